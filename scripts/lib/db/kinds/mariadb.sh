@@ -1,0 +1,27 @@
+source "$lib/mysql-family.sh"
+
+fetch() {
+  local suite=bookworm
+  [[ $kind != mariadb-11.8 ]] || suite=sid
+  debian_unpack "$1" "$suite" mariadb-server
+  # rsync and lsof serve Galera's state transfer.
+  debian_wrap "$1" usr/sbin/mariadbd usr/bin/{my_print_defaults,rsync,lsof}
+}
+
+initialise() {
+  # The bootstrap server loads no accounts until it is told to.
+  { echo 'FLUSH PRIVILEGES;' && account_sql; } >"$1.sql"
+  quietly "${as_server_user[@]}" "$programs/usr/bin/mariadb-install-db" --no-defaults \
+    --basedir="$programs/usr" --datadir="$1" --extra-file="$1.sql" \
+    --force --skip-name-resolve --skip-test-db
+}
+
+mariadb_command() {
+  command=("$programs/usr/sbin/mariadbd" --no-defaults --basedir="$programs/usr")
+  add_family_options
+  command+=(--secure-file-priv="$dir/data")
+}
+
+server_command() { mariadb_command; }
+
+server_url() { echo "jdbc:mariadb://127.0.0.1:$port/headroom?user=headroom&password=$password"; }
