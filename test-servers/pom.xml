@@ -59,4 +59,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <!-- Shipped in the jar, so that tests outside this repository can start servers too. -->
+      <resource>
+        <directory>../scripts</directory>
+        <targetPath>dev/headroom/testservers/scripts</targetPath>
+        <includes>
+          <include>db</include>
+          <include>lib/db/**</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>
