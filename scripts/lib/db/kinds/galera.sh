@@ -20,7 +20,7 @@ server_command() {
   done
   mariadb_command
   command=(
-    env PATH="$programs/.tools:$PATH" "${command[@]}"
+    env PATH="$programs/usr/galera-tools:$PATH" "${command[@]}"
     --binlog-format=ROW --log-slave-updates --innodb-autoinc-lock-mode=2
     --wsrep-on=ON --wsrep-provider="${providers[0]}"
     --wsrep-cluster-name="$(cksum <<<"$cluster" | cut -d' ' -f1)"

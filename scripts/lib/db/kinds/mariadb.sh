@@ -4,8 +4,10 @@ fetch() {
   local suite=bookworm
   [[ $kind != mariadb-11.8 ]] || suite=sid
   debian_unpack "$1" "$suite" mariadb-server
-  # rsync and lsof serve Galera's state transfer.
   debian_wrap "$1" usr/sbin/mariadbd usr/bin/{my_print_defaults,rsync,lsof}
+  # Galera's state transfer looks for these on the PATH, where unwrapped programs must not be.
+  mkdir "$1/usr/galera-tools"
+  ln -rs "$1"/usr/bin/{my_print_defaults,rsync,lsof,wsrep_sst_*} "$1/usr/galera-tools"
 }
 
 initialise() {
