@@ -56,11 +56,14 @@ CONF
 # debian_wrap ROOT PROGRAM...: replaces each program (a path within ROOT) with a script that runs
 # it on ROOT's own C library. The scripts go on working when ROOT is copied elsewhere.
 debian_wrap() {
-  local root=$1 program up
+  local root=$1 program up libraries loader
   local loaders=("$root"/{usr/,}lib/*-linux-gnu/ld-linux*)
-  local loader=${loaders[0]#"$root"/} libraries
-  libraries=lib/$(basename "${loader%/*}")
+  libraries=lib/$(basename "${loaders[0]%/*}")
+  mkdir -p "$root/loaders"
   for program in "${@:2}"; do
+    # A process is named after the file that was run, and Galera knows rsync by its name.
+    loader=loaders/${program##*/}
+    ln -rs "${loaders[0]}" "$root/$loader"
     up=$(realpath --relative-to="$root/${program%/*}" "$root")
     mv "$root/$program" "$root/$program.elf"
     cat >"$root/$program" <<WRAPPER
