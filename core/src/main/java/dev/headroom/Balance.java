@@ -1,0 +1,30 @@
+package dev.headroom;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Where a counter stands.
+ *
+ * @param limit for stock, all that was ever received
+ * @param used what is taken or held
+ * @param resetsAt the end of the window; empty for stock and for a limit that never resets
+ */
+public record Balance(BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt) {
+  public Balance {
+    limit = Amounts.plain(limit);
+    used = Amounts.plain(used);
+  }
+
+  /** Returns {@code limit - used}, or 0 when that is negative. */
+  public BigDecimal available() {
+    return Amounts.plain(limit.subtract(used).max(BigDecimal.ZERO));
+  }
+
+  /** Returns how far {@code used} is past the limit, or 0. */
+  public BigDecimal overdrawn() {
+    return Amounts.plain(used.subtract(limit).max(BigDecimal.ZERO));
+  }
+}

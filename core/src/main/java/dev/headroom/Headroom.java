@@ -1,0 +1,104 @@
+package dev.headroom;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.memory.MemoryStore;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+
+/**
+ * Exact counters for stock and limits. Safe for any number of threads; share one instance.
+ *
+ * <p>Reads take no lock. Joined to a transaction, they see what that transaction sees. A read that
+ * fails throws {@link NotAppliedException}.
+ */
+@CheckReturnValue
+public interface Headroom extends Writes<Outcome> {
+  /** Returns the real engine on an empty store in memory, for unit tests. It runs no sweeper. */
+  static StoreHeadroom inMemory() {
+    return inMemory(Clock.systemUTC());
+  }
+
+  /** As {@link #inMemory()}, with your clock for windows and deadlines. */
+  static StoreHeadroom inMemory(Clock clock) {
+    return StoreHeadroom.builder(new MemoryStore()).clock(clock).sweeper(false).build();
+  }
+
+  /** Returns where a counter stands now. Holds past their deadline count as available. */
+  default Balance balance(Counter counter) {
+    return requireNonNull(balances(List.of(requireNonNull(counter, "counter"))).get(counter));
+  }
+
+  /** Returns the balance of the window that contains the given instant. */
+  Balance balance(Counter counter, Instant inWindow);
+
+  /** Returns the balances of up to 5,000 counters from one query, in the order given. */
+  Map<Counter, Balance> balances(Collection<Counter> counters);
+
+  /** Returns a counter's balance with its held and on-hand amounts. */
+  default StockLevel level(Counter counter) {
+    return requireNonNull(levels(List.of(requireNonNull(counter, "counter"))).get(counter));
+  }
+
+  /** Returns the levels of up to 5,000 counters from one query, in the order given. */
+  Map<Counter, StockLevel> levels(Collection<Counter> counters);
+
+  /**
+   * Returns the counters that would be short if the lines were deducted now; empty if all fit. It
+   * takes nothing, so a deduction a moment later may get another answer.
+   */
+  List<Shortfall> check(List<Line> lines);
+
+  /** Checks one line, as {@link #check(List)} does. */
+  default List<Shortfall> check(Line line) {
+    return check(List.of(requireNonNull(line, "line")));
+  }
+
+  /** Looks up a request by its id. */
+  Optional<RequestRecord> request(String requestId);
+
+  /**
+   * Returns the changes of a counter in its current window, oldest first.
+   *
+   * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
+   * @param max 1 to 10,000; fewer entries come back only at the end
+   */
+  List<HistoryEntry> history(Counter counter, long after, int max);
+
+  /** As {@link #history(Counter, long, int)}, for the window that contains the given instant. */
+  List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max);
+
+  /**
+   * Sets the stock on hand of any number of items, 1,000 to a request: first stock levels, or a
+   * full recount. Sales during the import survive. After a failure, run it again with the same id
+   * and the same lines in the same order; chunks that are done are not applied again.
+   *
+   * @param importId up to 230 UTF-8 bytes; the chunks' request ids are made from it
+   * @param onHand one line for each item; read once, a chunk at a time
+   * @param progress told the number of items done after each chunk
+   * @return the number of items
+   * @throws IllegalArgumentException at an item that is listed twice; earlier chunks stand
+   */
+  @CanIgnoreReturnValue
+  long importStock(String importId, Iterable<Line> onHand, LongConsumer progress);
+
+  /** Returns a view with its own counters and ids. No transaction of Headroom's spans tenants. */
+  Headroom tenant(String tenant);
+
+  /**
+   * Returns the writes as futures.
+   *
+   * @throws IllegalStateException on a view that is joined to a transaction
+   */
+  AsyncHeadroom async();
+
+  /** Returns sweeping, retention and reconciliation, for all tenants. */
+  Maintenance maintenance();
+}

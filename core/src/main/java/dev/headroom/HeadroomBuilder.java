@@ -1,0 +1,147 @@
+package dev.headroom;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.Durations;
+import dev.headroom.internal.GuardedListener;
+import dev.headroom.internal.Settings;
+import dev.headroom.spi.CounterStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that every store shares.
+ *
+ * @param <B> the concrete builder
+ */
+public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
+  private final List<HeadroomListener> listeners = new ArrayList<>();
+  private Clock clock = Clock.systemUTC();
+  private Duration timeout = Duration.ofSeconds(10);
+  private int queueCapacity = 20_000;
+  private int maxBatchSize = 2_048;
+  private int maxTransactions = 16;
+  private boolean sweeper = true;
+  private Duration sweepInterval = Duration.ofSeconds(1);
+  private int sweepChunk = 500;
+  private @Nullable Duration retention;
+
+  protected HeadroomBuilder() {}
+
+  /** Returns {@code this}. */
+  protected abstract B self();
+
+  /** The clock for windows and for holds' deadlines. Default: the system's. */
+  @CanIgnoreReturnValue
+  public B clock(Clock clock) {
+    this.clock = requireNonNull(clock, "clock");
+    return self();
+  }
+
+  /**
+   * How long a write on its own may take, with queueing and retries: 10 ms to 1 h. Default: 10 s.
+   */
+  @CanIgnoreReturnValue
+  public B timeout(Duration timeout) {
+    this.timeout = Durations.within("timeout", timeout, Duration.ofMillis(10), Duration.ofHours(1));
+    return self();
+  }
+
+  /** Returns the timeout that is set. */
+  protected Duration timeout() {
+    return timeout;
+  }
+
+  /** How many calls may wait for an answer before more are refused. Default: 20,000. */
+  @CanIgnoreReturnValue
+  public B queueCapacity(int calls) {
+    this.queueCapacity = within("queueCapacity", calls, 10_000_000);
+    return self();
+  }
+
+  /** The most requests in one transaction: 1 to 10,000. Default: 2,048. */
+  @CanIgnoreReturnValue
+  public B maxBatchSize(int requests) {
+    this.maxBatchSize = within("maxBatchSize", requests, 10_000);
+    return self();
+  }
+
+  /**
+   * The most batches that run at once, each on a connection: 1 to 256. One tenant seldom needs more
+   * than two. Default: 16.
+   */
+  @CanIgnoreReturnValue
+  public B maxTransactions(int transactions) {
+    this.maxTransactions = within("maxTransactions", transactions, 256);
+    return self();
+  }
+
+  /** Whether expired holds are given back in the background. Default: true. */
+  @CanIgnoreReturnValue
+  public B sweeper(boolean enabled) {
+    this.sweeper = enabled;
+    return self();
+  }
+
+  /** The sweeper's pause once it has caught up: 10 ms to 1 day. Default: 1 s. */
+  @CanIgnoreReturnValue
+  public B sweepInterval(Duration interval) {
+    this.sweepInterval =
+        Durations.within("sweepInterval", interval, Duration.ofMillis(10), Duration.ofDays(1));
+    return self();
+  }
+
+  /** The most holds in one sweep: 1 to 10,000. Default: 500. */
+  @CanIgnoreReturnValue
+  public B sweepChunk(int holds) {
+    this.sweepChunk = within("sweepChunk", holds, 10_000);
+    return self();
+  }
+
+  /**
+   * Deletes, in the background, what has not changed for this long: 1 s to 36,500 days. A deleted
+   * id can be applied again and no longer refunded, so choose longer than any client retries or
+   * refunds. Default: nothing is ever deleted.
+   */
+  @CanIgnoreReturnValue
+  public B retention(Duration retention) {
+    this.retention =
+        Durations.within("retention", retention, Duration.ofSeconds(1), Duration.ofDays(36_500));
+    return self();
+  }
+
+  /** Adds a listener, for metrics. */
+  @CanIgnoreReturnValue
+  public B listener(HeadroomListener listener) {
+    listeners.add(requireNonNull(listener, "listener"));
+    return self();
+  }
+
+  /** Starts the engine on the store. Closing the result closes the store. */
+  protected final StoreHeadroom start(CounterStore store) {
+    return new StoreHeadroom(
+        store,
+        new Settings(
+            clock,
+            timeout,
+            queueCapacity,
+            maxBatchSize,
+            maxTransactions,
+            sweeper,
+            sweepInterval,
+            sweepChunk,
+            retention,
+            new GuardedListener(listeners)));
+  }
+
+  private static int within(String field, int value, int max) {
+    if (value < 1 || value > max) {
+      throw new IllegalArgumentException(field + " must be 1 to " + max + ", not " + value);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,12 @@
+package dev.headroom;
+
+import org.jspecify.annotations.Nullable;
+
+/** The root of the exceptions that Headroom defines. The subtype says what happened. */
+public abstract class HeadroomException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  HeadroomException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.headroom;
+
+import java.time.Duration;
+import java.util.function.IntSupplier;
+
+/**
+ * Receives what metrics are made of. Methods run on callers' and on Headroom's threads, so keep
+ * them quick. One that throws is logged and changes no outcome.
+ */
+public interface HeadroomListener {
+  /** Why a transaction ran again. */
+  enum RetryCause {
+    /** A deadlock, a serialization failure, or a cluster's conflict at commit. */
+    DEADLOCK,
+    /** Someone else held a counter or an id for too long. */
+    LOCK_WAIT,
+    /** There was no connection, or it broke before the commit. */
+    CONNECTION,
+    /** The commit got no answer. */
+    UNKNOWN_COMMIT,
+    /** Expired holds had to be given back first. */
+    EXPIRED_HOLDS,
+    /** One request failed or ran out of time, so the rest of its batch ran without it. */
+    SPLIT
+  }
+
+  /** Called once. The supplier gives the number of calls that are accepted and not answered. */
+  default void onStart(IntSupplier queueDepth, boolean sweeperRuns) {}
+
+  /** A call got its verdict. */
+  default void onOutcome(Operation operation, Outcome outcome, long nanos) {}
+
+  /** A call with valid input ended in an exception. */
+  default void onFailure(Operation operation, Throwable failure, long nanos) {}
+
+  /** A transaction was begun or joined for this many requests. */
+  default void onAttempt(int batchSize) {}
+
+  /** A transaction ended without a verdict, and its requests are tried again. */
+  default void onRetry(RetryCause cause) {}
+
+  /** A call that had been retried ran out of time or of attempts. */
+  default void onRetriesExhausted() {}
+
+  /** This many holds were given back at their deadline, by the sweeper or by a request. */
+  default void onExpired(int holds) {}
+
+  /** A sweep finished. The lag is how far past its deadline the oldest hold was, or zero. */
+  default void onSweep(Duration lag) {}
+}

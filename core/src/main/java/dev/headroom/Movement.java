@@ -1,0 +1,15 @@
+package dev.headroom;
+
+import java.math.BigDecimal;
+
+/**
+ * What a request did to one counter.
+ *
+ * @param counter the counter that changed
+ * @param usedChange positive when taken, negative when given back
+ * @param limitChange what a restock, recount or {@code setLimit} added to the limit
+ * @param balance the counter just after the change, as its history shows it: a hold counts as used
+ *     there until its expiry has been recorded
+ */
+public record Movement(
+    Counter counter, BigDecimal usedChange, BigDecimal limitChange, Balance balance) {}

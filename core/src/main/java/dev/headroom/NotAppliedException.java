@@ -1,0 +1,14 @@
+package dev.headroom;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The call certainly changed nothing, and may be repeated. A joined transaction is still usable.
+ */
+public class NotAppliedException extends HeadroomException {
+  private static final long serialVersionUID = 1L;
+
+  public NotAppliedException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

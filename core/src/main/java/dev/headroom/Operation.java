@@ -1,0 +1,20 @@
+package dev.headroom;
+
+/** The kinds of write, as they appear in look-ups, history and metrics. */
+public enum Operation {
+  DEDUCT,
+  RESTOCK,
+  SET_LIMIT,
+  RECOUNT,
+  RESERVE,
+  ADJUST,
+  EXTEND,
+  CONFIRM,
+  CONFIRM_OR_RETAKE,
+  SETTLE,
+  RELEASE,
+  REFUND,
+  CANCEL,
+  /** Headroom gave back a hold that had reached its deadline. */
+  EXPIRE
+}

@@ -1,0 +1,62 @@
+package dev.headroom;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The verdict on a request. A refusal is a value; only failures are exceptions. */
+public sealed interface Outcome {
+  default boolean isApplied() {
+    return this instanceof Applied;
+  }
+
+  /** Returns whether this repeats an earlier verdict, in which case the call changed nothing. */
+  boolean replayed();
+
+  /**
+   * Returns this outcome if it was applied.
+   *
+   * @throws RejectedException if it was rejected
+   */
+  @CanIgnoreReturnValue
+  Applied orThrow();
+
+  /**
+   * The request took effect.
+   *
+   * @param movements one for each counter that changed; a full confirm changes none
+   * @param expiresAt the hold's deadline, after {@code reserve}, {@code adjust} and {@code extend}
+   * @param replayed whether this repeats an earlier verdict
+   */
+  record Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed)
+      implements Outcome {
+    public Applied {
+      movements = List.copyOf(movements);
+    }
+
+    @CanIgnoreReturnValue
+    @Override
+    public Applied orThrow() {
+      return this;
+    }
+  }
+
+  /**
+   * The request took nothing.
+   *
+   * @param reason why
+   * @param shortfalls for {@link Reason#INSUFFICIENT}, every counter that was short
+   * @param replayed whether this repeats an earlier verdict
+   */
+  record Rejected(Reason reason, List<Shortfall> shortfalls, boolean replayed) implements Outcome {
+    public Rejected {
+      shortfalls = List.copyOf(shortfalls);
+    }
+
+    @Override
+    public Applied orThrow() {
+      throw new RejectedException(this);
+    }
+  }
+}

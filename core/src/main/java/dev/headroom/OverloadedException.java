@@ -1,0 +1,10 @@
+package dev.headroom;
+
+/** The queue is full, so the call was refused at once. It changed nothing. */
+public final class OverloadedException extends NotAppliedException {
+  private static final long serialVersionUID = 1L;
+
+  public OverloadedException(String message) {
+    super(message, null);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.headroom;
+
+import java.util.List;
+
+/**
+ * The result of checking every counter against its history.
+ *
+ * @param checked how many counters were checked
+ * @param drifted how many of them disagree with their history
+ * @param drifts the first 1,000 of those
+ */
+public record Reconciliation(long checked, long drifted, List<Drift> drifts) {
+  public boolean isClean() {
+    return drifted == 0;
+  }
+
+  /**
+   * A counter that something other than Headroom changed.
+   *
+   * @param tenant its tenant; empty for the default one
+   * @param counter the counter; {@code resetsAt} of the balances tells the window
+   * @param expected what its history adds up to
+   * @param actual what its row says
+   */
+  public record Drift(String tenant, Counter counter, Balance expected, Balance actual) {}
+}

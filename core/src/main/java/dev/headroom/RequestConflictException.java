@@ -1,0 +1,17 @@
+package dev.headroom;
+
+/** The id was already used for another operation or other lines. The call changed nothing. */
+public final class RequestConflictException extends HeadroomException {
+  private static final long serialVersionUID = 1L;
+
+  private final String requestId;
+
+  public RequestConflictException(String requestId, String difference) {
+    super("Request id '" + requestId + "' was already used " + difference, null);
+    this.requestId = requestId;
+  }
+
+  public String requestId() {
+    return requestId;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.headroom;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the ledger knows of one request id.
+ *
+ * @param id the request's id
+ * @param operation what was asked; {@code RELEASE} or {@code CANCEL} if the undo came first and the
+ *     request has not arrived
+ * @param state where it stands now
+ * @param lines what was asked, summed by counter
+ * @param standing what is held now, or taken and not refunded
+ * @param outcome the first verdict
+ * @param originalId the request that a refund or an adjustment names
+ * @param recordedAt when the id was first recorded
+ * @param expiresAt a hold's deadline, while it is open or once it has expired
+ */
+public record RequestRecord(
+    String id,
+    Operation operation,
+    RequestState state,
+    List<Line> lines,
+    List<Line> standing,
+    Outcome outcome,
+    Optional<String> originalId,
+    Instant recordedAt,
+    Optional<Instant> expiresAt) {}

@@ -1,0 +1,23 @@
+package dev.headroom;
+
+import dev.headroom.internal.Texts;
+
+/**
+ * A family of counters that start empty and are filled by {@code restock}: goods, seats, points.
+ *
+ * @param name 1 to 255 UTF-8 bytes
+ */
+public record Stock(String name) {
+  public Stock {
+    Texts.checked("name", name);
+  }
+
+  public static Stock named(String name) {
+    return new Stock(name);
+  }
+
+  /** Returns the counter of one item. The key is 1 to 255 UTF-8 bytes, compared exactly. */
+  public Counter counter(String key) {
+    return new Counter(name, key, null, LimitSource.Implied.RECEIVED);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.headroom;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.engine.Engine;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.ForwardingHeadroom;
+
+/** The engine on a {@link CounterStore}. It owns threads, so close it. */
+public final class StoreHeadroom extends ForwardingHeadroom implements AutoCloseable {
+  private final Engine engine;
+  private final Headroom defaultTenant;
+
+  StoreHeadroom(CounterStore store, Settings settings) {
+    this.engine = new Engine(store, settings);
+    this.defaultTenant = engine.onItsOwn();
+  }
+
+  /** Starts from a store of your own. */
+  public static Builder builder(CounterStore store) {
+    return new Builder(requireNonNull(store, "store"));
+  }
+
+  /**
+   * Returns a view that runs each call alone, on the calling thread and without retries, inside a
+   * transaction that the caller owns.
+   *
+   * @param callersTransaction a store over the same data whose transactions are savepoints: its
+   *     {@code commit} keeps the work without committing it
+   */
+  public Headroom joinedTo(CounterStore callersTransaction) {
+    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"));
+  }
+
+  @Override
+  protected Headroom delegate() {
+    return defaultTenant;
+  }
+
+  /** Refuses new calls, answers those already accepted, stops all threads and closes the store. */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  /** Builds a {@link StoreHeadroom}. */
+  public static final class Builder extends HeadroomBuilder<Builder> {
+    private final CounterStore store;
+
+    private Builder(CounterStore store) {
+      this.store = store;
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    public StoreHeadroom build() {
+      return start(store);
+    }
+  }
+}

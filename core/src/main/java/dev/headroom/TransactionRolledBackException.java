@@ -1,0 +1,15 @@
+package dev.headroom;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The database gave up the joined transaction, with all that the caller had written in it. Roll
+ * back, then run the whole transaction again.
+ */
+public final class TransactionRolledBackException extends HeadroomException {
+  private static final long serialVersionUID = 1L;
+
+  public TransactionRolledBackException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

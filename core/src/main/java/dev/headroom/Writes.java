@@ -1,0 +1,134 @@
+package dev.headroom;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Every call that changes something.
+ *
+ * <p>A request applies all of its lines or none; lines for the same counter are summed. It takes 1
+ * to 5,000 lines. Ids are 1 to 255 UTF-8 bytes. Repeating an id changes nothing and returns the
+ * first verdict, a rejection too, so a new attempt needs a new id. Using an id for another
+ * operation or other lines throws {@link RequestConflictException}.
+ *
+ * <p>A call that fails throws {@link NotAppliedException}, {@link OutcomeUnknownException} or, when
+ * joined, {@link TransactionRolledBackException}. Invalid input throws {@link
+ * IllegalArgumentException} or {@link NullPointerException} at once.
+ *
+ * @param <R> an {@link Outcome}, or a future of one
+ */
+@CheckReturnValue
+public interface Writes<R> {
+  /** Takes the amounts, if every one fits. */
+  R deduct(String requestId, List<Line> lines);
+
+  /** Takes the amount, if it fits. */
+  default R deduct(String requestId, Line line) {
+    return deduct(requestId, only(line));
+  }
+
+  /** Adds to stock, unconditionally. */
+  R restock(String requestId, List<Line> lines);
+
+  /** Adds to stock, unconditionally. */
+  default R restock(String requestId, Line line) {
+    return restock(requestId, only(line));
+  }
+
+  /** Overrides a counter's limit for the current window. What is used stays. */
+  R setLimit(String requestId, Counter counter, BigDecimal limit);
+
+  /** Overrides a counter's limit for the current window. What is used stays. */
+  default R setLimit(String requestId, Counter counter, long limit) {
+    return setLimit(requestId, counter, BigDecimal.valueOf(limit));
+  }
+
+  /**
+   * Corrects stock by the difference between each count and the level read earlier, so that sales
+   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount came
+   * between.
+   */
+  R recount(String requestId, List<StockLevel.Count> counts);
+
+  /** Corrects one item, as {@link #recount(String, List)} does. */
+  default R recount(String requestId, StockLevel.Count count) {
+    return recount(requestId, List.of(requireNonNull(count, "count")));
+  }
+
+  /** Holds the amounts, if every one fits, for a {@code ttl} of 1 ms to 3,650 days. */
+  R reserve(String requestId, Duration ttl, List<Line> lines);
+
+  /** Holds the amount, if it fits, for a {@code ttl} of 1 ms to 3,650 days. */
+  default R reserve(String requestId, Duration ttl, Line line) {
+    return reserve(requestId, ttl, only(line));
+  }
+
+  /**
+   * Makes an open hold consist of these lines, or leaves it as it was. A counter that is already in
+   * the hold stays in the window that it was taken from.
+   */
+  R adjust(String changeId, String requestId, List<Line> lines);
+
+  /** Makes an open hold consist of this line, or leaves it as it was. */
+  default R adjust(String changeId, String requestId, Line line) {
+    return adjust(changeId, requestId, only(line));
+  }
+
+  /** Moves an open hold's deadline to {@code now + ttl}, unless it is already later. */
+  R extend(String requestId, Duration ttl);
+
+  /** Keeps all that is held. This touches no counter, so it never waits for a hot one. */
+  R confirm(String requestId);
+
+  /**
+   * Keeps a part of the hold, once, and gives back the rest.
+   *
+   * @throws IllegalArgumentException if a held counter is not listed; list it with 0 to keep none
+   */
+  R confirm(String requestId, List<Line> lines);
+
+  /** Keeps a part of a hold of one counter, once, and gives back the rest. */
+  default R confirm(String requestId, Line line) {
+    return confirm(requestId, only(line));
+  }
+
+  /** Confirms the hold or, if it has expired, takes it again from its own windows if it fits. */
+  R confirmOrRetake(String requestId);
+
+  /**
+   * Replaces a hold, open or expired, with what was really spent, even if that passes the limit.
+   *
+   * @throws IllegalArgumentException unless the lines list exactly the hold's counters
+   */
+  R settle(String requestId, List<Line> lines);
+
+  /** Settles a hold of one counter. */
+  default R settle(String requestId, Line line) {
+    return settle(requestId, only(line));
+  }
+
+  /** Gives back a hold. If the request has not arrived yet, it will be rejected when it does. */
+  R release(String requestId);
+
+  /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
+  R refund(String refundId, String requestId, List<Line> lines);
+
+  /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
+  default R refund(String refundId, String requestId, Line line) {
+    return refund(refundId, requestId, only(line));
+  }
+
+  /**
+   * Undoes whatever still stands of a deduction, a hold or a restock. If the request has not
+   * arrived yet, it will be rejected when it does.
+   */
+  R cancel(String requestId);
+
+  private static List<Line> only(Line line) {
+    return List.of(requireNonNull(line, "line"));
+  }
+}

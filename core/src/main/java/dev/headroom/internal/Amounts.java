@@ -1,0 +1,46 @@
+package dev.headroom.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+
+/** The bounds and the one spelling of an amount. */
+public final class Amounts {
+  private static final int MAX_WHOLE_DIGITS = 20;
+  private static final int MAX_DECIMALS = 8;
+
+  /** Stripping zeros is quadratic, so a number padded beyond reason is refused unread. */
+  private static final int MAX_UNSCALED_BITS = 4096;
+
+  private Amounts() {}
+
+  /** Returns a user's amount in its plain form, or throws if it is out of bounds. */
+  public static BigDecimal checked(String field, BigDecimal amount) {
+    requireNonNull(amount, field);
+    if (amount.signum() == 0) {
+      return BigDecimal.ZERO;
+    }
+    if (amount.signum() < 0) {
+      throw new IllegalArgumentException(field + " must be 0 or more");
+    }
+    if (amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS
+        && (long) amount.precision() - amount.scale() <= MAX_WHOLE_DIGITS) {
+      BigDecimal plain = plain(amount);
+      if (plain.scale() <= MAX_DECIMALS) {
+        return plain;
+      }
+    }
+    throw new IllegalArgumentException(
+        "%s must have at most %s digits before the point and %s after it"
+            .formatted(field, MAX_WHOLE_DIGITS, MAX_DECIMALS));
+  }
+
+  /** Drops trailing zeros and any exponent, so that equal amounts are {@code equals}. */
+  public static BigDecimal plain(BigDecimal amount) {
+    if (amount.scale() == 0) {
+      return amount;
+    }
+    BigDecimal stripped = amount.stripTrailingZeros();
+    return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.headroom.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+
+/** The bounds of a duration. */
+public final class Durations {
+  private Durations() {}
+
+  public static Duration within(String field, Duration value, Duration min, Duration max) {
+    requireNonNull(value, field);
+    if (value.compareTo(min) < 0 || value.compareTo(max) > 0) {
+      throw new IllegalArgumentException(
+          "%s must be %s to %s, not %s".formatted(field, spoken(min), spoken(max), value));
+    }
+    return value;
+  }
+
+  private static String spoken(Duration bound) {
+    return bound.toDays() > 0 ? bound.toDays() + " days" : bound.toMillis() + " ms";
+  }
+}

@@ -1,0 +1,25 @@
+package dev.headroom.internal;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+
+/** Times are stored as microseconds since the epoch, so that no time zone can touch them. */
+public final class Micros {
+  /** Stands for "no such time": a counter that never resets, a request with no deadline. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  private Micros() {}
+
+  public static long of(Instant instant) {
+    return Math.multiplyExact(instant.getEpochSecond(), 1_000_000) + instant.getNano() / 1_000;
+  }
+
+  public static Instant toInstant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  public static Optional<Instant> unlessNever(long micros) {
+    return micros == NEVER ? Optional.empty() : Optional.of(toInstant(micros));
+  }
+}

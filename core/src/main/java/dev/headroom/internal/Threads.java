@@ -1,0 +1,52 @@
+package dev.headroom.internal;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Headroom's threads: named, daemon, and gone when they have been idle for a while. */
+public final class Threads {
+  public static final Duration IDLE = Duration.ofSeconds(10);
+  private static final Duration STOP_WAIT = Duration.ofSeconds(5);
+
+  private Threads() {}
+
+  public static ThreadFactory named(String job) {
+    AtomicInteger count = new AtomicInteger();
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return work -> {
+      // Whichever caller happens to start a thread must not leave its thread-locals in it.
+      Thread thread =
+          new Thread(null, work, "headroom-" + job + "-" + count.incrementAndGet(), 0, false);
+      thread.setDaemon(true);
+      thread.setContextClassLoader(loader);
+      return thread;
+    };
+  }
+
+  public static ScheduledThreadPoolExecutor timer(String job, int threads) {
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(threads, named(job));
+    timer.setKeepAliveTime(IDLE.toNanos(), TimeUnit.NANOSECONDS);
+    timer.allowCoreThreadTimeOut(true);
+    // Work that reschedules itself while the timer stops has nothing more to do.
+    timer.setRejectedExecutionHandler((work, executor) -> {});
+    return timer;
+  }
+
+  /** Interrupts the executor's threads and waits briefly for them to end. */
+  public static void stop(ExecutorService executor) {
+    executor.shutdownNow();
+    await(executor, STOP_WAIT);
+  }
+
+  public static void await(ExecutorService executor, Duration wait) {
+    try {
+      executor.awaitTermination(wait.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

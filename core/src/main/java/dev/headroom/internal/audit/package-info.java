@@ -1,0 +1,5 @@
+/** Work beside the requests: sweeping, retention and reconciliation. */
+@NullMarked
+package dev.headroom.internal.audit;
+
+import org.jspecify.annotations.NullMarked;

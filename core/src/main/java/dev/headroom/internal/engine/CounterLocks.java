@@ -1,0 +1,133 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.Rule;
+import dev.headroom.internal.rules.Account;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Key;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The counters of one transaction: first guessed, then locked, then written. */
+final class CounterLocks {
+  private final StoreTransaction tx;
+  private final String tenant;
+  private final Map<Key, CounterRow> seen = new HashMap<>();
+  private final Set<Key> existing = new HashSet<>();
+
+  /** The rows as they stand in this transaction. */
+  private final Map<Key, CounterRow> current = new HashMap<>();
+
+  CounterLocks(StoreTransaction tx, String tenant) {
+    this.tx = tx;
+    this.tenant = tenant;
+  }
+
+  /** Returns how the rows probably stand. It locks nothing. */
+  Map<Key, CounterRow> guess(SortedMap<Key, CounterRow> footprint, Hints hints, boolean mayRead) {
+    List<Key> unseen = new ArrayList<>();
+    for (Key key : footprint.keySet()) {
+      Hints.Seen hint = hints.counter(tenant, key);
+      if (hint != null) {
+        seen.put(key, hint.row());
+      }
+      if (hint != null && hint.exists()) {
+        existing.add(key);
+      } else {
+        unseen.add(key);
+      }
+    }
+    if (mayRead && !unseen.isEmpty()) {
+      for (CounterRow row : tx.counters(tenant, unseen)) {
+        seen.put(row.key(), row);
+        existing.add(row.key());
+      }
+    }
+    Map<Key, CounterRow> rows = new HashMap<>();
+    footprint.forEach((key, opening) -> rows.put(key, seen.getOrDefault(key, opening)));
+    return rows;
+  }
+
+  /**
+   * Locks the counters and returns them as they were before this transaction.
+   *
+   * @param sum for a batch that only takes from one counter, all that it asks; otherwise zero
+   */
+  Map<Key, CounterRow> lock(SortedMap<Key, CounterRow> footprint, BigDecimal sum) {
+    if (footprint.isEmpty()) {
+      return Map.of();
+    }
+    if (!existing.containsAll(footprint.keySet())) {
+      // Naming the existing ones too keeps all the locks in one order.
+      tx.createCounters(List.copyOf(footprint.values()));
+    }
+    Key first = footprint.firstKey();
+    if (sum.signum() > 0 && mayFit(first, sum) && tx.take(new TreeMap<>(Map.of(first, sum))) == 1) {
+      CounterRow row = tx.counters(tenant, List.of(first)).get(0);
+      current.put(first, row);
+      return Map.of(first, row.with(row.used().subtract(sum), row.version() - 1));
+    }
+    if (!lockAll(footprint)) {
+      tx.createCounters(List.copyOf(footprint.values()));
+      if (!lockAll(footprint)) {
+        throw new StoreException(StoreException.Kind.LOCKED, "A counter was being deleted", null);
+      }
+    }
+    return Map.copyOf(current);
+  }
+
+  private boolean mayFit(Key key, BigDecimal sum) {
+    CounterRow row = seen.get(key);
+    return row == null || Rule.canDeduct(row.limit(), row.used(), sum);
+  }
+
+  private boolean lockAll(SortedMap<Key, CounterRow> footprint) {
+    tx.lockCounters(List.copyOf(footprint.keySet())).forEach(row -> current.put(row.key(), row));
+    return current.size() == footprint.size();
+  }
+
+  /** Raises {@code used} by what the batch takes, through the conditional UPDATE. */
+  void take(List<Account> accounts) {
+    List<CounterRow> prepared = new ArrayList<>();
+    SortedMap<Key, BigDecimal> amounts = new TreeMap<>();
+    for (Account account : accounts) {
+      CounterRow row = account.beforeTake();
+      boolean takenWhileLocking = !account.before().equals(current.get(account.before().key()));
+      if (row != null && !takenWhileLocking) {
+        prepared.add(row);
+        amounts.put(row.key(), account.taken());
+      }
+    }
+    if (amounts.isEmpty()) {
+      return;
+    }
+    update(prepared);
+    if (tx.take(amounts) != amounts.size()) {
+      throw new IllegalStateException("The conditional UPDATE refused what the rule allows");
+    }
+    for (CounterRow row : prepared) {
+      current.put(row.key(), row.with(row.used().add(amounts.get(row.key())), row.version() + 1));
+    }
+  }
+
+  /** Writes those of the rows that do not stand so already. */
+  void update(List<CounterRow> rows) {
+    List<CounterRow> changed = new ArrayList<>();
+    for (CounterRow row : rows) {
+      if (!row.equals(current.put(row.key(), row))) {
+        changed.add(row);
+      }
+    }
+    if (!changed.isEmpty()) {
+      tx.updateCounters(changed);
+    }
+  }
+}

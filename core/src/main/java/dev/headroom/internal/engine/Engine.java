@@ -1,0 +1,45 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.Headroom;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.audit.Upkeep;
+import dev.headroom.internal.queue.GroupCommit;
+import dev.headroom.spi.CounterStore;
+
+/** Wires the parts together, and closes them in order. */
+public final class Engine implements AutoCloseable {
+  private static final String DEFAULT_TENANT = "";
+
+  final Settings settings;
+  final LimitLookups limits;
+  final GroupCommit commits;
+  final Upkeep upkeep;
+  private final CounterStore store;
+  private final Hints hints = new Hints();
+
+  public Engine(CounterStore store, Settings settings) {
+    this.store = store;
+    this.settings = settings;
+    this.limits = new LimitLookups(hints, settings.timeout());
+    this.commits = new GroupCommit(store, settings, hints);
+    this.upkeep = new Upkeep(store, commits, settings);
+    settings.listener().onStart(commits::depth, settings.sweeper());
+    upkeep.start();
+  }
+
+  public Headroom onItsOwn() {
+    return new View(this, new Scope(DEFAULT_TENANT, store, commits::run, false));
+  }
+
+  public Headroom joinedTo(CounterStore transaction) {
+    Runner runner = new JoinedRunner(transaction, settings, hints);
+    return new View(this, new Scope(DEFAULT_TENANT, transaction, runner, true));
+  }
+
+  @Override
+  public void close() {
+    upkeep.close();
+    commits.close();
+    store.close();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.HeadroomListener.RetryCause;
+import dev.headroom.NotAppliedException;
+import dev.headroom.Operation;
+import dev.headroom.RequestState;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.rules.Charge;
+import dev.headroom.internal.rules.Command;
+import dev.headroom.internal.rules.Decision;
+import dev.headroom.internal.rules.Item;
+import dev.headroom.internal.rules.Plan;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.Key;
+import dev.headroom.spi.StoreTransaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Runs a batch of one in the caller's transaction. It never commits and never retries a failure.
+ */
+final class JoinedRunner implements Runner {
+  private static final int FIRST_EXPIRIES = 500;
+  private static final int MAX_EXPIRIES = 64_000;
+
+  private final CounterStore store;
+  private final Settings settings;
+  private final Hints hints;
+
+  JoinedRunner(CounterStore store, Settings settings, Hints hints) {
+    this.store = store;
+    this.settings = settings;
+    this.hints = hints;
+  }
+
+  @Override
+  public Decision run(String tenant, Command command) {
+    try {
+      return runAfterExpiries(tenant, command);
+    } catch (NotAppliedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw Failures.of(e, true);
+    }
+  }
+
+  /**
+   * A caller's transaction cannot give a lock back. So holds that might be in the way are found
+   * before the first lock, and expired in the same batch, in the normal order.
+   */
+  private Decision runAfterExpiries(String tenant, Command command) {
+    long now = settings.now();
+    List<Key> counters = countersThatMayBeShort(tenant, command, now);
+    List<HoldRow> due =
+        counters.isEmpty()
+            ? List.of()
+            : store.read(reader -> reader.dueHolds(tenant, counters, now, FIRST_EXPIRIES));
+    Set<Key> expiring = new TreeSet<>();
+    while (expiring.size() <= MAX_EXPIRIES) {
+      due.forEach(hold -> expiring.add(hold.requestId()));
+      List<Command> commands = new ArrayList<>();
+      expiring.forEach(id -> commands.add(Command.step(Operation.EXPIRE, id)));
+      commands.add(command);
+      settings.listener().onAttempt(1);
+      try (StoreTransaction tx = store.begin(tenant, settings.timeout())) {
+        Attempt attempt = new Attempt(tx, tenant, commands, Attempt.Mode.JOINED, settings, hints);
+        Plan plan = attempt.decide(Set.of());
+        Decision decision = plan.decisions().get(commands.size() - 1);
+        if (decision instanceof Decision.Misuse) {
+          return decision;
+        }
+        due = attempt.holdsInTheWay(plan, now, Set.of(), Math.max(FIRST_EXPIRIES, expiring.size()));
+        if (due.isEmpty()) {
+          attempt.write(plan);
+          tx.commit();
+          if (plan.expired() > 0) {
+            settings.listener().onExpired(plan.expired());
+          }
+          return decision;
+        }
+      }
+      settings.listener().onRetry(RetryCause.EXPIRED_HOLDS);
+    }
+    throw new NotAppliedException(
+        "Over " + MAX_EXPIRIES + " expired holds are in the way; let the sweeper run", null);
+  }
+
+  private List<Key> countersThatMayBeShort(String tenant, Command command, long now) {
+    List<Charge> charges =
+        switch (command.operation()) {
+          case DEDUCT, RESERVE, ADJUST -> command.items().stream().map(Item::charge).toList();
+          case CONFIRM_OR_RETAKE, CANCEL -> chargesToPutToTheRule(tenant, command, now);
+          default -> List.of();
+        };
+    List<Key> counters = new ArrayList<>();
+    for (Charge charge : charges) {
+      Hints.Seen seen = hints.counter(tenant, charge.counter());
+      if (seen == null || seen.row().everHeld()) {
+        counters.add(charge.counter());
+      }
+    }
+    return counters;
+  }
+
+  private List<Charge> chargesToPutToTheRule(String tenant, Command command, long now) {
+    return store
+        .read(reader -> reader.request(tenant, command.name()))
+        .map(RequestFormat::decode)
+        .filter(
+            target ->
+                command.operation() == Operation.CANCEL
+                    ? target.operation() == Operation.RESTOCK
+                    : target.stateAt(now) == RequestState.EXPIRED)
+        .map(target -> target.charges())
+        .orElse(List.of());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.LimitSource;
+import dev.headroom.NotAppliedException;
+import dev.headroom.internal.rules.Item;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Key;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs limit functions, and only for counters whose row does not exist yet. Calls that arrive
+ * together share one run.
+ */
+final class LimitLookups {
+  /** A result is shared for this long, which covers the commit of the row that it opens. */
+  private static final long SHARED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Recent<Run> runs = new Recent<>(20_000);
+  private final Hints hints;
+  private final Duration timeout;
+
+  LimitLookups(Hints hints, Duration timeout) {
+    this.hints = hints;
+    this.timeout = timeout;
+  }
+
+  /** Returns the items, each with the limit that it would open its row with. */
+  List<Item> resolve(Scope scope, List<Item> items) {
+    Map<Key, BigDecimal> limits = new HashMap<>();
+    List<Key> unknown = new ArrayList<>(0);
+    for (Item item : items) {
+      if (item.counter().limitSource() instanceof LimitSource.Lookup) {
+        Hints.Seen seen = hints.counter(scope.tenant(), item.key());
+        if (seen != null && seen.exists() && seen.row().version() > 0) {
+          limits.put(item.key(), seen.row().limit());
+        } else if (!isUsable(runs.get(scope.tenant(), item.key()), scope)) {
+          unknown.add(item.key());
+        }
+      }
+    }
+    if (!unknown.isEmpty()) {
+      for (CounterRow row : scope.read(reader -> reader.counters(scope.tenant(), unknown))) {
+        if (row.version() > 0) {
+          limits.put(row.key(), row.limit());
+        }
+      }
+    }
+    List<Item> resolved = new ArrayList<>(items.size());
+    for (Item item : items) {
+      if (item.counter().limitSource() instanceof LimitSource.Lookup lookup) {
+        BigDecimal known = limits.get(item.key());
+        resolved.add(item.openingWith(known != null ? known : runOrShare(scope, item, lookup)));
+      } else {
+        resolved.add(item);
+      }
+    }
+    return resolved;
+  }
+
+  private BigDecimal runOrShare(Scope scope, Item item, LimitSource.Lookup lookup) {
+    Run mine = new Run();
+    Run run =
+        runs.update(
+            scope.tenant(),
+            item.key(),
+            last -> last != null && isUsable(last, scope) ? last : mine);
+    if (run != mine) {
+      try {
+        return run.limit.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+      } catch (ExecutionException anotherCallsFailure) {
+        return lookup.function().apply(item.counter());
+      } catch (TimeoutException e) {
+        throw new NotAppliedException("The limit function is still busy with " + item.counter(), e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new NotAppliedException("Interrupted while waiting for the limit function", e);
+      }
+    }
+    try {
+      BigDecimal limit = lookup.function().apply(item.counter());
+      mine.doneNanos = System.nanoTime();
+      mine.limit.complete(limit);
+      return limit;
+    } catch (Throwable e) {
+      mine.limit.completeExceptionally(e);
+      throw e;
+    }
+  }
+
+  private static boolean isUsable(@Nullable Run run, Scope scope) {
+    if (run == null || run.limit.isCompletedExceptionally()) {
+      return false;
+    }
+    // A joined caller finds the row that it opened, unless it rolled back and so fixed nothing.
+    if (scope.joined() && run.threadId == Thread.currentThread().getId()) {
+      return false;
+    }
+    return !run.limit.isDone() || System.nanoTime() - run.doneNanos < SHARED_NANOS;
+  }
+
+  private static final class Run {
+    final CompletableFuture<BigDecimal> limit = new CompletableFuture<>();
+    final long threadId = Thread.currentThread().getId();
+    volatile long doneNanos;
+  }
+}

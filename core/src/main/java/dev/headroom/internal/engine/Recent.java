@@ -1,0 +1,36 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.spi.Key;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A bounded map by tenant and key that forgets what was used least recently. */
+final class Recent<V> {
+  private record TenantKey(String tenant, Key key) {}
+
+  private final Map<TenantKey, V> values = new LinkedHashMap<>(16, 0.75f, true);
+  private final int capacity;
+
+  Recent(int capacity) {
+    this.capacity = capacity;
+  }
+
+  synchronized @Nullable V get(String tenant, Key key) {
+    return values.get(new TenantKey(tenant, key));
+  }
+
+  synchronized void put(String tenant, Key key, V value) {
+    values.put(new TenantKey(tenant, key), value);
+    if (values.size() > capacity) {
+      values.remove(values.keySet().iterator().next());
+    }
+  }
+
+  synchronized V update(String tenant, Key key, Function<@Nullable V, V> change) {
+    V value = change.apply(get(tenant, key));
+    put(tenant, key, value);
+    return value;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.headroom.internal.engine;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.rules.Request;
+import dev.headroom.spi.Key;
+import dev.headroom.spi.RequestRow;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The ids that one transaction has locked: those it found, and those it inserted. */
+final class RequestLocks {
+  private final StoreTransaction tx;
+  private final long token;
+  private final Map<Key, Request> found = new HashMap<>();
+  private final Map<Key, Request> inserted = new HashMap<>();
+
+  RequestLocks(StoreTransaction tx, long token) {
+    this.tx = tx;
+    this.token = token;
+  }
+
+  Map<Key, Request> found() {
+    return found;
+  }
+
+  Map<Key, Request> inserted() {
+    return inserted;
+  }
+
+  boolean has(Key id) {
+    return found.containsKey(id) || inserted.containsKey(id);
+  }
+
+  /** Locks those of the sorted ids that exist. */
+  void lock(List<Key> ids) {
+    if (!ids.isEmpty()) {
+      tx.lockRequests(ids).forEach(row -> found.put(row.id(), RequestFormat.decode(row)));
+    }
+  }
+
+  /**
+   * Locks each of the sorted ids, by inserting it if it is free.
+   *
+   * @param expected what the rows will probably have to say, so that they need no second write
+   */
+  void claim(List<Key> ids, Map<Key, Request> expected) {
+    Request placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
+    List<RequestRow> rows = new ArrayList<>(ids.size());
+    for (Key id : ids) {
+      Request request = expected.getOrDefault(id, placeholder);
+      inserted.put(id, request);
+      rows.add(RequestFormat.encode(id, request));
+    }
+    if (rows.isEmpty() || tx.claim(rows)) {
+      return;
+    }
+    Map<Key, RequestRow> locked = new HashMap<>();
+    tx.lockRequests(ids).forEach(row -> locked.put(row.id(), row));
+    for (RequestRow ours : rows) {
+      RequestRow row = locked.get(ours.id());
+      if (row == null) {
+        throw new StoreException(StoreException.Kind.LOCKED, "A request was being deleted", null);
+      }
+      // Each body carries this attempt's token, so only our own insert can match.
+      if (!Arrays.equals(row.body(), ours.body())) {
+        inserted.remove(row.id());
+        found.put(row.id(), RequestFormat.decode(row));
+      }
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.headroom.internal.queue;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.rules.Command;
+import dev.headroom.spi.Key;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Calls of one tenant that a lane has taken from the queue. */
+final class Batch {
+  /** For a batch in which a wait for one row would delay calls that do not need that row. */
+  static final Duration BRIEF = Duration.ofMillis(100);
+
+  /** The least that MySQL can be told to wait in an INSERT or an UPDATE. */
+  static final Duration PATIENT = Duration.ofSeconds(1);
+
+  final TenantQueue queue;
+  final List<Call> calls;
+
+  /** The keys that someone else was known to hold when the batch was formed. */
+  final Set<Key> blocked;
+
+  final long startedNanos = System.nanoTime();
+  private @Nullable Set<Key> names;
+
+  Batch(TenantQueue queue, List<Call> calls, Set<Key> blocked) {
+    this.queue = queue;
+    this.calls = calls;
+    this.blocked = blocked;
+  }
+
+  /** Returns the ids and counters that its calls name. */
+  Set<Key> names() {
+    if (names == null) {
+      names = new HashSet<>();
+      for (Call call : calls) {
+        call.command().addNamesTo(names);
+      }
+    }
+    return names;
+  }
+
+  /** Returns whether it may change counters that its calls do not name. */
+  boolean hasHiddenCounters() {
+    return calls.stream().map(Call::command).anyMatch(Batch::hidesCounters);
+  }
+
+  private static boolean hidesCounters(Command command) {
+    boolean onlyTheHold =
+        command.operation() == Operation.EXTEND
+            || (command.operation() == Operation.CONFIRM && command.items().isEmpty());
+    return command.target() != null && !onlyTheHold;
+  }
+
+  /** Returns whether its calls have already waited for a lock, and may now wait in line for it. */
+  boolean hasWaited() {
+    return !calls.get(0).patience.isZero();
+  }
+
+  Duration patience() {
+    if (hasWaited()) {
+      return calls.get(0).patience;
+    }
+    Key only = null;
+    for (Call call : calls) {
+      Command command = call.command();
+      if (command.target() != null || command.items().size() > 1) {
+        return BRIEF;
+      }
+      Key counter = command.items().get(0).key();
+      if (only != null && !only.equals(counter)) {
+        return BRIEF;
+      }
+      only = counter;
+    }
+    return PATIENT;
+  }
+}

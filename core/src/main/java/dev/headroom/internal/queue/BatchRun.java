@@ -1,0 +1,282 @@
+package dev.headroom.internal.queue;
+
+import dev.headroom.HeadroomListener.RetryCause;
+import dev.headroom.Operation;
+import dev.headroom.internal.Backoff;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.engine.Attempt;
+import dev.headroom.internal.engine.Hints;
+import dev.headroom.internal.rules.Command;
+import dev.headroom.internal.rules.Decision;
+import dev.headroom.internal.rules.Plan;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.Key;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tries a batch until each of its calls is answered, failed or parked. Every retry is here. */
+final class BatchRun {
+  private static final Logger log = LoggerFactory.getLogger(BatchRun.class);
+  private static final int EXPIRY_CHUNK = 500;
+  private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(32);
+  private static final Duration CONNECTION_PAUSE = Duration.ofMillis(250);
+
+  /** What all runs of one batch share. */
+  record Context(
+      CounterStore store, Settings settings, Hints hints, String tenant, Set<Key> blocked) {}
+
+  private final Context context;
+  private final List<Call> calls;
+  private final BiConsumer<List<Call>, Key> parking;
+
+  /** Fixed, so that holds which keep falling due cannot keep the batch from finishing. */
+  private final long dueBy;
+
+  /** Holds that the index calls due, but that could not be expired. */
+  private final Set<Key> notDue = new HashSet<>();
+
+  private Duration patience;
+  private int failures;
+
+  BatchRun(
+      Context context, List<Call> calls, Duration patience, BiConsumer<List<Call>, Key> parking) {
+    this.context = context;
+    this.calls = new ArrayList<>(calls);
+    this.patience = patience;
+    this.parking = parking;
+    this.dueBy = context.settings.now();
+  }
+
+  void run() {
+    while (true) {
+      long now = System.nanoTime();
+      for (Call call : calls) {
+        if (call.deadlineNanos - now <= 0) {
+          call.timeOut();
+        }
+      }
+      calls.removeIf(Call::isDone);
+      if (calls.isEmpty()) {
+        return;
+      }
+      try {
+        attempt();
+      } catch (RuntimeException e) {
+        recover(e);
+      }
+    }
+  }
+
+  private void attempt() {
+    List<Command> commands = new ArrayList<>(calls.size());
+    calls.forEach(call -> commands.add(call.command()));
+    Attempt.Mode mode =
+        patience.compareTo(Batch.PATIENT) < 0 ? Attempt.Mode.HURRIED : Attempt.Mode.PATIENT;
+    context.settings.listener().onAttempt(calls.size());
+    Attempt attempt = null;
+    Plan plan;
+    List<HoldRow> due;
+    try (StoreTransaction tx = context.store.begin(context.tenant, patience)) {
+      attempt = new Attempt(tx, context.tenant, commands, mode, context.settings, context.hints);
+      plan = attempt.decide(context.blocked);
+      due = attempt.holdsInTheWay(plan, dueBy, notDue, EXPIRY_CHUNK);
+      if (due.isEmpty()) {
+        attempt.write(plan);
+        if (!commit(tx, plan)) {
+          return;
+        }
+      }
+    } catch (StoreException e) {
+      if (e.kind() != StoreException.Kind.LOCKED || attempt == null) {
+        throw e;
+      }
+      retry(RetryCause.LOCK_WAIT, e);
+      parkTheBlocked(attempt);
+      return;
+    }
+    if (due.isEmpty()) {
+      answer(attempt, plan);
+    } else {
+      retry(RetryCause.EXPIRED_HOLDS, null);
+      expire(due, plan);
+    }
+  }
+
+  /** Returns whether the plan is known to be committed. */
+  private boolean commit(StoreTransaction tx, Plan plan) {
+    if (!calls.stream().allMatch(Call::beginCommit)) {
+      // One of them has been told "not applied" in the meantime.
+      retry(RetryCause.SPLIT, null);
+      return false;
+    }
+    try {
+      tx.commit();
+      return true;
+    } catch (RuntimeException e) {
+      if (e instanceof StoreException known && known.kind() == StoreException.Kind.ROLLED_BACK) {
+        throw e;
+      }
+      // Running again settles it: the ids wait for the old transaction, then show its fate.
+      log.warn("The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
+      for (int i = 0; i < calls.size(); i++) {
+        calls.get(i).doubt(plan.decisions().get(i), e);
+      }
+      context.settings.listener().onRetry(RetryCause.UNKNOWN_COMMIT);
+      Backoff.pause(failures++, CONNECTION_PAUSE);
+      return false;
+    }
+  }
+
+  private void answer(Attempt attempt, Plan plan) {
+    attempt.committed(plan);
+    if (plan.expired() > 0) {
+      context.settings.listener().onExpired(plan.expired());
+    }
+    for (int i = 0; i < calls.size(); i++) {
+      calls.get(i).answer(plan.decisions().get(i));
+    }
+    calls.clear();
+  }
+
+  private void recover(RuntimeException e) {
+    StoreException.Kind kind = e instanceof StoreException s ? s.kind() : StoreException.Kind.OTHER;
+    switch (kind) {
+      case ROLLED_BACK, LOCKED -> {
+        retry(RetryCause.DEADLOCK, e);
+        Backoff.pause(failures++, DEADLOCK_PAUSE);
+      }
+      case UNAVAILABLE -> {
+        retry(RetryCause.CONNECTION, e);
+        Backoff.pause(failures++, CONNECTION_PAUSE);
+      }
+      case OTHER -> findTheCulprit(e);
+    }
+  }
+
+  private void retry(RetryCause cause, @Nullable Throwable why) {
+    log.debug("Trying {} calls again: {}", calls.size(), cause, why);
+    context.settings.listener().onRetry(cause);
+    calls.forEach(call -> call.rolledBack(why));
+  }
+
+  /** Halves the batch until the request that fails stands alone. */
+  private void findTheCulprit(RuntimeException e) {
+    if (calls.size() == 1) {
+      log.warn("A {} failed", calls.get(0).command().operation(), e);
+      calls.get(0).fail("The request failed", e);
+      return;
+    }
+    retry(RetryCause.SPLIT, null);
+    int half = calls.size() / 2;
+    new BatchRun(context, calls.subList(0, half), patience, parking).run();
+    new BatchRun(context, calls.subList(half, calls.size()), patience, parking).run();
+    calls.clear();
+  }
+
+  private void parkTheBlocked(Attempt attempt) {
+    Map<Call, Set<Key>> locks = new HashMap<>();
+    calls.forEach(call -> locks.put(call, attempt.locksOf(call.command())));
+    LockProbe probe = new LockProbe(context.store);
+    int before = calls.size();
+    while (true) {
+      Set<Key> keys = new TreeSet<>();
+      calls.forEach(call -> keys.addAll(locks.getOrDefault(call, Set.of())));
+      Optional<Key> locked =
+          context.blocked.stream()
+              .filter(keys::contains)
+              .findAny()
+              .or(() -> probe.findLocked(context.tenant, List.copyOf(keys)));
+      if (locked.isEmpty()) {
+        break;
+      }
+      Key key = locked.get();
+      park(call -> locks.getOrDefault(call, Set.of()).contains(key), key);
+    }
+    if (calls.size() == before && patience.compareTo(Batch.PATIENT) < 0) {
+      // Nothing is locked now, so the database is only busy.
+      patience = Batch.PATIENT;
+    }
+  }
+
+  /** Parks the chosen calls, and later ones on their ids, which must not overtake them. */
+  private void park(Predicate<Call> chosen, Key key) {
+    Set<Key> ids = new HashSet<>();
+    List<Call> parked = new ArrayList<>();
+    for (Call call : calls) {
+      if (chosen.test(call) || call.command().namesAny(ids)) {
+        ids.addAll(call.command().ids());
+        parked.add(call);
+      }
+    }
+    calls.removeAll(new HashSet<>(parked));
+    parking.accept(parked, key);
+  }
+
+  /** Expires the holds in a transaction of their own, which locks in the normal order. */
+  private void expire(List<HoldRow> due, Plan plan) {
+    long deadline = calls.get(calls.size() - 1).deadlineNanos;
+    List<Call> expiries =
+        due.stream()
+            .map(HoldRow::requestId)
+            .distinct()
+            .map(id -> Command.step(Operation.EXPIRE, id))
+            .map(
+                command -> new Call(context.tenant, command, deadline, context.settings.listener()))
+            .toList();
+    List<Key> locked = new ArrayList<>();
+    new BatchRun(context, expiries, Batch.BRIEF, (blocked, key) -> locked.add(key)).run();
+    boolean progress = false;
+    RuntimeException failure = null;
+    for (Call expiry : expiries) {
+      try {
+        if (expiry.isDone()) {
+          if (!(expiry.decision() instanceof Decision.Answer a && a.verdict().isApplied())) {
+            notDue.add(expiry.command().name());
+          }
+          progress = true;
+        }
+      } catch (RuntimeException e) {
+        failure = e;
+      }
+    }
+    if (!progress) {
+      setAsideTheShort(due, plan, locked, failure);
+    }
+  }
+
+  /**
+   * Whether these calls fit depends on holds that cannot be expired now, so they get no verdict.
+   */
+  private void setAsideTheShort(
+      List<HoldRow> due, Plan plan, List<Key> locked, @Nullable RuntimeException failure) {
+    Set<Key> counters = new HashSet<>();
+    due.forEach(hold -> counters.add(hold.counter()));
+    Set<Call> undecided = new HashSet<>();
+    for (int i = 0; i < calls.size(); i++) {
+      if (!Collections.disjoint(counters, Attempt.shortOf(plan.decisions().get(i)))) {
+        undecided.add(calls.get(i));
+      }
+    }
+    if (locked.isEmpty()) {
+      undecided.forEach(call -> call.fail("An expired hold could not be given back", failure));
+    } else {
+      park(undecided::contains, locked.get(0));
+    }
+  }
+}

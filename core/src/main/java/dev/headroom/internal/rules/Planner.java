@@ -1,0 +1,67 @@
+package dev.headroom.internal.rules;
+
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.RequestConflictException;
+import dev.headroom.internal.rules.Decision.Answer;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Key;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Decides a batch: each command gets the verdict that it would have had alone, in order. */
+public final class Planner {
+  private Planner() {}
+
+  /**
+   * Plans the commands. It changes none of its arguments.
+   *
+   * @param requests the stored requests among those that the commands name
+   * @param counters the rows of the commands' {@link Footprint}
+   * @param token marks the verdicts as this attempt's
+   */
+  public static Plan plan(
+      List<Command> commands,
+      Map<Key, Request> requests,
+      Map<Key, CounterRow> counters,
+      long now,
+      long token) {
+    Books books = new Books(requests, counters, now, token);
+    List<Decision> decisions = new ArrayList<>(commands.size());
+    for (Command command : commands) {
+      try {
+        decisions.add(decide(command, books));
+      } catch (RequestConflictException | IllegalArgumentException misuse) {
+        decisions.add(new Decision.Misuse(misuse));
+      }
+    }
+    return books.toPlan(decisions);
+  }
+
+  private static Answer decide(Command command, Books books) {
+    if (command.operation() == Operation.EXPIRE) {
+      return expire(command, books);
+    }
+    Key id = command.id();
+    Request earlier = id == null ? null : books.request(id);
+    if (earlier != null) {
+      return Replay.ofRequest(command, earlier, books);
+    }
+    Key target = command.target();
+    return target == null
+        ? new Answer(NewRequests.decide(command, books), false)
+        : Steps.decide(command, target, books);
+  }
+
+  /** Looking at a hold expires it if it is due; the verdict says whether this batch did. */
+  private static Answer expire(Command command, Books books) {
+    int before = books.expired();
+    books.request(command.name());
+    return new Answer(
+        books.expired() > before
+            ? books.applied(List.of())
+            : books.rejected(Reason.UNKNOWN_REQUEST),
+        false);
+  }
+}

@@ -1,0 +1,165 @@
+package dev.headroom.spi;
+
+import dev.headroom.AsyncHeadroom;
+import dev.headroom.Balance;
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Line;
+import dev.headroom.Maintenance;
+import dev.headroom.Outcome;
+import dev.headroom.RequestRecord;
+import dev.headroom.Shortfall;
+import dev.headroom.StockLevel;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** A {@link Headroom} that passes every call to another: the base for wrappers. */
+public abstract class ForwardingHeadroom implements Headroom {
+  protected ForwardingHeadroom() {}
+
+  /** Returns the instance that takes the calls. */
+  protected abstract Headroom delegate();
+
+  /** Runs one write. Override it to act around every write. */
+  protected <T> T write(Function<Headroom, T> call) {
+    return call.apply(delegate());
+  }
+
+  /** Runs one read. Override it to act around every read. */
+  protected <T> T read(Function<Headroom, T> call) {
+    return call.apply(delegate());
+  }
+
+  @Override
+  public Outcome deduct(String requestId, List<Line> lines) {
+    return write(h -> h.deduct(requestId, lines));
+  }
+
+  @Override
+  public Outcome restock(String requestId, List<Line> lines) {
+    return write(h -> h.restock(requestId, lines));
+  }
+
+  @Override
+  public Outcome setLimit(String requestId, Counter counter, BigDecimal limit) {
+    return write(h -> h.setLimit(requestId, counter, limit));
+  }
+
+  @Override
+  public Outcome recount(String requestId, List<StockLevel.Count> counts) {
+    return write(h -> h.recount(requestId, counts));
+  }
+
+  @Override
+  public Outcome reserve(String requestId, Duration ttl, List<Line> lines) {
+    return write(h -> h.reserve(requestId, ttl, lines));
+  }
+
+  @Override
+  public Outcome adjust(String changeId, String requestId, List<Line> lines) {
+    return write(h -> h.adjust(changeId, requestId, lines));
+  }
+
+  @Override
+  public Outcome extend(String requestId, Duration ttl) {
+    return write(h -> h.extend(requestId, ttl));
+  }
+
+  @Override
+  public Outcome confirm(String requestId) {
+    return write(h -> h.confirm(requestId));
+  }
+
+  @Override
+  public Outcome confirm(String requestId, List<Line> lines) {
+    return write(h -> h.confirm(requestId, lines));
+  }
+
+  @Override
+  public Outcome confirmOrRetake(String requestId) {
+    return write(h -> h.confirmOrRetake(requestId));
+  }
+
+  @Override
+  public Outcome settle(String requestId, List<Line> lines) {
+    return write(h -> h.settle(requestId, lines));
+  }
+
+  @Override
+  public Outcome release(String requestId) {
+    return write(h -> h.release(requestId));
+  }
+
+  @Override
+  public Outcome refund(String refundId, String requestId, List<Line> lines) {
+    return write(h -> h.refund(refundId, requestId, lines));
+  }
+
+  @Override
+  public Outcome cancel(String requestId) {
+    return write(h -> h.cancel(requestId));
+  }
+
+  @Override
+  public long importStock(String importId, Iterable<Line> onHand, LongConsumer progress) {
+    return write(h -> h.importStock(importId, onHand, progress));
+  }
+
+  @Override
+  public Balance balance(Counter counter, Instant inWindow) {
+    return read(h -> h.balance(counter, inWindow));
+  }
+
+  @Override
+  public Map<Counter, Balance> balances(Collection<Counter> counters) {
+    return read(h -> h.balances(counters));
+  }
+
+  @Override
+  public Map<Counter, StockLevel> levels(Collection<Counter> counters) {
+    return read(h -> h.levels(counters));
+  }
+
+  @Override
+  public List<Shortfall> check(List<Line> lines) {
+    return read(h -> h.check(lines));
+  }
+
+  @Override
+  public Optional<RequestRecord> request(String requestId) {
+    return read(h -> h.request(requestId));
+  }
+
+  @Override
+  public List<HistoryEntry> history(Counter counter, long after, int max) {
+    return read(h -> h.history(counter, after, max));
+  }
+
+  @Override
+  public List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max) {
+    return read(h -> h.history(counter, inWindow, after, max));
+  }
+
+  @Override
+  public Headroom tenant(String tenant) {
+    return delegate().tenant(tenant);
+  }
+
+  @Override
+  public AsyncHeadroom async() {
+    return delegate().async();
+  }
+
+  @Override
+  public Maintenance maintenance() {
+    return delegate().maintenance();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.headroom.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** A store's failure, classified so that the engine knows what it may do next. */
+public final class StoreException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** What went wrong. */
+  public enum Kind {
+    /** The database rolled the whole transaction back, as after a deadlock. */
+    ROLLED_BACK,
+    /** A row stayed locked by someone else for longer than the transaction's patience. */
+    LOCKED,
+    /** There is no working connection. */
+    UNAVAILABLE,
+    /** Anything else. Running the same statement again would fail again. */
+    OTHER
+  }
+
+  private final Kind kind;
+
+  public StoreException(Kind kind, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.kind = kind;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.headroom.spi;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.SortedMap;
+
+/**
+ * One tenant's transaction, used by one thread. The engine locks the requests that a batch names,
+ * then claims its new ids, then locks counters, and only then writes. Lists are never empty. Those
+ * of the locking methods are sorted by key, and must be locked in that order. Locks last until the
+ * transaction ends.
+ */
+public interface StoreTransaction extends StoreReader, AutoCloseable {
+  /** Locks those of the requests that exist, and returns their newest state. */
+  List<RequestRow> lockRequests(List<Key> ids);
+
+  /**
+   * Inserts each row whose id is free, and leaves the others as they are. If another transaction
+   * has inserted an id, waits to see whether it commits.
+   *
+   * @return true only if every row was inserted
+   */
+  boolean claim(List<RequestRow> rows);
+
+  /** Inserts each counter that does not exist, and leaves the others as they are. */
+  void createCounters(List<CounterRow> rows);
+
+  /** Locks those of the counters that exist, and returns their newest state. */
+  List<CounterRow> lockCounters(List<Key> keys);
+
+  /**
+   * The conditional UPDATE. For each counter where {@code used + amount <= limit}: locks it, adds
+   * the amount to {@code used} and 1 to {@code version}.
+   *
+   * @return how many counters it changed
+   */
+  int take(SortedMap<Key, BigDecimal> amounts);
+
+  /** Overwrites counters that this transaction has locked. */
+  void updateCounters(List<CounterRow> rows);
+
+  /** Overwrites requests that this transaction has locked or claimed. */
+  void updateRequests(List<RequestRow> rows);
+
+  /** Inserts pages, or overwrites those that exist. */
+  void putHistory(List<HistoryRow> rows);
+
+  void insertHolds(List<HoldRow> rows);
+
+  void deleteHolds(List<HoldRow> rows);
+
+  void deleteRequests(List<Key> ids);
+
+  void deleteCounters(List<Key> keys);
+
+  void deleteHistory(List<HistoryRow.Place> places);
+
+  /**
+   * Makes the work durable. If it throws anything but {@link StoreException.Kind#ROLLED_BACK}, the
+   * engine assumes that the commit may have happened.
+   */
+  void commit();
+
+  /**
+   * Rolls back unless {@link #commit} returned. It throws only for a caller's transaction that
+   * could not be kept alive.
+   */
+  @Override
+  void close();
+}
