@@ -121,6 +121,11 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
+  /** Returns all the listeners as one, which never throws. */
+  protected final HeadroomListener listeners() {
+    return new GuardedListener(listeners);
+  }
+
   /** Starts the engine on the store. Closing the result closes the store. */
   protected final StoreHeadroom start(CounterStore store) {
     return new StoreHeadroom(
@@ -135,7 +140,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
             sweepInterval,
             sweepChunk,
             retention,
-            new GuardedListener(listeners)));
+            listeners()));
   }
 
   private static int within(String field, int value, int max) {

@@ -2,8 +2,10 @@ package dev.headroom.internal;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -18,13 +20,29 @@ public final class Threads {
     AtomicInteger count = new AtomicInteger();
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     return work -> {
-      // Whichever caller happens to start a thread must not leave its thread-locals in it.
-      Thread thread =
-          new Thread(null, work, "headroom-" + job + "-" + count.incrementAndGet(), 0, false);
+      Thread thread = new OwnThread(work, "headroom-" + job + "-" + count.incrementAndGet());
       thread.setDaemon(true);
       thread.setContextClassLoader(loader);
       return thread;
     };
+  }
+
+  /** Returns whether the thread runs only Headroom's code, and so is in no caller's transaction. */
+  public static boolean isOwn(Thread thread) {
+    return thread instanceof OwnThread;
+  }
+
+  public static ExecutorService pool(String job, int threads) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE.toNanos(),
+            TimeUnit.NANOSECONDS,
+            new LinkedBlockingQueue<>(),
+            named(job));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   public static ScheduledThreadPoolExecutor timer(String job, int threads) {
@@ -47,6 +65,13 @@ public final class Threads {
       executor.awaitTermination(wait.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private static final class OwnThread extends Thread {
+    /** Whichever caller happens to start a thread must not leave its thread-locals in it. */
+    OwnThread(Runnable work, String name) {
+      super(null, work, name, 0, false);
     }
   }
 }

@@ -1,0 +1,193 @@
+package dev.headroom.jdbi;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.headroom.Headroom;
+import dev.headroom.HeadroomBuilder;
+import dev.headroom.StoreHeadroom;
+import dev.headroom.jdbi.internal.connection.Connections;
+import dev.headroom.jdbi.internal.connection.Database;
+import dev.headroom.jdbi.internal.connection.JoinedStore;
+import dev.headroom.jdbi.internal.connection.OwnStore;
+import dev.headroom.jdbi.internal.connection.TransactionRetry;
+import dev.headroom.spi.ForwardingHeadroom;
+import java.sql.Connection;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Headroom on MySQL, MariaDB, PostgreSQL or H2. Calls commit on their own, merged into shared
+ * transactions, unless you join them to yours with {@link #in(Connection)}. Build one for the
+ * application, and close it at shutdown.
+ */
+public final class JdbiHeadroom extends ForwardingHeadroom implements AutoCloseable {
+  private static final int DEFAULT_ATTEMPTS = 5;
+  private static final int MAX_ATTEMPTS = 100;
+
+  private final StoreHeadroom engine;
+  private final Database database;
+  private final TransactionRetry retry;
+  private final @Nullable String tenant;
+  private final Headroom view;
+  private final Runnable onClose;
+
+  private JdbiHeadroom(
+      StoreHeadroom engine,
+      Database database,
+      TransactionRetry retry,
+      @Nullable String tenant,
+      Runnable onClose) {
+    this.engine = engine;
+    this.database = database;
+    this.retry = retry;
+    this.tenant = tenant;
+    this.view = tenant == null ? engine : engine.tenant(tenant);
+    this.onClose = onClose;
+  }
+
+  /**
+   * Starts from your pool, which Headroom borrows from and never closes. If callers can hold all of
+   * its connections while they wait for a call on its own, use {@link #builder(String)}.
+   */
+  public static Builder builder(DataSource dataSource) {
+    requireNonNull(dataSource, "dataSource");
+    return new Builder(() -> dataSource, false);
+  }
+
+  /** Starts from a JDBC URL with its credentials. Headroom keeps a small pool of its own. */
+  public static Builder builder(String jdbcUrl) {
+    return builder(jdbcUrl, null, null);
+  }
+
+  /** Starts from a JDBC URL. Headroom keeps a pool of its own, of 2 to 10 connections. */
+  public static Builder builder(String jdbcUrl, @Nullable String user, @Nullable String password) {
+    HikariConfig config = new HikariConfig();
+    config.setJdbcUrl(requireNonNull(jdbcUrl, "jdbcUrl"));
+    config.setUsername(user);
+    config.setPassword(password);
+    config.setPoolName("headroom-pool");
+    config.setMinimumIdle(2);
+    config.setMaximumPoolSize(10);
+    return new Builder(() -> new HikariDataSource(config), true);
+  }
+
+  /**
+   * Returns a view whose calls run in the connection's open transaction, and stand if you commit.
+   * It never commits, closes or retries, and waits for a lock as long as the connection's own lock
+   * timeout allows. A rejection leaves the transaction usable.
+   *
+   * @throws IllegalStateException if the connection is in autocommit
+   */
+  public Headroom in(Connection connection) {
+    JoinedStore store = new JoinedStore(database, requireNonNull(connection, "connection"));
+    store.requireTransaction();
+    Headroom joined = engine.joinedTo(store);
+    return tenant == null ? joined : joined.tenant(tenant);
+  }
+
+  /** As {@link #in(Connection)}, for the open transaction of a Jdbi handle. */
+  public Headroom in(Handle handle) {
+    return in(requireNonNull(handle, "handle").getConnection());
+  }
+
+  /** As {@link #inTransaction(int, TransactionWork)}, with at most 5 attempts. */
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object, X extends Exception> T inTransaction(
+      TransactionWork<T, X> work) throws X {
+    return inTransaction(DEFAULT_ATTEMPTS, work);
+  }
+
+  /**
+   * Runs the work in a new transaction and commits it. After a deadlock it pauses for a random time
+   * and runs all of the work again. It never does so after a commit without an answer. Any other
+   * exception rolls back and is thrown on.
+   *
+   * <p>A rollback does not undo calls to other systems, so each of those within the work needs an
+   * idempotency key of its own.
+   *
+   * @param maxAttempts 1 to 100
+   * @throws dev.headroom.TransactionRolledBackException if every attempt was rolled back
+   * @throws dev.headroom.OutcomeUnknownException if the commit may have happened
+   */
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object, X extends Exception> T inTransaction(
+      int maxAttempts, TransactionWork<T, X> work) throws X {
+    if (maxAttempts < 1 || maxAttempts > MAX_ATTEMPTS) {
+      throw new IllegalArgumentException("maxAttempts must be 1 to 100, not " + maxAttempts);
+    }
+    return retry.run(maxAttempts, this::in, requireNonNull(work, "work"));
+  }
+
+  /** Returns the tenant's view. It shares this instance's threads; closing it does nothing. */
+  @Override
+  public JdbiHeadroom tenant(String tenant) {
+    return new JdbiHeadroom(engine, database, retry, requireNonNull(tenant, "tenant"), () -> {});
+  }
+
+  @Override
+  protected Headroom delegate() {
+    return view;
+  }
+
+  /** Refuses new calls, answers those already accepted, and stops all of Headroom's threads. */
+  @Override
+  public void close() {
+    onClose.run();
+  }
+
+  /** Builds a {@link JdbiHeadroom}. */
+  public static final class Builder extends HeadroomBuilder<Builder> {
+    private final Supplier<DataSource> dataSource;
+    private final boolean ownsPool;
+    private boolean installSchema;
+
+    private Builder(Supplier<DataSource> dataSource, boolean ownsPool) {
+      this.dataSource = dataSource;
+      this.ownsPool = ownsPool;
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    /** Creates Headroom's tables if they are missing. Several nodes may do so at once. */
+    @CanIgnoreReturnValue
+    public Builder installSchema() {
+      installSchema = true;
+      return this;
+    }
+
+    /**
+     * Connects, checks the schema and starts.
+     *
+     * @throws dev.headroom.SchemaException if the database is unsupported, or its schema is missing
+     *     or newer than this library
+     */
+    public JdbiHeadroom build() {
+      DataSource source = dataSource.get();
+      Runnable closePool = ownsPool ? ((HikariDataSource) source)::close : () -> {};
+      Connections connections = new Connections(source);
+      try {
+        Database database = Database.open(connections, installSchema);
+        StoreHeadroom engine = start(new OwnStore(database, timeout()));
+        Runnable close =
+            () -> {
+              engine.close();
+              closePool.run();
+            };
+        return new JdbiHeadroom(
+            engine, database, new TransactionRetry(database, listeners()), null, close);
+      } catch (RuntimeException e) {
+        connections.close();
+        closePool.run();
+        throw e;
+      }
+    }
+  }
+}

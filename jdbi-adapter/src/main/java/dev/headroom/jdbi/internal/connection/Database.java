@@ -1,0 +1,41 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.NotAppliedException;
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.sql.Errors;
+import dev.headroom.jdbi.internal.sql.Handles;
+import dev.headroom.jdbi.internal.sql.Schema;
+import dev.headroom.spi.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+
+/** A database whose dialect is known and whose schema has been checked. */
+public record Database(Connections connections, Dialect dialect, Handles handles) {
+  public static Database open(Connections connections, boolean installSchema) {
+    Handles handles = new Handles();
+    try (Connection connection = connections.get();
+        Handle handle = handles.on(connection)) {
+      Dialect dialect = Dialect.of(connection.getMetaData());
+      boolean autoCommit = connection.getAutoCommit();
+      connection.setAutoCommit(true);
+      try {
+        Schema schema = new Schema(handle, dialect);
+        if (installSchema) {
+          schema.install();
+        }
+        schema.verify();
+      } finally {
+        connection.setAutoCommit(autoCommit);
+      }
+      return new Database(connections, dialect, handles);
+    } catch (SQLException | JdbiException e) {
+      throw new NotAppliedException("Headroom could not start: " + e.getMessage(), e);
+    }
+  }
+
+  StoreException translate(Exception failure) {
+    return Errors.translate(failure, dialect);
+  }
+}

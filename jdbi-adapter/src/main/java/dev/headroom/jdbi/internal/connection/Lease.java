@@ -1,0 +1,145 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.spi.StoreException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A borrowed connection. It goes back exactly as it came, or is destroyed. */
+final class Lease {
+  private static final Logger log = LoggerFactory.getLogger(Lease.class);
+
+  final Connection connection;
+  final Handle handle;
+  final long takenNanos = System.nanoTime();
+  long idleSinceNanos;
+
+  private final Database database;
+  private final Duration silence;
+  private final boolean autoCommit;
+  private final int networkTimeout;
+  private Dialect.@Nullable Session session;
+  private boolean broken;
+
+  private Lease(Database database, Connection connection, Duration silence) throws SQLException {
+    this.database = database;
+    this.connection = connection;
+    this.silence = silence;
+    autoCommit = connection.getAutoCommit();
+    networkTimeout = connection.getNetworkTimeout();
+    handle = database.handles().on(connection);
+  }
+
+  /**
+   * Borrows a connection.
+   *
+   * @param silence how long either end may say nothing before the other gives it up
+   */
+  static Lease take(Database database, Duration silence) {
+    Connection connection = null;
+    try {
+      connection = database.connections().get();
+      return new Lease(database, connection, silence);
+    } catch (SQLException | RuntimeException e) {
+      if (connection != null) {
+        destroy(connection);
+      }
+      throw new StoreException(
+          StoreException.Kind.UNAVAILABLE, "No connection: " + e.getMessage(), e);
+    }
+  }
+
+  void beginReading() {
+    try {
+      // A read waits for no lock, but may be large.
+      expectAnswersWithin(silence.multipliedBy(3));
+    } catch (SQLException e) {
+      throw fail(e);
+    }
+  }
+
+  void beginTransaction(Duration patience) {
+    try {
+      expectAnswersWithin(silence.plus(patience));
+      if (session == null) {
+        session = database.dialect().takeOver(handle, silence);
+        connection.setAutoCommit(false);
+      }
+      session.begin(patience);
+    } catch (SQLException | RuntimeException e) {
+      broken = true;
+      throw fail(e);
+    }
+  }
+
+  private void expectAnswersWithin(Duration time) throws SQLException {
+    connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+  }
+
+  void commit() {
+    try {
+      connection.commit();
+    } catch (SQLException e) {
+      StoreException failure = fail(e);
+      // The old transaction must end before its fate can be learnt.
+      broken |= failure.kind() != StoreException.Kind.ROLLED_BACK;
+      throw failure;
+    }
+  }
+
+  void rollBack() {
+    try {
+      if (!broken && !connection.getAutoCommit()) {
+        connection.rollback();
+      }
+    } catch (SQLException | RuntimeException e) {
+      log.debug("Could not roll back", e);
+      broken = true;
+    }
+  }
+
+  StoreException fail(Exception cause) {
+    StoreException failure = database.translate(cause);
+    broken |= failure.kind() == StoreException.Kind.UNAVAILABLE;
+    return failure;
+  }
+
+  boolean isBroken() {
+    return broken;
+  }
+
+  void giveBack() {
+    try {
+      if (!broken) {
+        restoreAndClose();
+        return;
+      }
+    } catch (SQLException | RuntimeException e) {
+      log.debug("Could not restore a connection", e);
+    }
+    destroy(connection);
+  }
+
+  private void restoreAndClose() throws SQLException {
+    if (session != null) {
+      session.restore();
+      connection.setAutoCommit(autoCommit);
+    }
+    handle.close();
+    connection.setNetworkTimeout(Runnable::run, networkTimeout);
+    connection.close();
+  }
+
+  private static void destroy(Connection connection) {
+    try (connection) {
+      connection.abort(Runnable::run);
+    } catch (SQLException | RuntimeException e) {
+      log.debug("Could not close a broken connection", e);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.jdbi.internal.sql.SqlReader;
+import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreReader;
+import dev.headroom.spi.StoreTransaction;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** The store on Headroom's own transactions. */
+public final class OwnStore implements CounterStore {
+  private static final Duration MIN_SILENCE = Duration.ofSeconds(2);
+
+  private final Database database;
+  private final Leases leases;
+
+  /**
+   * Creates the store.
+   *
+   * @param timeout a call's deadline; a silent connection is given up in time to try another
+   */
+  public OwnStore(Database database, Duration timeout) {
+    this.database = database;
+    Duration third = timeout.dividedBy(3);
+    this.leases = new Leases(database, third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE);
+  }
+
+  @Override
+  public StoreTransaction begin(String tenant, Duration patience) {
+    Lease lease = leases.take();
+    try {
+      lease.beginTransaction(patience);
+    } catch (RuntimeException e) {
+      lease.giveBack();
+      throw e;
+    }
+    return new SqlTransaction(lease.handle, database.dialect(), tenant, patience, lease::fail) {
+      private boolean committed;
+
+      @Override
+      public void commit() {
+        lease.commit();
+        committed = true;
+      }
+
+      @Override
+      public void close() {
+        if (!committed) {
+          lease.rollBack();
+        }
+        leases.put(lease);
+      }
+    };
+  }
+
+  @Override
+  public <T> T read(Function<StoreReader, T> reads) {
+    Lease lease = leases.fresh();
+    try {
+      lease.beginReading();
+      return reads.apply(new SqlReader(lease.handle, database.dialect(), lease::fail));
+    } finally {
+      lease.rollBack();
+      lease.giveBack();
+    }
+  }
+
+  @Override
+  public void close() {
+    leases.close();
+    database.connections().close();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.SchemaException;
+import dev.headroom.spi.StoreException;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** One database's spellings and error codes. */
+public interface Dialect {
+  /** Returns the dialect of the connected database, and never guesses. */
+  static Dialect of(DatabaseMetaData database) throws SQLException {
+    String product = database.getDatabaseProductName();
+    String version = database.getDatabaseProductVersion();
+    // Either family's driver may be talking to either server; only the version text tells.
+    boolean mariaDb = version.contains("MariaDB");
+    Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
+    if (mariaDb && number.atLeast(10, 11, 0)) {
+      return new MariaDb(number);
+    }
+    if (!mariaDb
+        && (product.equals("MySQL") || product.equals("MariaDB"))
+        && number.atLeast(8, 0, 11)) {
+      return new MySql(number);
+    }
+    if (product.equals("PostgreSQL") && number.atLeast(15, 0, 0)) {
+      return new PostgreSql();
+    }
+    if (product.equals("H2") && number.atLeast(2, 2, 0)) {
+      return new H2();
+    }
+    throw new SchemaException(
+        "Headroom does not support %s %s. Use MySQL 8.0+, MariaDB 10.11+, PostgreSQL 15+ or H2 2.2+"
+            .formatted(product, version),
+        null);
+  }
+
+  /** Returns the folder of its schema files. */
+  String schemaFolder();
+
+  /** Returns how many keys a condition may list and still be served by the primary key. */
+  default int maxKeys() {
+    return 500;
+  }
+
+  /** Names a table so that it is read, and locked, by its primary key. */
+  default String byPrimaryKey(String table) {
+    return table;
+  }
+
+  default String deleteFrom(String table) {
+    return "DELETE FROM " + table;
+  }
+
+  /** Returns the start of a locking SELECT, up to its columns. */
+  default String selectToLock(Duration patience) {
+    return "SELECT ";
+  }
+
+  /** Returns the end of a locking SELECT. */
+  default String forUpdate(Duration patience) {
+    return patience.isZero() ? " FOR UPDATE NOWAIT" : " FOR UPDATE";
+  }
+
+  /** Inserts the requests that are absent, and returns true only if all were. */
+  @CanIgnoreReturnValue
+  boolean claim(Handle handle, Table requests, List<@Nullable Object[]> rows);
+
+  /** Inserts the counters that are absent, in a way that cannot deadlock with what follows. */
+  default void createCounters(Handle handle, Table counters, List<@Nullable Object[]> rows) {
+    claim(handle, counters, rows);
+  }
+
+  Sql upsert(Table table, List<@Nullable Object[]> rows);
+
+  /** Returns the argument for a name or key that the stock view shows. */
+  default Object viewText(String text) {
+    return text;
+  }
+
+  /**
+   * Sets a borrowed connection up for Headroom's own transactions.
+   *
+   * @param silence how long the server should let a transaction sit idle, so that the locks of a
+   *     client that has vanished are freed
+   */
+  Session takeOver(Handle handle, Duration silence) throws SQLException;
+
+  /** Adjusts a caller's connection for one joined write, and returns how to undo that. */
+  default Runnable join(Handle handle, Duration patience) {
+    return () -> {};
+  }
+
+  /** Returns whether any error spoils the transaction until it returns to a savepoint. */
+  default boolean errorsAbortTransaction() {
+    return false;
+  }
+
+  StoreException.Kind classify(SQLException e);
+
+  boolean isMissingTable(SQLException e);
+
+  static boolean isConnectionLost(SQLException e) {
+    return e instanceof SQLRecoverableException
+        || e instanceof SQLTransientConnectionException
+        || e instanceof SQLNonTransientConnectionException
+        || String.valueOf(e.getSQLState()).startsWith("08");
+  }
+
+  /** A connection that {@link #takeOver} has set up. */
+  interface Session {
+    /** Runs before each transaction, which must be READ COMMITTED. */
+    void begin(Duration patience);
+
+    /** Leaves the connection as it was found. */
+    void restore() throws SQLException;
+  }
+}

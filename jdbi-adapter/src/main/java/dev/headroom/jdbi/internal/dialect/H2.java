@@ -1,0 +1,101 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import dev.headroom.spi.StoreException.Kind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** Embedded H2, for demos and tests. A statement costs no round trip, so each takes one row. */
+final class H2 implements Dialect {
+  private static final int DUPLICATE_KEY = 23505;
+  private static final int DEADLOCK = 40001;
+  private static final int LOCK_TIMEOUT = 50200;
+  private static final int CONCURRENT_UPDATE = 90131;
+
+  @Override
+  public String schemaFolder() {
+    return "h2";
+  }
+
+  /** H2 uses an index for a list of values only in its first column. */
+  @Override
+  public int maxKeys() {
+    return 1;
+  }
+
+  @Override
+  public boolean claim(Handle handle, Table requests, List<@Nullable Object[]> rows) {
+    boolean all = true;
+    for (int i = 0; i < rows.size(); i++) {
+      try {
+        requests.insert(rows.subList(i, i + 1)).update(handle);
+      } catch (JdbiException e) {
+        if (!(e.getCause() instanceof SQLException cause
+            && cause.getErrorCode() == DUPLICATE_KEY)) {
+          throw e;
+        }
+        all = false;
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public Sql upsert(Table table, List<@Nullable Object[]> rows) {
+    return table.withRows("MERGE INTO", "KEY (" + table.keys + ") ", rows);
+  }
+
+  @Override
+  public Session takeOver(Handle handle, Duration silence) throws SQLException {
+    Connection connection = handle.getConnection();
+    int isolation = connection.getTransactionIsolation();
+    long lockTimeout = lockTimeout(handle);
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    return new Session() {
+      @Override
+      public void begin(Duration patience) {
+        setLockTimeout(handle, Math.max(1, patience.toMillis()));
+      }
+
+      @Override
+      public void restore() throws SQLException {
+        setLockTimeout(handle, lockTimeout);
+        connection.setTransactionIsolation(isolation);
+      }
+    };
+  }
+
+  /** H2's default of two seconds would fail a caller that merely waits its turn. */
+  @Override
+  public Runnable join(Handle handle, Duration patience) {
+    long lockTimeout = lockTimeout(handle);
+    setLockTimeout(handle, Math.max(lockTimeout, patience.toMillis()));
+    return () -> setLockTimeout(handle, lockTimeout);
+  }
+
+  private static long lockTimeout(Handle handle) {
+    return Sql.of("SELECT LOCK_TIMEOUT()").query(handle, (row, context) -> row.getLong(1)).get(0);
+  }
+
+  private static void setLockTimeout(Handle handle, long millis) {
+    Sql.of("SET LOCK_TIMEOUT " + millis).update(handle);
+  }
+
+  @Override
+  public Kind classify(SQLException e) {
+    return switch (e.getErrorCode()) {
+      case DEADLOCK -> Kind.ROLLED_BACK;
+      case LOCK_TIMEOUT, CONCURRENT_UPDATE -> Kind.LOCKED;
+      default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
+    };
+  }
+
+  @Override
+  public boolean isMissingTable(SQLException e) {
+    return String.valueOf(e.getSQLState()).startsWith("42S0");
+  }
+}

@@ -1,0 +1,157 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headroom.spi.StoreException.Kind;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL 8.0 and later, on InnoDB. */
+class MySql implements Dialect {
+  private static final int NO_SUCH_TABLE = 1146;
+  private static final int DEADLOCK = 1213;
+  private static final int LOCK_WAIT_TIMEOUT = 1205;
+  private static final int LOCK_NOWAIT = 3572;
+  private static final int STATEMENT_TIMEOUT = 3024;
+  private static final int SERVER_SHUTDOWN = 1053;
+  private static final int SERVER_READ_ONLY = 1290;
+  private static final int READ_ONLY_MODE = 1836;
+  private static final int IDLE_DISCONNECT = 4031;
+
+  final Version version;
+
+  MySql(Version version) {
+    this.version = version;
+  }
+
+  @Override
+  public String schemaFolder() {
+    return "mysql";
+  }
+
+  /** Left to itself, the optimizer scans a small table, and so locks all of it. */
+  @Override
+  public String byPrimaryKey(String table) {
+    return table + " FORCE INDEX (PRIMARY)";
+  }
+
+  /** Only the multi-table form of DELETE takes an index hint. */
+  @Override
+  public String deleteFrom(String table) {
+    return "DELETE " + table + " FROM " + byPrimaryKey(table);
+  }
+
+  /** The lock wait timeout counts whole seconds; a statement's time limit is finer. */
+  @Override
+  public String selectToLock(Duration patience) {
+    return isUnderASecond(patience)
+        ? "SELECT /*+ MAX_EXECUTION_TIME(" + patience.toMillis() + ") */ "
+        : "SELECT ";
+  }
+
+  static boolean isUnderASecond(Duration patience) {
+    return !patience.isZero() && patience.toSeconds() == 0;
+  }
+
+  /**
+   * An inserted row counts 1 and a changed one 2, whatever the driver's {@code useAffectedRows}. An
+   * unchanged one would count 1 or 0, so a row that exists is made to change.
+   */
+  @Override
+  public boolean claim(Handle handle, Table requests, List<@Nullable Object[]> rows) {
+    Sql insert = requests.insert(rows).add(" ON DUPLICATE KEY UPDATE touched = 1 - touched");
+    return insert.update(handle) == rows.size();
+  }
+
+  /** INSERT IGNORE would take a shared lock, and deadlock with the UPDATE that follows. */
+  @Override
+  public void createCounters(Handle handle, Table counters, List<@Nullable Object[]> rows) {
+    counters.insert(rows).add(" ON DUPLICATE KEY UPDATE version = version").update(handle);
+  }
+
+  @Override
+  public Sql upsert(Table table, List<@Nullable Object[]> rows) {
+    return table
+        .insert(rows)
+        .add(
+            hasRowAlias()
+                ? " AS new ON DUPLICATE KEY UPDATE " + table.assignments(c -> "new." + c)
+                : " ON DUPLICATE KEY UPDATE " + table.assignments(c -> "VALUES(" + c + ")"));
+  }
+
+  /** The alias replaces VALUES(), which is deprecated from then on. */
+  boolean hasRowAlias() {
+    return version.atLeast(8, 0, 19);
+  }
+
+  /** Bytes arrive whole, whatever the connection's character set. */
+  @Override
+  public Object viewText(String text) {
+    return text.getBytes(UTF_8);
+  }
+
+  String isolationVariable() {
+    return "transaction_isolation";
+  }
+
+  @Override
+  public Session takeOver(Handle handle, Duration silence) {
+    String isolation = isolationVariable();
+    Sql.of(
+            """
+            SET @headroom_isolation = @@SESSION.%1$s,
+                @headroom_lock_wait = @@SESSION.innodb_lock_wait_timeout,
+                @headroom_idle_wait = @@SESSION.wait_timeout,
+                SESSION %1$s = 'READ-COMMITTED',
+                SESSION innodb_lock_wait_timeout = 1,
+                SESSION wait_timeout = %2$s"""
+                .formatted(isolation, wholeSeconds(silence)))
+        .update(handle);
+    return new Session() {
+      private long lockWait = 1;
+
+      @Override
+      public void begin(Duration patience) {
+        long wanted = wholeSeconds(patience);
+        if (wanted != lockWait) {
+          Sql.of("SET SESSION innodb_lock_wait_timeout = " + wanted).update(handle);
+          lockWait = wanted;
+        }
+      }
+
+      @Override
+      public void restore() {
+        Sql.of(
+                """
+                SET SESSION %s = @headroom_isolation,
+                    SESSION innodb_lock_wait_timeout = @headroom_lock_wait,
+                    SESSION wait_timeout = @headroom_idle_wait"""
+                    .formatted(isolation))
+            .update(handle);
+      }
+    };
+  }
+
+  private static long wholeSeconds(Duration time) {
+    return Math.max(1, time.plusMillis(999).toSeconds());
+  }
+
+  /** Goes by vendor code: Connector/J gives a deadlock and a lock wait the same SQLState. */
+  @Override
+  public Kind classify(SQLException e) {
+    return switch (e.getErrorCode()) {
+      case DEADLOCK -> Kind.ROLLED_BACK;
+      case LOCK_WAIT_TIMEOUT, LOCK_NOWAIT, STATEMENT_TIMEOUT -> Kind.LOCKED;
+      case SERVER_SHUTDOWN, SERVER_READ_ONLY, READ_ONLY_MODE, IDLE_DISCONNECT -> Kind.UNAVAILABLE;
+      default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
+    };
+  }
+
+  @Override
+  public boolean isMissingTable(SQLException e) {
+    return e.getErrorCode() == NO_SUCH_TABLE;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import dev.headroom.spi.StoreException.Kind;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL 15 and later. */
+final class PostgreSql implements Dialect {
+  private static final String UNDEFINED_TABLE = "42P01";
+  private static final String SERIALIZATION_FAILURE = "40001";
+  private static final String DEADLOCK = "40P01";
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final String IDLE_IN_TRANSACTION = "25P03";
+  private static final String ADMIN_SHUTDOWN = "57P01";
+  private static final String CRASH_SHUTDOWN = "57P02";
+  private static final String STARTING_UP = "57P03";
+
+  @Override
+  public String schemaFolder() {
+    return "postgresql";
+  }
+
+  @Override
+  public boolean claim(Handle handle, Table requests, List<@Nullable Object[]> rows) {
+    return requests.insert(rows).add(" ON CONFLICT DO NOTHING").update(handle) == rows.size();
+  }
+
+  @Override
+  public Sql upsert(Table table, List<@Nullable Object[]> rows) {
+    return table
+        .insert(rows)
+        .add(
+            " ON CONFLICT ("
+                + table.keys
+                + ") DO UPDATE SET "
+                + table.assignments(c -> "EXCLUDED." + c));
+  }
+
+  /** Text cannot hold a NUL, so no key that a listing page joins on has one either. */
+  @Override
+  public Object viewText(String text) {
+    return text.replace('\0', '\uFFFD');
+  }
+
+  /** Every setting ends with its transaction, which also suits a pooler in transaction mode. */
+  @Override
+  public Session takeOver(Handle handle, Duration silence) {
+    return new Session() {
+      @Override
+      public void begin(Duration patience) {
+        Sql.of(
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
+                    + Math.max(1, patience.toMillis())
+                    + "; SET LOCAL idle_in_transaction_session_timeout = "
+                    + silence.toMillis())
+            .update(handle);
+      }
+
+      @Override
+      public void restore() {}
+    };
+  }
+
+  @Override
+  public boolean errorsAbortTransaction() {
+    return true;
+  }
+
+  @Override
+  public Kind classify(SQLException e) {
+    return switch (String.valueOf(e.getSQLState())) {
+      case SERIALIZATION_FAILURE, DEADLOCK -> Kind.ROLLED_BACK;
+      case LOCK_NOT_AVAILABLE -> Kind.LOCKED;
+      case IDLE_IN_TRANSACTION, ADMIN_SHUTDOWN, CRASH_SHUTDOWN, STARTING_UP -> Kind.UNAVAILABLE;
+      default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
+    };
+  }
+
+  @Override
+  public boolean isMissingTable(SQLException e) {
+    return UNDEFINED_TABLE.equals(e.getSQLState());
+  }
+}

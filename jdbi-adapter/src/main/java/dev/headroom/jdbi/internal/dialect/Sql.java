@@ -1,0 +1,101 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.ParsedSql;
+import org.jdbi.v3.core.statement.SqlParser;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement whose length depends on the batch, with its arguments. Each size is a new text, and
+ * may have thousands of arguments, so it bypasses Jdbi's parser and argument look-up.
+ */
+public final class Sql implements StatementCustomizer {
+  /** Hands a statement to the driver as it is. */
+  public static final SqlParser UNPARSED =
+      new SqlParser() {
+        @Override
+        public ParsedSql parse(String sql, StatementContext context) {
+          return ParsedSql.builder().append(sql).build();
+        }
+
+        @Override
+        public String nameParameter(String name, StatementContext context) {
+          return name;
+        }
+      };
+
+  private final StringBuilder text = new StringBuilder(256);
+  private final List<@Nullable Object> arguments = new ArrayList<>();
+
+  /** Starts a statement. Users' values go in the arguments, never in the text. */
+  public static Sql of(String text, @Nullable Object... arguments) {
+    return new Sql().add(text, arguments);
+  }
+
+  @CanIgnoreReturnValue
+  public Sql add(String more, @Nullable Object... values) {
+    text.append(more);
+    Collections.addAll(arguments, values);
+    return this;
+  }
+
+  /** Adds the template once for each row. */
+  @CanIgnoreReturnValue
+  public Sql repeat(String template, String separator, List<@Nullable Object[]> rows) {
+    for (int i = 0; i < rows.size(); i++) {
+      text.append(i == 0 ? "" : separator);
+      add(template, rows.get(i));
+    }
+    return this;
+  }
+
+  /** Adds {@code IN (?, ...)}. */
+  @CanIgnoreReturnValue
+  public Sql in(List<?> values) {
+    text.append(" IN (?").append(",?".repeat(values.size() - 1)).append(')');
+    arguments.addAll(values);
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public int update(Handle handle) {
+    return handle.createUpdate(text.toString()).addCustomizer(this).execute();
+  }
+
+  public <T> List<T> query(Handle handle, RowMapper<T> mapper) {
+    return handle.createQuery(text.toString()).addCustomizer(this).map(mapper).list();
+  }
+
+  @Override
+  public void beforeExecution(PreparedStatement statement, StatementContext context)
+      throws SQLException {
+    int index = 0;
+    for (Object argument : arguments) {
+      index++;
+      if (argument instanceof byte[] bytes) {
+        statement.setBytes(index, bytes);
+      } else if (argument instanceof String string) {
+        statement.setString(index, string);
+      } else if (argument instanceof Long number) {
+        statement.setLong(index, number);
+      } else if (argument instanceof BigDecimal amount) {
+        statement.setBigDecimal(index, amount);
+      } else if (argument == null) {
+        statement.setNull(index, Types.VARCHAR);
+      } else {
+        statement.setObject(index, argument);
+      }
+    }
+  }
+}

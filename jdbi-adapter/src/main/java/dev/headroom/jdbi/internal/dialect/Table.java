@@ -1,0 +1,48 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a table that a statement writes. A row is an array in their order, keys first. */
+public final class Table {
+  public final String name;
+  final String keys;
+  private final List<String> values;
+  private final String columns;
+  private final String placeholders;
+  private final String matchesKey;
+
+  public Table(String name, List<String> keys, List<String> values) {
+    this.name = name;
+    this.keys = String.join(", ", keys);
+    this.values = values;
+    this.columns = Stream.concat(keys.stream(), values.stream()).collect(Collectors.joining(", "));
+    this.placeholders = "(?" + ",?".repeat(keys.size() + values.size() - 1) + ")";
+    this.matchesKey =
+        keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
+  }
+
+  public Sql insert(List<@Nullable Object[]> rows) {
+    return withRows("INSERT INTO", "", rows);
+  }
+
+  Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
+    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
+        .repeat(placeholders, ",", rows);
+  }
+
+  /** Returns {@code a = new(a), b = new(b)} for the columns that are not keys. */
+  String assignments(UnaryOperator<String> newValue) {
+    return values.stream()
+        .map(c -> c + " = " + newValue.apply(c))
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Returns a condition on the whole primary key. */
+  public String matchesKey() {
+    return matchesKey;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.headroom.jdbi.internal.sql;
+
+import dev.headroom.jdbi.internal.dialect.Sql;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HistoryRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestRow;
+import java.sql.Connection;
+import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jdbi.v3.sqlobject.SqlObjectPlugin;
+
+/**
+ * Opens Jdbi handles that only run statements: they never close their connection or end its
+ * transaction. Jdbi's own transactions do nothing on a connection whose autocommit is off.
+ */
+public final class Handles {
+  /** A Jdbi is costly to set up and takes no connection as an argument, so it is passed here. */
+  private static final ThreadLocal<Connection> OPENING = new ThreadLocal<>();
+
+  private final Jdbi jdbi =
+      Jdbi.create(
+              new ConnectionFactory() {
+                @Override
+                public Connection openConnection() {
+                  return OPENING.get();
+                }
+
+                @Override
+                public void closeConnection(Connection connection) {}
+              })
+          .installPlugin(new SqlObjectPlugin())
+          .setSqlParser(Sql.UNPARSED)
+          .setTemplateEngine(TemplateEngine.NOP)
+          .configure(org.jdbi.v3.core.Handles.class, c -> c.setForceEndTransactions(false))
+          .registerRowMapper(CounterRow.class, Rows::counter)
+          .registerRowMapper(RequestRow.class, Rows::requestWithoutBody)
+          .registerRowMapper(HistoryRow.class, Rows::page)
+          .registerRowMapper(HoldRow.class, Rows::hold);
+
+  public Handle on(Connection connection) {
+    OPENING.set(connection);
+    try {
+      return jdbi.open();
+    } finally {
+      OPENING.remove();
+    }
+  }
+}

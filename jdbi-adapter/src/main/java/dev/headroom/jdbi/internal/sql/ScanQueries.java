@@ -1,0 +1,60 @@
+package dev.headroom.jdbi.internal.sql;
+
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HistoryRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestRow;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
+import org.jdbi.v3.core.statement.DefinedAttributeTemplateEngine;
+import org.jdbi.v3.sqlobject.config.UseSqlParser;
+import org.jdbi.v3.sqlobject.config.UseTemplateEngine;
+import org.jdbi.v3.sqlobject.customizer.Define;
+import org.jdbi.v3.sqlobject.statement.SqlQuery;
+
+/** The keyset scans. Each reads along one index, in that index's order, and stops at its limit. */
+@UseSqlParser(ColonPrefixSqlParser.class)
+@UseTemplateEngine(DefinedAttributeTemplateEngine.class)
+public interface ScanQueries {
+  @SqlQuery(
+      "SELECT "
+          + Rows.COUNTER_COLUMNS
+          + " FROM <table> WHERE tenant = :tenant AND counter_key > :after"
+          + " ORDER BY tenant, counter_key LIMIT :max")
+  List<CounterRow> counters(@Define String table, String tenant, byte[] after, int max);
+
+  @SqlQuery(
+      "SELECT request_id, written_at FROM <table> WHERE tenant = :tenant AND request_id > :after"
+          + " ORDER BY tenant, request_id LIMIT :max")
+  List<RequestRow> requests(@Define String table, String tenant, byte[] after, int max);
+
+  @SqlQuery(
+      "SELECT "
+          + Rows.PAGE_COLUMNS
+          + " FROM <table> WHERE tenant = :tenant AND counter_key = :counter AND last_entry > :after"
+          + " ORDER BY tenant, counter_key, last_entry LIMIT :max")
+  List<HistoryRow> pagesOf(
+      @Define String table, String tenant, byte[] counter, long after, int max);
+
+  @SqlQuery(
+      "SELECT "
+          + Rows.PAGE_COLUMNS
+          + " FROM <table> WHERE tenant = :tenant AND counter_key > :after AND counter_key <= :last"
+          + " ORDER BY tenant, counter_key, last_entry LIMIT :max")
+  List<HistoryRow> pagesBetween(
+      @Define String table, String tenant, byte[] after, byte[] last, int max);
+
+  @SqlQuery(
+      "SELECT "
+          + Rows.HOLD_COLUMNS
+          + " FROM headroom_hold WHERE expires_at <= :now AND expires_at >= :deadline"
+          + " AND (expires_at > :deadline OR tenant > :tenant OR (tenant = :tenant"
+          + " AND (counter_key > :counter OR (counter_key = :counter AND request_id > :id))))"
+          + " ORDER BY expires_at, tenant, counter_key, request_id LIMIT :max")
+  List<HoldRow> dueHolds(
+      long now, long deadline, String tenant, byte[] counter, byte[] id, int max);
+
+  @SqlQuery("SELECT tenant FROM <table> WHERE tenant > :after ORDER BY tenant LIMIT 1")
+  Optional<String> nextTenant(@Define String table, String after);
+}

@@ -1,0 +1,65 @@
+-- Headroom schema 1, for PostgreSQL 15+. Safe to run again.
+-- Keys are binary, so that they compare exactly. Times are microseconds since 1970 UTC.
+-- A tenant is URL-encoded, and empty by default.
+
+CREATE TABLE IF NOT EXISTS headroom_counter (
+  tenant       TEXT COLLATE "C" NOT NULL,
+  counter_key  BYTEA NOT NULL,
+  limit_amount NUMERIC(38, 8) NOT NULL,
+  used_amount  NUMERIC(38, 8) NOT NULL,
+  version      BIGINT NOT NULL,
+  revision     BIGINT NOT NULL,
+  pinned       BOOLEAN NOT NULL,
+  ever_held    BOOLEAN NOT NULL,
+  resets_at    BIGINT NOT NULL,
+  stock_name   TEXT,
+  item_key     TEXT,
+  PRIMARY KEY (tenant, counter_key)
+);
+
+CREATE INDEX IF NOT EXISTS headroom_counter_item ON headroom_counter (stock_name, item_key);
+
+CREATE TABLE IF NOT EXISTS headroom_request (
+  tenant     TEXT COLLATE "C" NOT NULL,
+  request_id BYTEA NOT NULL,
+  written_at BIGINT NOT NULL,
+  body       BYTEA NOT NULL,
+  PRIMARY KEY (tenant, request_id)
+);
+
+CREATE TABLE IF NOT EXISTS headroom_history (
+  tenant      TEXT COLLATE "C" NOT NULL,
+  counter_key BYTEA NOT NULL,
+  last_entry  BIGINT NOT NULL,
+  body        BYTEA NOT NULL,
+  PRIMARY KEY (tenant, counter_key, last_entry)
+);
+
+CREATE TABLE IF NOT EXISTS headroom_hold (
+  tenant      TEXT COLLATE "C" NOT NULL,
+  counter_key BYTEA NOT NULL,
+  expires_at  BIGINT NOT NULL,
+  request_id  BYTEA NOT NULL,
+  amount      NUMERIC(38, 8) NOT NULL,
+  PRIMARY KEY (tenant, counter_key, expires_at, request_id)
+);
+
+CREATE INDEX IF NOT EXISTS headroom_hold_deadline
+  ON headroom_hold (expires_at, tenant, counter_key, request_id);
+
+-- For listing pages to join. Holds past their deadline, by the server's clock, count as available.
+CREATE OR REPLACE VIEW headroom_stock AS
+SELECT c.tenant, c.stock_name, c.item_key,
+       GREATEST(0, c.limit_amount - c.used_amount + COALESCE((
+         SELECT SUM(h.amount) FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key
+           AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+       ), 0)) AS available
+FROM headroom_counter c
+WHERE c.stock_name IS NOT NULL;
+
+CREATE TABLE IF NOT EXISTS headroom_schema (
+  version INT NOT NULL PRIMARY KEY
+);
+
+INSERT INTO headroom_schema (version) VALUES (1) ON CONFLICT DO NOTHING;
