@@ -31,17 +31,23 @@ final class H2 implements Dialect {
   public boolean claim(Handle handle, Table requests, List<@Nullable Object[]> rows) {
     boolean all = true;
     for (int i = 0; i < rows.size(); i++) {
-      try {
-        requests.insert(rows.subList(i, i + 1)).update(handle);
-      } catch (JdbiException e) {
-        if (!(e.getCause() instanceof SQLException cause
-            && cause.getErrorCode() == DUPLICATE_KEY)) {
-          throw e;
-        }
-        all = false;
-      }
+      // Once a statement of a transaction has failed, H2 makes its waiters spin, past any timeout.
+      all &=
+          requests.find(rows.get(i)).query(handle, (row, context) -> 1).isEmpty()
+              && insertsUnlessRaced(handle, requests.insert(rows.subList(i, i + 1)));
     }
     return all;
+  }
+
+  private static boolean insertsUnlessRaced(Handle handle, Sql insert) {
+    try {
+      return insert.update(handle) == 1;
+    } catch (JdbiException e) {
+      if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == DUPLICATE_KEY) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -32,6 +33,11 @@ public final class Table {
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
     return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
         .repeat(placeholders, ",", rows);
+  }
+
+  Sql find(@Nullable Object[] row) {
+    @Nullable Object[] key = Arrays.copyOf(row, row.length - values.size());
+    return Sql.of("SELECT 1 FROM " + name + " WHERE " + matchesKey, key);
   }
 
   /** Returns {@code a = new(a), b = new(b)} for the columns that are not keys. */
