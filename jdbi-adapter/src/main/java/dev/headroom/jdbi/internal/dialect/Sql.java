@@ -14,6 +14,7 @@ import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.SqlParser;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,9 +69,18 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
+  /**
+   * Runs a write on the handle's connection. Jdbi's own update calls {@code execute()}, before
+   * which Connector/J asks the server whether the session is read-only: twice the round trips.
+   */
   @CanIgnoreReturnValue
   public int update(Handle handle) {
-    return handle.createUpdate(text.toString()).addCustomizer(this).execute();
+    try (PreparedStatement statement = handle.getConnection().prepareStatement(text.toString())) {
+      bind(statement);
+      return statement.executeUpdate();
+    } catch (SQLException e) {
+      throw new UnableToExecuteStatementException(e, null);
+    }
   }
 
   public <T> List<T> query(Handle handle, RowMapper<T> mapper) {
@@ -80,6 +90,10 @@ public final class Sql implements StatementCustomizer {
   @Override
   public void beforeExecution(PreparedStatement statement, StatementContext context)
       throws SQLException {
+    bind(statement);
+  }
+
+  private void bind(PreparedStatement statement) throws SQLException {
     int index = 0;
     for (Object argument : arguments) {
       index++;
