@@ -36,6 +36,17 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
    */
   int take(SortedMap<Key, BigDecimal> amounts);
 
+  /**
+   * As {@link #take} for one counter, but only if its row is exactly as expected. This saves
+   * reading the row afterwards.
+   */
+  boolean takeFrom(CounterRow expected, BigDecimal amount);
+
+  /**
+   * Locks and overwrites a request if its body is exactly as expected, and returns whether it did.
+   */
+  boolean replaceRequest(RequestRow expected, RequestRow replacement);
+
   /** Overwrites counters that this transaction has locked. */
   void updateCounters(List<CounterRow> rows);
 

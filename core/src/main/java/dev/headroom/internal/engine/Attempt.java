@@ -1,13 +1,17 @@
 package dev.headroom.internal.engine;
 
+import dev.headroom.Operation;
 import dev.headroom.Reason;
+import dev.headroom.RequestState;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.rules.Account;
 import dev.headroom.internal.rules.Command;
 import dev.headroom.internal.rules.Decision;
 import dev.headroom.internal.rules.Footprint;
 import dev.headroom.internal.rules.Plan;
 import dev.headroom.internal.rules.Planner;
+import dev.headroom.internal.rules.Request;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.Key;
@@ -19,11 +23,13 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One try at a batch in one transaction: lock, plan, write. Both ways to run go through here.
@@ -53,6 +59,7 @@ public final class Attempt {
   private final RequestLocks requests;
   private final CounterLocks counters;
   private long now;
+  private boolean foreseen;
 
   public Attempt(
       StoreTransaction tx,
@@ -77,7 +84,10 @@ public final class Attempt {
    * @param blocked counters that are known to be locked by someone else, and not worth waiting for
    */
   public Plan decide(Set<Key> blocked) {
-    lockNamedRequests();
+    Plan confirmed = lockNamedRequests();
+    if (confirmed != null) {
+      return confirmed;
+    }
     SortedMap<Key, CounterRow> footprint = footprintNow();
     if (!blocked.isEmpty() && !Collections.disjoint(blocked, footprint.keySet())) {
       throw new StoreException(StoreException.Kind.LOCKED, "A counter is still locked", null);
@@ -92,10 +102,12 @@ public final class Attempt {
       footprint = footprintNow();
     }
     Map<Key, CounterRow> actual = counters.lock(footprint, sumIfOneCounter(footprint));
-    return !repeats && actual.equals(guessed) ? guess : plan(actual);
+    foreseen = guessed.entrySet().containsAll(actual.entrySet());
+    return foreseen && !repeats ? guess : plan(actual);
   }
 
-  private void lockNamedRequests() {
+  /** Returns the plan, if taking these locks has already settled it. */
+  private @Nullable Plan lockNamedRequests() {
     List<Key> targets = sortedIds(c -> c.target() != null, true);
     switch (mode) {
       case PATIENT -> requests.lock(targets);
@@ -107,14 +119,37 @@ public final class Attempt {
         requests.lock(commands.size() > 1 ? List.copyOf(all) : targets);
       }
       case JOINED -> {
-        // A locking read of a missing id would lock the gap around it; inserting the id does not.
-        if (targets.stream().allMatch(id -> hints.isCommittedHold(tenant, id))) {
-          requests.lock(targets);
-        } else {
+        Request seen = targets.size() == 1 ? lastSeen(targets.get(0)) : null;
+        if (seen == null) {
+          // A locking read of a missing id would lock the gap around it; inserting it does not.
           requests.claim(targets, Map.of());
+        } else {
+          return lockOrConfirm(targets.get(0), seen);
         }
       }
     }
+    return null;
+  }
+
+  private @Nullable Request lastSeen(Key id) {
+    Request hold = hints.takeHold(tenant, id);
+    return hold != null ? hold : tx.request(tenant, id).map(RequestFormat::decode).orElse(null);
+  }
+
+  /** A checkout's full confirm changes one row, so one statement can both lock and write it. */
+  private @Nullable Plan lockOrConfirm(Key id, Request seen) {
+    Command command = commands.get(0);
+    now = settings.now();
+    if (command.operation() == Operation.CONFIRM
+        && command.keepsHoldWhole()
+        && seen.stateAt(now) == RequestState.HELD) {
+      Plan plan = Planner.plan(commands, Map.of(id, seen), Map.of(), now, token);
+      if (requests.replace(id, seen, Objects.requireNonNull(plan.requests().get(id)))) {
+        return seen.isDue(settings.now()) ? null : plan;
+      }
+    }
+    requests.lock(List.of(id));
+    return null;
   }
 
   /** Returns the chosen commands' targets or names, without those that are locked already. */
@@ -196,7 +231,7 @@ public final class Attempt {
         if (row.version() > 0) {
           row = row.with(row.used(), account.before().version() + 1);
         }
-        hints.joined(tenant, account.before(), row);
+        hints.joined(tenant, account.before(), row, foreseen);
       }
       rows.add(row);
     }
@@ -206,7 +241,7 @@ public final class Attempt {
 
   /** Notes that the plan is durable. */
   public void committed(Plan plan) {
-    hints.committed(tenant, plan);
+    hints.committed(tenant, plan, foreseen);
   }
 
   /** Returns every id and counter that the command would lock, as far as this attempt has read. */

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The counters of one transaction: first guessed, then locked, then written. */
 final class CounterLocks {
@@ -22,6 +23,7 @@ final class CounterLocks {
   private final String tenant;
   private final Map<Key, CounterRow> seen = new HashMap<>();
   private final Set<Key> existing = new HashSet<>();
+  private final Set<Key> contested = new HashSet<>();
 
   /** The rows as they stand in this transaction. */
   private final Map<Key, CounterRow> current = new HashMap<>();
@@ -38,6 +40,9 @@ final class CounterLocks {
       Hints.Seen hint = hints.counter(tenant, key);
       if (hint != null) {
         seen.put(key, hint.row());
+        if (!hint.foreseen()) {
+          contested.add(key);
+        }
       }
       if (hint != null && hint.exists()) {
         existing.add(key);
@@ -70,10 +75,10 @@ final class CounterLocks {
       tx.createCounters(List.copyOf(footprint.values()));
     }
     Key first = footprint.firstKey();
-    if (sum.signum() > 0 && mayFit(first, sum) && tx.take(new TreeMap<>(Map.of(first, sum))) == 1) {
-      CounterRow row = tx.counters(tenant, List.of(first)).get(0);
-      current.put(first, row);
-      return Map.of(first, row.with(row.used().subtract(sum), row.version() - 1));
+    CounterRow before = sum.signum() > 0 ? takeWhileLocking(first, sum) : null;
+    if (before != null) {
+      current.put(first, before.with(before.used().add(sum), before.version() + 1));
+      return Map.of(first, before);
     }
     if (!lockAll(footprint)) {
       tx.createCounters(List.copyOf(footprint.values()));
@@ -84,9 +89,20 @@ final class CounterLocks {
     return Map.copyOf(current);
   }
 
-  private boolean mayFit(Key key, BigDecimal sum) {
-    CounterRow row = seen.get(key);
-    return row == null || Rule.canDeduct(row.limit(), row.used(), sum);
+  /** Lets the conditional UPDATE decide. Returns the row as it was before, if the sum fitted. */
+  private @Nullable CounterRow takeWhileLocking(Key key, BigDecimal sum) {
+    CounterRow expected = seen.get(key);
+    if (expected != null && !Rule.canDeduct(expected.limit(), expected.used(), sum)) {
+      return null;
+    }
+    if (expected != null && !contested.contains(key) && tx.takeFrom(expected, sum)) {
+      return expected;
+    }
+    if (tx.take(new TreeMap<>(Map.of(key, sum))) == 0) {
+      return null;
+    }
+    CounterRow row = tx.counters(tenant, List.of(key)).get(0);
+    return row.with(row.used().subtract(sum), row.version() - 1);
   }
 
   private boolean lockAll(SortedMap<Key, CounterRow> footprint) {

@@ -3,6 +3,7 @@ package dev.headroom.internal.engine;
 import dev.headroom.RequestState;
 import dev.headroom.internal.rules.Account;
 import dev.headroom.internal.rules.Plan;
+import dev.headroom.internal.rules.Request;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Key;
 import java.util.concurrent.TimeUnit;
@@ -16,52 +17,52 @@ public final class Hints {
   /** How long a row that a joined call created is suspected of being uncommitted. */
   private static final long SUSPECT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
+  private static final int MAX_HOLD_LINES = 4;
+
   /**
    * A counter as it was last left.
    *
    * @param exists whether its row is known to be committed; locking a row that is not there would,
    *     in a caller's REPEATABLE READ transaction, lock the gap around it
+   * @param foreseen whether the hint before this one was right, as it is while nobody else writes
    */
-  record Seen(CounterRow row, boolean exists, long createdNanos) {}
+  record Seen(CounterRow row, boolean exists, long createdNanos, boolean foreseen) {}
 
   private final Recent<Seen> counters = new Recent<>(50_000);
-  private final Recent<Boolean> holds = new Recent<>(20_000);
+  private final Recent<Request> holds = new Recent<>(10_000);
 
   @Nullable Seen counter(String tenant, Key key) {
     return counters.get(tenant, key);
   }
 
-  boolean isCommittedHold(String tenant, Key id) {
-    return holds.get(tenant, id) != null;
+  /** Returns a hold as this process committed it, once: whoever asks is about to change it. */
+  @Nullable Request takeHold(String tenant, Key id) {
+    return holds.remove(tenant, id);
   }
 
-  void committed(String tenant, Plan plan) {
+  void committed(String tenant, Plan plan, boolean foreseen) {
     for (Account account : plan.accounts()) {
-      counters.put(tenant, account.before().key(), new Seen(account.after(), true, 0));
+      counters.put(tenant, account.before().key(), new Seen(account.after(), true, 0, foreseen));
     }
     plan.requests()
         .forEach(
             (id, request) -> {
-              if (request.state() == RequestState.HELD) {
-                holds.put(tenant, id, true);
+              if (request.state() == RequestState.HELD
+                  && Math.max(request.asked().size(), request.charges().size()) <= MAX_HOLD_LINES) {
+                holds.put(tenant, id, request);
               }
             });
   }
 
   /** Notes a row that was left in a caller's transaction, which may yet roll back. */
-  void joined(String tenant, CounterRow before, CounterRow after) {
+  void joined(String tenant, CounterRow before, CounterRow after, boolean foreseen) {
     long now = System.nanoTime();
     Seen earlier = counter(tenant, after.key());
-    Seen seen;
-    if (before.version() == 0) {
-      seen = new Seen(after, false, now);
-    } else if (earlier == null
-        || earlier.exists()
-        || now - earlier.createdNanos() > SUSPECT_NANOS) {
-      seen = new Seen(after, true, 0);
-    } else {
-      seen = new Seen(after, false, earlier.createdNanos());
-    }
-    counters.put(tenant, after.key(), seen);
+    long created = before.version() == 0 || earlier == null ? now : earlier.createdNanos();
+    boolean exists =
+        before.version() > 0
+            && (earlier == null || earlier.exists() || now - created > SUSPECT_NANOS);
+    counters.put(tenant, after.key(), new Seen(after, exists, created, foreseen));
   }
 }

@@ -28,6 +28,10 @@ final class Recent<V> {
     }
   }
 
+  synchronized @Nullable V remove(String tenant, Key key) {
+    return values.remove(new TenantKey(tenant, key));
+  }
+
   synchronized V update(String tenant, Key key, Function<@Nullable V, V> change) {
     V value = change.apply(get(tenant, key));
     put(tenant, key, value);

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The ids that one transaction has locked: those it found, and those it inserted. */
 final class RequestLocks {
@@ -19,10 +20,26 @@ final class RequestLocks {
   private final long token;
   private final Map<Key, Request> found = new HashMap<>();
   private final Map<Key, Request> inserted = new HashMap<>();
+  private final Map<Key, Request> replaced = new HashMap<>();
 
   RequestLocks(StoreTransaction tx, long token) {
     this.tx = tx;
     this.token = token;
+  }
+
+  /** Returns how a row stands in this transaction, if this transaction has written it. */
+  @Nullable Request written(Key id) {
+    return inserted.getOrDefault(id, replaced.get(id));
+  }
+
+  /** Locks a request by writing what it will probably become, if it still is as it was seen. */
+  boolean replace(Key id, Request seen, Request next) {
+    if (!tx.replaceRequest(RequestFormat.encode(id, seen), RequestFormat.encode(id, next))) {
+      return false;
+    }
+    found.put(id, seen);
+    replaced.put(id, next);
+    return true;
   }
 
   Map<Key, Request> found() {

@@ -9,11 +9,13 @@ import dev.headroom.spi.RequestRow;
 import dev.headroom.spi.StoreTransaction;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the tables in place, and remembers how to undo each change. */
@@ -69,6 +71,22 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
       }
     }
     return changed;
+  }
+
+  @Override
+  public boolean takeFrom(CounterRow expected, BigDecimal amount) {
+    return expected.equals(rows.counters.get(expected.key()))
+        && take(new TreeMap<>(Map.of(expected.key(), amount))) == 1;
+  }
+
+  @Override
+  public boolean replaceRequest(RequestRow expected, RequestRow replacement) {
+    RequestRow row = rows.requests.get(expected.id());
+    boolean same = row != null && Arrays.equals(row.body(), expected.body());
+    if (same) {
+      set(rows.requests, expected.id(), replacement);
+    }
+    return same;
   }
 
   @Override

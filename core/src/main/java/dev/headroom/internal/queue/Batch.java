@@ -2,8 +2,10 @@ package dev.headroom.internal.queue;
 
 import dev.headroom.Operation;
 import dev.headroom.internal.rules.Command;
+import dev.headroom.internal.rules.Item;
 import dev.headroom.spi.Key;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,13 +25,17 @@ final class Batch {
   /** The keys that someone else was known to hold when the batch was formed. */
   final Set<Key> blocked;
 
-  final long startedNanos = System.nanoTime();
+  private final long startedNanos = System.nanoTime();
+  private final boolean hiddenCounters;
+  private final boolean spread;
   private @Nullable Set<Key> names;
 
   Batch(TenantQueue queue, List<Call> calls, Set<Key> blocked) {
     this.queue = queue;
     this.calls = calls;
     this.blocked = blocked;
+    this.hiddenCounters = calls.stream().map(Call::command).anyMatch(Batch::hidesCounters);
+    this.spread = areSpread(calls);
   }
 
   /** Returns the ids and counters that its calls name. */
@@ -45,10 +51,32 @@ final class Batch {
 
   /** Returns whether it may change counters that its calls do not name. */
   boolean hasHiddenCounters() {
-    return calls.stream().map(Call::command).anyMatch(Batch::hidesCounters);
+    return hiddenCounters;
   }
 
-  private static boolean hidesCounters(Command command) {
+  /** Returns whether few of its lines share a counter, so that merging them saves little. */
+  boolean isSpread() {
+    return spread;
+  }
+
+  static boolean areSpread(Collection<Call> calls) {
+    Set<Key> counters = new HashSet<>();
+    int repeats = 0;
+    for (Call call : calls) {
+      for (Item item : call.command().items()) {
+        if (!counters.add(item.key()) && ++repeats > calls.size() / 8) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  long ageNanos() {
+    return System.nanoTime() - startedNanos;
+  }
+
+  static boolean hidesCounters(Command command) {
     boolean onlyTheHold =
         command.operation() == Operation.EXTEND
             || (command.operation() == Operation.CONFIRM && command.items().isEmpty());

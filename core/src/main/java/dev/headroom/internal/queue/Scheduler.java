@@ -104,6 +104,7 @@ final class Scheduler {
       queue.awaitsLane = false;
       Batch batch = queue.take(settings.maxBatchSize(), usefulAfter, tooLate);
       if (batch != null) {
+        startIfNeeded(queue);
         return batch;
       }
     }

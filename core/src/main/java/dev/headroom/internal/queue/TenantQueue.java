@@ -23,6 +23,13 @@ final class TenantQueue {
   /** A batch this old is probably waiting for a lock, so other counters go round it. */
   private static final long STALLED_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
+  /** A step's counters are not known yet, so it waits longer before it risks overtaking. */
+  private static final long BLOCKED_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
+
+  /** Batches on different counters run side by side: one works while the other waits to sync. */
+  private static final int SIDE_BY_SIDE = 2;
+
+  private static final int MIN_CALLS_TO_SPLIT = 32;
   private static final int MAX_RUNNING = 4;
   private static final int MAX_BATCH_LINES = 10_000;
 
@@ -51,13 +58,15 @@ final class TenantQueue {
     if (waiting.isEmpty() || running.size() >= MAX_RUNNING) {
       return false;
     }
+    int moving = 0;
     for (Batch batch : running) {
-      boolean stalled = System.nanoTime() - batch.startedNanos > STALLED_NANOS;
-      if (!stalled || (!batch.hasWaited() && batch.hasHiddenCounters())) {
+      boolean stalled = batch.ageNanos() > STALLED_NANOS;
+      if ((batch.hasHiddenCounters() && !batch.hasWaited()) || !(stalled || batch.isSpread())) {
         return false;
       }
+      moving += stalled ? 0 : 1;
     }
-    return true;
+    return moving < SIDE_BY_SIDE;
   }
 
   /**
@@ -71,9 +80,12 @@ final class TenantQueue {
     List<Call> calls = new ArrayList<>();
     List<Call> skipped = new ArrayList<>(0);
     int lines = 0;
-    while (!waiting.isEmpty() && calls.size() < maxCalls && lines < MAX_BATCH_LINES) {
+    int share = Math.min(maxCalls, isWorthSplitting(maxCalls) ? waiting.size() / 2 : maxCalls);
+    boolean stepsWait = running.stream().anyMatch(batch -> batch.ageNanos() < BLOCKED_NANOS);
+    while (!waiting.isEmpty() && calls.size() < share && lines < MAX_BATCH_LINES) {
       Call call = waiting.element();
-      if (!calls.isEmpty() && call.patience.isZero() != calls.get(0).patience.isZero()) {
+      if ((stepsWait && Batch.hidesCounters(call.command()))
+          || (!calls.isEmpty() && call.patience.isZero() != calls.get(0).patience.isZero())) {
         break;
       }
       waiting.remove();
@@ -97,6 +109,14 @@ final class TenantQueue {
     Batch batch = new Batch(this, calls, Set.copyOf(blockages.keySet()));
     running.add(batch);
     return batch;
+  }
+
+  private boolean isWorthSplitting(int maxCalls) {
+    return running.isEmpty()
+        && waiting.size() >= MIN_CALLS_TO_SPLIT
+        && waiting.size() < SIDE_BY_SIDE * maxCalls
+        && waiting.stream().map(Call::command).noneMatch(Batch::hidesCounters)
+        && Batch.areSpread(waiting);
   }
 
   void finish(Batch batch) {

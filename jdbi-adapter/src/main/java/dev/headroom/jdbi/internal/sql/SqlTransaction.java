@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -58,6 +59,28 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       changed += run(() -> update.update(handle));
     }
     return changed;
+  }
+
+  /** The version is not enough: a rolled-back one is used again, and a hand may change a row. */
+  @Override
+  public boolean takeFrom(CounterRow expected, BigDecimal amount) {
+    Key key = expected.key();
+    Sql update =
+        ConditionalUpdate.of(from(COUNTERS), tenant, List.of(key), Map.of(key, amount))
+            .add(" AND version = ? AND revision = ?", expected.version(), expected.revision())
+            .add(" AND pinned = ? AND ever_held = ?", expected.pinned(), expected.everHeld())
+            .add(" AND limit_amount = ? AND used_amount = ?", expected.limit(), expected.used());
+    return run(() -> update.update(handle)) == 1;
+  }
+
+  @Override
+  public boolean replaceRequest(RequestRow expected, RequestRow replacement) {
+    Sql update =
+        Sql.of("UPDATE " + from(REQUESTS))
+            .add(" SET written_at = ?, body = ?", replacement.writtenAt(), replacement.body())
+            .add(" WHERE tenant = ? AND request_id = ?", tenant, expected.id().bytes())
+            .add(" AND body = ?", expected.body());
+    return run(() -> update.update(handle)) == 1;
   }
 
   @Override
