@@ -16,6 +16,7 @@
     <module>core</module>
     <module>test-servers</module>
     <module>jdbi-adapter</module>
+    <module>examples</module>
   </modules>
 
   <properties>
