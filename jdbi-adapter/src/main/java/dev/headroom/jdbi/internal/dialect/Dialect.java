@@ -98,6 +98,22 @@ public interface Dialect {
     return () -> {};
   }
 
+  /**
+   * Returns whether a connection only stands for others, which it opens as statements need them. It
+   * has no socket to time out, and once it has met a server, its commits depend on that server.
+   */
+  default boolean isRouted() {
+    return false;
+  }
+
+  /**
+   * Returns whether a lock holds on one node only, which may lag behind the others. Then only the
+   * rows that a transaction writes are checked against theirs, when it commits.
+   */
+  default boolean locksAreLocal() {
+    return false;
+  }
+
   /** Returns whether any error spoils the transaction until it returns to a savepoint. */
   default boolean errorsAbortTransaction() {
     return false;
