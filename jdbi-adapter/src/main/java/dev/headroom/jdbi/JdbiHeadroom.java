@@ -15,7 +15,8 @@ import dev.headroom.jdbi.internal.connection.OwnStore;
 import dev.headroom.jdbi.internal.connection.TransactionRetry;
 import dev.headroom.spi.ForwardingHeadroom;
 import java.sql.Connection;
-import java.util.function.Supplier;
+import java.time.Duration;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdbiHeadroom extends ForwardingHeadroom implements AutoCloseable {
   private static final int DEFAULT_ATTEMPTS = 5;
   private static final int MAX_ATTEMPTS = 100;
+  private static final long MIN_POOL_WAIT_MILLIS = 250;
 
   private final StoreHeadroom engine;
   private final Database database;
@@ -56,7 +58,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    */
   public static Builder builder(DataSource dataSource) {
     requireNonNull(dataSource, "dataSource");
-    return new Builder(() -> dataSource, false);
+    return new Builder(timeout -> dataSource, false);
   }
 
   /** Starts from a JDBC URL with its credentials. Headroom keeps a small pool of its own. */
@@ -73,7 +75,12 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     config.setPoolName("headroom-pool");
     config.setMinimumIdle(2);
     config.setMaximumPoolSize(10);
-    return new Builder(() -> new HikariDataSource(config), true);
+    return new Builder(
+        timeout -> {
+          config.setConnectionTimeout(Math.max(MIN_POOL_WAIT_MILLIS, timeout.toMillis()));
+          return new HikariDataSource(config);
+        },
+        true);
   }
 
   /**
@@ -142,11 +149,11 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   /** Builds a {@link JdbiHeadroom}. */
   public static final class Builder extends HeadroomBuilder<Builder> {
-    private final Supplier<DataSource> dataSource;
+    private final Function<Duration, DataSource> dataSource;
     private final boolean ownsPool;
     private boolean installSchema;
 
-    private Builder(Supplier<DataSource> dataSource, boolean ownsPool) {
+    private Builder(Function<Duration, DataSource> dataSource, boolean ownsPool) {
       this.dataSource = dataSource;
       this.ownsPool = ownsPool;
     }
@@ -170,7 +177,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
      *     or newer than this library
      */
     public JdbiHeadroom build() {
-      DataSource source = dataSource.get();
+      DataSource source = dataSource.apply(timeout());
       Runnable closePool = ownsPool ? ((HikariDataSource) source)::close : () -> {};
       Connections connections = new Connections(source);
       try {

@@ -46,7 +46,7 @@ final class HistoryFold {
   boolean add(Key counter, Page page) {
     Tally tally = allOld.get(counter);
     if (tally == null || page.at() >= cutoff) {
-      allOld.remove(counter);
+      spare(counter);
       return false;
     }
     tally.add(page);
@@ -71,6 +71,11 @@ final class HistoryFold {
     }
     totals.clear();
     folded.clear();
+  }
+
+  /** Leaves the rest of the counter's history alone. */
+  void spare(Key counter) {
+    allOld.remove(counter);
   }
 
   boolean isAllOld(Key counter) {

@@ -26,6 +26,7 @@ import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * One pass of retention. It walks the ledger in key order: an index by time would tax every insert,
@@ -39,6 +40,7 @@ final class Purge {
   private final long now;
   private final long cutoff;
   private long deleted;
+  private boolean warned;
 
   Purge(CounterStore store, long now, long cutoff) {
     this.store = store;
@@ -110,7 +112,7 @@ final class Purge {
             rows.stream().filter(row -> !isCurrentWindow(row)).toList(),
             cutoff,
             (totals, folded) -> transact(tenant, tx -> writeFold(tx, totals, folded)));
-    scans.history(tenant, rows, fold::add);
+    scans.history(tenant, rows, fold::add, fold::spare);
     fold.flush();
     Map<Key, CounterRow> finished = new LinkedHashMap<>();
     for (CounterRow row : rows) {
@@ -140,7 +142,8 @@ final class Purge {
       List<Key> keys,
       Map<Key, CounterRow> seen,
       HistoryFold fold) {
-    tx.lockCounters(keys);
+    Set<Key> gone = new TreeSet<>(keys);
+    tx.lockCounters(keys).forEach(row -> gone.remove(row.key()));
     List<Key> dead = new ArrayList<>();
     List<HistoryRow.Place> totals = new ArrayList<>();
     for (CounterRow.WithHolds found : tx.countersWithHolds(tenant, keys, now, Micros.NEVER)) {
@@ -150,6 +153,8 @@ final class Purge {
         fold.totalsOf(key).ifPresent(totals::add);
       }
     }
+    // Another node deleted these windows, perhaps before this pass wrote their totals.
+    gone.forEach(key -> fold.totalsOf(key).ifPresent(totals::add));
     if (!totals.isEmpty()) {
       tx.deleteHistory(totals);
     }
@@ -178,7 +183,11 @@ final class Purge {
       if (e instanceof StoreException s && s.kind() == StoreException.Kind.UNAVAILABLE) {
         throw new NotAppliedException("Retention stopped part of the way: " + e.getMessage(), e);
       }
-      log.debug("Rows are left for the next purge", e);
+      boolean contention = e instanceof StoreException s && s.kind() != StoreException.Kind.OTHER;
+      log.atLevel(contention || warned ? Level.DEBUG : Level.WARN)
+          .setCause(e)
+          .log("Retention had to leave rows");
+      warned |= !contention;
       return false;
     }
   }

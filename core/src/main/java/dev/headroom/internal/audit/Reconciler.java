@@ -58,7 +58,8 @@ final class Reconciler {
         (counter, page) -> {
           requireNonNull(tallies.get(counter)).add(page);
           return true;
-        });
+        },
+        counter -> requireNonNull(tallies.get(counter)).markDamaged());
     return tallies.values().stream().filter(tally -> !tally.matchesRow()).toList();
   }
 

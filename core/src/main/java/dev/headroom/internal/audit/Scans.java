@@ -63,8 +63,10 @@ final class Scans {
    * those up to the version that was read are all there, however busy the counter is.
    *
    * @param visit returns whether it wants the counter's next page
+   * @param damaged told of a counter with a page that cannot be read; its later pages are skipped
    */
-  void history(String tenant, List<CounterRow> rows, BiPredicate<Key, Page> visit) {
+  void history(
+      String tenant, List<CounterRow> rows, BiPredicate<Key, Page> visit, Consumer<Key> damaged) {
     Map<Key, Long> ends = new HashMap<>();
     rows.forEach(row -> ends.put(row.key(), Page.endOf(row.version())));
     Key last = rows.get(rows.size() - 1).key();
@@ -76,7 +78,7 @@ final class Scans {
       for (HistoryRow page : pages) {
         Key counter = page.place().counter();
         if (page.place().position() <= ends.getOrDefault(counter, 0L)
-            && visit.test(counter, PageFormat.decode(page))) {
+            && decode(page, damaged).filter(read -> visit.test(counter, read)).isPresent()) {
           cursor = page.place();
         } else {
           ends.remove(counter);
@@ -84,5 +86,14 @@ final class Scans {
         }
       }
     } while (pages.size() == CHUNK);
+  }
+
+  private static Optional<Page> decode(HistoryRow page, Consumer<Key> damaged) {
+    try {
+      return Optional.of(PageFormat.decode(page));
+    } catch (RuntimeException e) {
+      damaged.accept(page.place().counter());
+      return Optional.empty();
+    }
   }
 }

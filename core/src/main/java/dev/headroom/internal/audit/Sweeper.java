@@ -15,11 +15,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Expires due holds by sending them through group commit like any other call, which is what keeps a
@@ -35,6 +38,8 @@ final class Sweeper {
 
   /** Where a full chunk ended. Going on from there gets past holds that cannot be expired. */
   private volatile @Nullable HoldRow cursor;
+
+  private final AtomicReference<@Nullable String> lastFailure = new AtomicReference<>();
 
   Sweeper(CounterStore store, GroupCommit commits, Settings settings) {
     this.store = store;
@@ -73,7 +78,9 @@ final class Sweeper {
     Set<List<Object>> holds = new HashSet<>();
     for (HoldRow row : due) {
       if (holds.add(List.of(row.tenant(), row.requestId()))) {
-        Call call = commits.newCall(row.tenant(), Command.step(Operation.EXPIRE, row.requestId()));
+        Call call =
+            commits.newCall(
+                row.tenant(), Command.step(Operation.EXPIRE, row.requestId()), System.nanoTime());
         try {
           commits.submit(call, () -> {});
         } catch (NotAppliedException full) {
@@ -85,7 +92,7 @@ final class Sweeper {
     return calls;
   }
 
-  private static boolean isExpired(Call call) {
+  private boolean isExpired(Call call) {
     while (!call.isDone() && !Thread.currentThread().isInterrupted()) {
       if (call.isParked()) {
         call.withdraw(new NotAppliedException("The hold is locked", null));
@@ -97,7 +104,11 @@ final class Sweeper {
           && call.decision() instanceof Decision.Answer answer
           && answer.verdict().isApplied();
     } catch (RuntimeException e) {
-      log.debug("A hold is left for the next sweep", e);
+      // The same hold fails in every sweep, so only a new kind of failure is worth a warning.
+      boolean news =
+          !call.isParked()
+              && !Objects.equals(e.getMessage(), lastFailure.getAndSet(e.getMessage()));
+      log.atLevel(news ? Level.WARN : Level.DEBUG).setCause(e).log("Could not expire a hold");
       return false;
     }
   }

@@ -18,6 +18,8 @@ final class Tally {
   /** Stock opens at zero. A limit opens at whatever its first page, or else its row, says. */
   private boolean opened;
 
+  private boolean damaged;
+
   Tally(CounterRow row) {
     this.row = row;
     opened = CounterKeys.isStock(row.key());
@@ -48,7 +50,11 @@ final class Tally {
     return used;
   }
 
+  void markDamaged() {
+    damaged = true;
+  }
+
   boolean matchesRow() {
-    return limit.compareTo(row.limit()) == 0 && used.compareTo(row.used()) == 0;
+    return !damaged && limit.compareTo(row.limit()) == 0 && used.compareTo(row.used()) == 0;
   }
 }

@@ -19,7 +19,8 @@ final class AsyncView extends Commands<CompletableFuture<Outcome>> implements As
   CompletableFuture<Outcome> run(Operation operation, Supplier<Command> supplier) {
     long started = System.nanoTime();
     try {
-      Answer answer = new Answer(engine.commits.newCall(scope.tenant(), supplier.get()), started);
+      Answer answer =
+          new Answer(engine.commits.newCall(scope.tenant(), supplier.get(), started), started);
       engine.commits.submit(answer.call, answer::deliver);
       return answer;
     } catch (RuntimeException e) {

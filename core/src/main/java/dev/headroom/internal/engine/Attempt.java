@@ -83,7 +83,7 @@ public final class Attempt {
    *
    * @param blocked counters that are known to be locked by someone else, and not worth waiting for
    */
-  public Plan decide(Set<Key> blocked) {
+  public Plan decide(Set<Key> blocked, Turn turn) {
     Plan confirmed = lockNamedRequests();
     if (confirmed != null) {
       return confirmed;
@@ -93,15 +93,18 @@ public final class Attempt {
       throw new StoreException(StoreException.Kind.LOCKED, "A counter is still locked", null);
     }
     // A plain read in a caller's transaction may be old or, if SERIALIZABLE, lock out of order.
-    Map<Key, CounterRow> guessed = counters.guess(footprint, hints, mode != Mode.JOINED);
+    Map<Key, CounterRow> guessed = counters.guess(footprint, hints, turn, mode != Mode.JOINED);
     Plan guess = plan(guessed);
+    turn.expect(guess);
     int found = requests.found().size();
     requests.claim(sortedIds(c -> c.id() != null || c.isUndo(), false), guess.requests());
     boolean repeats = requests.found().size() > found;
     if (repeats) {
       footprint = footprintNow();
     }
-    Map<Key, CounterRow> actual = counters.lock(footprint, sumIfOneCounter(footprint));
+    turn.await();
+    Map<Key, CounterRow> actual =
+        counters.lock(footprint, sumIfOneCounter(footprint), isHurried() && footprint.size() > 1);
     foreseen = guessed.entrySet().containsAll(actual.entrySet());
     return foreseen && !repeats ? guess : plan(actual);
   }
@@ -116,7 +119,7 @@ public final class Attempt {
         // locks.
         Set<Key> all = new TreeSet<>();
         commands.forEach(command -> all.addAll(command.ids()));
-        requests.lock(commands.size() > 1 ? List.copyOf(all) : targets);
+        requests.lock(isHurried() ? List.copyOf(all) : targets);
       }
       case JOINED -> {
         Request seen = targets.size() == 1 ? lastSeen(targets.get(0)) : null;
@@ -129,6 +132,11 @@ public final class Attempt {
       }
     }
     return null;
+  }
+
+  /** A call alone delays no other by waiting. */
+  private boolean isHurried() {
+    return mode == Mode.HURRIED && commands.size() > 1;
   }
 
   private @Nullable Request lastSeen(Key id) {
@@ -237,6 +245,11 @@ public final class Attempt {
     }
     counters.update(rows);
     LedgerWriter.write(tx, tenant, requests, plan, now);
+  }
+
+  /** Returns whether the counters stood as guessed. */
+  public boolean wasForeseen() {
+    return foreseen;
   }
 
   /** Notes that the plan is durable. */

@@ -1,5 +1,7 @@
 package dev.headroom.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Rule;
 import dev.headroom.internal.rules.Account;
 import dev.headroom.spi.CounterRow;
@@ -34,7 +36,8 @@ final class CounterLocks {
   }
 
   /** Returns how the rows probably stand. It locks nothing. */
-  Map<Key, CounterRow> guess(SortedMap<Key, CounterRow> footprint, Hints hints, boolean mayRead) {
+  Map<Key, CounterRow> guess(
+      SortedMap<Key, CounterRow> footprint, Hints hints, Turn turn, boolean mayRead) {
     List<Key> unseen = new ArrayList<>();
     for (Key key : footprint.keySet()) {
       Hints.Seen hint = hints.counter(tenant, key);
@@ -56,6 +59,7 @@ final class CounterLocks {
         existing.add(row.key());
       }
     }
+    seen.putAll(turn.expectedRows());
     Map<Key, CounterRow> rows = new HashMap<>();
     footprint.forEach((key, opening) -> rows.put(key, seen.getOrDefault(key, opening)));
     return rows;
@@ -65,12 +69,14 @@ final class CounterLocks {
    * Locks the counters and returns them as they were before this transaction.
    *
    * @param sum for a batch that only takes from one counter, all that it asks; otherwise zero
+   * @param hurried whether to meet others' locks with a read, which can be told to wait briefly,
+   *     before any insert, which cannot
    */
-  Map<Key, CounterRow> lock(SortedMap<Key, CounterRow> footprint, BigDecimal sum) {
+  Map<Key, CounterRow> lock(SortedMap<Key, CounterRow> footprint, BigDecimal sum, boolean hurried) {
     if (footprint.isEmpty()) {
       return Map.of();
     }
-    if (!existing.containsAll(footprint.keySet())) {
+    if (!hurried && !existing.containsAll(footprint.keySet())) {
       // Naming the existing ones too keeps all the locks in one order.
       tx.createCounters(List.copyOf(footprint.values()));
     }
@@ -80,9 +86,10 @@ final class CounterLocks {
       current.put(first, before.with(before.used().add(sum), before.version() + 1));
       return Map.of(first, before);
     }
-    if (!lockAll(footprint)) {
-      tx.createCounters(List.copyOf(footprint.values()));
-      if (!lockAll(footprint)) {
+    List<Key> missing = lockRows(List.copyOf(footprint.keySet()));
+    if (!missing.isEmpty()) {
+      tx.createCounters(missing.stream().map(key -> requireNonNull(footprint.get(key))).toList());
+      if (!lockRows(missing).isEmpty()) {
         throw new StoreException(StoreException.Kind.LOCKED, "A counter was being deleted", null);
       }
     }
@@ -105,9 +112,10 @@ final class CounterLocks {
     return row.with(row.used().subtract(sum), row.version() - 1);
   }
 
-  private boolean lockAll(SortedMap<Key, CounterRow> footprint) {
-    tx.lockCounters(List.copyOf(footprint.keySet())).forEach(row -> current.put(row.key(), row));
-    return current.size() == footprint.size();
+  /** Returns the keys that have no row. */
+  private List<Key> lockRows(List<Key> keys) {
+    tx.lockCounters(keys).forEach(row -> current.put(row.key(), row));
+    return keys.stream().filter(key -> !current.containsKey(key)).toList();
   }
 
   /** Raises {@code used} by what the batch takes, through the conditional UPDATE. */

@@ -40,6 +40,7 @@ public final class Engine implements AutoCloseable {
   public void close() {
     upkeep.close();
     commits.close();
+    limits.close();
     store.close();
   }
 }

@@ -38,7 +38,7 @@ final class JoinedRunner implements Runner {
   }
 
   @Override
-  public Decision run(String tenant, Command command) {
+  public Decision run(String tenant, Command command, long startedNanos) {
     try {
       return runAfterExpiries(tenant, command);
     } catch (NotAppliedException e) {
@@ -68,7 +68,7 @@ final class JoinedRunner implements Runner {
       settings.listener().onAttempt(1);
       try (StoreTransaction tx = store.begin(tenant, settings.timeout())) {
         Attempt attempt = new Attempt(tx, tenant, commands, Attempt.Mode.JOINED, settings, hints);
-        Plan plan = attempt.decide(Set.of());
+        Plan plan = attempt.decide(Set.of(), Turn.ALONE);
         Decision decision = plan.decisions().get(commands.size() - 1);
         if (decision instanceof Decision.Misuse) {
           return decision;

@@ -2,6 +2,7 @@ package dev.headroom.internal.engine;
 
 import dev.headroom.LimitSource;
 import dev.headroom.NotAppliedException;
+import dev.headroom.internal.Threads;
 import dev.headroom.internal.rules.Item;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Key;
@@ -13,8 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +30,10 @@ final class LimitLookups {
   /** A result is shared for this long, which covers the commit of the row that it opens. */
   private static final long SHARED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private static final int READERS = 16;
+
   private final Recent<Run> runs = new Recent<>(20_000);
+  private final ExecutorService readers = Threads.pool("lookup", READERS);
   private final Hints hints;
   private final Duration timeout;
 
@@ -49,7 +57,7 @@ final class LimitLookups {
       }
     }
     if (!unknown.isEmpty()) {
-      for (CounterRow row : scope.read(reader -> reader.counters(scope.tenant(), unknown))) {
+      for (CounterRow row : read(scope, unknown)) {
         if (row.version() > 0) {
           limits.put(row.key(), row.limit());
         }
@@ -67,6 +75,43 @@ final class LimitLookups {
     return resolved;
   }
 
+  /** Reads on another thread, since a wait for the pool could outlast the call's deadline. */
+  private List<CounterRow> read(Scope scope, List<Key> keys) {
+    Supplier<List<CounterRow>> read = () -> scope.read(r -> r.counters(scope.tenant(), keys));
+    if (scope.joined()) {
+      return read.get();
+    }
+    CompletableFuture<List<CounterRow>> rows;
+    try {
+      rows = CompletableFuture.supplyAsync(read, readers);
+    } catch (RejectedExecutionException e) {
+      throw new NotAppliedException("Headroom is closed. Nothing was changed", e);
+    }
+    try {
+      return await(rows, "a connection or the database");
+    } catch (ExecutionException e) {
+      throw new NotAppliedException(
+          "Could not read the counter. Nothing was changed", e.getCause());
+    } finally {
+      rows.cancel(false);
+    }
+  }
+
+  private <T> T await(Future<T> result, String what) throws ExecutionException {
+    try {
+      return result.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      throw new NotAppliedException("Timed out waiting for " + what + ". Nothing was changed", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new NotAppliedException("The caller was interrupted. Nothing was changed", e);
+    }
+  }
+
+  void close() {
+    Threads.stop(readers);
+  }
+
   private BigDecimal runOrShare(Scope scope, Item item, LimitSource.Lookup lookup) {
     Run mine = new Run();
     Run run =
@@ -76,14 +121,9 @@ final class LimitLookups {
             last -> last != null && isUsable(last, scope) ? last : mine);
     if (run != mine) {
       try {
-        return run.limit.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        return await(run.limit, "the limit function of " + item.counter());
       } catch (ExecutionException anotherCallsFailure) {
         return lookup.function().apply(item.counter());
-      } catch (TimeoutException e) {
-        throw new NotAppliedException("The limit function is still busy with " + item.counter(), e);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new NotAppliedException("Interrupted while waiting for the limit function", e);
       }
     }
     try {

@@ -5,5 +5,5 @@ import dev.headroom.internal.rules.Decision;
 
 /** A way to run a command and wait for its decision: on its own, or joined. */
 interface Runner {
-  Decision run(String tenant, Command command);
+  Decision run(String tenant, Command command, long startedNanos);
 }

@@ -40,7 +40,7 @@ final class View extends Commands<Outcome> implements Headroom {
     Outcome outcome;
     try {
       Command command = supplier.get();
-      outcome = Outcomes.of(scope.runner().run(scope.tenant(), command), command);
+      outcome = Outcomes.of(scope.runner().run(scope.tenant(), command, started), command);
     } catch (RuntimeException e) {
       engine.settings.listener().onFailure(operation, e, System.nanoTime() - started);
       throw e;

@@ -21,6 +21,7 @@ final class Batch {
 
   final TenantQueue queue;
   final List<Call> calls;
+  final Relay relay;
 
   /** The keys that someone else was known to hold when the batch was formed. */
   final Set<Key> blocked;
@@ -30,7 +31,8 @@ final class Batch {
   private final boolean spread;
   private @Nullable Set<Key> names;
 
-  Batch(TenantQueue queue, List<Call> calls, Set<Key> blocked) {
+  Batch(TenantQueue queue, List<Call> calls, Set<Key> blocked, @Nullable Batch ahead) {
+    this.relay = new Relay(ahead == null ? null : ahead.relay);
     this.queue = queue;
     this.calls = calls;
     this.blocked = blocked;
@@ -72,15 +74,23 @@ final class Batch {
     return true;
   }
 
+  /** Returns whether the call's ledger row can be inserted before this batch has ended. */
+  boolean mayBeFollowedBy(Call call) {
+    Command command = call.command();
+    return command.onlyTakes() && !hiddenCounters && !names().contains(command.name());
+  }
+
   long ageNanos() {
     return System.nanoTime() - startedNanos;
   }
 
   static boolean hidesCounters(Command command) {
-    boolean onlyTheHold =
-        command.operation() == Operation.EXTEND
+    // An expiry changes no verdict, whenever it runs.
+    boolean harmless =
+        command.operation() == Operation.EXPIRE
+            || command.operation() == Operation.EXTEND
             || (command.operation() == Operation.CONFIRM && command.items().isEmpty());
-    return command.target() != null && !onlyTheHold;
+    return command.target() != null && !harmless;
   }
 
   /** Returns whether its calls have already waited for a lock, and may now wait in line for it. */

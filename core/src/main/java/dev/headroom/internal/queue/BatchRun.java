@@ -1,5 +1,6 @@
 package dev.headroom.internal.queue;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.Operation;
 import dev.headroom.internal.Backoff;
@@ -17,14 +18,13 @@ import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,7 +39,12 @@ final class BatchRun {
 
   /** What all runs of one batch share. */
   record Context(
-      CounterStore store, Settings settings, Hints hints, String tenant, Set<Key> blocked) {}
+      CounterStore store,
+      Settings settings,
+      Hints hints,
+      String tenant,
+      Set<Key> blocked,
+      Relay relay) {}
 
   private final Context context;
   private final List<Call> calls;
@@ -64,7 +69,7 @@ final class BatchRun {
   }
 
   void run() {
-    while (true) {
+    while (!Thread.currentThread().isInterrupted()) {
       long now = System.nanoTime();
       for (Call call : calls) {
         if (call.deadlineNanos - now <= 0) {
@@ -76,7 +81,9 @@ final class BatchRun {
         return;
       }
       try {
-        attempt();
+        if (context.relay.awaitGuess(calls.get(0).deadlineNanos)) {
+          attempt();
+        }
       } catch (RuntimeException e) {
         recover(e);
       }
@@ -94,7 +101,7 @@ final class BatchRun {
     List<HoldRow> due;
     try (StoreTransaction tx = context.store.begin(context.tenant, patience)) {
       attempt = new Attempt(tx, context.tenant, commands, mode, context.settings, context.hints);
-      plan = attempt.decide(context.blocked);
+      plan = attempt.decide(context.blocked, context.relay);
       due = attempt.holdsInTheWay(plan, dueBy, notDue, EXPIRY_CHUNK);
       if (due.isEmpty()) {
         attempt.write(plan);
@@ -107,7 +114,10 @@ final class BatchRun {
         throw e;
       }
       retry(RetryCause.LOCK_WAIT, e);
-      parkTheBlocked(attempt);
+      // While the batch ahead runs, its locks would pass for someone else's.
+      if (context.relay.awaitEnd(calls.get(0).deadlineNanos)) {
+        parkTheBlocked(attempt);
+      }
       return;
     }
     if (due.isEmpty()) {
@@ -145,6 +155,7 @@ final class BatchRun {
 
   private void answer(Attempt attempt, Plan plan) {
     attempt.committed(plan);
+    context.relay.foreseen = attempt.wasForeseen();
     if (plan.expired() > 0) {
       context.settings.listener().onExpired(plan.expired());
     }
@@ -178,7 +189,7 @@ final class BatchRun {
   /** Halves the batch until the request that fails stands alone. */
   private void findTheCulprit(RuntimeException e) {
     if (calls.size() == 1) {
-      log.warn("A {} failed", calls.get(0).command().operation(), e);
+
       calls.get(0).fail("The request failed", e);
       return;
     }
@@ -190,24 +201,20 @@ final class BatchRun {
   }
 
   private void parkTheBlocked(Attempt attempt) {
-    Map<Call, Set<Key>> locks = new HashMap<>();
-    calls.forEach(call -> locks.put(call, attempt.locksOf(call.command())));
-    LockProbe probe = new LockProbe(context.store);
-    int before = calls.size();
-    while (true) {
-      Set<Key> keys = new TreeSet<>();
-      calls.forEach(call -> keys.addAll(locks.getOrDefault(call, Set.of())));
-      Optional<Key> locked =
-          context.blocked.stream()
-              .filter(keys::contains)
-              .findAny()
-              .or(() -> probe.findLocked(context.tenant, List.copyOf(keys)));
-      if (locked.isEmpty()) {
-        break;
+    Map<Key, Set<Call>> needing = new TreeMap<>();
+    for (Call call : calls) {
+      for (Key key : attempt.locksOf(call.command())) {
+        needing.computeIfAbsent(key, k -> new HashSet<>()).add(call);
       }
-      Key key = locked.get();
-      park(call -> locks.getOrDefault(call, Set.of()).contains(key), key);
     }
+    int before = calls.size();
+    Set<Call> parked = new HashSet<>();
+    Predicate<Key> wanted = key -> !parked.containsAll(needing.getOrDefault(key, Set.of()));
+    Consumer<Key> locked =
+        key -> parked.addAll(park(needing.getOrDefault(key, Set.of())::contains, key));
+    context.blocked.stream().filter(wanted).forEach(locked);
+    new LockProbe(context.store)
+        .findLocked(context.tenant, List.copyOf(needing.keySet()), wanted, locked);
     if (calls.size() == before && patience.compareTo(Batch.PATIENT) < 0) {
       // Nothing is locked now, so the database is only busy.
       patience = Batch.PATIENT;
@@ -215,7 +222,8 @@ final class BatchRun {
   }
 
   /** Parks the chosen calls, and later ones on their ids, which must not overtake them. */
-  private void park(Predicate<Call> chosen, Key key) {
+  @CanIgnoreReturnValue
+  private List<Call> park(Predicate<Call> chosen, Key key) {
     Set<Key> ids = new HashSet<>();
     List<Call> parked = new ArrayList<>();
     for (Call call : calls) {
@@ -226,6 +234,7 @@ final class BatchRun {
     }
     calls.removeAll(new HashSet<>(parked));
     parking.accept(parked, key);
+    return parked;
   }
 
   /** Expires the holds in a transaction of their own, which locks in the normal order. */

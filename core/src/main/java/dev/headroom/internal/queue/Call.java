@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.HeadroomListener;
 import dev.headroom.NotAppliedException;
+import dev.headroom.Operation;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.internal.rules.Command;
 import dev.headroom.internal.rules.Decision;
@@ -70,6 +71,13 @@ public final class Call {
       throw failure;
     }
     return requireNonNull(decision);
+  }
+
+  /** Calls that wait in line for a lock keep to themselves, and so does the sweeper. */
+  boolean mayShareBatchWith(Call other) {
+    return patience.isZero() == other.patience.isZero()
+        && (command.operation() == Operation.EXPIRE)
+            == (other.command.operation() == Operation.EXPIRE);
   }
 
   synchronized void whenDone(Runnable onDone) {

@@ -2,56 +2,80 @@ package dev.headroom.internal.queue;
 
 import dev.headroom.internal.Threads;
 import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The threads on which futures complete, so that users' callbacks never hold up a commit. The pool
- * adds a thread when a callback waits for another future.
+ * The threads on which futures complete, so that users' callbacks never hold up a commit. While
+ * callbacks that block keep others waiting, the number of threads doubles, up to a bound.
  */
-final class Callbacks implements Executor {
-  private static final int THREADS = Math.max(8, Runtime.getRuntime().availableProcessors());
-  private static final int MAX_THREADS = THREADS + 256;
+final class Callbacks {
+  private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
+  private static final int MAX_THREADS = THREADS + 1_000;
+  private static final long TOO_LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
-  private final ForkJoinPool pool =
-      new ForkJoinPool(
-          THREADS,
-          this::newThread,
-          null,
-          true,
-          0,
-          MAX_THREADS,
-          1,
-          full -> true,
-          Threads.IDLE.toNanos(),
-          TimeUnit.NANOSECONDS);
-
-  private ForkJoinWorkerThread newThread(ForkJoinPool owner) {
-    ForkJoinWorkerThread thread = new ForkJoinWorkerThread(owner) {};
-    thread.setName("headroom-callback-" + thread.getId());
-    thread.setContextClassLoader(loader);
-    return thread;
+  private record Callback(Runnable work, long queuedNanos) implements Runnable {
+    @Override
+    public void run() {
+      work.run();
+    }
   }
 
-  @Override
-  public void execute(Runnable callback) {
-    try {
-      pool.execute(callback);
-    } catch (RejectedExecutionException closed) {
-      callback.run();
+  private final ThreadPoolExecutor pool =
+      new ThreadPoolExecutor(
+          THREADS,
+          THREADS,
+          Threads.IDLE.toNanos(),
+          TimeUnit.NANOSECONDS,
+          new LinkedBlockingQueue<>(),
+          Threads.named("callback"),
+          (callback, closed) -> callback.run());
+  private final ScheduledExecutorService timer = Threads.timer("callback-watch", 1);
+  private final AtomicBoolean watching = new AtomicBoolean();
+
+  Callbacks() {
+    pool.allowCoreThreadTimeOut(true);
+  }
+
+  void execute(Runnable callback) {
+    pool.execute(new Callback(callback, System.nanoTime()));
+    watchLater();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It is stopped with its executor.
+  private void watchLater() {
+    if (!watching.get() && !watching.getAndSet(true)) {
+      timer.schedule(this::watch, TOO_LONG_NANOS, TimeUnit.NANOSECONDS);
     }
+  }
+
+  private void watch() {
+    watching.set(false);
+    if (pool.getQueue().peek() instanceof Callback next) {
+      if (System.nanoTime() - next.queuedNanos > TOO_LONG_NANOS) {
+        resize(Math.min(MAX_THREADS, 2 * pool.getCorePoolSize()));
+      }
+      watchLater();
+    } else {
+      resize(Math.min(MAX_THREADS, THREADS + pool.getActiveCount()));
+    }
+  }
+
+  private void resize(int threads) {
+    pool.setMaximumPoolSize(Math.max(threads, pool.getCorePoolSize()));
+    pool.setCorePoolSize(threads);
+    pool.setMaximumPoolSize(threads);
   }
 
   /** Lets the queued callbacks finish, and waits for them unless it is one of them. */
   void stop(Duration wait) {
     pool.shutdown();
-    if (!pool.equals(ForkJoinTask.getPool())) {
+    if (!Threads.isOwn(Thread.currentThread())) {
       Threads.await(pool, wait);
     }
+    Threads.stop(timer);
   }
 }

@@ -40,14 +40,14 @@ public final class GroupCommit {
     this.slowLane = new SlowLane(scheduler, new LockProbe(store), settings.timeout());
   }
 
-  public Call newCall(String tenant, Command command) {
-    long deadline = System.nanoTime() + settings.timeout().toNanos();
+  public Call newCall(String tenant, Command command, long startedNanos) {
+    long deadline = startedNanos + settings.timeout().toNanos();
     return new Call(tenant, command, deadline, settings.listener());
   }
 
   /** Runs the command and waits. An interrupt withdraws it only if it has not left the queue. */
-  public Decision run(String tenant, Command command) {
-    Call call = newCall(tenant, command);
+  public Decision run(String tenant, Command command, long startedNanos) {
+    Call call = newCall(tenant, command, startedNanos);
     Thread caller = Thread.currentThread();
     if (caller.isInterrupted()) {
       throw interrupted();
@@ -103,12 +103,15 @@ public final class GroupCommit {
   private void runBatch(Batch batch) {
     try {
       BatchRun.Context context =
-          new BatchRun.Context(store, settings, hints, batch.queue.tenant, batch.blocked);
+          new BatchRun.Context(
+              store, settings, hints, batch.queue.tenant, batch.blocked, batch.relay);
       new BatchRun(context, batch.calls, batch.patience(), (calls, key) -> park(batch, calls, key))
           .run();
     } catch (Throwable e) {
       log.error("A batch failed unexpectedly", e);
       batch.calls.stream().filter(c -> !c.parked).forEach(c -> c.fail("The batch failed", e));
+    } finally {
+      batch.relay.finish();
     }
     if (batch.calls.size() > 1) {
       letCallersWake();

@@ -11,7 +11,8 @@ import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Finds out what someone else has locked, in transactions that always roll back. */
 final class LockProbe {
@@ -21,17 +22,22 @@ final class LockProbe {
     this.store = store;
   }
 
-  /** Returns one of the sorted keys that is locked, found by halving. */
-  Optional<Key> findLocked(String tenant, List<Key> keys) {
-    if (keys.isEmpty() || areFree(tenant, keys, Duration.ZERO)) {
-      return Optional.empty();
+  /**
+   * Finds the locked ones among the sorted keys, by halving.
+   *
+   * @param wanted asked before each look, so that finding one key can spare the search for others
+   */
+  void findLocked(String tenant, List<Key> keys, Predicate<Key> wanted, Consumer<Key> locked) {
+    List<Key> open = keys.stream().filter(wanted).toList();
+    if (open.isEmpty() || areFree(tenant, open, Duration.ZERO)) {
+      return;
     }
-    if (keys.size() == 1) {
-      return Optional.of(keys.get(0));
+    if (open.size() == 1) {
+      locked.accept(open.get(0));
+    } else {
+      findLocked(tenant, open.subList(0, open.size() / 2), wanted, locked);
+      findLocked(tenant, open.subList(open.size() / 2, open.size()), wanted, locked);
     }
-    int half = keys.size() / 2;
-    return findLocked(tenant, keys.subList(0, half))
-        .or(() -> findLocked(tenant, keys.subList(half, keys.size())));
   }
 
   /** Returns whether all the sorted keys could be locked within the time. */

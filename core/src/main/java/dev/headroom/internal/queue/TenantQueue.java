@@ -30,11 +30,16 @@ final class TenantQueue {
   private static final int SIDE_BY_SIDE = 2;
 
   private static final int MIN_CALLS_TO_SPLIT = 32;
+
+  /** Below this, a second commit on the same counter costs more than overlapping saves. */
+  private static final int MIN_CALLS_TO_FOLLOW = 256;
+
   private static final int MAX_RUNNING = 4;
   private static final int MAX_BATCH_LINES = 10_000;
 
   final String tenant;
   boolean awaitsLane;
+  private boolean lastWasForeseen;
 
   private final Deque<Call> waiting = new ArrayDeque<>();
   private final List<Batch> running = new ArrayList<>(1);
@@ -50,13 +55,17 @@ final class TenantQueue {
   /** Queues the call, and returns whether a lane could take it now. */
   boolean add(Call call) {
     waiting.add(call);
-    return mayStart() && running.stream().noneMatch(b -> call.command().namesAny(b.names()));
+    return batchToFollow() != null
+        || (mayStart() && running.stream().noneMatch(b -> call.command().namesAny(b.names())));
   }
 
   /** Returns whether a lane should look for a batch. Otherwise calls gather for the next one. */
   boolean mayStart() {
     if (waiting.isEmpty() || running.size() >= MAX_RUNNING) {
       return false;
+    }
+    if (batchToFollow() != null) {
+      return true;
     }
     int moving = 0;
     for (Batch batch : running) {
@@ -69,6 +78,18 @@ final class TenantQueue {
     return moving < SIDE_BY_SIDE;
   }
 
+  /** Returns the running batch, if the waiting calls are enough to start behind it now. */
+  private @Nullable Batch batchToFollow() {
+    if (running.size() != 1 || !lastWasForeseen || waiting.size() < MIN_CALLS_TO_FOLLOW) {
+      return null;
+    }
+    Batch ahead = running.get(0);
+    boolean worthIt =
+        ahead.calls.size() >= MIN_CALLS_TO_FOLLOW && waiting.size() >= ahead.calls.size() / 2;
+    boolean moving = ahead.ageNanos() < BLOCKED_NANOS && !ahead.hasWaited();
+    return worthIt && moving && ahead.mayBeFollowedBy(waiting.element()) ? ahead : null;
+  }
+
   /**
    * Takes the next batch, if there is one.
    *
@@ -76,7 +97,10 @@ final class TenantQueue {
    */
   @Nullable Batch take(int maxCalls, long usefulAfterNanos, Collection<Call> tooLate) {
     Set<Key> busy = new HashSet<>();
-    running.forEach(batch -> busy.addAll(batch.names()));
+    Batch ahead = batchToFollow();
+    if (ahead == null) {
+      running.forEach(batch -> busy.addAll(batch.names()));
+    }
     List<Call> calls = new ArrayList<>();
     List<Call> skipped = new ArrayList<>(0);
     int lines = 0;
@@ -85,7 +109,8 @@ final class TenantQueue {
     while (!waiting.isEmpty() && calls.size() < share && lines < MAX_BATCH_LINES) {
       Call call = waiting.element();
       if ((stepsWait && Batch.hidesCounters(call.command()))
-          || (!calls.isEmpty() && call.patience.isZero() != calls.get(0).patience.isZero())) {
+          || (ahead != null && !ahead.mayBeFollowedBy(call))
+          || (!calls.isEmpty() && !call.mayShareBatchWith(calls.get(0)))) {
         break;
       }
       waiting.remove();
@@ -106,7 +131,7 @@ final class TenantQueue {
     if (calls.isEmpty()) {
       return null;
     }
-    Batch batch = new Batch(this, calls, Set.copyOf(blockages.keySet()));
+    Batch batch = new Batch(this, calls, Set.copyOf(blockages.keySet()), ahead);
     running.add(batch);
     return batch;
   }
@@ -121,6 +146,7 @@ final class TenantQueue {
 
   void finish(Batch batch) {
     running.remove(batch);
+    lastWasForeseen = batch.relay.foreseen;
   }
 
   private @Nullable Blockage blockageOf(Command command) {

@@ -2,7 +2,6 @@ package dev.headroom.internal.rules;
 
 import static java.math.BigDecimal.ZERO;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
@@ -13,8 +12,10 @@ import dev.headroom.spi.Key;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ final class Books {
   private final Map<Key, Request> stored;
   private final Map<Key, Request> changed = new HashMap<>();
   private final Map<Key, Account> accounts = new TreeMap<>();
+  private final Set<Key> unreported = new HashSet<>();
   private int expired;
 
   Books(Map<Key, Request> stored, Map<Key, CounterRow> counters, long now, long token) {
@@ -34,26 +36,23 @@ final class Books {
     counters.forEach((key, row) -> accounts.put(key, new Account(row)));
   }
 
-  /**
-   * Returns a request, after expiring it if it is due. An answer of "expired" is so always backed
-   * by the ledger, and a node with a slower clock cannot contradict it.
-   */
-  @CanIgnoreReturnValue
   @Nullable Request request(Key id) {
-    Request request = changed.getOrDefault(id, stored.get(id));
-    if (request == null || !request.isDue(now)) {
-      return request;
-    }
-    apply(Command.step(Operation.EXPIRE, id), Compensation.all(request.charges()), false);
-    expired++;
-    Request lapsed =
-        request.changed(RequestState.EXPIRED, request.charges(), request.deadline(), now);
-    put(id, lapsed);
-    return lapsed;
+    return changed.getOrDefault(id, stored.get(id));
   }
 
-  int expired() {
-    return expired;
+  void expireIfDue(Key id) {
+    Request request = request(id);
+    if (request != null && request.isDue(now)) {
+      apply(Command.step(Operation.EXPIRE, id), Compensation.all(request.charges()), false);
+      put(id, request.changed(RequestState.EXPIRED, request.charges(), request.deadline(), now));
+      expired++;
+      unreported.add(id);
+    }
+  }
+
+  /** Returns true once for each hold that this batch expired. */
+  boolean reportExpired(Key id) {
+    return unreported.remove(id);
   }
 
   void put(Key id, Request request) {

@@ -21,9 +21,13 @@ public final class Footprint {
       List<Command> commands, Map<Key, Request> requests, long now) {
     SortedMap<Key, CounterRow> counters = new TreeMap<>();
     for (Command command : commands) {
-      Request earlier = command.id() == null ? null : requests.get(command.id());
-      if (earlier != null) {
-        add(earlier.isDue(now) ? earlier.charges() : List.of(), now, counters);
+      for (Key id : command.ids()) {
+        Request named = requests.get(id);
+        if (named != null && named.isDue(now)) {
+          add(named.charges(), now, counters);
+        }
+      }
+      if (command.id() != null && requests.containsKey(command.id())) {
         continue;
       }
       for (Item item : command.items()) {
@@ -34,16 +38,13 @@ public final class Footprint {
       }
       Request target = command.target() == null ? null : requests.get(command.target());
       if (target != null) {
-        add(reachedBy(command, target, now), now, counters);
+        add(reachedBy(command, target), now, counters);
       }
     }
     return counters;
   }
 
-  private static List<Charge> reachedBy(Command command, Request target, long now) {
-    if (target.isDue(now)) {
-      return target.charges();
-    }
+  private static List<Charge> reachedBy(Command command, Request target) {
     if (command.operation() == Operation.REFUND) {
       Map<Key, ?> named = Charge.bySeries(command.charges());
       return target.charges().stream().filter(c -> named.containsKey(c.series())).toList();

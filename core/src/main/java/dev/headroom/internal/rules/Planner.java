@@ -28,6 +28,11 @@ public final class Planner {
       long now,
       long token) {
     Books books = new Books(requests, counters, now, token);
+    // Due holds go first, so that every command finds their room. And an answer of "expired" is
+    // always backed by the ledger, so a node with a slower clock cannot contradict it.
+    if (!requests.isEmpty()) {
+      commands.forEach(command -> command.ids().forEach(books::expireIfDue));
+    }
     List<Decision> decisions = new ArrayList<>(commands.size());
     for (Command command : commands) {
       try {
@@ -54,14 +59,9 @@ public final class Planner {
         : Steps.decide(command, target, books);
   }
 
-  /** Looking at a hold expires it if it is due; the verdict says whether this batch did. */
   private static Answer expire(Command command, Books books) {
-    int before = books.expired();
-    books.request(command.name());
+    boolean expired = books.reportExpired(command.name());
     return new Answer(
-        books.expired() > before
-            ? books.applied(List.of())
-            : books.rejected(Reason.UNKNOWN_REQUEST),
-        false);
+        expired ? books.applied(List.of()) : books.rejected(Reason.UNKNOWN_REQUEST), false);
   }
 }
