@@ -15,14 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Callbacks {
   private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
   private static final int MAX_THREADS = THREADS + 1_000;
-  private static final long TOO_LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-
-  private record Callback(Runnable work, long queuedNanos) implements Runnable {
-    @Override
-    public void run() {
-      work.run();
-    }
-  }
+  private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final ThreadPoolExecutor pool =
       new ThreadPoolExecutor(
@@ -36,32 +29,41 @@ final class Callbacks {
   private final ScheduledExecutorService timer = Threads.timer("callback-watch", 1);
   private final AtomicBoolean watching = new AtomicBoolean();
 
+  /** Only the timer's thread uses these. */
+  private long completed;
+
+  private boolean hadBacklog;
+
   Callbacks() {
     pool.allowCoreThreadTimeOut(true);
   }
 
   void execute(Runnable callback) {
-    pool.execute(new Callback(callback, System.nanoTime()));
+    pool.execute(callback);
     watchLater();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It is stopped with its executor.
   private void watchLater() {
     if (!watching.get() && !watching.getAndSet(true)) {
-      timer.schedule(this::watch, TOO_LONG_NANOS, TimeUnit.NANOSECONDS);
+      timer.schedule(this::watch, WATCH_NANOS, TimeUnit.NANOSECONDS);
     }
   }
 
   private void watch() {
     watching.set(false);
-    if (pool.getQueue().peek() instanceof Callback next) {
-      if (System.nanoTime() - next.queuedNanos > TOO_LONG_NANOS) {
+    long progress = pool.getCompletedTaskCount() - completed;
+    completed += progress;
+    boolean backlog = !pool.getQueue().isEmpty();
+    if (!backlog) {
+      resize(Math.min(MAX_THREADS, THREADS + pool.getActiveCount()));
+    } else {
+      if (hadBacklog && progress < pool.getCorePoolSize()) {
         resize(Math.min(MAX_THREADS, 2 * pool.getCorePoolSize()));
       }
       watchLater();
-    } else {
-      resize(Math.min(MAX_THREADS, THREADS + pool.getActiveCount()));
     }
+    hadBacklog = backlog;
   }
 
   private void resize(int threads) {
