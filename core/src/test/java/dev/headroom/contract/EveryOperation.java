@@ -1,0 +1,82 @@
+package dev.headroom.contract;
+
+import org.junit.jupiter.api.Nested;
+
+/** The topics that must come out the same in every way to run. */
+abstract class EveryOperation {
+  private final Way way;
+
+  EveryOperation(Way way) {
+    this.way = way;
+  }
+
+  @Nested
+  class Deductions extends DeductionContract {
+    Deductions() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Replays extends ReplayContract {
+    Replays() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Limits extends LimitContract {
+    Limits() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Windows extends WindowContract {
+    Windows() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Holds extends HoldContract {
+    Holds() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Expiry extends ExpiryContract {
+    Expiry() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Compensation extends CompensationContract {
+    Compensation() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Recounts extends RecountContract {
+    Recounts() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Reads extends ReadContract {
+    Reads() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Inputs extends InputContract {
+    Inputs() {
+      super(way);
+    }
+  }
+}

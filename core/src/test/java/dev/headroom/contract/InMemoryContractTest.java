@@ -1,0 +1,7 @@
+package dev.headroom.contract;
+
+class InMemoryContractTest extends StoreContract {
+  InMemoryContractTest() {
+    super(new MemoryFixture());
+  }
+}

@@ -1,0 +1,34 @@
+package dev.headroom.contract;
+
+import org.junit.jupiter.api.Nested;
+
+/** The contract of a store that also runs inside a caller's transaction. */
+public abstract class JoinableStoreContract extends StoreContract {
+  private final Way joined;
+
+  protected JoinableStoreContract(JoinableFixture<?> fixture) {
+    super(fixture);
+    this.joined = Way.joined(fixture);
+  }
+
+  @Nested
+  class Joined extends EveryOperation {
+    Joined() {
+      super(joined);
+    }
+  }
+
+  @Nested
+  class JoinedRaces extends RaceContract {
+    JoinedRaces() {
+      super(joined);
+    }
+  }
+
+  @Nested
+  class JoinedSizes extends SizeContract {
+    JoinedSizes() {
+      super(joined);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.headroom.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Line;
+import dev.headroom.Movement;
+import dev.headroom.Reason;
+import dev.headroom.StockLevel;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Setting stock on hand from a count. */
+abstract class RecountContract extends Topic {
+  RecountContract(Way way) {
+    super(way);
+  }
+
+  @Test
+  void salesSinceTheLevelWasReadSurvive() {
+    receive(SHOES.line(10));
+    applied(headroom.reserve("cart", TTL, SHOES.line(2)));
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.deduct("order", SHOES.line(3)));
+
+    assertThat(applied(headroom.recount("count", level.counted(8))).movements())
+        .containsExactly(new Movement(SHOES, n(0), n(-2), balance(8, 5)));
+
+    assertThat(headroom.level(SHOES))
+        .returns(n(5), StockLevel::onHand)
+        .returns(n(2), StockLevel::held);
+  }
+
+  @Test
+  void aRestockOrRecountInBetweenRefusesAllOfIt() {
+    receive(SHOES.line(10), SOCKS.line(10));
+    StockLevel shoes = headroom.level(SHOES);
+    StockLevel socks = headroom.level(SOCKS);
+
+    receive(SHOES.line(1));
+    rejected(
+        Reason.STALE_LEVEL, headroom.recount("a", List.of(shoes.counted(1), socks.counted(1))));
+    applied(headroom.recount("b", socks.counted(10)));
+    rejected(Reason.STALE_LEVEL, headroom.recount("c", socks.counted(2)));
+
+    assertAvailable(SHOES, 11);
+    assertAvailable(SOCKS, 10);
+  }
+
+  @Test
+  void aCountBelowWhatIsHeldLeavesTheHoldsStanding() {
+    receive(SHOES.line(10));
+    applied(headroom.reserve("cart", TTL, SHOES.line(4)));
+
+    applied(headroom.recount("count", headroom.level(SHOES).counted(1)));
+
+    assertThat(headroom.balance(SHOES).overdrawn()).isEqualTo(n(3));
+    applied(headroom.release("cart"));
+    assertAvailable(SHOES, 1);
+  }
+
+  @Test
+  void aCountClearsAnOverdraft() {
+    receive(SHOES.line(1));
+    applied(headroom.reserve("cart", TTL, SHOES.line(1)));
+    applied(headroom.settle("cart", SHOES.line(4)));
+
+    applied(headroom.recount("count", headroom.level(SHOES).counted(6)));
+
+    assertAvailable(SHOES, 6);
+  }
+
+  @Test
+  void anImportSetsNewAndKnownItemsOnce() {
+    receive(SHOES.line(10));
+    List<Line> onHand = List.of(SHOES.line(4), SOCKS.line(7), HATS.line(0));
+
+    assertThat(headroom.importStock("import", onHand, done -> {})).isEqualTo(3);
+    applied(headroom.deduct("order", SOCKS.line(2)));
+    headroom.importStock("import", onHand, done -> {});
+
+    assertAvailable(SHOES, 4);
+    assertAvailable(SOCKS, 5);
+    assertAvailable(HATS, 0);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.headroom.contract;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * What every store must do. A store's test extends this class, or {@link JoinableStoreContract}:
+ *
+ * <pre>{@code
+ * class MyStoreTest extends StoreContract {
+ *   MyStoreTest() {
+ *     super(new MyFixture());
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>It needs JUnit Jupiter and AssertJ on the class path.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class StoreContract {
+  private final StoreFixture<?> fixture;
+
+  protected StoreContract(StoreFixture<?> fixture) {
+    this.fixture = fixture;
+  }
+
+  @AfterAll
+  void closeFixture() {
+    fixture.close();
+  }
+
+  @Nested
+  class OnItsOwn extends EveryOperation {
+    OnItsOwn() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Async extends EveryOperation {
+    Async() {
+      super(Way.async(fixture));
+    }
+  }
+
+  @Nested
+  class Races extends RaceContract {
+    Races() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Sizes extends SizeContract {
+    Sizes() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Queueing extends QueueContract {
+    Queueing() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Sweeping extends SweeperContract {
+    Sweeping() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.headroom.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.Limit;
+import dev.headroom.Movement;
+import dev.headroom.Reason;
+import dev.headroom.Shortfall;
+import dev.headroom.Window;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where windows begin and end, and which one a later step goes to. */
+abstract class WindowContract extends Topic {
+  WindowContract(Way way) {
+    super(way);
+  }
+
+  private static final Duration TICK = Duration.ofNanos(1_000);
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "minute, MINUTE, Asia/Seoul, 2030-05-15T23:59+09:00, 2030-05-16T00:00+09:00",
+    "hour off the hour, HOUR, Asia/Kathmandu, 2030-05-15T12:00+05:45, 2030-05-15T13:00+05:45",
+    "repeated hour, HOUR, America/New_York, 2030-11-03T01:00-04:00, 2030-11-03T01:00-05:00",
+    "23-hour day, DAY, America/New_York, 2030-03-10T00:00-05:00, 2030-03-11T00:00-04:00",
+    "25-hour day, DAY, America/New_York, 2030-11-03T00:00-04:00, 2030-11-04T00:00-05:00",
+    "day without 00:00, DAY, America/Sao_Paulo, 2018-11-04T01:00-02:00, 2018-11-05T00:00-02:00",
+    "week over new year, WEEK, Asia/Seoul, 2030-12-30T00:00+09:00, 2031-01-06T00:00+09:00",
+    "leap February, MONTH, Europe/Berlin, 2032-02-01T00:00+01:00, 2032-03-01T00:00+01:00",
+    "year, YEAR, Pacific/Kiritimati, 2040-01-01T00:00+14:00, 2041-01-01T00:00+14:00"
+  })
+  void aWindowLastsFromItsFirstInstantToItsLast(
+      String name, Window.Unit unit, ZoneId zone, OffsetDateTime from, OffsetDateTime until) {
+    Counter counter = Limit.named(name).per(new Window(unit, zone)).of(10).counter("k");
+    Instant start = from.toInstant();
+    Instant end = until.toInstant();
+
+    clock.set(start.minus(TICK));
+    applied(headroom.deduct("before", counter.line(7)));
+    clock.set(start);
+    applied(headroom.deduct("first", counter.line(9)));
+    clock.set(end.minus(TICK));
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.deduct("last", counter.line(2))).shortfalls())
+        .containsExactly(new Shortfall(counter, n(2), n(1), Optional.of(end)));
+    clock.set(end);
+    applied(headroom.deduct("after", counter.line(10)));
+
+    assertThat(headroom.balance(counter, start.minus(TICK))).isEqualTo(balance(10, 7, start));
+    assertThat(headroom.balance(counter, start)).isEqualTo(balance(10, 9, end));
+  }
+
+  @Test
+  void daysGoByLocalDateWhateverTheZone() {
+    Window dayInParis = Window.day(ZoneId.of("Europe/Paris"));
+    Counter moved = Limit.named("spend").per(dayInParis).of(100).counter("m-1");
+    applied(headroom.deduct("a", DAILY.line(100)));
+
+    rejected(Reason.INSUFFICIENT, headroom.deduct("b", moved.line(1)));
+  }
+
+  @Test
+  void theZonesOfTheJvmAndOfTheClockDoNotMatter() {
+    applied(headroom.reserve("hold", TTL, DAILY.line(100)));
+    TimeZone usual = TimeZone.getDefault();
+    ZoneId yesterday = ZoneId.of("Pacific/Pago_Pago");
+    TimeZone.setDefault(TimeZone.getTimeZone(yesterday));
+    try {
+      Headroom abroad = start(settings -> settings.clock(clock.withZone(yesterday))).view();
+
+      rejected(Reason.INSUFFICIENT, abroad.deduct("order", DAILY.line(1)));
+      assertThat(abroad.balance(DAILY)).isEqualTo(balance(100, 100, MIDNIGHT));
+      assertThat(abroad.request("hold").orElseThrow().expiresAt()).contains(START.plus(TTL));
+    } finally {
+      TimeZone.setDefault(usual);
+    }
+  }
+
+  @Test
+  void laterStepsGoToTheWindowThatWasCharged() {
+    clock.set(MIDNIGHT.minusSeconds(1));
+    applied(headroom.deduct("refunded", DAILY.line(10)));
+    applied(headroom.deduct("cancelled", DAILY.line(10)));
+    for (String id : List.of("released", "settled", "adjusted", "expired", "retaken")) {
+      applied(headroom.reserve(id, TTL, DAILY.line(10)));
+    }
+    clock.set(MIDNIGHT);
+    applied(headroom.deduct("today", DAILY.line(100)));
+
+    assertThat(applied(headroom.refund("refund", "refunded", DAILY.line(9))).movements())
+        .containsExactly(new Movement(DAILY, n(-9), n(0), balance(100, 61, MIDNIGHT)));
+    applied(headroom.cancel("cancelled"));
+    applied(headroom.release("released"));
+    applied(headroom.settle("settled", DAILY.line(20)));
+    applied(headroom.adjust("change", "adjusted", DAILY.line(15)));
+    applied(headroom.confirm("adjusted", DAILY.line(14)));
+    clock.advance(TTL);
+    assertThat(headroom.maintenance().sweep()).isEqualTo(2);
+    applied(headroom.confirmOrRetake("retaken"));
+
+    assertThat(headroom.balance(DAILY, START)).isEqualTo(balance(100, 1 + 20 + 14 + 10, MIDNIGHT));
+    assertUsed(DAILY, 100);
+  }
+}
