@@ -16,6 +16,8 @@
     <module>core</module>
     <module>test-servers</module>
     <module>jdbi-adapter</module>
+    <module>micrometer-adapter</module>
+    <module>spring-adapter</module>
     <module>examples</module>
   </modules>
 

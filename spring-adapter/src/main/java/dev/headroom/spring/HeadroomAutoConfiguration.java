@@ -1,0 +1,119 @@
+package dev.headroom.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.headroom.Headroom;
+import dev.headroom.HeadroomListener;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.micrometer.HeadroomMetrics;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.SQLException;
+import java.time.Clock;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.PriorityOrdered;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+
+/** Supplies {@link SpringHeadroom}, {@link Limits} and metrics, unless the application does. */
+// By name, since Boot 4 moved these classes. Each pair is Boot 3's, then Boot 4's.
+@AutoConfiguration(
+    afterName = {
+      "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
+      "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
+      "org.springframework.boot.actuate.autoconfigure.metrics.CompositeMeterRegistryAutoConfiguration",
+      "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration"
+    })
+@EnableConfigurationProperties(HeadroomProperties.class)
+public final class HeadroomAutoConfiguration {
+  HeadroomAutoConfiguration() {}
+
+  // Never lazy: a first use inside a transaction would have to start Headroom there.
+  @Bean
+  @Lazy(false)
+  @ConditionalOnMissingBean(Headroom.class)
+  @ConditionalOnSingleCandidate(DataSource.class)
+  @DependsOnDatabaseInitialization
+  SpringHeadroom headroom(
+      DataSource dataSource,
+      HeadroomProperties properties,
+      ObjectProvider<Clock> clock,
+      ObjectProvider<HeadroomListener> listeners,
+      ObjectProvider<HeadroomCustomizer> customizers)
+      throws SQLException {
+    HikariDataSource pool = OwnPool.beside(dataSource, properties.pool());
+    try {
+      JdbiHeadroom.Builder builder = JdbiHeadroom.builder(pool);
+      properties.applyTo(builder);
+      OwnPool.requireSameSchema(dataSource, pool);
+      boolean install =
+          switch (properties.installSchema()) {
+            case ALWAYS -> true;
+            case EMBEDDED -> EmbeddedDatabaseConnection.isEmbedded(pool);
+            case NEVER -> false;
+          };
+      if (install) {
+        builder.installSchema();
+      }
+      clock.ifUnique(builder::clock);
+      listeners.orderedStream().forEach(builder::listener);
+      customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+      return new SpringHeadroom(builder.build(), dataSource, pool::close);
+    } catch (SQLException | RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+  }
+
+  @Bean
+  @Lazy(false)
+  @ConditionalOnMissingBean
+  Limits headroomLimits(HeadroomProperties properties) {
+    return new Limits(
+        properties.limits().entrySet().stream()
+            .map(declared -> declared.getValue().toLimit(declared.getKey()))
+            .toList());
+  }
+
+  @Bean
+  static ManagerWatch headroomTransactionManagerWatch() {
+    return new ManagerWatch();
+  }
+
+  /** Boot's customizers reach only the manager that Boot makes; this reaches the user's too. */
+  static final class ManagerWatch implements BeanPostProcessor, PriorityOrdered {
+    @Override
+    public Object postProcessBeforeInitialization(Object bean, String name) {
+      if (bean instanceof AbstractPlatformTransactionManager manager) {
+        SpringHeadroom.watch(manager);
+      }
+      return bean;
+    }
+
+    @Override
+    public int getOrder() {
+      return LOWEST_PRECEDENCE;
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterRegistry.class)
+  static final class Metrics {
+    @Bean
+    @ConditionalOnBean(MeterRegistry.class)
+    @ConditionalOnMissingBean
+    HeadroomMetrics headroomMetrics(MeterRegistry registry) {
+      return new HeadroomMetrics(registry);
+    }
+  }
+}

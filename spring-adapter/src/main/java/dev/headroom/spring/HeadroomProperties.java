@@ -1,0 +1,128 @@
+package dev.headroom.spring;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.HeadroomBuilder;
+import dev.headroom.Limit;
+import dev.headroom.Window;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
+import org.springframework.boot.sql.init.DatabaseInitializationMode;
+
+/**
+ * The {@code headroom.*} properties. One that is not set keeps the default of {@link
+ * HeadroomBuilder}. An unknown one is an error: a misspelt {@code per} would make a limit that
+ * never resets.
+ *
+ * @param installSchema When to create Headroom's tables if they are missing.
+ * @param timeout How long a write on its own may take, with queueing and retries.
+ * @param queueCapacity How many calls may wait for an answer before more are refused.
+ * @param maxBatchSize Most requests in one transaction.
+ * @param maxTransactions Most batches that run at once.
+ * @param sweeper Whether expired holds are given back in the background.
+ * @param sweepInterval Pause of the sweeper once it has caught up.
+ * @param sweepChunk Most holds in one sweep.
+ * @param retention Age at which requests and history are deleted. A deleted id can be applied
+ *     again. If not set, nothing is ever deleted.
+ * @param pool Headroom's own connections.
+ * @param limits Limits by name, served by the Limits bean.
+ */
+@ConfigurationProperties(prefix = "headroom", ignoreUnknownFields = false)
+public record HeadroomProperties(
+    @DefaultValue("embedded") DatabaseInitializationMode installSchema,
+    @Nullable Duration timeout,
+    @Nullable Integer queueCapacity,
+    @Nullable Integer maxBatchSize,
+    @Nullable Integer maxTransactions,
+    @Nullable Boolean sweeper,
+    @Nullable Duration sweepInterval,
+    @Nullable Integer sweepChunk,
+    @Nullable Duration retention,
+    @DefaultValue Pool pool,
+    @DefaultValue Map<String, DeclaredLimit> limits) {
+
+  /**
+   * The pool for calls that join no transaction.
+   *
+   * @param maxSize Most connections that Headroom opens beside the application's.
+   * @param url JDBC URL of the application's database. If not set, the settings of the
+   *     application's DataSource are copied.
+   * @param username User for the URL.
+   * @param password Password for the URL.
+   */
+  public record Pool(
+      @DefaultValue("10") int maxSize,
+      @Nullable String url,
+      @Nullable String username,
+      @Nullable String password) {
+    /** Leaves out the credentials, which the URL may hold too. */
+    @Override
+    public String toString() {
+      return "Pool[maxSize=" + maxSize + "]";
+    }
+  }
+
+  /**
+   * One limit.
+   *
+   * @param amount How much each key may use.
+   * @param per Period after which the limit starts again. If not set, it never does.
+   * @param zone Time zone whose calendar the period follows. Required with a period.
+   */
+  public record DeclaredLimit(
+      @Nullable BigDecimal amount, Window.@Nullable Unit per, @Nullable ZoneId zone) {
+    Limit toLimit(String name) {
+      String property = "limits." + name;
+      if (amount == null) {
+        throw invalid(property + ".amount", null, "A limit needs an amount");
+      }
+      if (per != null && zone == null) {
+        throw invalid(property + ".zone", null, "A limit with 'per' needs a zone, such as UTC");
+      }
+      if (per == null && zone != null) {
+        throw invalid(property + ".per", null, "A limit with a zone needs 'per', such as day");
+      }
+      Limit.Builder named = checked(property, name, () -> Limit.named(name));
+      Limit.Builder limit = per == null || zone == null ? named : named.per(new Window(per, zone));
+      return checked(property + ".amount", amount, () -> limit.of(amount));
+    }
+  }
+
+  void applyTo(HeadroomBuilder<?> builder) {
+    set("timeout", timeout, builder::timeout);
+    set("queue-capacity", queueCapacity, builder::queueCapacity);
+    set("max-batch-size", maxBatchSize, builder::maxBatchSize);
+    set("max-transactions", maxTransactions, builder::maxTransactions);
+    set("sweeper", sweeper, builder::sweeper);
+    set("sweep-interval", sweepInterval, builder::sweepInterval);
+    set("sweep-chunk", sweepChunk, builder::sweepChunk);
+    set("retention", retention, builder::retention);
+  }
+
+  private static <T> void set(String property, @Nullable T value, Function<T, ?> setter) {
+    if (value != null) {
+      checked(property, value, () -> setter.apply(value));
+    }
+  }
+
+  /** The bounds are the library's. This adds the property's name to its complaint. */
+  @CanIgnoreReturnValue
+  private static <T> T checked(String property, Object value, Supplier<T> use) {
+    try {
+      return use.get();
+    } catch (IllegalArgumentException e) {
+      throw invalid(property, value, String.valueOf(e.getMessage()));
+    }
+  }
+
+  static RuntimeException invalid(String property, @Nullable Object value, String reason) {
+    return new InvalidConfigurationPropertyValueException("headroom." + property, value, reason);
+  }
+}

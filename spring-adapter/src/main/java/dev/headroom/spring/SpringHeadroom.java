@@ -1,0 +1,203 @@
+package dev.headroom.spring;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.AsyncHeadroom;
+import dev.headroom.Headroom;
+import dev.headroom.TransactionRolledBackException;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.spi.ForwardingHeadroom;
+import dev.headroom.spring.WatchedTransaction.Phase;
+import java.sql.SQLException;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.support.SQLExceptionSubclassTranslator;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * A {@link Headroom} that joins the thread's Spring transaction on its DataSource, and commits on
+ * its own where none is open.
+ *
+ * <p>A write throws {@link IllegalStateException} in a transaction that could not commit it: one
+ * that is read-only, rollback-only, already committing, or on another resource. If the database
+ * gives up a joined transaction, as in a deadlock, the transaction is marked rollback-only and the
+ * call throws a {@link DataAccessException}.
+ */
+public final class SpringHeadroom extends ForwardingHeadroom implements AutoCloseable {
+  private static final SQLExceptionTranslator TRANSLATOR = new SQLExceptionSubclassTranslator();
+
+  private final JdbiHeadroom headroom;
+  private final DataSource dataSource;
+  private final Runnable afterClose;
+
+  /**
+   * Wraps an instance that you built, and closes it when it is closed itself.
+   *
+   * @param headroom built on a pool that serves nothing else
+   * @param dataSource the same database, as the transaction manager knows it
+   */
+  public SpringHeadroom(JdbiHeadroom headroom, DataSource dataSource) {
+    this(headroom, dataSource, () -> {});
+  }
+
+  SpringHeadroom(JdbiHeadroom headroom, DataSource dataSource, Runnable afterClose) {
+    this.headroom = requireNonNull(headroom, "headroom");
+    // Transaction managers look through this proxy too, and bind the connection to its target.
+    this.dataSource =
+        requireNonNull(
+            dataSource instanceof TransactionAwareDataSourceProxy proxy
+                ? proxy.getTargetDataSource()
+                : dataSource,
+            "dataSource");
+    this.afterClose = afterClose;
+  }
+
+  /**
+   * Lets Headroom join the transactions of a manager that is not a bean of this application
+   * context. Call it before the manager is first used.
+   */
+  public static void watch(AbstractPlatformTransactionManager manager) {
+    WatchedTransaction.watch(requireNonNull(manager, "manager"));
+  }
+
+  /**
+   * Returns the view that commits on its own even inside a transaction, on Headroom's own
+   * connections. A later rollback does not undo its writes.
+   */
+  public Headroom onItsOwn() {
+    return headroom;
+  }
+
+  /** Returns the tenant's view, which joins transactions too. Closing it does nothing. */
+  @Override
+  public SpringHeadroom tenant(String tenant) {
+    return new SpringHeadroom(headroom.tenant(tenant), dataSource);
+  }
+
+  /**
+   * Returns the writes as futures.
+   *
+   * @throws IllegalStateException inside a transaction, as does each write of the result; use
+   *     {@code onItsOwn().async()} there
+   */
+  @Override
+  public AsyncHeadroom async() {
+    requireNoTransaction();
+    return new GuardedAsync(headroom.async(), this::requireNoTransaction);
+  }
+
+  @Override
+  protected Headroom delegate() {
+    return headroom;
+  }
+
+  @Override
+  protected <T> T write(Function<Headroom, T> call) {
+    Joinable joinable = joinable();
+    if (joinable == null) {
+      if (isOtherTransactionOpen()) {
+        throw refusal(
+            "is not on Headroom's DataSource, or its manager is neither a bean nor passed to"
+                + " SpringHeadroom.watch");
+      }
+      return call.apply(headroom);
+    }
+    WatchedTransaction transaction = joinable.transaction();
+    if (transaction.phase() == Phase.COMMITTING) {
+      throw refusal("is already committing");
+    }
+    if (transaction.isReadOnly()) {
+      throw refusal("is read-only");
+    }
+    if (transaction.isRollbackOnly()) {
+      throw refusal("is marked rollback-only");
+    }
+    transaction.flushPendingChanges();
+    return join(joinable, call);
+  }
+
+  @Override
+  protected <T> T read(Function<Headroom, T> call) {
+    Joinable joinable = joinable();
+    return joinable == null ? call.apply(headroom) : join(joinable, call);
+  }
+
+  private <T> T join(Joinable joinable, Function<Headroom, T> call) {
+    ConnectionHolder holder = joinable.holder();
+    if (holder.hasTimeout()) {
+      // Past the deadline, this throws Spring's TransactionTimedOutException.
+      holder.getTimeToLiveInMillis();
+    }
+    try {
+      return call.apply(headroom.in(holder.getConnection()));
+    } catch (TransactionRolledBackException e) {
+      joinable.transaction().doom();
+      throw translate(e);
+    }
+  }
+
+  private @Nullable Joinable joinable() {
+    if (TransactionSynchronizationManager.getResource(dataSource)
+        instanceof ConnectionHolder holder) {
+      WatchedTransaction transaction = WatchedTransaction.owning(holder);
+      if (transaction != null && transaction.phase() != Phase.ENDED) {
+        return new Joinable(transaction, holder);
+      }
+    }
+    return null;
+  }
+
+  private static boolean isOtherTransactionOpen() {
+    if (!TransactionSynchronizationManager.isActualTransactionActive()) {
+      return false;
+    }
+    WatchedTransaction innermost = WatchedTransaction.innermost();
+    return innermost == null || innermost.phase() != Phase.ENDED;
+  }
+
+  private void requireNoTransaction() {
+    if (joinable() != null || isOtherTransactionOpen()) {
+      throw refusal("cannot be joined by async()");
+    }
+  }
+
+  private static IllegalStateException refusal(String why) {
+    return new IllegalStateException(
+        "The current transaction "
+            + why
+            + ". Nothing was changed. To commit regardless of it, call SpringHeadroom.onItsOwn()");
+  }
+
+  /** Gives the type that JdbcTemplate would, so that one retry policy serves both. */
+  private static DataAccessException translate(TransactionRolledBackException failure) {
+    String message = String.valueOf(failure.getMessage());
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException sql) {
+        DataAccessException translated = TRANSLATOR.translate(message, null, sql);
+        if (translated != null) {
+          return translated;
+        }
+      }
+    }
+    return new ConcurrencyFailureException(message, failure);
+  }
+
+  /** Refuses new calls, answers those already accepted, and stops all of Headroom's threads. */
+  @Override
+  public void close() {
+    try {
+      headroom.close();
+    } finally {
+      afterClose.run();
+    }
+  }
+
+  private record Joinable(WatchedTransaction transaction, ConnectionHolder holder) {}
+}

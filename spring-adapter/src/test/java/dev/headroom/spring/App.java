@@ -1,0 +1,84 @@
+package dev.headroom.spring;
+
+import dev.headroom.testservers.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.springframework.beans.factory.config.BeanDefinitionCustomizer;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+
+/** Starts a real Boot application, using only what Boot 3.5 and 4 have in common. */
+final class App {
+  private static final String HIBERNATE =
+      "org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration,"
+          + "org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration";
+
+  @EnableAutoConfiguration
+  static class Root {}
+
+  private final List<String> arguments = new ArrayList<>();
+  private final List<Consumer<GenericApplicationContext>> beans = new ArrayList<>();
+  private boolean jpa;
+  private boolean flyway;
+
+  private App() {}
+
+  /** With nothing set, Boot makes an H2 database in memory. */
+  static App embedded() {
+    return new App();
+  }
+
+  static App on(String url) {
+    return new App().with("spring.datasource.url=" + url);
+  }
+
+  static App onNewDatabase() {
+    return on(TestServer.primary().newDatabase()).with("headroom.install-schema=always");
+  }
+
+  App with(String... properties) {
+    for (String property : properties) {
+      arguments.add("--" + property);
+    }
+    return this;
+  }
+
+  App withJpa() {
+    jpa = true;
+    return this;
+  }
+
+  App withFlyway() {
+    flyway = true;
+    return this;
+  }
+
+  <T> App withBean(Class<T> type, Supplier<T> bean, BeanDefinitionCustomizer... customizers) {
+    String name = "bean" + beans.size();
+    beans.add(context -> context.registerBean(name, type, bean, customizers));
+    return this;
+  }
+
+  App withBean(Class<?> type) {
+    beans.add(context -> context.registerBean(type));
+    return this;
+  }
+
+  ConfigurableApplicationContext start() {
+    List<String> all = new ArrayList<>(arguments);
+    all.add("--spring.flyway.enabled=" + flyway);
+    if (!jpa) {
+      all.add("--spring.autoconfigure.exclude=" + HIBERNATE);
+    }
+    ApplicationContextInitializer<GenericApplicationContext> register =
+        context -> beans.forEach(bean -> bean.accept(context));
+    SpringApplication application = new SpringApplication(Root.class);
+    application.addInitializers(register);
+    return application.run(all.toArray(String[]::new));
+  }
+}
