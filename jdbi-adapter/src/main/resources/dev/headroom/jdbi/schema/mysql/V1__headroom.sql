@@ -43,7 +43,7 @@ CREATE TABLE IF NOT EXISTS headroom_hold (
   request_id  VARBINARY(255) NOT NULL,
   amount      DECIMAL(38, 8) NOT NULL,
   PRIMARY KEY (tenant, counter_key, expires_at, request_id),
-  KEY headroom_hold_deadline (expires_at)
+  KEY headroom_hold_deadline (expires_at, tenant, counter_key, request_id)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 -- For listing pages to join. Holds past their deadline, by the server's clock, count as available.
@@ -55,7 +55,8 @@ SELECT c.tenant, c.stock_name, c.item_key,
            AND h.expires_at <= TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))
        ), 0)) AS available
 FROM headroom_counter c
-WHERE c.stock_name IS NOT NULL;
+WHERE c.stock_name IS NOT NULL
+  AND NOT EXISTS (SELECT 1 FROM headroom_counter makes_the_view_read_only WHERE FALSE);
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
   version INT NOT NULL PRIMARY KEY

@@ -55,7 +55,7 @@ SELECT c.tenant, c.stock_name, c.item_key,
          WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key
            AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
        ), 0)) AS available
-FROM headroom_counter c
+FROM headroom_counter c, (SELECT 1) makes_the_view_read_only
 WHERE c.stock_name IS NOT NULL;
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
