@@ -15,6 +15,7 @@
   <modules>
     <module>core</module>
     <module>test-servers</module>
+    <module>fault-tests</module>
     <module>jdbi-adapter</module>
     <module>micrometer-adapter</module>
     <module>spring-adapter</module>

@@ -1,0 +1,196 @@
+package dev.headroom.faults.soak;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.headroom.Counter;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Operation;
+import dev.headroom.faults.Waits;
+import dev.headroom.faults.soak.Journal.Call;
+import dev.headroom.faults.soak.Journal.Mode;
+import dev.headroom.faults.soak.Told.Kind;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Holds the database to what callers were told. It shares no code with the engine's rules. */
+final class Checker {
+  private static final int EXAMPLES = 3;
+
+  /** The ways in which a promise can be broken. */
+  enum Violation {
+    /** A verdict is not in the database exactly once, just as it was told. */
+    NOT_AS_TOLD,
+    /** A call that failed, or was never made, left something behind. */
+    LEFT_SOMETHING,
+    /** What a request still takes is not what its applied steps add up to. */
+    WRONG_AMOUNT,
+    WRONG_REPLAY,
+    WRONG_REFUSAL,
+    EXPIRED_EARLY,
+    /** A joined call and the caller's own row did not share their fate. */
+    NOT_ATOMIC,
+    NEVER_SETTLED,
+    UNEXPECTED_EXCEPTION,
+    OUTLIVED_DEADLINE,
+    OVER_LIMIT,
+    /** A counter disagrees with its history. */
+    DRIFT
+  }
+
+  private record Change(Counter counter, HistoryEntry entry) {
+    String asTold() {
+      return Told.movement(counter, entry.usedChange(), entry.limitChange(), entry.balance());
+    }
+  }
+
+  private final Evidence evidence;
+  private final Map<String, List<Change>> changesByStory = new HashMap<>();
+  private final Map<Violation, List<String>> found = new EnumMap<>(Violation.class);
+
+  private Checker(Evidence evidence) {
+    this.evidence = evidence;
+  }
+
+  /** Returns each kind of violation that there is, with its first few examples. */
+  static Map<Violation, List<String>> check(Evidence evidence) {
+    Checker checker = new Checker(evidence);
+    evidence.books().forEach(checker::checkCounter);
+    evidence.stories().forEach(checker::checkStory);
+    checker.require(
+        checker.changesByStory.isEmpty(), Violation.LEFT_SOMETHING, checker.changesByStory);
+    checker.require(evidence.drifted() == 0, Violation.DRIFT, "reconciliation is not clean");
+    return checker.found;
+  }
+
+  private void checkCounter(Evidence.Book book) {
+    long used = 0;
+    long received = 0;
+    for (HistoryEntry entry : book.history()) {
+      Change change = new Change(book.counter(), entry);
+      String story = entry.originalId().orElse(entry.requestId());
+      changesByStory.computeIfAbsent(story, id -> new ArrayList<>(2)).add(change);
+      used += entry.usedChange().longValueExact();
+      received += entry.limitChange().longValueExact();
+      long limit = book.counter().isStock() ? received : entry.balance().limit().longValueExact();
+      boolean takes = entry.usedChange().signum() > 0 && entry.operation() != Operation.SETTLE;
+      require(!takes || used <= limit, Violation.OVER_LIMIT, change);
+      require(entry.balance().used().longValueExact() == used, Violation.DRIFT, change);
+    }
+    boolean limitAgrees =
+        !book.counter().isStock() || book.balance().limit().longValueExact() == received;
+    require(
+        limitAgrees && book.balance().used().longValueExact() == used,
+        Violation.DRIFT,
+        book.counter());
+  }
+
+  private void checkStory(String id, List<Call> calls) {
+    List<Change> changes = changesByStory.getOrDefault(id, List.of());
+    changesByStory.remove(id);
+    Model model = new Model();
+    Map<Step, List<Call>> steps =
+        calls.stream().collect(groupingBy(Call::step, LinkedHashMap::new, toList()));
+    List<Object> all = List.of(calls, changes);
+    steps.forEach(
+        (step, tries) -> {
+          List<Change> own =
+              changes.stream().filter(c -> c.entry().operation() == step.operation()).toList();
+          tries.forEach(this::checkCall);
+          checkReplays(step, tries);
+          checkEffect(step, tries, own, model, all);
+        });
+    Map<String, Long> taken = new HashMap<>();
+    for (Change change : changes) {
+      taken.merge(change.counter().key(), change.entry().usedChange().longValueExact(), Long::sum);
+      boolean expiry = change.entry().operation() == Operation.EXPIRE;
+      require(
+          !expiry || change.entry().at().toEpochMilli() >= model.expiresAt(),
+          Violation.EXPIRED_EARLY,
+          all);
+    }
+    taken.values().removeIf(amount -> amount == 0);
+    require(taken.equals(model.takenInTheEnd()), Violation.WRONG_AMOUNT, all);
+  }
+
+  private void checkCall(Call call) {
+    Told told = call.told();
+    require(told.kind() != Kind.UNEXPECTED, Violation.UNEXPECTED_EXCEPTION, call);
+    require(call.overdueMillis() <= Waits.SLACK.toMillis(), Violation.OUTLIVED_DEADLINE, call);
+    if (call.mode() == Mode.JOINED && (told.isVerdict() || told.kind() == Kind.NOT_APPLIED)) {
+      require(committed(call.step()), Violation.NOT_ATOMIC, call);
+    }
+  }
+
+  private boolean committed(Step joined) {
+    return evidence.businessRows().contains(Evidence.key(joined.operation(), joined.id()));
+  }
+
+  /** A verdict is a replay exactly when an earlier call took effect, and then says the same. */
+  private void checkReplays(Step step, List<Call> tries) {
+    Told first = null;
+    boolean mayBeApplied = false;
+    boolean isApplied = false;
+    for (Call call : tries) {
+      Told told = call.told();
+      if (told.leavesDoubt() && call.mode() == Mode.JOINED) {
+        // The caller's own row tells the fate of its transaction, but a call that was killed may
+        // have failed in it.
+        mayBeApplied |= committed(step);
+        isApplied |= committed(step) && told.kind() == Kind.UNKNOWN && step.hasOwnId();
+      } else if (told.leavesDoubt()) {
+        mayBeApplied = true;
+      } else if (told.isVerdict() && first == null) {
+        first = told;
+        require(told.replayed() ? mayBeApplied : !isApplied, Violation.WRONG_REPLAY, tries);
+      } else if (told.isVerdict()) {
+        boolean same = told.detail().equals(first.detail()) || hasExpiredSince(step, told);
+        require(told.replayed() && same, Violation.WRONG_REPLAY, tries);
+      }
+    }
+  }
+
+  private static boolean hasExpiredSince(Step step, Told told) {
+    return step.operation() == Operation.RESERVE
+        && told.replayed()
+        && told.detail().equals("EXPIRED");
+  }
+
+  private void checkEffect(Step step, List<Call> tries, List<Change> own, Model model, Object all) {
+    Told verdict = tries.stream().map(Call::told).filter(Told::isVerdict).findFirst().orElse(null);
+    boolean recorded = step.hasOwnId() && evidence.ledger().contains(step.id());
+    if (verdict == null) {
+      if (tries.stream().anyMatch(call -> call.told().leavesDoubt())) {
+        require(false, Violation.NEVER_SETTLED, all);
+      } else {
+        require(own.isEmpty() && (!recorded || model.isUndone()), Violation.LEFT_SOMETHING, all);
+      }
+      return;
+    }
+    require(recorded || !step.hasOwnId(), Violation.NOT_AS_TOLD, all);
+    if (hasExpiredSince(step, verdict)) {
+      require(own.size() == step.amounts().size(), Violation.NOT_AS_TOLD, all);
+    } else if (verdict.kind() == Kind.REJECTED) {
+      require(own.isEmpty(), Violation.NOT_AS_TOLD, all);
+      require(model.mayRefuse(step, verdict.detail()), Violation.WRONG_REFUSAL, all);
+    } else {
+      String movements = own.stream().map(Change::asTold).sorted().collect(joining(","));
+      require(movements.equals(verdict.detail()), Violation.NOT_AS_TOLD, all);
+      model.apply(step, verdict);
+    }
+  }
+
+  private void require(boolean kept, Violation violation, Object example) {
+    if (!kept) {
+      List<String> examples = found.computeIfAbsent(violation, v -> new ArrayList<>());
+      if (examples.size() < EXAMPLES) {
+        examples.add(example.toString());
+      }
+    }
+  }
+}

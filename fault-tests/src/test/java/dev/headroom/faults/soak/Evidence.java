@@ -1,0 +1,86 @@
+package dev.headroom.faults.soak;
+
+import dev.headroom.Balance;
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Operation;
+import dev.headroom.faults.soak.Journal.Call;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the callers were told, beside what the database holds once every hold has ended.
+ *
+ * @param stories the calls on each request id, in order
+ * @param ledger the ids in the request table
+ * @param businessRows the keys of the joined calls whose transactions committed
+ * @param drifted how many counters the library's own reconciliation found wrong
+ */
+record Evidence(
+    Map<String, List<Call>> stories,
+    List<Book> books,
+    Set<String> ledger,
+    Set<String> businessRows,
+    long drifted) {
+  private static final int PAGE = 10_000;
+
+  /** One counter, with its whole history. */
+  record Book(Counter counter, Balance balance, List<HistoryEntry> history) {}
+
+  static String key(Operation operation, String id) {
+    return operation + " " + id;
+  }
+
+  static Evidence collect(
+      Map<String, List<Call>> stories, Headroom headroom, Connection connection) {
+    List<Book> books =
+        stories.values().stream()
+            .flatMap(List::stream)
+            .flatMap(call -> call.step().amounts().keySet().stream())
+            .distinct()
+            .map(name -> book(Catalog.counter(name), headroom))
+            .toList();
+    return new Evidence(
+        stories,
+        books,
+        column(connection, "SELECT request_id FROM headroom_request"),
+        column(connection, "SELECT call_key FROM business_row"),
+        headroom.maintenance().reconcile().drifted());
+  }
+
+  static boolean hasHolds(Connection connection) {
+    return !column(connection, "SELECT request_id FROM headroom_hold LIMIT 1").isEmpty();
+  }
+
+  private static Book book(Counter counter, Headroom headroom) {
+    List<HistoryEntry> history = new ArrayList<>();
+    List<HistoryEntry> page;
+    do {
+      long after = history.isEmpty() ? 0 : history.get(history.size() - 1).cursor();
+      page = headroom.history(counter, after, PAGE);
+      history.addAll(page);
+    } while (page.size() == PAGE);
+    return new Book(counter, headroom.balance(counter), history);
+  }
+
+  private static Set<String> column(Connection connection, String query) {
+    Set<String> values = new HashSet<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return values;
+  }
+}
