@@ -12,6 +12,7 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.OverloadedException;
+import dev.headroom.Reason;
 import dev.headroom.RequestConflictException;
 import dev.headroom.RequestState;
 import java.time.Duration;
@@ -58,6 +59,21 @@ abstract class QueueContract extends Topic {
         .containsExactly(true, false, true, true, true, true, false);
     assertThat(events.batches()).anyMatch(size -> size > 1);
     assertThat(headroom.balance(SHOES)).isEqualTo(balance(6, 6));
+  }
+
+  @Test
+  void aDeductionGetsTheRoomOfADueHoldThatALaterCallOfItsBatchNames() {
+    receive(SHOES.line(1));
+    applied(headroom.reserve("cart", TTL, SHOES.line(1)));
+    clock.advance(TTL);
+    AsyncHeadroom async = stalled(settings -> {}).view().async();
+    CompletableFuture<Outcome> order = async.deduct("order", SHOES.line(1));
+    CompletableFuture<Outcome> latePayment = async.confirm("cart");
+
+    gate.open();
+
+    applied(order.join());
+    rejected(Reason.EXPIRED, latePayment.join());
   }
 
   @Test
@@ -213,23 +229,7 @@ abstract class QueueContract extends Topic {
   /** Starts an instance whose only transaction waits at the gate, so that later calls queue. */
   private Way.Node stalled(Consumer<HeadroomBuilder<?>> changes) {
     Way.Node node = start(changes.andThen(settings -> settings.maxTransactions(1).listener(gate)));
-    CompletableFuture<Outcome> first = node.view().async().cancel("at the gate");
-    CompletableFuture.anyOf(gate.reached, first).join();
+    gate.stall(node.view());
     return node;
-  }
-
-  private static final class Gate implements HeadroomListener {
-    final CompletableFuture<Void> reached = new CompletableFuture<>();
-    private final CompletableFuture<Void> opened = new CompletableFuture<>();
-
-    @Override
-    public void onAttempt(int batchSize) {
-      reached.complete(null);
-      opened.join();
-    }
-
-    void open() {
-      opened.complete(null);
-    }
   }
 }

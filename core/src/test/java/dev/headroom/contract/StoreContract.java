@@ -66,6 +66,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Retention extends RetentionContract {
+    Retention() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
   class Sweeping extends SweeperContract {
     Sweeping() {
       super(Way.onItsOwn(fixture));

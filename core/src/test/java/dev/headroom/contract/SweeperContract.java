@@ -11,6 +11,7 @@ import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -19,8 +20,11 @@ import org.junit.jupiter.api.Test;
 
 /** Expired holds are given back in bounded chunks, by hand or in the background. */
 abstract class SweeperContract extends Topic {
+  private final StoreFixture<?> fixture;
+
   SweeperContract(Way way) {
     super(way);
+    this.fixture = way.fixture();
   }
 
   @Test
@@ -69,6 +73,40 @@ abstract class SweeperContract extends Topic {
   }
 
   @Test
+  void theSweeperRunsByDefaultAndTakes500HoldsAtATime() throws Exception {
+    IntStream.range(0, 501)
+        .mapToObj(i -> headroom.async().reserve("cart-" + i, TTL, DAILY.withLimit(501).line(1)))
+        .toList()
+        .forEach(answer -> applied(answer.join()));
+    clock.advance(TTL);
+    CompletableFuture<Integer> afterOneSweep = new CompletableFuture<>();
+    HeadroomListener listener =
+        new HeadroomListener() {
+          @Override
+          public void onSweep(Duration lag) {
+            afterOneSweep.complete(expiriesOf(headroom).size());
+          }
+        };
+
+    try (AutoCloseable unused =
+        fixture.start(s -> s.clock(clock).timeout(PATIENCE).listener(listener))) {
+      assertThat(afterOneSweep.get()).isEqualTo(500);
+    }
+  }
+
+  @Test
+  void aSweeperThatIsSwitchedOffLeavesDueHoldsAlone() throws InterruptedException {
+    applied(headroom.reserve("cart", TTL, DAILY.line(1)));
+    clock.advance(TTL);
+
+    start(settings -> settings.sweeper(false).sweepInterval(Duration.ofMillis(10)));
+    Thread.sleep(100);
+
+    assertThat(expiriesOf(headroom)).isEmpty();
+    assertThat(headroom.maintenance().sweep()).isEqualTo(1);
+  }
+
+  @Test
   void nothingIsPurgedWithoutARetention() {
     applied(headroom.deduct("order", DAILY.line(1)));
     clock.advance(Duration.ofDays(20_000));
@@ -80,7 +118,7 @@ abstract class SweeperContract extends Topic {
   }
 
   private static List<String> expiriesOf(Headroom tenant) {
-    return tenant.history(DAILY, 0, 1_000).stream()
+    return tenant.history(DAILY, 0, 10_000).stream()
         .filter(entry -> entry.operation() == Operation.EXPIRE)
         .map(HistoryEntry::requestId)
         .toList();

@@ -1,0 +1,165 @@
+package dev.headroom.jdbi.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.Counter;
+import dev.headroom.Limit;
+import dev.headroom.Stock;
+import dev.headroom.jdbi.DatabaseKind;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.OnEveryDatabase;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class StockViewTest extends OnEveryDatabase {
+  private static final String LISTING =
+      """
+      SELECT s.available FROM product p JOIN headroom_stock s
+      ON s.tenant = '' AND s.stock_name = 'warehouse' AND s.item_key = p.sku ORDER BY p.id""";
+
+  private JdbiHeadroom headroom;
+  private Handle sql;
+
+  @BeforeEach
+  void open() {
+    headroom = builder().build();
+    sql = fixture.jdbi().open();
+    String charset = kind == DatabaseKind.MARIADB ? " CHARSET utf8mb4" : "";
+    sql.execute("CREATE TABLE product (id INT PRIMARY KEY, sku VARCHAR(64) NOT NULL)" + charset);
+  }
+
+  @AfterEach
+  void close() {
+    sql.execute("DROP TABLE product");
+    sql.close();
+    headroom.close();
+  }
+
+  @Test
+  void countsDueHoldsAsAvailableInAnyTimeZone() {
+    // The view goes by the server's clock.
+    clock.set(Instant.now().minus(Duration.ofHours(2)));
+    headroom.restock("delivery", SHOES.line(100)).orThrow();
+    headroom.deduct("sold", SHOES.line(new BigDecimal("0.5"))).orThrow();
+    headroom.reserve("due", Duration.ofHours(1), SHOES.line(7)).orThrow();
+    headroom.reserve("open", Duration.ofHours(3), SHOES.line(20)).orThrow();
+    sell("shoes");
+
+    for (String zone : List.of("+09:00", "-08:00")) {
+      sql.execute(
+          switch (kind) {
+            case MYSQL, MARIADB -> "SET time_zone = '" + zone + "'";
+            case POSTGRES, H2 -> "SET TIME ZONE '" + zone + "'";
+          });
+      assertThat(listing()).containsExactly("79.5");
+    }
+  }
+
+  @Test
+  void showsOverdrawnStockAsZero() {
+    headroom.restock("delivery", SHOES.line(1)).orThrow();
+    headroom.reserve("order", MINUTE, SHOES.line(1)).orThrow();
+    headroom.settle("order", SHOES.line(3)).orThrow();
+    sell("shoes");
+
+    assertThat(listing()).containsExactly("0");
+  }
+
+  @Test
+  void keepsTenantsStocksAndLimitsApart() {
+    Counter limit = Limit.named("warehouse").of(50).counter("shoes");
+    headroom.restock("own", SHOES.line(1)).orThrow();
+    headroom.restock("outlet", Stock.named("Warehouse").counter("shoes").line(2)).orThrow();
+    headroom.deduct("limit", limit.line(1)).orThrow();
+    headroom.tenant("acme").restock("own", SHOES.line(3)).orThrow();
+    headroom.tenant("acme").reserve("due", MINUTE, SHOES.line(3)).orThrow();
+    sell("shoes");
+
+    assertThat(listing()).containsExactly("1");
+    assertThat(amounts("SELECT available FROM headroom_stock WHERE tenant = 'acme'"))
+        .containsExactly("3");
+    assertThat(rowsIn("headroom_stock")).isEqualTo(3);
+  }
+
+  @Test
+  void joinsOnExactKeys() {
+    List<String> keys = List.of("abc", "ABC", "abc ", "ábc", "신발👟", "a'b\\%_");
+    for (int i = 0; i < keys.size(); i++) {
+      headroom.restock("delivery-" + i, WAREHOUSE.counter(keys.get(i)).line(i + 1)).orThrow();
+    }
+    sell(keys.toArray(String[]::new));
+
+    assertThat(listing()).containsExactly("1", "2", "3", "4", "5", "6");
+  }
+
+  @Test
+  void cannotBeWritten() {
+    headroom.restock("delivery", SHOES.line(5)).orThrow();
+
+    for (String write :
+        List.of(
+            "UPDATE headroom_stock SET available = 9",
+            "UPDATE headroom_stock SET tenant = 'other'",
+            "DELETE FROM headroom_stock")) {
+      assertThatThrownBy(() -> sql.execute(write), "%s", write).isInstanceOf(JdbiException.class);
+    }
+    assertThat(headroom.balance(SHOES).available()).isEqualTo("5");
+  }
+
+  @Test
+  void aJoinLooksEachItemUpInTheIndex() {
+    headroom.importStock(
+        "import",
+        IntStream.range(0, 2_000).mapToObj(i -> WAREHOUSE.counter("sku-" + i).line(i)).toList(),
+        done -> {});
+    sell("sku-7", "sku-1500");
+    for (String table : List.of("product", "headroom_counter")) {
+      sql.execute(
+          switch (kind) {
+            case MYSQL, MARIADB, H2 -> "ANALYZE TABLE " + table;
+            case POSTGRES -> "ANALYZE " + table;
+          });
+    }
+
+    String lookUpBySku =
+        switch (kind) {
+          case MYSQL, MARIADB -> "key=headroom_counter_item, key_len=\\d+, ref=[^ ]*p\\.sku";
+          case POSTGRES -> "using headroom_counter_item.*Index Cond: [^}]*item_key = \\(p\\.sku";
+          case H2 -> "(?s)HEADROOM_COUNTER_ITEM: [^*]*ITEM_KEY";
+        };
+    String explain =
+        switch (kind) {
+          case MYSQL -> "EXPLAIN FORMAT=TRADITIONAL ";
+          case MARIADB, POSTGRES, H2 -> "EXPLAIN ";
+        };
+    assertThat(sql.select(explain + LISTING).mapToMap().list().toString())
+        .containsPattern(lookUpBySku);
+    assertThat(listing()).containsExactly("7", "1500");
+  }
+
+  private void sell(String... skus) {
+    for (int id = 0; id < skus.length; id++) {
+      sql.execute("INSERT INTO product VALUES (?, ?)", id, skus[id]);
+    }
+  }
+
+  private List<String> listing() {
+    return amounts(LISTING);
+  }
+
+  private List<String> amounts(String query) {
+    return sql.select(query)
+        .mapTo(BigDecimal.class)
+        .map(amount -> amount.stripTrailingZeros().toPlainString())
+        .list();
+  }
+}

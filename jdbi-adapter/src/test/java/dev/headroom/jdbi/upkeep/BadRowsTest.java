@@ -1,0 +1,150 @@
+package dev.headroom.jdbi.upkeep;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Counter;
+import dev.headroom.Reconciliation;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.OnEveryDatabase;
+import java.sql.SQLException;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A row that is locked or damaged holds up no other. */
+class BadRowsTest extends OnEveryDatabase {
+  private static final int CHUNK = 3;
+  private static final int GOOD = 4;
+  private static final Counter BOOTS = WAREHOUSE.counter("boots");
+  private static final byte[] GARBAGE = {1, 99, 99};
+
+  private JdbiHeadroom headroom;
+  private Handle rival;
+
+  @BeforeEach
+  void stockUp() throws SQLException {
+    headroom = builder().sweepChunk(CHUNK).retention(DAY).build();
+    headroom.restock("boots", BOOTS.line(100)).orThrow();
+    headroom.restock("shoes", SHOES.line(100)).orThrow();
+    rival = Jdbi.open(fixture.connect());
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    unlock();
+    rival.close();
+    headroom.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, CHUNK + 1})
+  void sweepingGetsPastLockedHolds(int bad) throws SQLException {
+    holdsFallDue(bad, SHOES);
+    IntStream.range(0, bad).forEach(i -> lockRequest("bad-" + i));
+
+    assertThat(sweepOnceThrough(bad)).isEqualTo(GOOD);
+
+    unlock();
+    assertTheRestIsSwept();
+  }
+
+  @Test
+  void sweepingGetsPastALockedCounter() throws SQLException {
+    int bad = CHUNK + 1;
+    holdsFallDue(bad, BOOTS);
+    headroom.in(rival).restock("uncommitted", BOOTS.line(1)).orThrow();
+
+    assertThat(sweepOnceThrough(bad)).isEqualTo(GOOD);
+
+    unlock();
+    assertTheRestIsSwept();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, CHUNK + 1})
+  void sweepingGetsPastDamagedHolds(int bad) {
+    holdsFallDue(bad, SHOES);
+    IntStream.range(0, bad).forEach(i -> damageRequest("bad-" + i));
+
+    assertThat(sweepOnceThrough(bad)).isEqualTo(GOOD);
+    assertThat(rowsIn("headroom_hold")).isEqualTo(bad);
+  }
+
+  @Test
+  void purgingGetsPastALockedAndADamagedRequest() throws SQLException {
+    IntStream.range(0, 10).forEach(i -> headroom.deduct("sale-" + i, SHOES.line(1)).orThrow());
+    damageRequest("sale-2");
+    lockRequest("sale-7");
+    clock.advance(DAY.multipliedBy(2));
+
+    headroom.maintenance().purge();
+    assertThat(rowsIn("headroom_request")).isEqualTo(2);
+
+    unlock();
+    headroom.maintenance().purge();
+    assertThat(headroom.request("sale-7")).isEmpty();
+  }
+
+  @Test
+  void purgingAndReconcilingGetPastADamagedHistoryPage() {
+    execute(
+        "UPDATE headroom_history SET body = ? WHERE counter_key ="
+            + " (SELECT counter_key FROM headroom_counter WHERE item_key = 'boots')",
+        (Object) GARBAGE);
+    headroom.tenant("later").restock("shoes", SHOES.line(1)).orThrow();
+    clock.advance(DAY.multipliedBy(2));
+
+    headroom.maintenance().purge();
+
+    assertThat(headroom.history(SHOES, 0, 10)).isEmpty();
+    assertThat(headroom.tenant("later").request("shoes")).isEmpty();
+    assertThat(headroom.maintenance().reconcile().drifts())
+        .extracting(Reconciliation.Drift::counter)
+        .containsExactly(BOOTS);
+  }
+
+  /** The bad holds fall due first, so they fill the first chunk. */
+  private void holdsFallDue(int bad, Counter ofTheBad) {
+    for (int i = 0; i < bad; i++) {
+      headroom.reserve("bad-" + i, MINUTE, ofTheBad.line(1)).orThrow();
+    }
+    for (int i = 0; i < GOOD; i++) {
+      headroom.reserve("good-" + i, MINUTE.plusSeconds(1), SHOES.line(1)).orThrow();
+    }
+    clock.advance(MINUTE.multipliedBy(2));
+  }
+
+  private int sweepOnceThrough(int bad) {
+    int chunks = (bad + GOOD + CHUNK - 1) / CHUNK;
+    return IntStream.range(0, chunks).map(i -> headroom.maintenance().sweep()).sum();
+  }
+
+  /** Headroom takes a moment to notice that a lock is gone. */
+  private void assertTheRestIsSwept() {
+    long deadline = System.nanoTime() + MINUTE.toNanos();
+    while (rowsIn("headroom_hold") > 0 && deadline - System.nanoTime() > 0) {
+      headroom.maintenance().sweep();
+    }
+    assertThat(rowsIn("headroom_hold")).isZero();
+  }
+
+  private void lockRequest(String id) {
+    String lock = "SELECT 1 FROM headroom_request WHERE tenant = '' AND request_id = ? FOR UPDATE";
+    assertThat(rival.select(lock, (Object) id.getBytes(UTF_8)).mapTo(int.class).list()).hasSize(1);
+  }
+
+  private void unlock() throws SQLException {
+    rival.getConnection().rollback();
+  }
+
+  private static void damageRequest(String id) {
+    String damage = "UPDATE headroom_request SET body = ? WHERE request_id = ?";
+    assertThat(execute(damage, GARBAGE, id.getBytes(UTF_8))).isEqualTo(1);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.headroom.jdbi.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Limit;
+import dev.headroom.Window;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.OnEveryDatabase;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
+import org.junit.jupiter.api.Test;
+
+class PurgeChunksTest extends OnEveryDatabase {
+  private static final int BUYERS = 1_100;
+  private static final List<String> TABLES =
+      List.of("headroom_request", "headroom_counter", "headroom_history");
+
+  private final List<Integer> deletedPerCommit = new ArrayList<>();
+  private int uncommitted;
+
+  @Test
+  void finishedWindowsGoInBoundedTransactionsAndLeaveNothingBehind() {
+    Limit daily = Limit.named("daily").per(Window.day(ZoneOffset.UTC)).of(5);
+    try (JdbiHeadroom headroom = builder().build()) {
+      IntStream.range(0, BUYERS)
+          .mapToObj(i -> headroom.async().deduct("order-" + i, daily.counter("u" + i).line(1)))
+          .toList()
+          .forEach(answer -> answer.join().orThrow());
+    }
+    clock.advance(DAY.multipliedBy(3));
+
+    try (JdbiHeadroom headroom = builder(countingDeletes()).retention(DAY).build()) {
+      assertThat(headroom.maintenance().purge()).isEqualTo((long) BUYERS * TABLES.size());
+    }
+
+    assertThat(TABLES).allMatch(table -> rowsIn(table) == 0);
+    assertThat(deletedPerCommit).contains(500).allMatch(rows -> rows <= 1_000);
+  }
+
+  private DataSource countingDeletes() {
+    return ProxyDataSourceBuilder.create(fixture.dataSource())
+        .afterQuery(
+            (execution, queries) -> {
+              if (queries.get(0).getQuery().startsWith("DELETE")) {
+                uncommitted += (Integer) execution.getResult();
+              }
+            })
+        .afterMethod(
+            call -> {
+              if (call.getMethod().getName().equals("commit")) {
+                deletedPerCommit.add(uncommitted);
+                uncommitted = 0;
+              }
+            })
+        .build();
+  }
+}

@@ -1,0 +1,14 @@
+databaseChangeLog:
+  - changeSet:
+      id: headroom-1
+      author: headroom
+      changes:
+        - sqlFile:
+            dbms: mysql, mariadb
+            path: dev/headroom/jdbi/schema/mysql/V1__headroom.sql
+        - sqlFile:
+            dbms: postgresql
+            path: dev/headroom/jdbi/schema/postgresql/V1__headroom.sql
+        - sqlFile:
+            dbms: h2
+            path: dev/headroom/jdbi/schema/h2/V1__headroom.sql
