@@ -20,6 +20,7 @@
     <module>micrometer-adapter</module>
     <module>spring-adapter</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

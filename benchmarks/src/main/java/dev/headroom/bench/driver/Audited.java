@@ -1,0 +1,100 @@
+package dev.headroom.bench.driver;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.bench.rivals.Answer;
+import dev.headroom.bench.rivals.Counters;
+import dev.headroom.bench.rivals.Rival;
+import dev.headroom.bench.rivals.Shelf;
+import dev.headroom.bench.rivals.Totals;
+import dev.headroom.bench.servers.Site;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/** Sends requests to a rival, remembers its answers, and holds its store to them. */
+public final class Audited {
+  private final Counters counters;
+  private final boolean checkout;
+  private final Supplier<int[]> carts;
+  private final Totals atStart;
+  private final LongAdder applied = new LongAdder();
+  private final LongAdder rejected = new LongAdder();
+  private final LongAdder refused = new LongAdder();
+  private final LongAdder units = new LongAdder();
+
+  public Audited(Counters counters, Shelf shelf, Supplier<int[]> carts) throws Exception {
+    this.counters = counters;
+    this.checkout = shelf.checkout();
+    this.carts = carts;
+    this.atStart = counters.totals();
+  }
+
+  /** Opens the rival for requests of one unit of a random item. */
+  public static Audited open(Rival rival, Site site, Shelf shelf) throws Exception {
+    return new Audited(rival.opener().open(site, shelf), shelf, anyItem(shelf));
+  }
+
+  public static Supplier<int[]> anyItem(Shelf shelf) {
+    return () -> new int[] {ThreadLocalRandom.current().nextInt(shelf.items())};
+  }
+
+  @CanIgnoreReturnValue
+  public Answer deduct() throws Exception {
+    int[] items = carts.get();
+    return count(counters.deduct(Ids.next(), items), items);
+  }
+
+  public CompletableFuture<Answer> deductAsync() {
+    int[] items = carts.get();
+    return counters.deductAsync(Ids.next(), items).thenApply(answer -> count(answer, items));
+  }
+
+  private Answer count(Answer answer, int[] items) {
+    switch (answer) {
+      case APPLIED -> {
+        applied.increment();
+        units.add(items.length);
+      }
+      case REJECTED -> rejected.increment();
+      case REFUSED -> refused.increment();
+    }
+    return answer;
+  }
+
+  /** Counts requests of one unit that another process was told were applied. */
+  public void appliedElsewhere(long requests) {
+    applied.add(requests);
+    units.add(requests);
+  }
+
+  public long applied() {
+    return applied.sum();
+  }
+
+  public long answered() {
+    return applied.sum() + rejected.sum() + refused.sum();
+  }
+
+  public long deadlocks() {
+    return counters.deadlocks();
+  }
+
+  /** Fails unless the store holds exactly what the callers were told. No call may be in flight. */
+  public void verify() throws Exception {
+    Totals now = counters.totals();
+    expect("units used", units.sum(), now.used() - atStart.used());
+    expect("orders", checkout ? applied.sum() : 0, now.orders() - atStart.orders());
+    if (now.ledgerRows().isPresent()) {
+      long written = now.ledgerRows().getAsLong() - atStart.ledgerRows().orElseThrow();
+      expect("ledger rows", applied.sum() + rejected.sum(), written);
+    }
+  }
+
+  public static void expect(String what, long expected, long found) {
+    if (expected != found) {
+      throw new IllegalStateException(
+          "Wrong total of " + what + ": expected " + expected + ", found " + found);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.headroom.bench.driver;
+
+import java.util.List;
+import java.util.Set;
+
+/** The rounds of one contender in one case. */
+public record Row(String group, String name, List<Sample> rounds) {
+  public Set<Metric> metrics() {
+    return rounds.get(0).values().keySet();
+  }
+
+  public Metric main() {
+    return metrics().iterator().next();
+  }
+
+  public double median() {
+    return median(main());
+  }
+
+  public double median(Metric metric) {
+    double[] values = sorted(metric);
+    return (values[(values.length - 1) / 2] + values[values.length / 2]) / 2;
+  }
+
+  public double min(Metric metric) {
+    return sorted(metric)[0];
+  }
+
+  public double max(Metric metric) {
+    return sorted(metric)[rounds.size() - 1];
+  }
+
+  private double[] sorted(Metric metric) {
+    return rounds.stream().mapToDouble(sample -> sample.get(metric)).sorted().toArray();
+  }
+}

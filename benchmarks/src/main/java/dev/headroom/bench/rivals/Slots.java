@@ -1,0 +1,54 @@
+package dev.headroom.bench.rivals;
+
+import dev.headroom.bench.servers.Jdbc;
+import dev.headroom.bench.servers.Sandbox;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Spreads an item over 16 rows, so that 16 requests can commit together. */
+public final class Slots extends SqlCounters {
+  private static final int SLOTS = 16;
+
+  public static final Rival WAITING =
+      new Rival(
+          "slots",
+          "16 rows an item. Inserts first, then tries the rows in turn from a random one.",
+          "Deadlocks near sell-out, and refuses after 20. An amount cannot span slots.",
+          (site, shelf) -> new Slots(site.sandbox(), shelf, false));
+
+  public static final Rival SKIP_LOCKED =
+      new Rival(
+          "slots-skip-locked",
+          "16 rows an item. Inserts first, then takes a free row with SKIP LOCKED, or else waits for a"
+              + " random one.",
+          "Can say sold out while a locked slot has stock. An amount cannot span slots.",
+          (site, shelf) -> new Slots(site.sandbox(), shelf, true));
+
+  private final boolean skipLocked;
+
+  private Slots(Sandbox database, Shelf shelf, boolean skipLocked) throws SQLException {
+    super(database, shelf, SLOTS);
+    this.skipLocked = skipLocked;
+  }
+
+  @Override
+  Answer attempt(Connection connection, String id, int[] items) throws SQLException {
+    record(connection, id, items);
+    int first = items[0] * SLOTS;
+    int random = ThreadLocalRandom.current().nextInt(SLOTS);
+    if (skipLocked) {
+      String free =
+          "SELECT id FROM counter WHERE id BETWEEN ? AND ? AND used < quota"
+              + " LIMIT 1 FOR UPDATE SKIP LOCKED";
+      long slot = Jdbc.number(connection, free, first, first + SLOTS - 1).orElse(first + random);
+      return Answer.of(takeIfItFits(connection, (int) slot));
+    }
+    for (int step = 0; step < SLOTS; step++) {
+      if (takeIfItFits(connection, first + (random + step) % SLOTS)) {
+        return Answer.APPLIED;
+      }
+    }
+    return Answer.REJECTED;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.headroom.bench.servers;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+import javax.sql.DataSource;
+
+/** Plain JDBC, so that no rival pays for a library that it does not need. */
+public final class Jdbc {
+  /** The body of a transaction. */
+  public interface Work<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  private Jdbc() {}
+
+  /** Commits the work. If it throws, the pool rolls back. */
+  @CanIgnoreReturnValue
+  public static <T> T transaction(DataSource pool, Work<T> work) throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      if (connection.getAutoCommit()) {
+        connection.setAutoCommit(false);
+      }
+      T result = work.run(connection);
+      connection.commit();
+      return result;
+    }
+  }
+
+  @CanIgnoreReturnValue
+  public static int update(Connection connection, String sql, Object... values)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, values);
+      statement.execute();
+      return statement.getUpdateCount();
+    }
+  }
+
+  /** Returns the first column of the first row. */
+  public static OptionalLong number(Connection connection, String sql, Object... values)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, values);
+      try (ResultSet rows = statement.executeQuery()) {
+        return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
+      }
+    }
+  }
+
+  private static void bind(PreparedStatement statement, Object... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.headroom.bench.workloads;
+
+import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.rivals.Recipe;
+import dev.headroom.bench.rivals.Shelf;
+import dev.headroom.bench.rivals.Slots;
+
+final class Checkout extends Workload {
+  Checkout() {
+    super(
+        "checkout",
+        "Checkout of one item, 64 blocking callers",
+        "Every request takes one unit of the same item and inserts three business rows, which commit with it.",
+        6.3,
+        15);
+  }
+
+  @Override
+  public void run(Bench bench) throws Exception {
+    bench.compare(
+        bench.blocking(
+            Shelf.ample(1).withCheckout(),
+            CALLERS,
+            HeadroomCounters.RESERVE_CONFIRM,
+            HeadroomCounters.JOINED,
+            Recipe.PLAIN,
+            Recipe.UPDATE_LAST,
+            Slots.SKIP_LOCKED));
+    bench.target(HeadroomCounters.RESERVE_CONFIRM, 5, Recipe.PLAIN);
+    bench.target(HeadroomCounters.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
+  }
+}
