@@ -1,0 +1,81 @@
+package dev.headroom.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Headroom;
+import dev.headroom.HeadroomBuilder;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import dev.headroom.RequestConflictException;
+import dev.headroom.StoreHeadroom;
+import dev.headroom.contract.JoinableFixture;
+import dev.headroom.internal.memory.MemoryStore;
+import dev.headroom.model.Scenario.Route;
+import dev.headroom.spi.CounterStore;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.PropertyDefaults;
+
+@PropertyDefaults(tries = 60)
+class MemoryModelTest extends ModelProperties<StoreHeadroom> {
+  @Override
+  protected JoinableFixture<StoreHeadroom> fixture() {
+    return new JoinableFixture<>() {
+      private CounterStore store;
+
+      @Override
+      public void empty() {
+        store = new MemoryStore();
+      }
+
+      @Override
+      public StoreHeadroom start(Consumer<HeadroomBuilder<?>> settings) {
+        StoreHeadroom.Builder builder = StoreHeadroom.builder(store);
+        settings.accept(builder);
+        return builder.build();
+      }
+
+      @Override
+      public <T> T joined(StoreHeadroom instance, Function<Headroom, T> work) {
+        return work.apply(instance.joinedTo(store));
+      }
+    };
+  }
+
+  /** The store has no savepoints, so each joined call commits at once and cannot be rolled back. */
+  @Override
+  List<Route> joinedRoutes() {
+    return List.of(Route.JOINED, Route.JOINED, Route.ALONE);
+  }
+
+  @Example
+  void theWorkloadReachesEveryOperationAndEveryRefusal() throws Exception {
+    Set<Object> seen = new HashSet<>();
+    try (Scenario<StoreHeadroom> scenario =
+        new Scenario<>(fixture(), (call, answer) -> seen.add(kindOf(call, answer)))) {
+      scenario.play(LongStream.range(0, 1_000).boxed().toList(), List.of(Route.ALONE));
+    }
+
+    assertThat(seen)
+        .containsAll(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE)))
+        .containsAll(EnumSet.allOf(Reason.class))
+        .contains("replayed", RequestConflictException.class, IllegalArgumentException.class);
+  }
+
+  private static Object kindOf(Call call, Object answer) {
+    if (!(answer instanceof Outcome outcome)) {
+      return answer.getClass();
+    }
+    if (outcome.replayed()) {
+      return "replayed";
+    }
+    return outcome instanceof Outcome.Rejected rejected ? rejected.reason() : call.operation();
+  }
+}

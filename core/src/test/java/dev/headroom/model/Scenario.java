@@ -1,0 +1,196 @@
+package dev.headroom.model;
+
+import static java.math.BigDecimal.ZERO;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.Balance;
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.Line;
+import dev.headroom.RequestRecord;
+import dev.headroom.StockLevel;
+import dev.headroom.contract.JoinableFixture;
+import dev.headroom.contract.MutableClock;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+
+/**
+ * Plays one sequence on the model and on two instances over one store. They take turns at random,
+ * so that what each remembers of the counters is often stale.
+ */
+final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseable {
+  /** How the calls of a turn reach the engine. */
+  enum Route {
+    ALONE(1, 1),
+    JOINED(1, 3),
+    JOINED_AND_ROLLED_BACK(1, 2),
+    BATCHED(2, 12);
+
+    private final int fewestCalls;
+    private final int mostCalls;
+
+    Route(int fewestCalls, int mostCalls) {
+      this.fewestCalls = fewestCalls;
+      this.mostCalls = mostCalls;
+    }
+  }
+
+  private final JoinableFixture<H> fixture;
+  private final BiConsumer<Call, Object> observer;
+  private final MutableClock clock = new MutableClock(Workload.START);
+  private final Batcher batcher = new Batcher();
+  private final Model model = new Model();
+  private final Workload workload = new Workload(this::readLevel);
+  private final List<H> instances;
+  private final List<String> transcript = new ArrayList<>();
+
+  /** The observer is told each call with its outcome or exception. */
+  Scenario(JoinableFixture<H> fixture, BiConsumer<Call, Object> observer) {
+    this.fixture = fixture;
+    this.observer = observer;
+    fixture.empty();
+    this.instances = List.of(start(), start());
+  }
+
+  private H start() {
+    return fixture.start(
+        settings ->
+            settings
+                .clock(clock)
+                .sweeper(false)
+                .timeout(Duration.ofMinutes(2))
+                .maxTransactions(1)
+                .listener(batcher));
+  }
+
+  /** Plays a turn for each seed, so that dropping seeds shrinks a failure. */
+  void play(List<Long> seeds, List<Route> routes) {
+    try {
+      for (long seed : seeds) {
+        RandomGenerator dice = new SplittableRandom(seed);
+        turn(dice, routes.get(dice.nextInt(routes.size())));
+      }
+      verifyLedger(instances.get(0));
+    } catch (AssertionError e) {
+      throw new AssertionError(String.join("\n", transcript) + "\n" + e.getMessage(), e);
+    }
+  }
+
+  private void turn(RandomGenerator dice, Route route) {
+    int number = dice.nextInt(instances.size());
+    H instance = instances.get(number);
+    if (dice.nextInt(route == Route.BATCHED ? 2 : 4) == 0) {
+      clock.advance(Workload.pause(dice));
+      model.moveTo(clock.instant());
+    }
+    if (dice.nextInt(12) == 0) {
+      transcript.add("sweep");
+      instance.maintenance().sweep();
+      model.sweep();
+    }
+    int count = dice.nextInt(route.fewestCalls, route.mostCalls + 1);
+    List<Call> calls = Stream.generate(() -> workload.next(dice)).limit(count).toList();
+    transcript.add("%s on instance %s at %s".formatted(route, number, clock.instant()));
+    calls.forEach(call -> transcript.add("  " + call));
+    switch (route) {
+      case ALONE -> verify(calls, send(instance, calls));
+      case JOINED -> verify(calls, fixture.joined(instance, joined -> send(joined, calls)));
+      case JOINED_AND_ROLLED_BACK -> sendAndRollBack(instance, calls);
+      case BATCHED -> verify(calls, batcher.send(instance, calls));
+    }
+    instance.levels(workload.counters()).values().forEach(this::verifyLevel);
+  }
+
+  private static List<Object> send(Headroom headroom, List<Call> calls) {
+    List<Object> answers = new ArrayList<>();
+    for (Call call : calls) {
+      try {
+        answers.add(call.on(headroom));
+      } catch (RuntimeException e) {
+        answers.add(e);
+      }
+    }
+    return answers;
+  }
+
+  private void sendAndRollBack(H instance, List<Call> calls) {
+    assertThatThrownBy(
+            () ->
+                fixture.joined(
+                    instance,
+                    joined -> {
+                      throw new CancellationException("Rolling back " + send(joined, calls));
+                    }))
+        .isInstanceOf(CancellationException.class);
+  }
+
+  private void verify(List<Call> calls, List<Object> answers) {
+    for (int i = 0; i < calls.size(); i++) {
+      Call call = calls.get(i);
+      try {
+        model.apply(call).verify(answers.get(i));
+      } catch (AssertionError e) {
+        throw new AssertionError(call + " got " + answers.get(i) + "\n" + e.getMessage(), e);
+      }
+      observer.accept(call, answers.get(i));
+    }
+  }
+
+  private StockLevel readLevel(Counter stock) {
+    StockLevel level = instances.get(0).level(stock);
+    model.noteReading(level);
+    return level;
+  }
+
+  private void verifyLevel(StockLevel level) {
+    Cell cell = Cell.of(level.counter(), clock.instant());
+    assertThat(level.balance()).as("%s", cell).isEqualTo(model.books.balance(cell));
+    assertThat(level.held()).as("held of %s", cell).isEqualByComparingTo(model.books.held(cell));
+  }
+
+  /** Over all its windows, a counter's {@code used} must be what the ledger says still stands. */
+  private void verifyLedger(Headroom headroom) {
+    List<Line> standing = new ArrayList<>();
+    model.books.requests.forEach(
+        (id, expected) -> {
+          RequestRecord actual = headroom.request(id).orElseThrow();
+          assertThat(actual.state()).as("state of %s", id).isEqualTo(expected.state);
+          assertThat(Model.summed(actual.standing()))
+              .as("standing of %s", id)
+              .isEqualTo(Model.byCounter(Model.nonZero(expected.standing())));
+          if (expected.takes()) {
+            standing.addAll(actual.standing());
+          }
+        });
+    Map<Counter, BigDecimal> used = new HashMap<>();
+    for (Cell cell : model.books.limits.keySet()) {
+      Balance balance = headroom.balance(cell.counter(), cell.within());
+      assertThat(balance).as("%s", cell).isEqualTo(model.books.balance(cell));
+      used.merge(cell.counter(), balance.used(), BigDecimal::add);
+    }
+    Map<Counter, BigDecimal> stands = Model.summed(standing);
+    used.forEach(
+        (counter, sum) ->
+            assertThat(sum)
+                .as("used of %s", counter)
+                .isEqualByComparingTo(stands.getOrDefault(counter, ZERO)));
+    assertThat(headroom.maintenance().reconcile().drifts()).isEmpty();
+  }
+
+  @Override
+  public void close() throws Exception {
+    for (H instance : instances) {
+      instance.close();
+    }
+  }
+}
