@@ -21,7 +21,11 @@
 
   <modules>
     <module>quickstart</module>
+    <module>merchant-limits</module>
+    <module>flash-sale</module>
     <module>checks/quickstart.xml</module>
+    <module>checks/merchant-limits.xml</module>
+    <module>checks/flash-sale.xml</module>
   </modules>
 
   <properties>

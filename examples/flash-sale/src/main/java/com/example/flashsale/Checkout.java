@@ -1,0 +1,108 @@
+package com.example.flashsale;
+
+import com.example.flashsale.Order.State;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.server.ResponseStatusException;
+
+/** An order's way from placed to paid. Each step is safe to repeat, after a crash too. */
+@Service
+class Checkout {
+  private static final Logger log = LoggerFactory.getLogger(Checkout.class);
+  private static final int CHUNK = 50;
+
+  private final Orders orders;
+  private final Inventory inventory;
+  private final PaymentGateway gateway;
+  private final Reversals reversals;
+  private final TransactionTemplate transaction;
+
+  Checkout(
+      Orders orders,
+      Inventory inventory,
+      PaymentGateway gateway,
+      Reversals reversals,
+      TransactionTemplate transaction) {
+    this.orders = orders;
+    this.inventory = inventory;
+    this.gateway = gateway;
+    this.reversals = reversals;
+    this.transaction = transaction;
+  }
+
+  Order place(Order wanted) {
+    Order order = orders.insertIfAbsent(wanted);
+    if (!order.items().equals(wanted.items()) || order.points() != wanted.points()) {
+      throw new ResponseStatusException(HttpStatus.CONFLICT, "This id belongs to another order.");
+    }
+    if (order.state() == State.PLACED) {
+      inventory.onOrder(order).ifPresent(reason -> refuse(order, reason));
+    }
+    return orders.get(order.id());
+  }
+
+  Order pay(Order order, String card) {
+    if (order.state() != State.PLACED) {
+      return order;
+    }
+    Optional<String> refusal = inventory.onPayment(order);
+    if (refusal.isPresent()) {
+      refuse(order, refusal.get());
+    } else if (orders.startPayment(order.id(), card)) {
+      charge(order, card);
+    }
+    return orders.get(order.id());
+  }
+
+  /** Finishes payments that got no result, or whose request died on the way. */
+  @Scheduled(initialDelayString = "${sale.tick}", fixedDelayString = "${sale.tick}")
+  void resolveUnknownPayments() {
+    for (Orders.Payment payment : orders.duePayments(CHUNK)) {
+      // First to the back of the line, so that one that keeps failing blocks no other.
+      orders.postponePayment(payment.order().id());
+      try {
+        charge(payment.order(), payment.card());
+      } catch (RuntimeException e) {
+        log.warn("The payment of {} is still unresolved", payment.order().id(), e);
+      }
+    }
+  }
+
+  /** No transaction is open while the gateway works. */
+  private void charge(Order order, String card) {
+    switch (gateway.charge(order.id(), card, order.amount())) {
+      case APPROVED -> transaction.executeWithoutResult(status -> approve(order));
+      case DECLINED -> transaction.executeWithoutResult(status -> decline(order));
+      case UNKNOWN -> log.info("The payment of {} has no result yet", order.id());
+    }
+  }
+
+  private void approve(Order order) {
+    if (!orders.move(order.id(), State.PAYING, State.PAID, null)) {
+      return;
+    }
+    Optional<String> shortage = inventory.onApproval(order);
+    if (shortage.isEmpty()) {
+      inventory.earnPoints(order);
+    } else {
+      // Do not throw: that would roll back the reversal too, and the buyer would stay charged.
+      orders.move(order.id(), State.PAID, State.REVERSING, shortage.get());
+      reversals.enqueue(order.id());
+    }
+  }
+
+  private void decline(Order order) {
+    if (orders.move(order.id(), State.PAYING, State.DECLINED, null)) {
+      inventory.onDecline(order);
+    }
+  }
+
+  private void refuse(Order order, String reason) {
+    orders.move(order.id(), State.PLACED, State.REFUSED, reason);
+  }
+}

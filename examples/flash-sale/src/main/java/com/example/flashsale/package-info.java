@@ -1,0 +1,4 @@
+@NullMarked
+package com.example.flashsale;
+
+import org.jspecify.annotations.NullMarked;

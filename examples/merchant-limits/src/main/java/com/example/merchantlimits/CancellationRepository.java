@@ -1,0 +1,5 @@
+package com.example.merchantlimits;
+
+import org.springframework.data.repository.CrudRepository;
+
+interface CancellationRepository extends CrudRepository<Cancellation, Long> {}

@@ -1,0 +1,4 @@
+@NullMarked
+package com.example.merchantlimits;
+
+import org.jspecify.annotations.NullMarked;
