@@ -107,7 +107,7 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
         connection -> {
           for (String table : DATA_TABLES) {
             try (var statement = connection.createStatement()) {
-              statement.execute("DELETE FROM " + table);
+              statement.execute("DELETE FROM " + table + " WHERE tenant >= ''");
             }
           }
           return null;
