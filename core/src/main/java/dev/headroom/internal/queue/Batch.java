@@ -26,6 +26,9 @@ final class Batch {
   /** The keys that someone else was known to hold when the batch was formed. */
   final Set<Key> blocked;
 
+  /** Whether it has given up its lane to wait for the database. Guarded by the scheduler. */
+  boolean stranded;
+
   private final long startedNanos = System.nanoTime();
   private final boolean hiddenCounters;
   private final boolean spread;

@@ -44,7 +44,8 @@ final class BatchRun {
       Hints hints,
       String tenant,
       Set<Key> blocked,
-      Relay relay) {}
+      Relay relay,
+      Runnable leaveLane) {}
 
   private final Context context;
   private final List<Call> calls;
@@ -174,6 +175,7 @@ final class BatchRun {
       }
       case UNAVAILABLE -> {
         retry(RetryCause.CONNECTION, e);
+        context.leaveLane.run();
         Backoff.pause(failures++, CONNECTION_PAUSE);
       }
       case OTHER -> findTheCulprit(e);

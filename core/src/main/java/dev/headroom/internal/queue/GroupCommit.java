@@ -104,7 +104,13 @@ public final class GroupCommit {
     try {
       BatchRun.Context context =
           new BatchRun.Context(
-              store, settings, hints, batch.queue.tenant, batch.blocked, batch.relay);
+              store,
+              settings,
+              hints,
+              batch.queue.tenant,
+              batch.blocked,
+              batch.relay,
+              () -> scheduler.strand(batch));
       new BatchRun(context, batch.calls, batch.patience(), (calls, key) -> park(batch, calls, key))
           .run();
     } catch (Throwable e) {

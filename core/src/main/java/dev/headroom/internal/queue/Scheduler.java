@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scheduler {
   private static final long WATCHDOG_MILLIS = 20;
+  private static final int MAX_STRANDED = 256;
 
   private final Settings settings;
   private final Consumer<Batch> runBatch;
@@ -42,6 +43,7 @@ final class Scheduler {
   private final Map<String, TenantQueue> tenants = new HashMap<>();
   private final Queue<TenantQueue> ready = new ArrayDeque<>();
   private int busyLanes;
+  private int stranded;
   private boolean watching;
 
   Scheduler(Settings settings, Consumer<Batch> runBatch) {
@@ -97,6 +99,11 @@ final class Scheduler {
   private synchronized @Nullable Batch next(@Nullable Batch finished, List<Call> tooLate) {
     if (finished != null) {
       finished.queue.finish(finished);
+      if (finished.stranded) {
+        stranded--;
+        startIfNeeded(finished.queue);
+        return null;
+      }
       enlist(finished.queue);
     }
     long usefulAfter = System.nanoTime() + settings.timeout().toNanos() / 10;
@@ -110,6 +117,18 @@ final class Scheduler {
     }
     busyLanes--;
     return null;
+  }
+
+  /**
+   * Passes the lane of a batch that gets no connection to another thread. The batch goes on trying
+   * on its own, so the tenants of a shard that is down do not keep the other shards' waiting.
+   */
+  synchronized void strand(Batch batch) {
+    if (!batch.stranded && stranded < MAX_STRANDED) {
+      batch.stranded = true;
+      stranded++;
+      lanes.execute(this::runLane);
+    }
   }
 
   synchronized @Nullable Blockage park(Batch batch, List<Call> calls, Key key) {

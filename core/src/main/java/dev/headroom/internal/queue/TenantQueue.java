@@ -70,7 +70,9 @@ final class TenantQueue {
     int moving = 0;
     for (Batch batch : running) {
       boolean stalled = batch.ageNanos() > STALLED_NANOS;
-      if ((batch.hasHiddenCounters() && !batch.hasWaited()) || !(stalled || batch.isSpread())) {
+      if (batch.stranded
+          || (batch.hasHiddenCounters() && !batch.hasWaited())
+          || !(stalled || batch.isSpread())) {
         return false;
       }
       moving += stalled ? 0 : 1;
