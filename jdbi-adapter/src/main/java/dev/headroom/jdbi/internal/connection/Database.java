@@ -17,19 +17,19 @@ public record Database(Connections connections, Dialect dialect, Handles handles
     Handles handles = new Handles();
     try (Connection connection = connections.get();
         Handle handle = handles.on(connection)) {
-      Dialect dialect = Dialect.of(connection.getMetaData());
       boolean autoCommit = connection.getAutoCommit();
       connection.setAutoCommit(true);
       try {
+        Dialect dialect = Dialect.of(connection.getMetaData()).fitTo(handle);
         Schema schema = new Schema(handle, dialect);
         if (installSchema) {
           schema.install();
         }
         schema.verify();
+        return new Database(connections, dialect, handles);
       } finally {
         connection.setAutoCommit(autoCommit);
       }
-      return new Database(connections, dialect, handles);
     } catch (SQLException | JdbiException e) {
       throw new NotAppliedException("Headroom could not start: " + e.getMessage(), e);
     }

@@ -3,7 +3,10 @@ package dev.headroom.jdbi.internal.connection;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.Key;
+import dev.headroom.spi.RequestRow;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreException.Kind;
 import dev.headroom.spi.StoreReader;
@@ -12,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -52,9 +56,14 @@ public final class JoinedStore implements CounterStore {
     requireTransaction();
     lost = false;
     try {
-      Savepoint savepoint = connection.setSavepoint(SAVEPOINT);
       Handle handle = database.handles().on(connection);
-      return new Joined(handle, tenant, patience, savepoint, dialect.join(handle, patience));
+      Runnable leave = dialect.join(handle, patience);
+      try {
+        return new Joined(handle, tenant, patience, connection.setSavepoint(SAVEPOINT), leave);
+      } catch (SQLException e) {
+        leave.run();
+        throw e;
+      }
     } catch (SQLException | JdbiException e) {
       throw failWithoutSavepoint(e);
     }
@@ -117,6 +126,24 @@ public final class JoinedStore implements CounterStore {
     }
 
     @Override
+    public List<RequestRow> lockRequests(List<Key> ids) {
+      List<RequestRow> rows = super.lockRequests(ids);
+      if (JoinedStore.this.dialect.locksAreLocal()) {
+        Certification.touchRequests(this, ids, rows);
+      }
+      return rows;
+    }
+
+    @Override
+    public List<CounterRow> lockCounters(List<Key> keys) {
+      List<CounterRow> rows = super.lockCounters(keys);
+      if (JoinedStore.this.dialect.locksAreLocal()) {
+        Certification.touchCounters(this, rows);
+      }
+      return rows;
+    }
+
+    @Override
     public void commit() {
       kept = true;
     }
@@ -124,16 +151,23 @@ public final class JoinedStore implements CounterStore {
     @Override
     public void close() {
       try (handle) {
-        if (!lost && !kept) {
-          connection.rollback(savepoint);
+        try {
+          endSavepoint();
+        } finally {
+          leave.run();
         }
-        // Where savepoints nest instead of replacing each other, each one costs the server.
-        if (!lost && JoinedStore.this.dialect.errorsAbortTransaction()) {
-          connection.releaseSavepoint(savepoint);
-        }
-        leave.run();
       } catch (SQLException | JdbiException e) {
         throw lose(database.translate(e));
+      }
+    }
+
+    private void endSavepoint() throws SQLException {
+      if (!lost && !kept) {
+        connection.rollback(savepoint);
+      }
+      // Where savepoints nest instead of replacing each other, each one costs the server.
+      if (!lost && JoinedStore.this.dialect.errorsAbortTransaction()) {
+        connection.releaseSavepoint(savepoint);
       }
     }
   }

@@ -31,7 +31,7 @@ final class Lease {
     this.connection = connection;
     this.silence = silence;
     autoCommit = connection.getAutoCommit();
-    networkTimeout = connection.getNetworkTimeout();
+    networkTimeout = database.dialect().isRouted() ? 0 : connection.getNetworkTimeout();
     handle = database.handles().on(connection);
   }
 
@@ -78,7 +78,9 @@ final class Lease {
   }
 
   private void expectAnswersWithin(Duration time) throws SQLException {
-    connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+    if (!database.dialect().isRouted()) {
+      connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+    }
   }
 
   void commit() {
@@ -131,7 +133,7 @@ final class Lease {
       connection.setAutoCommit(autoCommit);
     }
     handle.close();
-    connection.setNetworkTimeout(Runnable::run, networkTimeout);
+    expectAnswersWithin(Duration.ofMillis(networkTimeout));
     connection.close();
   }
 

@@ -49,7 +49,10 @@ final class Leases {
   void put(Lease lease) {
     long now = System.nanoTime();
     synchronized (this) {
-      boolean worthKeeping = !lease.isBroken() && now - lease.takenNanos < MAX_AGE_NANOS;
+      boolean worthKeeping =
+          !lease.isBroken()
+              && !database.dialect().isRouted()
+              && now - lease.takenNanos < MAX_AGE_NANOS;
       if (worthKeeping && !closed && !database.connections().areWanted()) {
         lease.idleSinceNanos = now;
         idle.push(lease);

@@ -22,8 +22,17 @@ public interface Dialect {
     // Either family's driver may be talking to either server; only the version text tells.
     boolean mariaDb = version.contains("MariaDB");
     Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
+    if (ShardingSphere.isBehind(database)) {
+      if (!mariaDb && product.equals("MySQL") && number.atLeast(8, 0, 11)) {
+        return new ShardingSphere(number);
+      }
+      throw new SchemaException(
+          "Behind ShardingSphere, Headroom supports only MySQL 8.0+, not %s %s"
+              .formatted(product, version),
+          null);
+    }
     if (mariaDb && number.atLeast(10, 11, 0)) {
-      return new MariaDb(number);
+      return new MariaDb(number, false);
     }
     if (!mariaDb
         && (product.equals("MySQL") || product.equals("MariaDB"))
@@ -42,6 +51,15 @@ public interface Dialect {
         null);
   }
 
+  /**
+   * Returns this dialect as the server's settings require it.
+   *
+   * @throws SchemaException if Headroom cannot work with those settings
+   */
+  default Dialect fitTo(Handle handle) {
+    return this;
+  }
+
   /** Returns the folder of its schema files. */
   String schemaFolder();
 
@@ -57,6 +75,16 @@ public interface Dialect {
 
   default String deleteFrom(String table) {
     return "DELETE FROM " + table;
+  }
+
+  /** Returns the start of a plain SELECT, which must see all that has been committed. */
+  default String select() {
+    return "SELECT ";
+  }
+
+  /** Returns the order of the scan for all tenants' due holds. */
+  default String dueHoldOrder() {
+    return "expires_at, tenant, counter_key, request_id";
   }
 
   /** Returns the start of a locking SELECT, up to its columns. */

@@ -2,10 +2,16 @@ package dev.headroom.jdbi.internal.dialect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headroom.SchemaException;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +31,32 @@ class MySql implements Dialect {
 
   MySql(Version version) {
     this.version = version;
+  }
+
+  @Override
+  public Dialect fitTo(Handle handle) {
+    Map<String, String> settings = new HashMap<>();
+    // Unlike a SELECT, this does not fail on a variable that the server does not have.
+    Sql.of(
+            "SHOW VARIABLES WHERE Variable_name IN"
+                + " ('log_bin', 'sql_log_bin', 'binlog_format', 'wsrep_on',"
+                + " 'innodb_snapshot_isolation')")
+        .query(handle, (row, context) -> Map.entry(row.getString(1), row.getString(2)))
+        .forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    Predicate<String> isOn = name -> "ON".equals(settings.get(name));
+    if (isOn.test("log_bin")
+        && isOn.test("sql_log_bin")
+        && "STATEMENT".equals(settings.get("binlog_format"))) {
+      throw new SchemaException(
+          "With binlog_format=STATEMENT the server refuses Headroom's writes, which are READ"
+              + " COMMITTED. Set binlog_format to ROW or MIXED",
+          null);
+    }
+    return with(isOn);
+  }
+
+  Dialect with(Predicate<String> isOn) {
+    return this;
   }
 
   @Override
@@ -97,19 +129,32 @@ class MySql implements Dialect {
     return "transaction_isolation";
   }
 
+  /** Returns the session variables of Headroom's own transactions, with their values in SQL. */
+  Map<String, String> ownSession(Duration silence) {
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put(isolationVariable(), "'READ-COMMITTED'");
+    values.put("innodb_lock_wait_timeout", "1");
+    values.put("wait_timeout", Long.toString(wholeSeconds(silence)));
+    return values;
+  }
+
+  /** Sets session variables in one round trip, and returns how to set them back in another. */
+  static Runnable override(Handle handle, Map<String, String> values) {
+    StringJoiner set = new StringJoiner(", ", "SET ", "");
+    StringJoiner restore = new StringJoiner(", ", "SET ", "");
+    values.forEach(
+        (name, value) -> {
+          set.add("@headroom_" + name + " = @@SESSION." + name);
+          set.add("SESSION " + name + " = " + value);
+          restore.add("SESSION " + name + " = @headroom_" + name);
+        });
+    Sql.of(set.toString()).update(handle);
+    return () -> Sql.of(restore.toString()).update(handle);
+  }
+
   @Override
   public Session takeOver(Handle handle, Duration silence) {
-    String isolation = isolationVariable();
-    Sql.of(
-            """
-            SET @headroom_isolation = @@SESSION.%1$s,
-                @headroom_lock_wait = @@SESSION.innodb_lock_wait_timeout,
-                @headroom_idle_wait = @@SESSION.wait_timeout,
-                SESSION %1$s = 'READ-COMMITTED',
-                SESSION innodb_lock_wait_timeout = 1,
-                SESSION wait_timeout = %2$s"""
-                .formatted(isolation, wholeSeconds(silence)))
-        .update(handle);
+    Runnable restore = override(handle, ownSession(silence));
     return new Session() {
       private long lockWait = 1;
 
@@ -124,18 +169,12 @@ class MySql implements Dialect {
 
       @Override
       public void restore() {
-        Sql.of(
-                """
-                SET SESSION %s = @headroom_isolation,
-                    SESSION innodb_lock_wait_timeout = @headroom_lock_wait,
-                    SESSION wait_timeout = @headroom_idle_wait"""
-                    .formatted(isolation))
-            .update(handle);
+        restore.run();
       }
     };
   }
 
-  private static long wholeSeconds(Duration time) {
+  static long wholeSeconds(Duration time) {
     return Math.max(1, time.plusMillis(999).toSeconds());
   }
 

@@ -12,6 +12,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.SqlParser;
+import org.jdbi.v3.core.statement.SqlStatements;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
@@ -76,6 +77,10 @@ public final class Sql implements StatementCustomizer {
   @CanIgnoreReturnValue
   public int update(Handle handle) {
     try (PreparedStatement statement = handle.getConnection().prepareStatement(text.toString())) {
+      Integer seconds = handle.getConfig(SqlStatements.class).getQueryTimeout();
+      if (seconds != null) {
+        statement.setQueryTimeout(seconds);
+      }
       bind(statement);
       return statement.executeUpdate();
     } catch (SQLException e) {

@@ -18,19 +18,19 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 @UseTemplateEngine(DefinedAttributeTemplateEngine.class)
 public interface ScanQueries {
   @SqlQuery(
-      "SELECT "
+      "<select>"
           + Rows.COUNTER_COLUMNS
           + " FROM <table> WHERE tenant = :tenant AND counter_key > :after"
           + " ORDER BY tenant, counter_key LIMIT :max")
   List<CounterRow> counters(@Define String table, String tenant, byte[] after, int max);
 
   @SqlQuery(
-      "SELECT request_id, written_at FROM <table> WHERE tenant = :tenant AND request_id > :after"
+      "<select>request_id, written_at FROM <table> WHERE tenant = :tenant AND request_id > :after"
           + " ORDER BY tenant, request_id LIMIT :max")
   List<RequestRow> requests(@Define String table, String tenant, byte[] after, int max);
 
   @SqlQuery(
-      "SELECT "
+      "<select>"
           + Rows.PAGE_COLUMNS
           + " FROM <table> WHERE tenant = :tenant AND counter_key = :counter AND last_entry > :after"
           + " ORDER BY tenant, counter_key, last_entry LIMIT :max")
@@ -38,7 +38,7 @@ public interface ScanQueries {
       @Define String table, String tenant, byte[] counter, long after, int max);
 
   @SqlQuery(
-      "SELECT "
+      "<select>"
           + Rows.PAGE_COLUMNS
           + " FROM <table> WHERE tenant = :tenant AND counter_key > :after AND counter_key <= :last"
           + " ORDER BY tenant, counter_key, last_entry LIMIT :max")
@@ -46,15 +46,21 @@ public interface ScanQueries {
       @Define String table, String tenant, byte[] after, byte[] last, int max);
 
   @SqlQuery(
-      "SELECT "
+      "<select>"
           + Rows.HOLD_COLUMNS
           + " FROM headroom_hold WHERE expires_at <= :now AND expires_at >= :deadline"
           + " AND (expires_at > :deadline OR tenant > :tenant OR (tenant = :tenant"
           + " AND (counter_key > :counter OR (counter_key = :counter AND request_id > :id))))"
-          + " ORDER BY expires_at, tenant, counter_key, request_id LIMIT :max")
+          + " ORDER BY <order> LIMIT :max")
   List<HoldRow> dueHolds(
-      long now, long deadline, String tenant, byte[] counter, byte[] id, int max);
+      @Define String order,
+      long now,
+      long deadline,
+      String tenant,
+      byte[] counter,
+      byte[] id,
+      int max);
 
-  @SqlQuery("SELECT tenant FROM <table> WHERE tenant > :after ORDER BY tenant LIMIT 1")
+  @SqlQuery("<select>tenant FROM <table> WHERE tenant > :after ORDER BY tenant LIMIT 1")
   Optional<String> nextTenant(@Define String table, String after);
 }

@@ -6,14 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.SchemaException;
 import dev.headroom.internal.Backoff;
 import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.Sql;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.sqlobject.statement.SqlQuery;
 
 /** Checks the schema's version at start-up, and installs the schema if asked. */
 public final class Schema {
@@ -22,12 +21,6 @@ public final class Schema {
 
   /** Embedded H2 does not take concurrent DDL well, and its nodes share one JVM. */
   private static final Object INSTALLING = new Object();
-
-  /** Reads the version table. */
-  public interface Versions {
-    @SqlQuery("SELECT MAX(version) FROM headroom_schema")
-    Optional<Integer> newest();
-  }
 
   private final Handle handle;
   private final Dialect dialect;
@@ -76,7 +69,9 @@ public final class Schema {
 
   private int installedVersion() {
     try {
-      return handle.attach(Versions.class).newest().orElse(0);
+      return Sql.of(dialect.select() + "MAX(version) FROM headroom_schema")
+          .query(handle, (row, context) -> row.getInt(1))
+          .get(0);
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(dialect::isMissingTable).isPresent()) {
         return 0;

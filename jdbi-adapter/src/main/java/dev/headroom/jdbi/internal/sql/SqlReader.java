@@ -98,7 +98,12 @@ public class SqlReader implements StoreReader {
         dialect.maxKeys(),
         Rows::counter,
         chunk ->
-            select("SELECT " + COUNTER_COLUMNS, COUNTERS, stored(tenant), "counter_key", chunk));
+            select(
+                dialect.select() + COUNTER_COLUMNS,
+                COUNTERS,
+                stored(tenant),
+                "counter_key",
+                chunk));
   }
 
   @Override
@@ -111,7 +116,10 @@ public class SqlReader implements StoreReader {
         maxKeys,
         Rows::counterWithHolds,
         chunk ->
-            Sql.of("SELECT " + COUNTER_COLUMNS + ", COALESCE(due, 0), COALESCE(held - due, 0)")
+            Sql.of(
+                    dialect.select()
+                        + COUNTER_COLUMNS
+                        + ", COALESCE(due, 0), COALESCE(held - due, 0)")
                 .add(" FROM " + from(COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
                 .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
                 .add(" SUM(amount) AS held FROM " + from(HOLDS))
@@ -127,7 +135,7 @@ public class SqlReader implements StoreReader {
 
   @Override
   public Optional<RequestRow> request(String tenant, Key id) {
-    String start = "SELECT " + Rows.REQUEST_COLUMNS;
+    String start = dialect.select() + Rows.REQUEST_COLUMNS;
     return byKeys(
             List.of(id),
             1,
@@ -144,7 +152,7 @@ public class SqlReader implements StoreReader {
       if (due.size() < max) {
         Sql query =
             select(
-                    "SELECT " + Rows.HOLD_COLUMNS,
+                    dialect.select() + Rows.HOLD_COLUMNS,
                     HOLDS,
                     stored(tenant),
                     "counter_key",
@@ -162,6 +170,7 @@ public class SqlReader implements StoreReader {
     return scan(
         q ->
             q.dueHolds(
+                dialect.dueHoldOrder(),
                 now,
                 last.expiresAt(),
                 stored(last.tenant()),
@@ -213,6 +222,7 @@ public class SqlReader implements StoreReader {
   }
 
   private <T> T scan(Function<ScanQueries, T> queries) {
-    return run(() -> queries.apply(handle.attach(ScanQueries.class)));
+    return run(
+        () -> queries.apply(handle.define("select", dialect.select()).attach(ScanQueries.class)));
   }
 }

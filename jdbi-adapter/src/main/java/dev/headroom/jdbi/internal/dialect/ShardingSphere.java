@@ -1,0 +1,88 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import dev.headroom.SchemaException;
+import dev.headroom.spi.StoreException.Kind;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.SqlStatements;
+
+/**
+ * MySQL servers behind ShardingSphere-JDBC, sharded by tenant. It would send a SET to every shard,
+ * so no session is changed: the shards' pools are checked at start-up instead.
+ */
+final class ShardingSphere extends MySql {
+  ShardingSphere(Version version) {
+    super(version);
+  }
+
+  /** It reports a shard's product as its own, so only its classes tell. */
+  static boolean isBehind(DatabaseMetaData database) throws SQLException {
+    Object inner =
+        database.isWrapperFor(DatabaseMetaData.class)
+            ? database.unwrap(DatabaseMetaData.class)
+            : database;
+    return inner.getClass().getName().startsWith("org.apache.shardingsphere.");
+  }
+
+  /** The version table has no sharding strategy, so every shard answers. */
+  @Override
+  public Dialect fitTo(Handle handle) {
+    List<String> levels;
+    try {
+      levels =
+          Sql.of("SELECT @@transaction_isolation FROM headroom_schema")
+              .query(handle, (row, context) -> row.getString(1));
+    } catch (JdbiException e) {
+      throw new SchemaException(
+          "Could not read headroom_schema on every shard. Install Headroom's schema on each shard"
+              + " directly, before ShardingSphere starts, and give ShardingSphere a rule for each"
+              + " table",
+          e);
+    }
+    if (!levels.stream().allMatch("READ-COMMITTED"::equals)) {
+      throw new SchemaException(
+          "Give each shard's pool transactionIsolation: TRANSACTION_READ_COMMITTED. They have "
+              + levels,
+          null);
+    }
+    return this;
+  }
+
+  @Override
+  public boolean isRouted() {
+    return true;
+  }
+
+  /**
+   * The merge cannot compare binary columns. A tenant's holds come from one shard, whose index has
+   * them in the full order; if it did not, a hold would only wait for the sweeper's next pass.
+   */
+  @Override
+  public String dueHoldOrder() {
+    return "expires_at, tenant";
+  }
+
+  /** A statement's time limit stands in for the session's lock wait timeout. */
+  @Override
+  public Session takeOver(Handle handle, Duration silence) {
+    return new Session() {
+      @Override
+      public void begin(Duration patience) {
+        handle.getConfig(SqlStatements.class).setQueryTimeout((int) wholeSeconds(patience));
+      }
+
+      @Override
+      public void restore() {}
+    };
+  }
+
+  @Override
+  public Kind classify(SQLException e) {
+    return e instanceof SQLTimeoutException ? Kind.LOCKED : super.classify(e);
+  }
+}
