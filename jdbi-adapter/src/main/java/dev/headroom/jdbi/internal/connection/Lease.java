@@ -4,6 +4,8 @@ import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.spi.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
 import java.time.Duration;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -78,8 +80,13 @@ final class Lease {
   }
 
   private void expectAnswersWithin(Duration time) throws SQLException {
-    if (!database.dialect().isRouted()) {
-      connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+    try {
+      if (!database.dialect().isRouted()) {
+        connection.setNetworkTimeout(Runnable::run, (int) time.toMillis());
+      }
+    } catch (SQLException e) {
+      // MariaDB's driver reports a closed socket here as a syntax error.
+      throw new SQLNonTransientConnectionException(e.getMessage(), e);
     }
   }
 
@@ -140,8 +147,12 @@ final class Lease {
   private static void destroy(Connection connection) {
     try (connection) {
       connection.abort(Runnable::run);
+      // A pool learns that a connection is dead only from a statement that fails on it.
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SELECT 1");
+      }
     } catch (SQLException | RuntimeException e) {
-      log.debug("Could not close a broken connection", e);
+      log.debug("Gave up a broken connection", e);
     }
   }
 }

@@ -22,6 +22,7 @@ public interface Dialect {
     // Either family's driver may be talking to either server; only the version text tells.
     boolean mariaDb = version.contains("MariaDB");
     Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
+    MySql.refuseTransactionReplay(String.valueOf(database.getURL()));
     if (ShardingSphere.isBehind(database)) {
       if (!mariaDb && product.equals("MySQL") && number.atLeast(8, 0, 11)) {
         return new ShardingSphere(number);

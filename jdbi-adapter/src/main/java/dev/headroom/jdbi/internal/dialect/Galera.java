@@ -3,7 +3,6 @@ package dev.headroom.jdbi.internal.dialect;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -13,9 +12,7 @@ import org.jdbi.v3.core.Handle;
  */
 final class Galera extends MariaDb {
   private static final int NODE_NOT_READY = 1047;
-
-  /** The bits of wsrep_sync_wait for SELECT, for UPDATE and DELETE, and for INSERT. */
-  private static final int BEFORE_READS_AND_WRITES = 1 | 2 | 4;
+  private static final String CAUGHT_UP = "SET STATEMENT wsrep_sync_wait = 1 FOR ";
 
   Galera(Version version, boolean snapshotIsolation) {
     super(version, snapshotIsolation);
@@ -23,14 +20,13 @@ final class Galera extends MariaDb {
 
   @Override
   public String select() {
-    return "SET STATEMENT wsrep_sync_wait = 1 FOR SELECT ";
+    return CAUGHT_UP + "SELECT ";
   }
 
+  /** Not a session setting, which a driver that moves to another node would silently lose. */
   @Override
-  Map<String, String> ownSession(Duration silence) {
-    Map<String, String> values = super.ownSession(silence);
-    values.put("wsrep_sync_wait", Integer.toString(BEFORE_READS_AND_WRITES));
-    return values;
+  void begin(Handle handle) {
+    Sql.of(CAUGHT_UP + "START TRANSACTION").update(handle);
   }
 
   @Override

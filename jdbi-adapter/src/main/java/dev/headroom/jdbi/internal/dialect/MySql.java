@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +21,32 @@ class MySql implements Dialect {
   private static final int NO_SUCH_TABLE = 1146;
   private static final int DEADLOCK = 1213;
   private static final int LOCK_WAIT_TIMEOUT = 1205;
+  private static final int LOCK_TABLE_FULL = 1206;
   private static final int LOCK_NOWAIT = 3572;
   private static final int STATEMENT_TIMEOUT = 3024;
   private static final int SERVER_SHUTDOWN = 1053;
   private static final int SERVER_READ_ONLY = 1290;
   private static final int READ_ONLY_MODE = 1836;
   private static final int IDLE_DISCONNECT = 4031;
+  private static final Pattern TRANSACTION_REPLAY =
+      Pattern.compile("(?i)[?&]transactionReplay(=true|=1|=?(&|$))");
 
   final Version version;
 
   MySql(Version version) {
     this.version = version;
+  }
+
+  /**
+   * The driver would repeat a transaction's statements on a new connection, whatever they return.
+   */
+  static void refuseTransactionReplay(String url) {
+    if (TRANSACTION_REPLAY.matcher(url).find()) {
+      throw new SchemaException(
+          "Turn the driver's transactionReplay off: it can sell a unit twice. Headroom retries by"
+              + " itself after a lost connection",
+          null);
+    }
   }
 
   @Override
@@ -130,10 +146,12 @@ class MySql implements Dialect {
   }
 
   /** Returns the session variables of Headroom's own transactions, with their values in SQL. */
-  Map<String, String> ownSession(Duration silence) {
+  private Map<String, String> ownSession(Duration silence) {
     Map<String, String> values = new LinkedHashMap<>();
     values.put(isolationVariable(), "'READ-COMMITTED'");
     values.put("innodb_lock_wait_timeout", "1");
+    // For metadata locks. The server would otherwise go on waiting long after the client has left.
+    values.put("lock_wait_timeout", Long.toString(wholeSeconds(silence)));
     values.put("wait_timeout", Long.toString(wholeSeconds(silence)));
     return values;
   }
@@ -165,6 +183,7 @@ class MySql implements Dialect {
           Sql.of("SET SESSION innodb_lock_wait_timeout = " + wanted).update(handle);
           lockWait = wanted;
         }
+        MySql.this.begin(handle);
       }
 
       @Override
@@ -174,6 +193,9 @@ class MySql implements Dialect {
     };
   }
 
+  /** Begins one of Headroom's own transactions. With autocommit off, its first statement does. */
+  void begin(Handle handle) {}
+
   static long wholeSeconds(Duration time) {
     return Math.max(1, time.plusMillis(999).toSeconds());
   }
@@ -182,7 +204,7 @@ class MySql implements Dialect {
   @Override
   public Kind classify(SQLException e) {
     return switch (e.getErrorCode()) {
-      case DEADLOCK -> Kind.ROLLED_BACK;
+      case DEADLOCK, LOCK_TABLE_FULL -> Kind.ROLLED_BACK;
       case LOCK_WAIT_TIMEOUT, LOCK_NOWAIT, STATEMENT_TIMEOUT -> Kind.LOCKED;
       case SERVER_SHUTDOWN, SERVER_READ_ONLY, READ_ONLY_MODE, IDLE_DISCONNECT -> Kind.UNAVAILABLE;
       default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;

@@ -8,7 +8,6 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.SqlStatements;
 
 /**
@@ -16,6 +15,8 @@ import org.jdbi.v3.core.statement.SqlStatements;
  * so no session is changed: the shards' pools are checked at start-up instead.
  */
 final class ShardingSphere extends MySql {
+  private static final int QUERY_INTERRUPTED = 1317;
+
   ShardingSphere(Version version) {
     super(version);
   }
@@ -37,7 +38,8 @@ final class ShardingSphere extends MySql {
       levels =
           Sql.of("SELECT @@transaction_isolation FROM headroom_schema")
               .query(handle, (row, context) -> row.getString(1));
-    } catch (JdbiException e) {
+    } catch (RuntimeException e) {
+      // Of a table that it has not found, ShardingSphere tells with an exception of its own.
       throw new SchemaException(
           "Could not read headroom_schema on every shard. Install Headroom's schema on each shard"
               + " directly, before ShardingSphere starts, and give ShardingSphere a rule for each"
@@ -81,8 +83,11 @@ final class ShardingSphere extends MySql {
     };
   }
 
+  /** Connector/J reports a server-prepared statement that it timed out only as interrupted. */
   @Override
   public Kind classify(SQLException e) {
-    return e instanceof SQLTimeoutException ? Kind.LOCKED : super.classify(e);
+    return e instanceof SQLTimeoutException || e.getErrorCode() == QUERY_INTERRUPTED
+        ? Kind.LOCKED
+        : super.classify(e);
   }
 }
