@@ -178,14 +178,18 @@ abstract class RetentionContract extends Topic {
         List.of(
             upkeep::purge,
             otherNode::purge,
-            () -> assertThat(upkeep.reconcile().drifts()).isEmpty());
+            () -> {
+              // Time stands still during a check, as a real one takes far less than the retention.
+              clock.advance(Duration.ofHours(13));
+              assertThat(upkeep.reconcile().drifts()).isEmpty();
+            });
 
     Race.of(
         writers + chores.size(),
         thread -> {
           if (thread < writers) {
             try {
-              sellAsTimePasses("order-" + thread + "-", rounds);
+              sell("order-" + thread + "-", rounds);
             } finally {
               writing.countDown();
             }
@@ -200,10 +204,9 @@ abstract class RetentionContract extends Topic {
     assertUsed(SHOES, (long) writers * rounds);
   }
 
-  private void sellAsTimePasses(String idPrefix, int rounds) {
+  private void sell(String idPrefix, int rounds) {
     for (int i = 0; i < rounds; i++) {
       applied(headroom.deduct(idPrefix + i, List.of(SHOES.line(1), DAILY.line(1))));
-      clock.advance(Duration.ofHours(4));
     }
   }
 
