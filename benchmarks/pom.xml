@@ -28,6 +28,18 @@
       <artifactId>headroom-jdbi</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- javac warns without the annotations that Spring 6's own refer to. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.bucket4j</groupId>
       <artifactId>bucket4j_jdk17-mysql</artifactId>
       <version>8.15.0</version>

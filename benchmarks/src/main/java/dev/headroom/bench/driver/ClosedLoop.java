@@ -5,6 +5,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Load that sends the next request as soon as one is answered. */
@@ -15,30 +16,30 @@ public final class ClosedLoop {
 
   /** Returns a turn of blocking callers. */
   public static Turn blocking(Audited target, int callers) {
-    return verified(target, length -> run(target, callers, length));
-  }
-
-  /** Runs blocking callers once, and leaves it to the caller to verify. */
-  public static Sample run(Audited target, int callers, Duration length) throws Exception {
-    AtomicBoolean stop = new AtomicBoolean();
-    Callers.Task caller =
-        () -> {
-          while (!stop.get()) {
-            target.deduct();
-          }
-        };
-    return observe(target, callers, caller, stop, length);
+    return verified(
+        target, length -> run(target::deduct, callers, target::applied, target::answered, length));
   }
 
   /** Returns a turn in which one thread keeps this many futures open. */
   public static Turn inFlight(Audited target, int requests) {
-    return verified(
-        target,
-        length -> {
-          AtomicBoolean stop = new AtomicBoolean();
-          return observe(
-              target, 1, () -> keepInFlight(target, requests, () -> !stop.get()), stop, length);
-        });
+    Load load = more -> keepInFlight(target, requests, more);
+    return verified(target, length -> observe(load, 1, target::applied, target::answered, length));
+  }
+
+  static Sample run(
+      Callers.Task request,
+      int callers,
+      LongSupplier applied,
+      LongSupplier answered,
+      Duration length)
+      throws Exception {
+    Load load =
+        more -> {
+          while (more.getAsBoolean()) {
+            request.run();
+          }
+        };
+    return observe(load, callers, applied, answered, length);
   }
 
   /** Keeps futures open for as long as {@code more} says, then waits for the last of them. */
@@ -75,28 +76,35 @@ public final class ClosedLoop {
 
   /** Counts only while every caller is at work, so that starting and draining cost nobody. */
   private static Sample observe(
-      Audited target, int threads, Callers.Task caller, AtomicBoolean stop, Duration length)
+      Load load, int threads, LongSupplier applied, LongSupplier answered, Duration length)
       throws Exception {
     Sample sample = new Sample();
+    AtomicBoolean more = new AtomicBoolean(true);
     Callers.Task watch =
         () -> {
           try {
             Thread.sleep(RAMP.toMillis() + threads / 8);
             long start = System.nanoTime();
-            long appliedBefore = target.applied();
-            long answeredBefore = target.answered();
+            long appliedBefore = applied.getAsLong();
+            long answeredBefore = answered.getAsLong();
             Thread.sleep(length.toMillis());
-            long applied = target.applied() - appliedBefore;
-            long answered = target.answered() - answeredBefore;
-            sample.put(Metric.RATE, applied * 1e9 / (System.nanoTime() - start));
-            sample.put(
-                Metric.REFUSED, Math.max(0, 100.0 * (answered - applied) / Math.max(1, answered)));
-            sample.calls(answered);
+            long done = applied.getAsLong() - appliedBefore;
+            sample.put(Metric.RATE, done * 1e9 / (System.nanoTime() - start));
+            sample.calls(answered.getAsLong() - answeredBefore);
           } finally {
-            stop.set(true);
+            more.set(false);
           }
         };
-    Callers.run(threads, () -> {}, caller, watch);
-    return sample;
+    // Refusals are counted between two moments of rest, when the two totals agree exactly.
+    long answeredBefore = answered.getAsLong();
+    long refusedBefore = answeredBefore - applied.getAsLong();
+    Callers.run(threads, () -> {}, () -> load.make(more::get), watch);
+    long refused = answered.getAsLong() - applied.getAsLong() - refusedBefore;
+    return sample.put(
+        Metric.REFUSED, 100.0 * refused / Math.max(1, answered.getAsLong() - answeredBefore));
+  }
+
+  private interface Load {
+    void make(BooleanSupplier more) throws Exception;
   }
 }

@@ -41,19 +41,19 @@ public final class Rounds {
       }
     }
     for (int i = 0; i < turns.size(); i++) {
-      warmUp(compared.get(i), turns.get(i), pace);
+      warmUp(label(compared.get(i)), turns.get(i), pace);
     }
     for (int round = 0; round < pace.rounds(); round++) {
       for (int place = 0; place < turns.size(); place++) {
         // Every other round runs backwards, so that nobody always follows the same contender.
         int i = round % 2 == 0 ? place : turns.size() - 1 - place;
         Row row = compared.get(i);
-        row.rounds().add(measured.take(row, turns.get(i), pace.turn()));
+        row.rounds().add(measured.take(label(row), turns.get(i), pace.turn()));
         double value = row.rounds().get(round).get(row.main());
         progress.accept(
             String.format(
                 Locale.ROOT,
-                "round %d/%d  %-36s %,10.1f  %s",
+                "round %d/%d  %-48s %,10.2f  %s",
                 round + 1,
                 pace.rounds(),
                 label(row),
@@ -65,21 +65,22 @@ public final class Rounds {
     return compared;
   }
 
-  private void warmUp(Row row, Turn turn, Pace pace) throws Exception {
+  /** Gives turns that do not count, until the JIT compiler has little left to do. */
+  public void warmUp(String label, Turn turn, Pace pace) throws Exception {
     Duration length = Collections.min(List.of(WARMUP_TURN, pace.turn()));
     long start = System.nanoTime();
     long calls = 0;
     boolean warm = false;
     while (!warm && System.nanoTime() - start < pace.warmup().toNanos()) {
       Effort effort = new Effort();
-      calls += effort.take(row, turn, length).calls();
+      calls += effort.take(label, turn, length).calls();
       warm = calls >= pace.warmupCalls() && effort.compilerShare() < QUIET_COMPILER;
     }
     progress.accept(
         String.format(
             Locale.ROOT,
-            "warm-up    %-36s %10.1f  s%s",
-            label(row),
+            "warm-up    %-48s %10.1f  s%s",
+            label,
             (System.nanoTime() - start) / 1e9,
             warm ? "" : ", cut short"));
   }
@@ -106,7 +107,7 @@ public final class Rounds {
     private long nanos;
     private long compilingMillis;
 
-    Sample take(Row row, Turn turn, Duration length) {
+    Sample take(String label, Turn turn, Duration length) {
       long start = System.nanoTime();
       long compiledBefore = compilerMillis();
       try {
@@ -115,7 +116,7 @@ public final class Rounds {
         compilingMillis += compilerMillis() - compiledBefore + sample.compilingElsewhere();
         return sample;
       } catch (Exception e) {
-        throw new IllegalStateException(label(row) + " failed", e);
+        throw new IllegalStateException(label + " failed", e);
       }
     }
 

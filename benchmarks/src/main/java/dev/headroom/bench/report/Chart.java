@@ -41,7 +41,7 @@ final class Chart {
             + ": median, with a line from min to max. Disk: "
             + report.disk().description()
             + ".");
-    if (report.groups().size() > 4) {
+    if (report.groups().size() > 4 && report.names().size() > 1) {
       dots();
     } else {
       report.rows().forEach(this::bar);

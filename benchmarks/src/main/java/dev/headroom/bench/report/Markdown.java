@@ -28,7 +28,7 @@ final class Markdown {
   static String tables(Report report) {
     List<String> blocks = new ArrayList<>();
     List<Metric> others = otherMetrics(report);
-    boolean grid = others.isEmpty() && report.groups().size() > 2 && report.names().size() > 1;
+    boolean grid = others.isEmpty() && report.groups().size() > 4 && report.names().size() > 1;
     blocks.add(grid ? grid(report) : list(report, others));
     if (!report.targets().isEmpty()) {
       blocks.add(targets(report));

@@ -100,7 +100,7 @@ public final class HeadroomCounters implements Counters {
     return headroom;
   }
 
-  private static List<Line> lines(int[] items) {
+  public static List<Line> lines(int[] items) {
     List<Line> lines = new ArrayList<>(items.length);
     for (int item : items) {
       lines.add(counter(item).line(1));

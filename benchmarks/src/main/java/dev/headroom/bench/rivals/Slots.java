@@ -13,8 +13,8 @@ public final class Slots extends SqlCounters {
   public static final Rival WAITING =
       new Rival(
           "slots",
-          "16 rows an item. Inserts first, then tries the rows in turn from a random one.",
-          "Deadlocks near sell-out, and refuses after 20. An amount cannot span slots.",
+          "16 rows an item. Inserts first, then tries a random row, then the others that have stock.",
+          "Deadlocks near sell-out, and refuses after 20 of them. An amount cannot span slots.",
           (site, shelf) -> new Slots(site.sandbox(), shelf, false));
 
   public static final Rival SKIP_LOCKED =
@@ -44,8 +44,16 @@ public final class Slots extends SqlCounters {
       long slot = Jdbc.number(connection, free, first, first + SLOTS - 1).orElse(first + random);
       return Answer.of(takeIfItFits(connection, (int) slot));
     }
-    for (int step = 0; step < SLOTS; step++) {
-      if (takeIfItFits(connection, first + (random + step) % SLOTS)) {
+    if (takeIfItFits(connection, first + random)) {
+      return Answer.APPLIED;
+    }
+    // A plain read spares locking the slots that are empty.
+    String stocked =
+        "SELECT BIT_OR(1 << (id - ?)) FROM counter WHERE id BETWEEN ? AND ? AND used < quota";
+    long mask = Jdbc.number(connection, stocked, first, first, first + SLOTS - 1).orElseThrow();
+    for (int step = 1; step < SLOTS; step++) {
+      int slot = (random + step) % SLOTS;
+      if (((mask >> slot) & 1) == 1 && takeIfItFits(connection, first + slot)) {
         return Answer.APPLIED;
       }
     }

@@ -32,9 +32,14 @@ public final class Sandbox implements AutoCloseable {
         "headroom_bench_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     this.pool = pool(url, name);
     pool.setAutoCommit(autoCommit);
-    // On MySQL, a schema is a database.
-    onServer("CREATE SCHEMA " + name);
     Runtime.getRuntime().addShutdownHook(onInterrupt);
+    try {
+      // On MySQL, a schema is a database.
+      onServer("CREATE SCHEMA " + name);
+    } catch (SQLException e) {
+      Runtime.getRuntime().removeShutdownHook(onInterrupt);
+      throw e;
+    }
   }
 
   /** Returns an ordinary pool on a sandbox. It connects at its first use. */

@@ -17,9 +17,11 @@ import dev.headroom.bench.servers.Site;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -35,6 +37,7 @@ public final class Bench {
   private final List<Target> targets = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final Set<Rival> rivals = new LinkedHashSet<>();
+  private final Map<Rival, Audited> opened = new HashMap<>();
   private final Consumer<String> progress;
 
   public Bench(Site site, Pace pace, Set<String> only, int ledgerRows, Consumer<String> progress) {
@@ -55,11 +58,25 @@ public final class Bench {
 
   /** Enters rivals for blocking callers that each take one unit of a random item. */
   List<Entry> blocking(Shelf shelf, int callers, Rival... entrants) {
+    return blocking("", shelf, callers, entrants);
+  }
+
+  /** Returns the rival on one counter, opened once for all the cases of the workload. */
+  Audited oneCounter(Rival rival) throws Exception {
+    Audited target = opened.get(rival);
+    if (target == null) {
+      target = Audited.open(rival, site, Shelf.ample(1));
+      opened.put(rival, target);
+    }
+    return target;
+  }
+
+  List<Entry> blocking(String group, Shelf shelf, int callers, Rival... entrants) {
     return Stream.of(entrants)
         .map(
             rival ->
                 entry(
-                    "",
+                    group,
                     rival,
                     () -> ClosedLoop.blocking(Audited.open(rival, site, shelf), callers)))
         .toList();
@@ -108,7 +125,7 @@ public final class Bench {
     String method =
         String.format(
             Locale.ROOT,
-            "Measured with `%s` on %s, against %s%s. Figures are medians of %d rounds, in which the"
+            "Measured with `%s` on %s, against %s%s. Figures are medians over the rounds (%d), in which the"
                 + " contenders take turns; the totals were verified after each turn. Each contender has"
                 + " random ids and, for SQL, a HikariCP pool of 20 with default driver settings. After"
                 + " the warm-up, the JIT compiler worked for %.0f%% of the time.",

@@ -35,7 +35,17 @@ public abstract class Workload {
         new Checkout(),
         new LoneCaller(),
         new Tenants(),
-        new Postgres());
+        new Postgres(),
+        new Processes(),
+        new Starter(),
+        new LockRefusals(),
+        new SellOut(),
+        new Latency(),
+        new WriteOperations(),
+        new ReadOperations(),
+        new Upkeep(),
+        // Last, since the server goes on flushing its rows for a while.
+        new LargeLedger());
   }
 
   public final About about() {

@@ -1,0 +1,76 @@
+package dev.headroom.bench.workloads;
+
+import dev.headroom.bench.driver.Audited;
+import dev.headroom.bench.driver.ClosedLoop;
+import dev.headroom.bench.driver.Entry;
+import dev.headroom.bench.driver.Metric;
+import dev.headroom.bench.driver.Row;
+import dev.headroom.bench.driver.Turn;
+import dev.headroom.bench.report.Figures;
+import dev.headroom.bench.report.Target;
+import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.rivals.Shelf;
+import dev.headroom.bench.servers.Sandbox;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+final class LargeLedger extends Workload {
+  private static final Metric ROWS = new Metric("Ledger rows");
+  private static final String NAME = HeadroomCounters.OWN.name();
+
+  LargeLedger() {
+    super(
+        "ledger",
+        "A large ledger against one a tenth of its size",
+        "Both ledgers are filled through `async().deduct` with random ids. Then 64 blocking callers take"
+            + " one unit at a time of one counter.",
+        3.5,
+        150);
+  }
+
+  @Override
+  public void run(Bench bench) throws Exception {
+    List<Entry> entries =
+        Stream.of(bench.ledgerRows / 10, bench.ledgerRows)
+            .map(rows -> new Entry(Figures.of(rows) + " rows", NAME, () -> filled(bench, rows)))
+            .toList();
+    List<Row> rows = bench.rounds.compare(bench.pace, entries);
+    if (!rows.isEmpty()) {
+      String label = rows.get(1).group() + " to " + rows.get(0).group();
+      bench.target(new Target(label, rows.get(1).median() / rows.get(0).median(), 0.7));
+    }
+  }
+
+  private static Turn filled(Bench bench, int rows) throws Exception {
+    Shelf shelf = Shelf.ample(1);
+    HeadroomCounters counters = HeadroomCounters.open(bench.site, shelf);
+    Audited target = new Audited(counters, shelf, Audited.anyItem(shelf));
+    long start = System.nanoTime();
+    while (target.applied() < rows) {
+      AtomicLong left = new AtomicLong(Math.min(250_000, rows - target.applied()));
+      ClosedLoop.keepInFlight(target, 4_096, () -> left.getAndDecrement() > 0);
+      Audited.expect("requests applied", target.answered(), target.applied());
+      bench.progress(
+          "filled " + Figures.of((double) target.applied()) + " of " + Figures.of(rows) + " rows");
+    }
+    double rate = rows * 1e9 / (System.nanoTime() - start);
+    bench.note(
+        String.format(
+            "%s rows were written at %s requests/s. Headroom's tables and indexes, history included, then"
+                + " took %s bytes a request.",
+            Figures.of(rows),
+            Figures.of(rate),
+            Figures.of(bytesStored(counters.database()) / (double) rows)));
+    Turn turn = ClosedLoop.blocking(target, CALLERS);
+    return length -> turn.take(length).put(ROWS, (double) target.applied());
+  }
+
+  private static long bytesStored(Sandbox database) throws SQLException {
+    database.execute(
+        "ANALYZE TABLE headroom_counter, headroom_request, headroom_history, headroom_hold");
+    return database.number(
+        "SELECT SUM(data_length + index_length) FROM information_schema.tables WHERE table_schema = DATABASE()");
+  }
+}
