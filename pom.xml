@@ -19,6 +19,7 @@
     <module>jdbi-adapter</module>
     <module>micrometer-adapter</module>
     <module>spring-adapter</module>
+    <module>spring-boot4-tests</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>

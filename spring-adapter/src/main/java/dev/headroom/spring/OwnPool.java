@@ -100,7 +100,17 @@ final class OwnPool {
 
     @Override
     public Credentials getCredentials() {
-      return Credentials.of(original.getUsername(), original.getPassword());
+      return original.getCredentials();
+    }
+
+    @Override
+    public String getUsername() {
+      return original.getUsername();
+    }
+
+    @Override
+    public String getPassword() {
+      return original.getPassword();
     }
   }
 }

@@ -5,12 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanDefinitionCustomizer;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 
 /** Starts a real Boot application, using only what Boot 3.5 and 4 have in common. */
 final class App {
@@ -21,8 +25,12 @@ final class App {
   @EnableAutoConfiguration
   static class Root {}
 
+  @ImportAutoConfiguration(HeadroomAutoConfiguration.class)
+  static class StarterOnly {}
+
   private final List<String> arguments = new ArrayList<>();
   private final List<Consumer<GenericApplicationContext>> beans = new ArrayList<>();
+  private Class<?> root = Root.class;
   private boolean jpa;
   private boolean flyway;
 
@@ -46,6 +54,15 @@ final class App {
       arguments.add("--" + property);
     }
     return this;
+  }
+
+  /** Leaves out the rest of Boot, as a test slice does, which starts much sooner. */
+  App starterOnly() {
+    root = StarterOnly.class;
+    return withBean(
+        DataSource.class,
+        new EmbeddedDatabaseBuilder().setType(EmbeddedDatabaseType.H2).generateUniqueName(true)
+            ::build);
   }
 
   App withJpa() {
@@ -77,7 +94,7 @@ final class App {
     }
     ApplicationContextInitializer<GenericApplicationContext> register =
         context -> beans.forEach(bean -> bean.accept(context));
-    SpringApplication application = new SpringApplication(Root.class);
+    SpringApplication application = new SpringApplication(root);
     application.addInitializers(register);
     return application.run(all.toArray(String[]::new));
   }

@@ -82,6 +82,7 @@ class DataSourcesTest {
       application.setJdbcUrl("jdbc:h2:mem:" + id());
       application.setUsername("shop");
       application.setPassword("old");
+      application.setMaximumPoolSize(1);
       JdbcTemplate jdbc = new JdbcTemplate(application);
       jdbc.execute("SELECT 1");
       try (HikariDataSource own =

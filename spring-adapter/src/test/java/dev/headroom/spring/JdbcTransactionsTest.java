@@ -1,0 +1,73 @@
+package dev.headroom.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.Connection;
+import org.junit.jupiter.api.Test;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.TransactionTimedOutException;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class JdbcTransactionsTest extends TransactionsContract {
+  @Override
+  App app() {
+    return App.onNewDatabase();
+  }
+
+  @Test
+  void runsUnderTheJdbcManager() {
+    assertThat(shop.manager).isInstanceOf(JdbcTransactionManager.class);
+  }
+
+  @Test
+  void aNestedTransactionUndoesOnlyItsOwnWrites() {
+    shop.inTransaction(
+        outer -> {
+          shop.takeOne(item);
+          shop.template(Propagation.NESTED).executeWithoutResult(kept -> shop.takeOne(item));
+          shop.template(Propagation.NESTED)
+              .executeWithoutResult(
+                  undone -> {
+                    shop.takeOne(item);
+                    undone.setRollbackOnly();
+                  });
+          shop.takeOne(item);
+          assertThat(shop.committed(item)).isEqualTo(5);
+        });
+    assertThat(shop.committed(item)).isEqualTo(2);
+  }
+
+  @Test
+  void aTransactionPastItsTimeoutTakesNothing() {
+    TransactionTemplate overdue = shop.template(Propagation.REQUIRED);
+    overdue.setTimeout(0);
+    assertThatThrownBy(() -> overdue.executeWithoutResult(tx -> shop.takeOne(item)))
+        .isInstanceOf(TransactionTimedOutException.class);
+    assertThat(shop.committed(item)).isEqualTo(5);
+  }
+
+  @Test
+  void aLostConnectionIsADataAccessExceptionAndFailsTheCommit() {
+    ConnectionCallback<Object> cut =
+        connection -> {
+          connection.unwrap(Connection.class).getMetaData().getConnection().abort(Runnable::run);
+          return null;
+        };
+    assertThatThrownBy(
+            () ->
+                shop.inTransaction(
+                    tx -> {
+                      shop.takeOne(item);
+                      shop.jdbc.execute(cut);
+                      assertThatThrownBy(() -> shop.takeOne(item))
+                          .isInstanceOf(DataAccessException.class);
+                    }))
+        .isInstanceOfAny(TransactionException.class, DataAccessException.class);
+    assertThat(shop.committed(item)).isEqualTo(5);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.headroom.spring;
+
+import static dev.headroom.spring.Shop.id;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.Counter;
+import dev.headroom.RejectedException;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.testservers.TestServer;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+
+/** Runs the code that docs/spring.md shows. */
+class ManualTest {
+  static class OwnBean {
+    // docs:start spring-own-bean
+    @Bean
+    @DependsOnDatabaseInitialization
+    SpringHeadroom headroom(DataSource shop, @Value("${shop.jdbc-url}") String url) {
+      return new SpringHeadroom(JdbiHeadroom.builder(url).installSchema().build(), shop);
+    }
+    // docs:end
+  }
+
+  @Test
+  void checksOutThroughABeanOfTheUsersOwn() {
+    String url = TestServer.primary().newDatabase();
+    App app =
+        App.on(url)
+            .with("spring.profiles.active=limits", "shop.jdbc-url=" + url)
+            .withBean(OwnBean.class)
+            .withBean(Checkout.class);
+    try (Shop shop = new Shop(app)) {
+      shop.jdbc.execute("CREATE TABLE orders (id VARCHAR(36) PRIMARY KEY)");
+      Counter shoes = Checkout.WAREHOUSE.counter("shoes");
+      shop.headroom.restock(id(), shoes.line(5)).orThrow();
+      Checkout checkout = shop.context.getBean(Checkout.class);
+
+      checkout.place("first", "ann", "shoes");
+      assertThatThrownBy(() -> checkout.place("second", "ann", "shoes"))
+          .isInstanceOf(RejectedException.class);
+      checkout.placeHot("hot", "shoes");
+
+      assertThat(shop.jdbc.queryForList("SELECT id FROM orders", String.class))
+          .containsExactlyInAnyOrder("first", "hot");
+      assertThat(shop.headroom.request("second")).isEmpty();
+      assertThat(shop.committed(shoes)).isEqualTo(3);
+    }
+  }
+}
