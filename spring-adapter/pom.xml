@@ -29,7 +29,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- What that Boot gives its users, in place of the parent's newer one. -->
+      <!-- What that Boot gives its users, in place of the parent's newer ones. -->
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.3.232</version>
+      </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>

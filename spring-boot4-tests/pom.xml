@@ -30,6 +30,17 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- What that Boot gives its users, in place of the parent's older ones. -->
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>26.10.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

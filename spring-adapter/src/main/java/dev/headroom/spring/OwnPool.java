@@ -80,10 +80,8 @@ final class OwnPool {
 
   private static String schemaOf(DataSource dataSource) throws SQLException {
     try (Connection connection = dataSource.getConnection()) {
-      // A lazy proxy connects here.
-      Connection real = connection.getMetaData().getConnection();
       // MySQL's drivers call a database either a catalog or a schema, as they are set up.
-      return Stream.of(real.getCatalog(), real.getSchema())
+      return Stream.of(connection.getCatalog(), connection.getSchema())
           .filter(Objects::nonNull)
           .collect(joining("."));
     }

@@ -1,0 +1,44 @@
+# Each alert fires for one instance and keeps all of its labels.
+groups:
+  - name: headroom
+    rules:
+      # Retries that succeed hide trouble from callers. Giving back expired holds is routine.
+      - alert: HeadroomRetriesRising
+        expr: >-
+          sum without (cause) (rate(headroom_retries_total{cause!="expired_holds"}[5m]))
+          / rate(headroom_attempts_total[5m]) > 0.05
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Over 5% of Headroom's transactions have to run again.
+
+      - alert: HeadroomRetriesExhausted
+        expr: increase(headroom_retries_exhausted_total[5m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: Calls failed even after retries.
+
+      - alert: HeadroomOutcomeUnknown
+        expr: increase(headroom_outcomes_unknown_total[5m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: Callers could not be told whether their request was committed.
+
+      - alert: HeadroomOverloaded
+        expr: increase(headroom_overloads_total[5m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: Calls were refused because the queue was full.
+
+      # The lag is only as fresh as the last sweep, so a sweeper that has stopped shows in the age.
+      - alert: HeadroomSweeperStalled
+        expr: headroom_sweep_age_seconds > 300 or headroom_sweep_lag_seconds > 300
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Expired holds are not being swept.
