@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Counter;
 import dev.headroom.Limit;
 import dev.headroom.Stock;
-import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
 import java.math.BigDecimal;
@@ -33,7 +32,11 @@ class StockViewTest extends OnEveryDatabase {
   void open() {
     headroom = builder().build();
     sql = fixture.jdbi().open();
-    String charset = kind == DatabaseKind.MARIADB ? " CHARSET utf8mb4" : "";
+    String charset =
+        switch (kind) {
+          case MYSQL, MARIADB -> " CHARSET utf8mb4";
+          case POSTGRES, H2 -> "";
+        };
     sql.execute("CREATE TABLE product (id INT PRIMARY KEY, sku VARCHAR(64) NOT NULL)" + charset);
   }
 
