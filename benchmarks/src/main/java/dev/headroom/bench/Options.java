@@ -41,8 +41,8 @@ final class Options {
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "The length of a contender's turn. Default: 1.")
-  double seconds = 1;
+      description = "The length of a contender's turn. Default: 0.8.")
+  double seconds = 0.8;
 
   @Option(
       names = "--warmup",
