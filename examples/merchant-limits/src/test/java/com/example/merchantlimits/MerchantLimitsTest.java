@@ -104,6 +104,14 @@ class MerchantLimitsTest {
   }
 
   @Test
+  void a400NamesTheField() {
+    assertThat(problem(cancel("m-3", "a", 0), 400).get("detail").asText())
+        .isEqualTo("amount must be greater than 0");
+    assertThat(problem(cancel("M", "a", 1), 400).get("detail").asText())
+        .isEqualTo("merchantId must match [a-z0-9-]{1,64}");
+  }
+
+  @Test
   void aBadIdIs400() {
     problem(cancel("M 4", "a", 1), 400);
     problem(cancel("m-4", "a".repeat(65), 1), 400);
