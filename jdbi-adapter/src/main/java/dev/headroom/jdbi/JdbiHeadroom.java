@@ -75,6 +75,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     config.setPoolName("headroom-pool");
     config.setMinimumIdle(2);
     config.setMaximumPoolSize(10);
+    // After a failover every idle connection may be silent, and each is tried for this long.
+    config.setValidationTimeout(500);
     return new Builder(
         timeout -> {
           config.setConnectionTimeout(Math.max(MIN_POOL_WAIT_MILLIS, timeout.toMillis()));

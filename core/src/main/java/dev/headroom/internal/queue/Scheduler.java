@@ -109,7 +109,8 @@ final class Scheduler {
     long usefulAfter = System.nanoTime() + settings.timeout().toNanos() / 10;
     for (TenantQueue queue = ready.poll(); queue != null; queue = ready.poll()) {
       queue.awaitsLane = false;
-      Batch batch = queue.take(settings.maxBatchSize(), usefulAfter, tooLate);
+      boolean hasSpareLane = busyLanes < settings.maxTransactions();
+      Batch batch = queue.take(settings.maxBatchSize(), hasSpareLane, usefulAfter, tooLate);
       if (batch != null) {
         startIfNeeded(queue);
         return batch;

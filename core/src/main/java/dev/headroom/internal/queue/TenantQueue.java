@@ -97,7 +97,7 @@ final class TenantQueue {
    *
    * @param tooLate gets calls so near their deadline that they would spoil the batch by expiring
    */
-  @Nullable Batch take(int maxCalls, long usefulAfterNanos, Collection<Call> tooLate) {
+  @Nullable Batch take(int maxCalls, boolean hasSpareLane, long usefulAfterNanos, Collection<Call> tooLate) {
     Set<Key> busy = new HashSet<>();
     Batch ahead = batchToFollow();
     if (ahead == null) {
@@ -106,7 +106,7 @@ final class TenantQueue {
     List<Call> calls = new ArrayList<>();
     List<Call> skipped = new ArrayList<>(0);
     int lines = 0;
-    int share = Math.min(maxCalls, isWorthSplitting(maxCalls) ? waiting.size() / 2 : maxCalls);
+    int share = hasSpareLane && isWorthSplitting(maxCalls) ? waiting.size() / 2 : maxCalls;
     boolean stepsWait = running.stream().anyMatch(batch -> batch.ageNanos() < BLOCKED_NANOS);
     while (!waiting.isEmpty() && calls.size() < share && lines < MAX_BATCH_LINES) {
       Call call = waiting.element();
