@@ -53,7 +53,9 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   /** Overwrites requests that this transaction has locked or claimed. */
   void updateRequests(List<RequestRow> rows);
 
-  /** Inserts pages, or overwrites those that exist. */
+  void insertHistory(List<HistoryRow> rows);
+
+  /** Inserts pages, or overwrites those that exist. Only retention does this. */
   void putHistory(List<HistoryRow> rows);
 
   void insertHolds(List<HoldRow> rows);

@@ -67,7 +67,7 @@ class CheckerTest {
 
   @Test
   void losingHistory() {
-    assertThat(violationsWhen("putHistory", proceed -> null))
+    assertThat(violationsWhen("insertHistory", proceed -> null))
         .contains("applied but not in the history", "drift");
   }
 

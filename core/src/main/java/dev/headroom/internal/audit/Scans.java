@@ -1,9 +1,9 @@
 package dev.headroom.internal.audit;
 
 import dev.headroom.NotAppliedException;
-import dev.headroom.internal.engine.Failures;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.rules.Page;
+import dev.headroom.internal.transaction.Failures;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.HistoryRow;

@@ -4,6 +4,8 @@ import dev.headroom.Headroom;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.audit.Upkeep;
 import dev.headroom.internal.queue.GroupCommit;
+import dev.headroom.internal.transaction.Hints;
+import dev.headroom.internal.transaction.JoinedRunner;
 import dev.headroom.spi.CounterStore;
 
 /** Wires the parts together, and closes them in order. */
@@ -32,7 +34,8 @@ public final class Engine implements AutoCloseable {
   }
 
   public Headroom joinedTo(CounterStore transaction) {
-    Runner runner = new JoinedRunner(transaction, settings, hints);
+    JoinedRunner joined = new JoinedRunner(transaction, settings, hints);
+    Runner runner = (tenant, command, started) -> joined.run(tenant, command);
     return new View(this, new Scope(DEFAULT_TENANT, transaction, runner, true));
   }
 

@@ -4,6 +4,8 @@ import dev.headroom.LimitSource;
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.Threads;
 import dev.headroom.internal.rules.Item;
+import dev.headroom.internal.transaction.Hints;
+import dev.headroom.internal.transaction.Recent;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Key;
 import java.math.BigDecimal;
@@ -48,9 +50,9 @@ final class LimitLookups {
     List<Key> unknown = new ArrayList<>(0);
     for (Item item : items) {
       if (item.counter().limitSource() instanceof LimitSource.Lookup) {
-        Hints.Seen seen = hints.counter(scope.tenant(), item.key());
-        if (seen != null && seen.exists() && seen.row().version() > 0) {
-          limits.put(item.key(), seen.row().limit());
+        BigDecimal fixed = hints.fixedLimit(scope.tenant(), item.key());
+        if (fixed != null) {
+          limits.put(item.key(), fixed);
         } else if (!isUsable(runs.get(scope.tenant(), item.key()), scope)) {
           unknown.add(item.key());
         }

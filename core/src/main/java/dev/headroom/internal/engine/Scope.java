@@ -1,5 +1,6 @@
 package dev.headroom.internal.engine;
 
+import dev.headroom.internal.transaction.Failures;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import java.util.function.Function;

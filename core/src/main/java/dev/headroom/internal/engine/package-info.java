@@ -1,4 +1,4 @@
-/** Turns calls into commands, and commands into one store transaction. */
+/** The API behind the interfaces: checks each call, and turns it into a command or a read. */
 @NullMarked
 package dev.headroom.internal.engine;
 

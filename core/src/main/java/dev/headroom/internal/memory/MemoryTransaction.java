@@ -100,6 +100,11 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   }
 
   @Override
+  public void insertHistory(List<HistoryRow> pages) {
+    putHistory(pages);
+  }
+
+  @Override
   public void putHistory(List<HistoryRow> pages) {
     pages.forEach(row -> set(rows.history, row.place(), row));
   }

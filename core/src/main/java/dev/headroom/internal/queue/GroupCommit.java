@@ -2,9 +2,9 @@ package dev.headroom.internal.queue;
 
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.Settings;
-import dev.headroom.internal.engine.Hints;
 import dev.headroom.internal.rules.Command;
 import dev.headroom.internal.rules.Decision;
+import dev.headroom.internal.transaction.Hints;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.Key;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.headroom.internal.queue;
 
-import dev.headroom.internal.engine.Turn;
 import dev.headroom.internal.rules.Plan;
+import dev.headroom.internal.transaction.Turn;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Key;
 import dev.headroom.spi.StoreException;

@@ -97,7 +97,8 @@ final class TenantQueue {
    *
    * @param tooLate gets calls so near their deadline that they would spoil the batch by expiring
    */
-  @Nullable Batch take(int maxCalls, boolean hasSpareLane, long usefulAfterNanos, Collection<Call> tooLate) {
+  @Nullable Batch take(
+      int maxCalls, boolean hasSpareLane, long usefulAfterNanos, Collection<Call> tooLate) {
     Set<Key> busy = new HashSet<>();
     Batch ahead = batchToFollow();
     if (ahead == null) {

@@ -74,7 +74,8 @@ public interface Dialect {
     return table;
   }
 
-  default String deleteFrom(String table) {
+  /** Returns the start of a DELETE of this many rows, each named by its whole primary key. */
+  default String deleteFrom(String table, int rows) {
     return "DELETE FROM " + table;
   }
 
@@ -145,6 +146,11 @@ public interface Dialect {
 
   /** Returns whether any error spoils the transaction until it returns to a savepoint. */
   default boolean errorsAbortTransaction() {
+    return false;
+  }
+
+  /** Asks whether a lock timeout rolls back the whole transaction, and not just its statement. */
+  default boolean lockTimeoutsEndTransaction(Handle handle) {
     return false;
   }
 

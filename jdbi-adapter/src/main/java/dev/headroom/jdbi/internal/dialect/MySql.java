@@ -86,10 +86,17 @@ class MySql implements Dialect {
     return table + " FORCE INDEX (PRIMARY)";
   }
 
-  /** Only the multi-table form of DELETE takes an index hint. */
+  /** Only the costlier multi-table form of DELETE takes an index hint, and one key needs none. */
   @Override
-  public String deleteFrom(String table) {
-    return "DELETE " + table + " FROM " + byPrimaryKey(table);
+  public String deleteFrom(String table, int rows) {
+    return rows == 1 ? "DELETE FROM " + table : "DELETE " + table + " FROM " + byPrimaryKey(table);
+  }
+
+  @Override
+  public boolean lockTimeoutsEndTransaction(Handle handle) {
+    return Sql.of("SELECT @@innodb_rollback_on_timeout")
+        .query(handle, (row, context) -> row.getBoolean(1))
+        .get(0);
   }
 
   /** The lock wait timeout counts whole seconds; a statement's time limit is finer. */

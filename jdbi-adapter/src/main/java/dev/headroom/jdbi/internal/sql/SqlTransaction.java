@@ -51,8 +51,12 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     this.patience = patience;
   }
 
+  /** Runs before every write but {@link #replaceRequest}. */
+  protected void beforeWrite() {}
+
   @Override
   public int take(SortedMap<Key, BigDecimal> amounts) {
+    beforeWrite();
     int changed = 0;
     for (List<Key> keys : chunks(List.copyOf(amounts.keySet()), dialect.maxKeys())) {
       Sql update = ConditionalUpdate.of(from(COUNTERS), tenant, keys, amounts);
@@ -64,6 +68,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   /** The version is not enough: a rolled-back one is used again, and a hand may change a row. */
   @Override
   public boolean takeFrom(CounterRow expected, BigDecimal amount) {
+    beforeWrite();
     Key key = expected.key();
     Sql update =
         ConditionalUpdate.of(from(COUNTERS), tenant, List.of(key), Map.of(key, amount))
@@ -164,17 +169,25 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   @Override
+  public void insertHistory(List<HistoryRow> rows) {
+    insert(HISTORY, rows, this::page);
+  }
+
+  @Override
   public void putHistory(List<HistoryRow> rows) {
-    upsert(HISTORY, rows, r -> row(r.place().counter().bytes(), r.place().position(), r.body()));
+    upsert(HISTORY, rows, this::page);
+  }
+
+  private @Nullable Object[] page(HistoryRow row) {
+    return row(row.place().counter().bytes(), row.place().position(), row.body());
   }
 
   @Override
   public void insertHolds(List<HoldRow> rows) {
-    write(
+    insert(
+        HOLDS,
         rows,
-        r -> row(r.counter().bytes(), r.expiresAt(), r.requestId().bytes(), r.amount()),
-        MAX_ROWS,
-        chunk -> HOLDS.insert(chunk).update(handle));
+        r -> row(r.counter().bytes(), r.expiresAt(), r.requestId().bytes(), r.amount()));
   }
 
   @Override
@@ -204,6 +217,10 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     return row;
   }
 
+  private <T> void insert(Table table, List<T> rows, Function<T, @Nullable Object[]> toRow) {
+    write(rows, toRow, MAX_ROWS, chunk -> table.insert(chunk).update(handle));
+  }
+
   private <T> void upsert(Table table, List<T> rows, Function<T, @Nullable Object[]> toRow) {
     write(rows, toRow, MAX_ROWS, chunk -> dialect.upsert(table, chunk).update(handle));
   }
@@ -214,7 +231,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
         toKey,
         dialect.maxKeys(),
         chunk ->
-            Sql.of(dialect.deleteFrom(table.name) + " WHERE ")
+            Sql.of(dialect.deleteFrom(table.name, chunk.size()) + " WHERE ")
                 .repeat(table.matchesKey(), " OR ", chunk)
                 .update(handle));
   }
@@ -225,6 +242,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       Function<T, @Nullable Object[]> toRow,
       int maxRows,
       ToIntFunction<List<@Nullable Object[]>> statement) {
+    beforeWrite();
     int total = 0;
     int bytes = 0;
     List<@Nullable Object[]> chunk = new ArrayList<>();

@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.transaction;
 
 import dev.headroom.spi.Key;
 import java.util.LinkedHashMap;
@@ -7,17 +7,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded map by tenant and key that forgets what was used least recently. */
-final class Recent<V> {
+public final class Recent<V> {
   private record TenantKey(String tenant, Key key) {}
 
   private final Map<TenantKey, V> values = new LinkedHashMap<>(16, 0.75f, true);
   private final int capacity;
 
-  Recent(int capacity) {
+  public Recent(int capacity) {
     this.capacity = capacity;
   }
 
-  synchronized @Nullable V get(String tenant, Key key) {
+  public synchronized @Nullable V get(String tenant, Key key) {
     return values.get(new TenantKey(tenant, key));
   }
 
@@ -32,7 +32,7 @@ final class Recent<V> {
     return values.remove(new TenantKey(tenant, key));
   }
 
-  synchronized V update(String tenant, Key key, Function<@Nullable V, V> change) {
+  public synchronized V update(String tenant, Key key, Function<@Nullable V, V> change) {
     V value = change.apply(get(tenant, key));
     put(tenant, key, value);
     return value;

@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.transaction;
 
 import dev.headroom.RequestState;
 import dev.headroom.internal.rules.Account;
@@ -6,6 +6,7 @@ import dev.headroom.internal.rules.Plan;
 import dev.headroom.internal.rules.Request;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Key;
+import java.math.BigDecimal;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,12 @@ public final class Hints {
 
   @Nullable Seen counter(String tenant, Key key) {
     return counters.get(tenant, key);
+  }
+
+  /** Returns the limit of a counter whose first use is known to be committed. */
+  public @Nullable BigDecimal fixedLimit(String tenant, Key key) {
+    Seen seen = counter(tenant, key);
+    return seen != null && seen.exists() && seen.row().version() > 0 ? seen.row().limit() : null;
   }
 
   /** Returns a hold as this process committed it, once: whoever asks is about to change it. */

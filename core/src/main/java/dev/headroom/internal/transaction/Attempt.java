@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.transaction;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;

@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.transaction;
 
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.RequestFormat;
@@ -52,7 +52,7 @@ final class LedgerWriter {
     unlessEmpty(unused, tx::deleteRequests);
     unlessEmpty(oldHolds, tx::deleteHolds);
     unlessEmpty(newHolds, tx::insertHolds);
-    unlessEmpty(pages, tx::putHistory);
+    unlessEmpty(pages, tx::insertHistory);
   }
 
   private static <T> void unlessEmpty(List<T> rows, Consumer<List<T>> statement) {

@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.transaction;
 
 import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.NotAppliedException;
@@ -23,7 +23,7 @@ import java.util.TreeSet;
 /**
  * Runs a batch of one in the caller's transaction. It never commits and never retries a failure.
  */
-final class JoinedRunner implements Runner {
+public final class JoinedRunner {
   private static final int FIRST_EXPIRIES = 500;
   private static final int MAX_EXPIRIES = 64_000;
 
@@ -31,14 +31,13 @@ final class JoinedRunner implements Runner {
   private final Settings settings;
   private final Hints hints;
 
-  JoinedRunner(CounterStore store, Settings settings, Hints hints) {
+  public JoinedRunner(CounterStore store, Settings settings, Hints hints) {
     this.store = store;
     this.settings = settings;
     this.hints = hints;
   }
 
-  @Override
-  public Decision run(String tenant, Command command, long startedNanos) {
+  public Decision run(String tenant, Command command) {
     try {
       return runAfterExpiries(tenant, command);
     } catch (NotAppliedException e) {
