@@ -77,6 +77,15 @@ public final class Limit {
       return new Limit(name, window, new LimitSource.Lookup(c -> exact(limitOf.apply(c))));
     }
 
+    /** No amount of its own: a counter's first use in a window needs {@link Counter#withLimit}. */
+    public Limit ofGivenAmounts() {
+      return of(
+          counter -> {
+            throw new IllegalArgumentException(
+                counter + " has no limit yet; pass it with withLimit");
+          });
+    }
+
     private static BigDecimal exact(Number limit) {
       String field = "the limit function's result";
       requireNonNull(limit, field);

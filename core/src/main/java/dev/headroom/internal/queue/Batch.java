@@ -83,6 +83,12 @@ final class Batch {
     return command.onlyTakes() && !hiddenCounters && !names().contains(command.name());
   }
 
+  /** Returns the earliest deadline that is likely to outlast an attempt that starts now. */
+  static long usefulAfter(Duration timeout, long lastAttemptNanos) {
+    long whole = timeout.toNanos();
+    return System.nanoTime() + Math.max(whole / 10, Math.min(2 * lastAttemptNanos, whole / 4 * 3));
+  }
+
   long ageNanos() {
     return System.nanoTime() - startedNanos;
   }

@@ -97,6 +97,7 @@ final class BatchRun {
     Attempt.Mode mode =
         patience.compareTo(Batch.PATIENT) < 0 ? Attempt.Mode.HURRIED : Attempt.Mode.PATIENT;
     context.settings.listener().onAttempt(calls.size());
+    long started = System.nanoTime();
     Attempt attempt = null;
     Plan plan;
     List<HoldRow> due;
@@ -106,6 +107,7 @@ final class BatchRun {
       due = attempt.holdsInTheWay(plan, dueBy, notDue, EXPIRY_CHUNK);
       if (due.isEmpty()) {
         attempt.write(plan);
+        context.relay.attemptNanos = System.nanoTime() - started;
         if (!commit(tx, plan)) {
           return;
         }
@@ -134,6 +136,9 @@ final class BatchRun {
     if (!calls.stream().allMatch(Call::beginCommit)) {
       // One of them has been told "not applied" in the meantime.
       retry(RetryCause.SPLIT, null);
+      // Those that would expire during the next attempt would spoil that one too.
+      long usefulAfter = Batch.usefulAfter(context.settings.timeout(), context.relay.attemptNanos);
+      calls.stream().filter(call -> call.deadlineNanos - usefulAfter < 0).forEach(Call::timeOut);
       return false;
     }
     try {
@@ -251,7 +256,7 @@ final class BatchRun {
                 command -> new Call(context.tenant, command, deadline, context.settings.listener()))
             .toList();
     List<Key> locked = new ArrayList<>();
-    new BatchRun(context, expiries, Batch.BRIEF, (blocked, key) -> locked.add(key)).run();
+    new BatchRun(context, expiries, patience, (blocked, key) -> locked.add(key)).run();
     boolean progress = false;
     RuntimeException failure = null;
     for (Call expiry : expiries) {

@@ -24,6 +24,9 @@ final class Relay implements Turn {
   /** Whether the batch committed what it had guessed. A chain of wrong guesses never mends. */
   volatile boolean foreseen;
 
+  /** How long its last attempt took to reach the commit; zero if none did. */
+  volatile long attemptNanos;
+
   Relay(@Nullable Relay ahead) {
     this.ahead = ahead;
   }

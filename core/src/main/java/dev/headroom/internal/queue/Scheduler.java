@@ -106,10 +106,13 @@ final class Scheduler {
       }
       enlist(finished.queue);
     }
-    long usefulAfter = System.nanoTime() + settings.timeout().toNanos() / 10;
     for (TenantQueue queue = ready.poll(); queue != null; queue = ready.poll()) {
       queue.awaitsLane = false;
+      if (!queue.mayStart()) {
+        continue;
+      }
       boolean hasSpareLane = busyLanes < settings.maxTransactions();
+      long usefulAfter = Batch.usefulAfter(settings.timeout(), queue.attemptNanos);
       Batch batch = queue.take(settings.maxBatchSize(), hasSpareLane, usefulAfter, tooLate);
       if (batch != null) {
         startIfNeeded(queue);

@@ -39,6 +39,11 @@ final class TenantQueue {
 
   final String tenant;
   boolean awaitsLane;
+
+  /** The quicker of the last two attempts: one long wait for a lock is not a slow server. */
+  long attemptNanos;
+
+  private long lastAttemptNanos;
   private boolean lastWasForeseen;
 
   private final Deque<Call> waiting = new ArrayDeque<>();
@@ -150,6 +155,10 @@ final class TenantQueue {
   void finish(Batch batch) {
     running.remove(batch);
     lastWasForeseen = batch.relay.foreseen;
+    if (batch.relay.attemptNanos > 0) {
+      attemptNanos = Math.min(lastAttemptNanos, batch.relay.attemptNanos);
+      lastAttemptNanos = batch.relay.attemptNanos;
+    }
   }
 
   private @Nullable Blockage blockageOf(Command command) {
