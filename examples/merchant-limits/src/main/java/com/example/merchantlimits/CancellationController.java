@@ -29,7 +29,7 @@ class CancellationController {
 
   /** The amount is each merchant's own; see {@link #dailyLimitOf}. */
   private static final Limit CANCELS =
-      Limit.named("merchant-cancel").per(Window.day(ZoneId.of("Asia/Seoul"))).of(0);
+      Limit.named("merchant-cancel").per(Window.day(ZoneId.of("Asia/Seoul"))).ofGivenAmounts();
 
   private final Contracts contracts;
   private final CancellationService cancellations;
