@@ -70,4 +70,49 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing of the rules: mvn -Dquick -Ppit -pl core test-compile pitest:mutationCoverage -->
+    <profile>
+      <id>pit</id>
+      <properties>
+        <pit.classes>dev.headroom.internal.rules.*,dev.headroom.Rule,dev.headroom.Window*</pit.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${pit.classes}</targetClasses>
+              <targetTests>
+                <param>dev.headroom.internal.rules.*Test</param>
+                <param>dev.headroom.model.MemoryModelTest</param>
+              </targetTests>
+              <excludedClasses>
+                <param>*Test</param>
+              </excludedClasses>
+              <!-- A timeout counts as a kill, so a busy machine must not cause one. -->
+              <timeoutConstant>30000</timeoutConstant>
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Djqwik.shrinking.default=OFF</arg>
+                <arg>-Djqwik.database=</arg>
+              </jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
