@@ -74,9 +74,9 @@ public interface Dialect {
     return table;
   }
 
-  /** Returns the start of a DELETE of this many rows, each named by its whole primary key. */
-  default String deleteFrom(String table, int rows) {
-    return "DELETE FROM " + table;
+  /** Deletes one tenant's rows by their whole primary keys, and locks no others. */
+  default Sql delete(Table table, List<@Nullable Object[]> keys) {
+    return table.whereKeys("DELETE FROM " + table.name, keys);
   }
 
   /** Returns the start of a plain SELECT, which must see all that has been committed. */

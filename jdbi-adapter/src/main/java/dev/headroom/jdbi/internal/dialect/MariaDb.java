@@ -3,9 +3,14 @@ package dev.headroom.jdbi.internal.dialect;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB 10.11 and later. */
 class MariaDb extends MySql {
@@ -42,6 +47,25 @@ class MariaDb extends MySql {
     return isUnderASecond(patience)
         ? "SET STATEMENT max_statement_time = " + patience.toMillis() / 1000.0 + " FOR SELECT "
         : "SELECT ";
+  }
+
+  /**
+   * Given several keys in a condition, a DELETE reads and locks all the tenant's rows, even with an
+   * index hint. A join from the keys looks each one up.
+   */
+  @Override
+  public Sql delete(Table table, List<@Nullable Object[]> keys) {
+    List<@Nullable Object[]> afterTenant = new ArrayList<>(keys.size());
+    keys.forEach(key -> afterTenant.add(Arrays.copyOfRange(key, 1, key.length)));
+    StringJoiner selectKey = new StringJoiner(", ", "SELECT ", "");
+    StringBuilder matches = new StringBuilder(" ON tenant = ?");
+    for (String column : table.keysAfterTenant) {
+      selectKey.add("? AS given_" + column);
+      matches.append(" AND ").append(column).append(" = given_").append(column);
+    }
+    return Sql.of("DELETE " + table.name + " FROM (")
+        .repeat(selectKey.toString(), " UNION ALL ", afterTenant)
+        .add(") given STRAIGHT_JOIN " + byPrimaryKey(table.name) + matches, keys.get(0)[0]);
   }
 
   @Override

@@ -86,10 +86,11 @@ class MySql implements Dialect {
     return table + " FORCE INDEX (PRIMARY)";
   }
 
-  /** Only the costlier multi-table form of DELETE takes an index hint, and one key needs none. */
+  /** FORCE INDEX needs the multi-table form of DELETE, which scans a small table regardless. */
   @Override
-  public String deleteFrom(String table, int rows) {
-    return rows == 1 ? "DELETE FROM " + table : "DELETE " + table + " FROM " + byPrimaryKey(table);
+  public Sql delete(Table table, List<@Nullable Object[]> keys) {
+    return table.whereKeys(
+        "DELETE /*+ INDEX(%1$s PRIMARY) */ FROM %1$s".formatted(table.name), keys);
   }
 
   @Override

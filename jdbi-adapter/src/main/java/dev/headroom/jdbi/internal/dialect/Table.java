@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
   public final String name;
   final String keys;
+  final List<String> keysAfterTenant;
   private final List<String> values;
   private final String columns;
   private final String placeholders;
@@ -19,6 +20,7 @@ public final class Table {
   public Table(String name, List<String> keys, List<String> values) {
     this.name = name;
     this.keys = String.join(", ", keys);
+    this.keysAfterTenant = keys.subList(1, keys.size());
     this.values = values;
     this.columns = Stream.concat(keys.stream(), values.stream()).collect(Collectors.joining(", "));
     this.placeholders = "(?" + ",?".repeat(keys.size() + values.size() - 1) + ")";
@@ -47,8 +49,8 @@ public final class Table {
         .collect(Collectors.joining(", "));
   }
 
-  /** Returns a condition on the whole primary key. */
-  public String matchesKey() {
-    return matchesKey;
+  /** Ends the statement with a condition on these whole primary keys. */
+  Sql whereKeys(String start, List<@Nullable Object[]> keys) {
+    return Sql.of(start + " WHERE ").repeat(matchesKey, " OR ", keys);
   }
 }

@@ -226,14 +226,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   private <T> void delete(Table table, List<T> rows, Function<T, @Nullable Object[]> toKey) {
-    write(
-        rows,
-        toKey,
-        dialect.maxKeys(),
-        chunk ->
-            Sql.of(dialect.deleteFrom(table.name, chunk.size()) + " WHERE ")
-                .repeat(table.matchesKey(), " OR ", chunk)
-                .update(handle));
+    write(rows, toKey, dialect.maxKeys(), chunk -> dialect.delete(table, chunk).update(handle));
   }
 
   /** Runs the statement on chunks that are bounded in rows and in bytes, and sums its results. */
