@@ -17,6 +17,7 @@
     <module>test-servers</module>
     <module>fault-tests</module>
     <module>jdbi-adapter</module>
+    <module>scale-tests</module>
     <module>micrometer-adapter</module>
     <module>spring-adapter</module>
     <module>spring-boot4-tests</module>

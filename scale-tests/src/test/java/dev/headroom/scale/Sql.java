@@ -1,0 +1,20 @@
+package dev.headroom.scale;
+
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
+
+/** A test's own statements on one server. */
+final class Sql {
+  static final List<String> TABLES =
+      List.of("headroom_counter", "headroom_request", "headroom_history", "headroom_hold");
+
+  private Sql() {}
+
+  static void empty(String url) {
+    Jdbi.create(url).useHandle(h -> TABLES.forEach(table -> h.execute("DELETE FROM " + table)));
+  }
+
+  static <T> List<T> list(Jdbi server, Class<T> type, String query, Object... arguments) {
+    return server.withHandle(handle -> handle.select(query, arguments).mapTo(type).list());
+  }
+}
