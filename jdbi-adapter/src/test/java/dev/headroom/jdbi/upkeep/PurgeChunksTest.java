@@ -45,7 +45,7 @@ class PurgeChunksTest extends OnEveryDatabase {
     return ProxyDataSourceBuilder.create(fixture.dataSource())
         .afterQuery(
             (execution, queries) -> {
-              if (queries.get(0).getQuery().startsWith("DELETE")) {
+              if (queries.get(0).getQuery().contains("DELETE ")) {
                 uncommitted += (Integer) execution.getResult();
               }
             })

@@ -63,7 +63,8 @@ class MariaDb extends MySql {
       selectKey.add("? AS given_" + column);
       matches.append(" AND ").append(column).append(" = given_").append(column);
     }
-    return Sql.of("DELETE " + table.name + " FROM (")
+    // Safe-update mode takes the read of the given keys for a full scan.
+    return Sql.of("SET STATEMENT sql_safe_updates = 0 FOR DELETE " + table.name + " FROM (")
         .repeat(selectKey.toString(), " UNION ALL ", afterTenant)
         .add(") given STRAIGHT_JOIN " + byPrimaryKey(table.name) + matches, keys.get(0)[0]);
   }
