@@ -84,6 +84,11 @@ public final class FaultyProxy implements AutoCloseable {
     links.forEach(link -> closeQuietly(link.client));
   }
 
+  /** Silences every open connection, idle ones too, as a firewall that lost its state does. */
+  public void silenceAll() {
+    links.forEach(link -> link.fault = Fault.SILENT_MID_STATEMENT);
+  }
+
   public void heal() {
     refuseAfterFault = false;
     refusing = false;

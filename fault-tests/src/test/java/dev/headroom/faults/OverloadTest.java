@@ -23,7 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Measurements with default settings, for {@code scripts/soak overload}. */
+/** Measurements for {@code scripts/soak overload}. */
 @Tag("overload")
 class OverloadTest {
   private static final long MEGABYTE = 1 << 20;
@@ -32,10 +32,10 @@ class OverloadTest {
   private static final List<Counter> ITEMS =
       IntStream.range(0, 1_000).mapToObj(i -> Stock.named("shelf").counter("item-" + i)).toList();
 
-  private final JdbiHeadroom headroom =
-      JdbiHeadroom.builder(Server.newDatabase()).installSchema().build();
+  private final JdbiHeadroom.Builder builder = JdbiHeadroom.builder(Server.newDatabase()).installSchema();
   private final AtomicLong applied = new AtomicLong();
   private final AtomicLong failed = new AtomicLong();
+  private JdbiHeadroom headroom;
   private long sent;
   private long refused;
 
@@ -46,12 +46,14 @@ class OverloadTest {
 
   @Test
   void tenTimesCapacityIsRefusedAtOnceInFlatMemory() {
+    // With the default, capacity is more than a tenth of what one thread can offer.
+    headroom = builder.maxBatchSize(32).build();
     assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256 * MEGABYTE);
     headroom
         .restock("stock", ITEMS.stream().map(item -> item.line(1_000_000_000)).toList())
         .orThrow();
-    ratePerSecond(60_000, this::buyCart, Outcome::isApplied);
-    long capacity = ratePerSecond(60_000, this::buyCart, Outcome::isApplied);
+    ratePerSecond(80_000, this::buyCart, Outcome::isApplied);
+    long capacity = ratePerSecond(30_000, this::buyCart, Outcome::isApplied);
     long before = sent;
 
     List<Long> offered = new ArrayList<>();
@@ -85,6 +87,7 @@ class OverloadTest {
 
   @Test
   void aSoldOutItemDoesNotSlowDown() {
+    headroom = builder.build();
     Counter item = ITEMS.get(0);
     headroom.restock("stock", item.line(10_000)).orThrow();
     // With open holds, every refusal has to look for expired ones first.

@@ -74,6 +74,7 @@ public final class Application {
     config.setJdbcUrl(url);
     config.setMaximumPoolSize(size);
     config.setAutoCommit(false);
+    config.setValidationTimeout(500);
     config.setConnectionInitSql(initSql);
     return new HikariDataSource(config);
   }

@@ -16,6 +16,7 @@ enum Mishap {
   SILENT_AFTER_COMMIT,
   SILENT_BEFORE_COMMIT,
   SILENT_MID_STATEMENT,
+  ALL_CONNECTIONS_SILENT,
   /** A commit loses its answer, and the server stays out of reach past the callers' deadline. */
   OUTAGE_AFTER_COMMIT,
   JOINED_CUT_AFTER_COMMIT,
@@ -34,6 +35,7 @@ enum Mishap {
         Waits.pause(node.timeout);
         node.own.heal();
       }
+      case ALL_CONNECTIONS_SILENT -> node.own.silenceAll();
       case JOINED_CUT_AFTER_COMMIT -> fire(node.joined, Fault.CUT_AFTER_COMMIT);
       case JOINED_SILENT_BEFORE_COMMIT -> fire(node.joined, Fault.SILENT_BEFORE_COMMIT);
       default -> fire(node.own, Fault.valueOf(name()));

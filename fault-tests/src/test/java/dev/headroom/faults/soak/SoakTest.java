@@ -64,10 +64,10 @@ class SoakTest {
       int times =
           switch (mishap) {
             case KILL_SERVER, OUTAGE_AFTER_COMMIT, JOINED_SILENT_BEFORE_COMMIT -> 4;
-            case SILENT_AFTER_COMMIT, SILENT_MID_STATEMENT -> 4;
+            case SILENT_AFTER_COMMIT, SILENT_MID_STATEMENT, ALL_CONNECTIONS_SILENT -> 4;
             case KILL_APPLICATION, SILENT_BEFORE_COMMIT -> 10;
             case CUT_BEFORE_COMMIT, LATE_COMMIT, JOINED_CUT_AFTER_COMMIT -> 30;
-            case CUT_AFTER_COMMIT -> 70;
+            case CUT_AFTER_COMMIT -> 66;
           };
       mishaps.addAll(Collections.nCopies(times, mishap));
     }
