@@ -32,7 +32,8 @@ class OverloadTest {
   private static final List<Counter> ITEMS =
       IntStream.range(0, 1_000).mapToObj(i -> Stock.named("shelf").counter("item-" + i)).toList();
 
-  private final JdbiHeadroom.Builder builder = JdbiHeadroom.builder(Server.newDatabase()).installSchema();
+  private final JdbiHeadroom.Builder builder =
+      JdbiHeadroom.builder(Server.newDatabase()).installSchema();
   private final AtomicLong applied = new AtomicLong();
   private final AtomicLong failed = new AtomicLong();
   private JdbiHeadroom headroom;

@@ -23,7 +23,6 @@ import javax.sql.DataSource;
  */
 public final class Application {
   private static final int BLOCKING_CALLERS = 4;
-  private static final int ASYNC_STORIES = 400;
   private static final Duration PACE = Duration.ofMillis(20);
 
   /** Where Headroom's connections come from. */
@@ -36,7 +35,7 @@ public final class Application {
 
   private final String name;
   private final Caller caller;
-  private final AtomicLong stories = new AtomicLong();
+  private final AtomicLong begun = new AtomicLong();
   private volatile boolean stopping;
 
   private Application(String name, Caller caller) {
@@ -44,7 +43,10 @@ public final class Application {
     this.caller = caller;
   }
 
-  /** Takes a journal, a {@link Setup}, a timeout, a clock offset, Headroom's URL and its own. */
+  /**
+   * Takes a journal, a {@link Setup}, a timeout, a clock offset, Headroom's URL, the URL for its
+   * own transactions, and how many asynchronous stories to play at once.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
     Path path = Path.of(args[0]);
     Duration timeout = Duration.parse(args[2]);
@@ -65,7 +67,7 @@ public final class Application {
     try (Journal journal = new Journal(path);
         JdbiHeadroom headroom = builder.build()) {
       new Application(path.getFileName().toString(), new Caller(headroom, timeout, journal))
-          .run(business);
+          .run(business, Integer.parseInt(args[6]));
     }
   }
 
@@ -79,13 +81,13 @@ public final class Application {
     return new HikariDataSource(config);
   }
 
-  private void run(DataSource business) throws IOException, InterruptedException {
+  private void run(DataSource business, int asyncStories) throws IOException, InterruptedException {
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < BLOCKING_CALLERS; i++) {
       threads.add(new Thread(() -> play(caller::blocking)));
     }
     threads.add(new Thread(() -> play(story -> joinedAtFirst(story, business))));
-    threads.add(new Thread(this::playAsync));
+    threads.add(new Thread(() -> playAsync(asyncStories)));
     threads.add(new Thread(this::report));
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
@@ -116,9 +118,9 @@ public final class Application {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The journal has every result.
-  private void playAsync() {
+  private void playAsync(int stories) {
     BlockingQueue<Story> ready = new LinkedBlockingQueue<>();
-    for (int i = 0; i < ASYNC_STORIES; i++) {
+    for (int i = 0; i < stories; i++) {
       ready.add(newStory());
     }
     try {
@@ -141,6 +143,6 @@ public final class Application {
   }
 
   private Story newStory() {
-    return Story.random(name + "-" + stories.incrementAndGet());
+    return Story.random(name + "-" + begun.incrementAndGet());
   }
 }

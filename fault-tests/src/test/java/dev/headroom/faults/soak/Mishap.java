@@ -32,7 +32,7 @@ enum Mishap {
       case OUTAGE_AFTER_COMMIT -> {
         node.own.armOutage(Fault.CUT_AFTER_COMMIT);
         Waits.until(this + " happens", node.own::hasFired);
-        Waits.pause(node.timeout);
+        Waits.pause(node.profile.timeout());
         node.own.heal();
       }
       case ALL_CONNECTIONS_SILENT -> node.own.silenceAll();

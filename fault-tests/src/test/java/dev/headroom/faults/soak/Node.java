@@ -13,7 +13,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** An {@link Application} as the test sees it: a process behind two proxies. */
 final class Node implements AutoCloseable {
-  final Duration timeout;
+  /** How an application is set up, and how many asynchronous calls it keeps in flight. */
+  record Profile(Application.Setup setup, Duration timeout, int inFlight) {}
+
+  final Profile profile;
 
   /** Carries the transactions that Headroom runs on its own. */
   final FaultyProxy own;
@@ -25,15 +28,13 @@ final class Node implements AutoCloseable {
   final List<Path> journals = new ArrayList<>();
 
   private final Path prefix;
-  private final Application.Setup setup;
   private final Duration clockOffset;
   private final AtomicLong verdicts = new AtomicLong();
   private Process process;
 
-  Node(Path prefix, Application.Setup setup, Duration timeout, Duration clockOffset, String url) {
+  Node(Path prefix, Profile profile, Duration clockOffset, String url) {
     this.prefix = prefix;
-    this.setup = setup;
-    this.timeout = timeout;
+    this.profile = profile;
     this.clockOffset = clockOffset;
     this.own = new FaultyProxy(url);
     this.joined = new FaultyProxy(url);
@@ -55,11 +56,12 @@ final class Node implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 Application.class.getName(),
                 journal.toString(),
-                setup.name(),
-                timeout.toString(),
+                profile.setup.name(),
+                profile.timeout.toString(),
                 clockOffset.toString(),
                 own.url(),
-                joined.url())
+                joined.url(),
+                Integer.toString(profile.inFlight))
             .redirectError(Path.of(journal + ".log").toFile())
             .start();
     process = started;
@@ -86,7 +88,7 @@ final class Node implements AutoCloseable {
   /** Waits until the process, as it is, has had new verdicts. */
   void awaitProgress() {
     // More than can be on their way from before.
-    long enough = verdicts() + 500;
+    long enough = verdicts() + profile.inFlight + 100;
     Waits.until(prefix + " gets verdicts", () -> verdicts() >= enough || !process.isAlive());
     if (!process.isAlive()) {
       throw new AssertionError(prefix + " died; see its log");

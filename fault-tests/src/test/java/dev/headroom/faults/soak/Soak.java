@@ -52,10 +52,14 @@ final class Soak implements AutoCloseable {
   }
 
   /** Starts an application. Each one's clock is 50 ms ahead of the one before. */
-  void add(Setup setup, Duration timeout) throws IOException {
+  void add(Setup setup, Duration timeout, int inFlight) throws IOException {
     int n = nodes.size();
     Node node =
-        new Node(folder.resolve("app" + n), setup, timeout, clockOffset.plusMillis(50L * n), url);
+        new Node(
+            folder.resolve("app" + n),
+            new Node.Profile(setup, timeout, inFlight),
+            clockOffset.plusMillis(50L * n),
+            url);
     nodes.add(node);
     node.start();
   }

@@ -50,7 +50,7 @@ class SoakTest {
       System.out.println("The server is not the tests' own: only proxy and process faults are run");
     }
 
-    List<Call> calls = survive(mishaps, 0);
+    List<Call> calls = survive(mishaps, 0, 100, 2, 4, 6);
 
     assertThat(calls).extracting(Call::mode).contains(Journal.Mode.values());
     assertThat(calls).anyMatch(call -> call.told().kind() == Told.Kind.KILLED);
@@ -73,7 +73,7 @@ class SoakTest {
     }
     Collections.shuffle(mishaps, new Random());
 
-    List<Call> calls = survive(mishaps, 1_000_000);
+    List<Call> calls = survive(mishaps, 1_000_000, 2_000, 4, 6, 10);
 
     assertThat(mishaps).hasSizeGreaterThanOrEqualTo(200);
     assertThat(tally(calls, call -> call.told().kind()))
@@ -85,7 +85,7 @@ class SoakTest {
   @Test
   void checkerCatchesAnEngineThatAnswersBeforeItCommits() throws Exception {
     try (Soak soak = new Soak(journals)) {
-      soak.add(Setup.ANSWERS_BEFORE_COMMIT, Duration.ofSeconds(10));
+      soak.add(Setup.ANSWERS_BEFORE_COMMIT, Duration.ofSeconds(10), 100);
       // Several, because one may hit a transaction that only expires holds.
       soak.inflict(Collections.nCopies(4, Mishap.CUT_BEFORE_COMMIT), 0);
 
@@ -93,12 +93,15 @@ class SoakTest {
     }
   }
 
-  private List<Call> survive(List<Mishap> mishaps, long verdicts) throws IOException, SQLException {
+  private List<Call> survive(
+      List<Mishap> mishaps, long verdicts, int inFlight, int... timeoutSeconds)
+      throws IOException, SQLException {
     try (Soak soak = new Soak(journals)) {
       long started = System.nanoTime();
-      soak.add(Setup.OWN_POOL, Duration.ofSeconds(2));
-      soak.add(Setup.AUTOCOMMIT_OFF, Duration.ofSeconds(4));
-      soak.add(Setup.OWN_POOL, Duration.ofSeconds(6));
+      for (int i = 0; i < timeoutSeconds.length; i++) {
+        Setup setup = i == 1 ? Setup.AUTOCOMMIT_OFF : Setup.OWN_POOL;
+        soak.add(setup, Duration.ofSeconds(timeoutSeconds[i]), inFlight);
+      }
       soak.inflict(mishaps, verdicts);
       Duration took = Waits.since(started);
       Evidence evidence = soak.finish();
