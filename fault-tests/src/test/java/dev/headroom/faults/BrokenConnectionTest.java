@@ -122,6 +122,20 @@ class BrokenConnectionTest {
     assertThat(direct.deduct("first", COUNTER.line(1)).replayed()).isFalse();
   }
 
+  /** Such a driver repeats a cut transaction's statements and ignores what they now return. */
+  @Test
+  void aDriverThatReplaysTransactionsIsRefused() {
+    String replaying =
+        proxy
+                .url()
+                .replaceFirst("jdbc:\\w+:", "jdbc:mariadb:sequential:")
+                .replace("sslMode=DISABLED", "sslMode=disable")
+            + "&transactionReplay=true";
+
+    assertThatThrownBy(() -> JdbiHeadroom.builder(replaying).build().close())
+        .hasMessageContaining("transactionReplay");
+  }
+
   private static void assertFailsInTime(JdbiHeadroom headroom, Counter counter) {
     long started = System.nanoTime();
     assertThatThrownBy(() -> headroom.deduct("late", counter.line(1)).orThrow())

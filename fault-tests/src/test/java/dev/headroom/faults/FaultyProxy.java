@@ -39,6 +39,7 @@ public final class FaultyProxy implements AutoCloseable {
   private final ServerSocket listener;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicReference<Fault> armed = new AtomicReference<>();
+  private volatile Duration delay = Duration.ZERO;
   private volatile boolean refusing;
   private volatile boolean refuseAfterFault;
 
@@ -87,6 +88,11 @@ public final class FaultyProxy implements AutoCloseable {
   /** Silences every open connection, idle ones too, as a firewall that lost its state does. */
   public void silenceAll() {
     links.forEach(link -> link.fault = Fault.SILENT_MID_STATEMENT);
+  }
+
+  /** Holds back each statement for that long. */
+  public void slowDown(Duration perStatement) {
+    delay = perStatement;
   }
 
   public void heal() {
@@ -145,6 +151,7 @@ public final class FaultyProxy implements AutoCloseable {
         if (isSilent()) {
           continue;
         }
+        Waits.pause(delay);
         Fault due = armed.get();
         boolean hits = due == Fault.SILENT_MID_STATEMENT || (due != null && isCommit(buffer, n));
         if (!hits || !armed.compareAndSet(due, null)) {

@@ -73,7 +73,7 @@ class SoakTest {
     }
     Collections.shuffle(mishaps, new Random());
 
-    List<Call> calls = survive(mishaps, 1_000_000, 2_000, 4, 6, 10);
+    List<Call> calls = survive(mishaps, 1_000_000, 1_000, 6, 8, 10);
 
     assertThat(mishaps).hasSizeGreaterThanOrEqualTo(200);
     assertThat(tally(calls, call -> call.told().kind()))
