@@ -94,7 +94,7 @@ abstract class OldSnapshotContract extends SqlTopic {
     Outcome outcome;
     try {
       outcome = call.apply(jdbi.in(connection));
-    } catch (TransactionRolledBackException | NotAppliedException e) {
+    } catch (TransactionRolledBackException e) {
       if (isInnoDb()) {
         throw e;
       }

@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -44,7 +45,12 @@ final class H2 implements Dialect {
       return insert.update(handle) == 1;
     } catch (JdbiException e) {
       if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == DUPLICATE_KEY) {
-        return false;
+        if (handle.getTransactionIsolationLevel().intValue() <= Connection.TRANSACTION_READ_COMMITTED) {
+          return false;
+        }
+        // As in PostgreSQL: this transaction will never see the row, so it must run again.
+        String message = "The row is newer than the transaction's snapshot";
+        throw new UnableToExecuteStatementException(new SQLException(message, "40001", DEADLOCK, cause), null);
       }
       throw e;
     }
