@@ -22,6 +22,7 @@
     <module>spring-adapter</module>
     <module>spring-boot4-tests</module>
     <module>examples</module>
+    <module>docs/samples</module>
     <module>benchmarks</module>
   </modules>
 

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.headroom.internal.memory.MemoryStore;
+import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.StreamSupport;
 
 /**
  * Exact counters for stock and limits. Safe for any number of threads; share one instance.
@@ -67,7 +70,8 @@ public interface Headroom extends Writes<Outcome> {
   /**
    * Returns the changes of a counter in its current window, oldest first.
    *
-   * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
+   * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read;
+   *     a windowed limit reads on through {@link #history(Counter, Instant, long, int)}
    * @param max 1 to 10,000; fewer entries come back only at the end
    */
   List<HistoryEntry> history(Counter counter, long after, int max);
@@ -76,18 +80,49 @@ public interface Headroom extends Writes<Outcome> {
   List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max);
 
   /**
-   * Sets the stock on hand of any number of items, 1,000 to a request: first stock levels, or a
-   * full recount. Sales during the import survive. After a failure, run it again with the same id
-   * and the same lines in the same order; chunks that are done are not applied again.
+   * Recounts any number of items, 1,000 to a request, as {@link #recount(String, List)} does. If it
+   * throws, the chunks that {@code progress} was told of stand. Run it again with the same id and
+   * the same counts in the same order: those chunks are not applied again.
    *
-   * @param importId up to 230 UTF-8 bytes; the chunks' request ids are made from it
-   * @param onHand one line for each item; read once, a chunk at a time
+   * @param bulkId up to 230 UTF-8 bytes; the chunks' request ids are made from it
+   * @param counts one for each item; read once, a chunk at a time
+   * @param stale told of each item that is left as it was, because a restock or recount came after
+   *     its level was read
    * @param progress told the number of items done after each chunk
-   * @return the number of items
-   * @throws IllegalArgumentException at an item that is listed twice; earlier chunks stand
+   * @return the number of items that were set
+   * @throws IllegalArgumentException at an item that is listed twice
    */
   @CanIgnoreReturnValue
-  long importStock(String importId, Iterable<Line> onHand, LongConsumer progress);
+  long recountAll(
+      String bulkId,
+      Iterable<StockLevel.Count> counts,
+      Consumer<Counter> stale,
+      LongConsumer progress);
+
+  /**
+   * Gives any number of new items their first stock: {@link #recountAll} from empty levels.
+   *
+   * @throws IllegalStateException at an item that has had stock before, whose sales it would undo
+   */
+  @CanIgnoreReturnValue
+  default long importStock(String bulkId, Iterable<Line> onHand, LongConsumer progress) {
+    requireNonNull(onHand, "onHand");
+    Balance empty = new Balance(BigDecimal.ZERO, BigDecimal.ZERO, Optional.empty());
+    return recountAll(
+        bulkId,
+        () ->
+            StreamSupport.stream(onHand.spliterator(), false)
+                .map(line -> requireNonNull(line, "onHand must not contain null"))
+                .map(
+                    line ->
+                        new StockLevel(line.counter(), empty, BigDecimal.ZERO, 0)
+                            .counted(line.amount()))
+                .iterator(),
+        item -> {
+          throw new IllegalStateException(item + " has had stock before; recount it instead");
+        },
+        progress);
+  }
 
   /** Returns a view with its own counters and ids. No transaction of Headroom's spans tenants. */
   Headroom tenant(String tenant);

@@ -81,7 +81,7 @@ public interface Writes<R> {
   /** Moves an open hold's deadline to {@code now + ttl}, unless it is already later. */
   R extend(String requestId, Duration ttl);
 
-  /** Keeps all that is held. This touches no counter, so it never waits for a hot one. */
+  /** Keeps all that is held. Before the deadline, this touches no counter. */
   R confirm(String requestId);
 
   /**

@@ -21,6 +21,7 @@ public interface CounterStore extends AutoCloseable {
   /** Runs reads that take no locks. They need not share a snapshot. */
   <T> T read(Function<StoreReader, T> reads);
 
+  /** Called when the engine that was started on this store closes. */
   @Override
   default void close() {}
 }

@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 
@@ -109,8 +110,12 @@ public abstract class ForwardingHeadroom implements Headroom {
   }
 
   @Override
-  public long importStock(String importId, Iterable<Line> onHand, LongConsumer progress) {
-    return write(h -> h.importStock(importId, onHand, progress));
+  public long recountAll(
+      String bulkId,
+      Iterable<StockLevel.Count> counts,
+      Consumer<Counter> stale,
+      LongConsumer progress) {
+    return write(h -> h.recountAll(bulkId, counts, stale, progress));
   }
 
   @Override

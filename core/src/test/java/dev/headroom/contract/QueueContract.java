@@ -105,7 +105,7 @@ abstract class QueueContract extends Topic {
 
     List<HistoryEntry> history = new ArrayList<>(headroom.history(DAILY, 0, 3));
     for (int page = 1; page < 11; page++) {
-      history.addAll(headroom.history(DAILY, history.get(history.size() - 1).cursor(), 3));
+      history.addAll(headroom.history(DAILY, START, history.get(history.size() - 1).cursor(), 3));
     }
 
     assertThat(Collections.max(events.batches())).isEqualTo(8);

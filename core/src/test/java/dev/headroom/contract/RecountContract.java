@@ -1,11 +1,14 @@
 package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headroom.Counter;
 import dev.headroom.Line;
 import dev.headroom.Movement;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -70,8 +73,38 @@ abstract class RecountContract extends Topic {
   }
 
   @Test
-  void anImportSetsNewAndKnownItemsOnce() {
+  void anImportRefusesAnItemThatHasHadStock() {
     receive(SHOES.line(10));
+
+    assertThatThrownBy(
+            () -> headroom.importStock("import", List.of(SHOES.line(4), SOCKS.line(7)), done -> {}))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining(SHOES.key());
+
+    assertAvailable(SHOES, 10);
+    assertAvailable(SOCKS, 0);
+  }
+
+  @Test
+  void aBulkRecountKeepsSalesAndPassesOverRestockedItemsAlsoWhenRepeated() {
+    receive(SHOES.line(10));
+    receive(SOCKS.line(10));
+    List<StockLevel.Count> counts =
+        List.of(headroom.level(SHOES).counted(8), headroom.level(SOCKS).counted(8));
+    applied(headroom.deduct("order", SHOES.line(3)));
+    receive(SOCKS.line(5));
+
+    for (int run = 0; run < 2; run++) {
+      List<Counter> stale = new ArrayList<>();
+      assertThat(headroom.recountAll("count", counts, stale::add, done -> {})).isEqualTo(1);
+      assertThat(stale).containsExactly(SOCKS);
+      assertAvailable(SHOES, 5);
+      assertAvailable(SOCKS, 15);
+    }
+  }
+
+  @Test
+  void anImportSetsNewItemsOnce() {
     List<Line> onHand = List.of(SHOES.line(4), SOCKS.line(7), HATS.line(0));
 
     assertThat(headroom.importStock("import", onHand, done -> {})).isEqualTo(3);

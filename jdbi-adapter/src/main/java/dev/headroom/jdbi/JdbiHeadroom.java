@@ -143,7 +143,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     return view;
   }
 
-  /** Refuses new calls, answers those already accepted, and stops all of Headroom's threads. */
+  /** Refuses new calls on their own, answers those already accepted, and stops all of Headroom's threads. */
   @Override
   public void close() {
     onClose.run();

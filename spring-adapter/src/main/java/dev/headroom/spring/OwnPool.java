@@ -44,6 +44,8 @@ final class OwnPool {
     pool.setMaximumPoolSize(settings.maxSize());
     pool.setMinimumIdle(Math.min(MIN_IDLE, settings.maxSize()));
     pool.setAutoCommit(true);
+    // After a failover every idle connection may be silent, and each is tried for this long.
+    pool.setValidationTimeout(500);
     return pool;
   }
 

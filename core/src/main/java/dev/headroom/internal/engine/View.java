@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
@@ -79,6 +80,10 @@ final class View extends Commands<Outcome> implements Headroom {
 
   @Override
   public List<HistoryEntry> history(Counter counter, long after, int max) {
+    if (after > 0 && requireNonNull(counter, "counter").window().isPresent()) {
+      throw new IllegalArgumentException(
+          "after belongs to one window, which may have ended; pass inWindow to read on");
+    }
     return reads.history(counter, now(), after, max);
   }
 
@@ -88,8 +93,13 @@ final class View extends Commands<Outcome> implements Headroom {
   }
 
   @Override
-  public long importStock(String importId, Iterable<Line> onHand, LongConsumer progress) {
-    return StockImport.run(this, importId, onHand, progress);
+  public long recountAll(
+      String bulkId,
+      Iterable<StockLevel.Count> counts,
+      Consumer<Counter> stale,
+      LongConsumer progress) {
+    return new BulkRecount(this, bulkId, stale)
+        .run(requireNonNull(counts, "counts").iterator(), progress);
   }
 
   @Override

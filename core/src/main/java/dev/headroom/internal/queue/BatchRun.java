@@ -2,11 +2,9 @@ package dev.headroom.internal.queue;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.HeadroomListener.RetryCause;
-import dev.headroom.Operation;
 import dev.headroom.internal.Backoff;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.rules.Command;
-import dev.headroom.internal.rules.Decision;
 import dev.headroom.internal.rules.Plan;
 import dev.headroom.internal.transaction.Attempt;
 import dev.headroom.internal.transaction.Hints;
@@ -17,7 +15,6 @@ import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -244,55 +241,24 @@ final class BatchRun {
     return parked;
   }
 
-  /** Expires the holds in a transaction of their own, which locks in the normal order. */
   private void expire(List<HoldRow> due, Plan plan) {
-    long deadline = calls.get(calls.size() - 1).deadlineNanos;
-    List<Call> expiries =
-        due.stream()
-            .map(HoldRow::requestId)
-            .distinct()
-            .map(id -> Command.step(Operation.EXPIRE, id))
-            .map(
-                command -> new Call(context.tenant, command, deadline, context.settings.listener()))
-            .toList();
-    List<Key> locked = new ArrayList<>();
-    new BatchRun(context, expiries, patience, (blocked, key) -> locked.add(key)).run();
-    boolean progress = false;
-    RuntimeException failure = null;
-    for (Call expiry : expiries) {
-      try {
-        if (expiry.isDone()) {
-          if (!(expiry.decision() instanceof Decision.Answer a && a.verdict().isApplied())) {
-            notDue.add(expiry.command().name());
-          }
-          progress = true;
-        }
-      } catch (RuntimeException e) {
-        failure = e;
-      }
+    Expiries expiries = new Expiries(context, due, calls.get(calls.size() - 1).deadlineNanos);
+    if (expiries.run(patience, notDue)) {
+      return;
     }
-    if (!progress) {
-      setAsideTheShort(due, plan, locked, failure);
-    }
-  }
-
-  /**
-   * Whether these calls fit depends on holds that cannot be expired now, so they get no verdict.
-   */
-  private void setAsideTheShort(
-      List<HoldRow> due, Plan plan, List<Key> locked, @Nullable RuntimeException failure) {
-    Set<Key> counters = new HashSet<>();
-    due.forEach(hold -> counters.add(hold.counter()));
+    // Whether these calls fit depends on holds that cannot be expired now, so they get no verdict.
     Set<Call> undecided = new HashSet<>();
     for (int i = 0; i < calls.size(); i++) {
-      if (!Collections.disjoint(counters, Attempt.shortOf(plan.decisions().get(i)))) {
+      if (expiries.couldOverturn(plan.decisions().get(i))) {
         undecided.add(calls.get(i));
       }
     }
-    if (locked.isEmpty()) {
-      undecided.forEach(call -> call.fail("An expired hold could not be given back", failure));
+    Key locked = expiries.locked;
+    if (locked == null) {
+      undecided.forEach(
+          call -> call.fail("An expired hold could not be given back", expiries.failure));
     } else {
-      park(undecided::contains, locked.get(0));
+      park(undecided::contains, locked);
     }
   }
 }

@@ -73,11 +73,8 @@ public final class Call {
     return requireNonNull(decision);
   }
 
-  /** Calls that wait in line for a lock keep to themselves, and so does the sweeper. */
-  boolean mayShareBatchWith(Call other) {
-    return patience.isZero() == other.patience.isZero()
-        && (command.operation() == Operation.EXPIRE)
-            == (other.command.operation() == Operation.EXPIRE);
+  boolean isExpiry() {
+    return command.operation() == Operation.EXPIRE;
   }
 
   synchronized void whenDone(Runnable onDone) {

@@ -118,7 +118,7 @@ final class TenantQueue {
       Call call = waiting.element();
       if ((stepsWait && Batch.hidesCounters(call.command()))
           || (ahead != null && !ahead.mayBeFollowedBy(call))
-          || (!calls.isEmpty() && !call.mayShareBatchWith(calls.get(0)))) {
+          || (!calls.isEmpty() && call.patience.isZero() != calls.get(0).patience.isZero())) {
         break;
       }
       waiting.remove();
@@ -127,6 +127,9 @@ final class TenantQueue {
         tooLate.add(call);
       } else if (blockage != null) {
         park(call, blockage);
+      } else if (!calls.isEmpty() && call.isExpiry() != calls.get(0).isExpiry()) {
+        // The sweeper keeps to its own batches, where its troubles delay no one.
+        skipped.add(call);
       } else if (!busy.isEmpty() && call.command().namesAny(busy)) {
         call.command().addNamesTo(busy);
         skipped.add(call);

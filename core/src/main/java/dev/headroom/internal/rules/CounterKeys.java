@@ -21,7 +21,7 @@ public final class CounterKeys {
   private static final int ENDLESS_LIMIT = 0xF9;
   private static final int FIRST_UNIT = 0xFA;
 
-  /** The order is part of the stored format. */
+  /** The order is part of the stored format. These end at 0xFF; only 0xF5 to 0xF7 are free. */
   private static final List<Window.Unit> UNITS =
       List.of(
           Window.Unit.MINUTE,

@@ -134,9 +134,9 @@ public final class Attempt {
     return null;
   }
 
-  /** A call alone delays no other by waiting. */
+  /** A new request alone delays only calls that name what it names; a step may delay any. */
   private boolean isHurried() {
-    return mode == Mode.HURRIED && commands.size() > 1;
+    return mode == Mode.HURRIED && (commands.size() > 1 || commands.get(0).target() != null);
   }
 
   private @Nullable Request lastSeen(Key id) {
@@ -217,6 +217,7 @@ public final class Attempt {
     int skipped = (ignored.size() + requests.found().size()) * withHolds.size();
     return tx.dueHolds(tenant, withHolds, dueBy, max + skipped).stream()
         .filter(hold -> !ignored.contains(hold.requestId()) && !requests.has(hold.requestId()))
+        .limit(max)
         .toList();
   }
 

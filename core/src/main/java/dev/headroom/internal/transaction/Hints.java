@@ -27,8 +27,11 @@ public final class Hints {
    * @param exists whether its row is known to be committed; locking a row that is not there would,
    *     in a caller's REPEATABLE READ transaction, lock the gap around it
    * @param foreseen whether the hint before this one was right, as it is while nobody else writes
+   * @param committed whether this process committed the row itself; otherwise {@code exists} is
+   *     only likely
    */
-  record Seen(CounterRow row, boolean exists, long createdNanos, boolean foreseen) {}
+  record Seen(
+      CounterRow row, boolean exists, long createdNanos, boolean foreseen, boolean committed) {}
 
   private final Recent<Seen> counters = new Recent<>(50_000);
   private final Recent<Request> holds = new Recent<>(10_000);
@@ -40,7 +43,7 @@ public final class Hints {
   /** Returns the limit of a counter whose first use is known to be committed. */
   public @Nullable BigDecimal fixedLimit(String tenant, Key key) {
     Seen seen = counter(tenant, key);
-    return seen != null && seen.exists() && seen.row().version() > 0 ? seen.row().limit() : null;
+    return seen != null && seen.committed() && seen.row().version() > 0 ? seen.row().limit() : null;
   }
 
   /** Returns a hold as this process committed it, once: whoever asks is about to change it. */
@@ -50,7 +53,8 @@ public final class Hints {
 
   void committed(String tenant, Plan plan, boolean foreseen) {
     for (Account account : plan.accounts()) {
-      counters.put(tenant, account.before().key(), new Seen(account.after(), true, 0, foreseen));
+      counters.put(
+          tenant, account.before().key(), new Seen(account.after(), true, 0, foreseen, true));
     }
     plan.requests()
         .forEach(
@@ -70,6 +74,9 @@ public final class Hints {
     boolean exists =
         before.version() > 0
             && (earlier == null || earlier.exists() || now - created > SUSPECT_NANOS);
-    counters.put(tenant, after.key(), new Seen(after, exists, created, foreseen));
+    counters.put(
+        tenant,
+        after.key(),
+        new Seen(after, exists, created, foreseen, earlier != null && earlier.committed()));
   }
 }

@@ -1,9 +1,12 @@
 package dev.headroom.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
+import dev.headroom.Rule;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.rules.Charge;
@@ -11,13 +14,18 @@ import dev.headroom.internal.rules.Command;
 import dev.headroom.internal.rules.Decision;
 import dev.headroom.internal.rules.Item;
 import dev.headroom.internal.rules.Plan;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.Key;
+import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -26,6 +34,9 @@ import java.util.TreeSet;
 public final class JoinedRunner {
   private static final int FIRST_EXPIRIES = 500;
   private static final int MAX_EXPIRIES = 64_000;
+
+  /** Others may be ahead in line. With room for this many like it, a request needs no expiry. */
+  private static final BigDecimal AMPLE = BigDecimal.valueOf(64);
 
   private final CounterStore store;
   private final Settings settings;
@@ -53,11 +64,7 @@ public final class JoinedRunner {
    */
   private Decision runAfterExpiries(String tenant, Command command) {
     long now = settings.now();
-    List<Key> counters = countersThatMayBeShort(tenant, command, now);
-    List<HoldRow> due =
-        counters.isEmpty()
-            ? List.of()
-            : store.read(reader -> reader.dueHolds(tenant, counters, now, FIRST_EXPIRIES));
+    List<HoldRow> due = holdsThatMayBeInTheWay(tenant, command, now);
     Set<Key> expiring = new TreeSet<>();
     while (expiring.size() <= MAX_EXPIRIES) {
       due.forEach(hold -> expiring.add(hold.requestId()));
@@ -88,21 +95,40 @@ public final class JoinedRunner {
         "Over " + MAX_EXPIRIES + " expired holds are in the way; let the sweeper run", null);
   }
 
-  private List<Key> countersThatMayBeShort(String tenant, Command command, long now) {
+  private List<HoldRow> holdsThatMayBeInTheWay(String tenant, Command command, long now) {
     List<Charge> charges =
         switch (command.operation()) {
           case DEDUCT, RESERVE, ADJUST -> command.items().stream().map(Item::charge).toList();
           case CONFIRM_OR_RETAKE, CANCEL -> chargesToPutToTheRule(tenant, command, now);
           default -> List.of();
         };
-    List<Key> counters = new ArrayList<>();
+    SortedMap<Key, BigDecimal> asked = new TreeMap<>();
     for (Charge charge : charges) {
       Hints.Seen seen = hints.counter(tenant, charge.counter());
       if (seen == null || seen.row().everHeld()) {
-        counters.add(charge.counter());
+        asked.put(charge.counter(), charge.amount().multiply(AMPLE));
       }
     }
-    return counters;
+    return asked.isEmpty()
+        ? List.of()
+        : store.read(reader -> dueOnScarce(reader, tenant, asked, now));
+  }
+
+  private static List<HoldRow> dueOnScarce(
+      StoreReader reader, String tenant, SortedMap<Key, BigDecimal> ample, long now) {
+    List<Key> all = List.copyOf(ample.keySet());
+    if (reader.dueHolds(tenant, all, now, 1).isEmpty()) {
+      return List.of();
+    }
+    List<Key> scarce =
+        reader.counters(tenant, all).stream()
+            .filter(
+                row ->
+                    !Rule.canDeduct(row.limit(), row.used(), requireNonNull(ample.get(row.key()))))
+            .map(CounterRow::key)
+            .sorted()
+            .toList();
+    return scarce.isEmpty() ? List.of() : reader.dueHolds(tenant, scarce, now, FIRST_EXPIRIES);
   }
 
   private List<Charge> chargesToPutToTheRule(String tenant, Command command, long now) {

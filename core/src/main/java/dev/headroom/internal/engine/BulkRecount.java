@@ -1,0 +1,114 @@
+package dev.headroom.internal.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.NotAppliedException;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import dev.headroom.RequestRecord;
+import dev.headroom.StockLevel;
+import dev.headroom.StockLevel.Count;
+import dev.headroom.internal.Texts;
+import dev.headroom.internal.rules.CounterKeys;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** A recount of any size, as a series of recounts whose ids follow from its own. */
+final class BulkRecount {
+  private static final int CHUNK = 1_000;
+  private static final int MAX_ID_BYTES = 230;
+
+  private final Headroom headroom;
+  private final String bulkId;
+  private final Consumer<Counter> stale;
+
+  BulkRecount(Headroom headroom, String bulkId, Consumer<Counter> stale) {
+    if (Texts.checked("bulkId", bulkId).getBytes(UTF_8).length > MAX_ID_BYTES) {
+      throw new IllegalArgumentException("bulkId must be 1 to " + MAX_ID_BYTES + " UTF-8 bytes");
+    }
+    this.headroom = headroom;
+    this.bulkId = bulkId;
+    this.stale = requireNonNull(stale, "stale");
+  }
+
+  long run(Iterator<Count> counts, LongConsumer progress) {
+    requireNonNull(progress, "progress");
+    Set<Long> digests = new HashSet<>();
+    long read = 0;
+    long counted = 0;
+    while (counts.hasNext()) {
+      List<Count> chunk = new ArrayList<>(CHUNK);
+      while (chunk.size() < CHUNK && counts.hasNext()) {
+        Count count = requireNonNull(counts.next(), "counts must not contain null");
+        if (!digests.add(digest(counterOf(count)))) {
+          throw new IllegalArgumentException(
+              "Each item must be listed once, and number %s repeats %s"
+                  .formatted(read + chunk.size() + 1, counterOf(count)));
+        }
+        chunk.add(count);
+      }
+      counted += recount(bulkId + "#" + read / CHUNK, chunk);
+      read += chunk.size();
+      progress.accept(read);
+    }
+    return counted;
+  }
+
+  /** Stands in for the item, whose key could be too long to keep a million of. */
+  private static long digest(Counter counter) {
+    UUID digest = UUID.nameUUIDFromBytes(CounterKeys.series(counter).bytes());
+    return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
+  }
+
+  /** A stale level is a recorded rejection, so each try has its own id, and fewer items. */
+  private int recount(String chunkId, List<Count> chunk) {
+    List<Count> rest = chunk;
+    for (int attempt = 0; !rest.isEmpty(); attempt++) {
+      Outcome outcome = headroom.recount(chunkId + "." + attempt, rest);
+      if (!(outcome instanceof Outcome.Rejected no && no.reason() == Reason.STALE_LEVEL)) {
+        outcome.orThrow();
+        break;
+      }
+      Set<Counter> fresh = stillFresh(chunkId + "." + (attempt + 1), rest);
+      rest.stream().map(BulkRecount::counterOf).filter(c -> !fresh.contains(c)).forEach(stale);
+      rest = rest.stream().filter(count -> fresh.contains(counterOf(count))).toList();
+    }
+    return rest.size();
+  }
+
+  /** Returns the items for the next try: those that an earlier run chose, if it got that far. */
+  private Set<Counter> stillFresh(String nextId, List<Count> counts) {
+    Set<Counter> fresh = new HashSet<>();
+    Optional<RequestRecord> earlier = headroom.request(nextId);
+    if (earlier.isPresent()) {
+      earlier.get().lines().forEach(line -> fresh.add(line.counter()));
+      return fresh;
+    }
+    Map<Counter, StockLevel> now =
+        headroom.levels(counts.stream().map(BulkRecount::counterOf).toList());
+    for (Count count : counts) {
+      if (requireNonNull(now.get(counterOf(count))).revision() == count.level().revision()) {
+        fresh.add(counterOf(count));
+      }
+    }
+    if (fresh.size() == counts.size()) {
+      throw new NotAppliedException("This transaction's snapshot is older than a restock", null);
+    }
+    return fresh;
+  }
+
+  private static Counter counterOf(Count count) {
+    return count.level().counter();
+  }
+}
