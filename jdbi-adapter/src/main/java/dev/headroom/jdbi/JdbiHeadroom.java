@@ -143,7 +143,10 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     return view;
   }
 
-  /** Refuses new calls on their own, answers those already accepted, and stops all of Headroom's threads. */
+  /**
+   * Refuses new calls on their own, answers those already accepted, and stops all of Headroom's
+   * threads.
+   */
   @Override
   public void close() {
     onClose.run();

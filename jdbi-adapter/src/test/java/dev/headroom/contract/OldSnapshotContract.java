@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Headroom;
 import dev.headroom.Movement;
-import dev.headroom.NotAppliedException;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.TransactionRolledBackException;

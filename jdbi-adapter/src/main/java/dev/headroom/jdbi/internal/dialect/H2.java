@@ -1,6 +1,5 @@
 package dev.headroom.jdbi.internal.dialect;
 
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
 
 /** Embedded H2, for demos and tests. A statement costs no round trip, so each takes one row. */
@@ -45,12 +45,14 @@ final class H2 implements Dialect {
       return insert.update(handle) == 1;
     } catch (JdbiException e) {
       if (e.getCause() instanceof SQLException cause && cause.getErrorCode() == DUPLICATE_KEY) {
-        if (handle.getTransactionIsolationLevel().intValue() <= Connection.TRANSACTION_READ_COMMITTED) {
+        if (handle.getTransactionIsolationLevel().intValue()
+            <= Connection.TRANSACTION_READ_COMMITTED) {
           return false;
         }
         // As in PostgreSQL: this transaction will never see the row, so it must run again.
         String message = "The row is newer than the transaction's snapshot";
-        throw new UnableToExecuteStatementException(new SQLException(message, "40001", DEADLOCK, cause), null);
+        throw new UnableToExecuteStatementException(
+            new SQLException(message, "40001", DEADLOCK, cause), null);
       }
       throw e;
     }
