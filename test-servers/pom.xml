@@ -16,6 +16,8 @@
 
   <properties>
     <module.name>dev.headroom.testservers</module.name>
+    <!-- Still installed: the tests of an example that was copied out use it. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

@@ -17,6 +17,7 @@
 
   <properties>
     <headroom.version>0.1.0</headroom.version>
+    <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 

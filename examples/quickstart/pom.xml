@@ -11,6 +11,7 @@
   <properties>
     <headroom.version>0.1.0</headroom.version>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
