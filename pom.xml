@@ -60,7 +60,7 @@
         <groupId>dev.headroom</groupId>
         <artifactId>headroom-core</artifactId>
         <version>${project.version}</version>
-        <type>test-jar</type>
+        <classifier>tests</classifier>
       </dependency>
       <dependency>
         <groupId>dev.headroom</groupId>
@@ -300,6 +300,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <failOnWarnings>true</failOnWarnings>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

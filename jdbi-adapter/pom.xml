@@ -42,7 +42,7 @@
     <dependency>
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-core</artifactId>
-      <type>test-jar</type>
+      <classifier>tests</classifier>
       <scope>test</scope>
     </dependency>
     <dependency>
