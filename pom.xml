@@ -187,6 +187,8 @@
             <execution>
               <id>default-jar</id>
               <configuration>
+                <!-- Some modules have only tests. -->
+                <skipIfEmpty>true</skipIfEmpty>
                 <archive>
                   <manifestEntries>
                     <!-- Each module sets this property. -->
