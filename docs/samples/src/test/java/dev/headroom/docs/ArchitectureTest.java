@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import java.time.Clock;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that docs/architecture.md describes. */
@@ -65,7 +66,13 @@ class ArchitectureTest {
         .areAssignableTo(StoreReader.class)
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(CounterStore.class, Clock.class, System.class, Thread.class)
+        .belongToAnyOf(CounterStore.class, Clock.class, Thread.class)
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(Instant.class, "now")
         .check(LIBRARY);
   }
 

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,10 +63,11 @@ record Evidence(
 
   private static Book book(Counter counter, Headroom headroom) {
     List<HistoryEntry> history = new ArrayList<>();
+    Instant inWindow = headroom.balance(counter).resetsAt().orElse(Instant.EPOCH).minusMillis(1);
     List<HistoryEntry> page;
     do {
       long after = history.isEmpty() ? 0 : history.get(history.size() - 1).cursor();
-      page = headroom.history(counter, after, PAGE);
+      page = headroom.history(counter, inWindow, after, PAGE);
       history.addAll(page);
     } while (page.size() == PAGE);
     return new Book(counter, headroom.balance(counter), history);
