@@ -1,5 +1,6 @@
 package dev.headroom.bench.driver;
 
+import com.sun.management.OperatingSystemMXBean;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -12,6 +13,8 @@ import java.util.function.Consumer;
 
 /** Warms contenders up, then gives each a turn in every round. */
 public final class Rounds {
+  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final int MAX_PAUSES = 40;
   private static final Duration WARMUP_TURN = Duration.ofMillis(500);
   private static final double QUIET_COMPILER = 0.1;
 
@@ -70,11 +73,14 @@ public final class Rounds {
     Duration length = Collections.min(List.of(WARMUP_TURN, pace.turn()));
     long start = System.nanoTime();
     long calls = 0;
+    int quietTurns = 0;
     boolean warm = false;
     while (!warm && System.nanoTime() - start < pace.warmup().toNanos()) {
       Effort effort = new Effort();
       calls += effort.take(label, turn, length).calls();
-      warm = calls >= pace.warmupCalls() && effort.compilerShare() < QUIET_COMPILER;
+      boolean hadBacklog = letCompilerCatchUp();
+      quietTurns = hadBacklog || effort.compilerShare() >= QUIET_COMPILER ? 0 : quietTurns + 1;
+      warm = calls >= pace.warmupCalls() && quietTurns >= 2;
     }
     progress.accept(
         String.format(
@@ -83,6 +89,23 @@ public final class Rounds {
             label,
             (System.nanoTime() - start) / 1e9,
             warm ? "" : ", cut short"));
+  }
+
+  /**
+   * Among dozens of busy threads the compiler gets little processor time, and its queue would last
+   * for minutes. So the callers pause until this process is idle. Returns whether it was not.
+   */
+  private static boolean letCompilerCatchUp() throws InterruptedException {
+    OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    int busyPauses = 0;
+    for (; busyPauses < MAX_PAUSES; busyPauses++) {
+      long before = system.getProcessCpuTime();
+      Thread.sleep(PAUSE.toMillis());
+      if (system.getProcessCpuTime() - before < PAUSE.toNanos() / 2) {
+        break;
+      }
+    }
+    return busyPauses > 0;
   }
 
   private static String label(Row row) {
