@@ -35,8 +35,8 @@ public final class Jdbc {
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, values);
-      statement.execute();
-      return statement.getUpdateCount();
+      // Not execute(), before which Connector/J makes a round trip of its own.
+      return statement.executeUpdate();
     }
   }
 

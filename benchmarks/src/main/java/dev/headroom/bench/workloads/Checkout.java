@@ -1,5 +1,6 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
@@ -25,7 +26,8 @@ final class Checkout extends Workload {
             HeadroomCounters.JOINED,
             Recipe.PLAIN,
             Recipe.UPDATE_LAST,
-            Slots.SKIP_LOCKED));
+            Slots.SKIP_LOCKED,
+ NoCounter.LEDGER_ONLY));
     bench.target(HeadroomCounters.RESERVE_CONFIRM, 5, Recipe.PLAIN);
     bench.target(HeadroomCounters.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
   }
