@@ -1,7 +1,7 @@
 package dev.headroom.bench.driver;
 
-import com.sun.management.OperatingSystemMXBean;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;

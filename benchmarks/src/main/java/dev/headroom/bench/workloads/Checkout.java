@@ -1,7 +1,7 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.rivals.Slots;
@@ -18,7 +18,9 @@ final class Checkout extends Workload {
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.compare(
+    // With both cores busy, the compiler needs longer here.
+    bench.rounds.compare(
+        bench.pace.withLongerWarmup(2),
         bench.blocking(
             Shelf.ample(1).withCheckout(),
             CALLERS,
@@ -27,7 +29,7 @@ final class Checkout extends Workload {
             Recipe.PLAIN,
             Recipe.UPDATE_LAST,
             Slots.SKIP_LOCKED,
- NoCounter.LEDGER_ONLY));
+            NoCounter.LEDGER_ONLY));
     bench.target(HeadroomCounters.RESERVE_CONFIRM, 5, Recipe.PLAIN);
     bench.target(HeadroomCounters.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
   }
