@@ -24,7 +24,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private Duration timeout = Duration.ofSeconds(10);
   private int queueCapacity = 20_000;
   private int maxBatchSize = 2_048;
-  private int maxTransactions = 16;
+  private int maxTransactions = 20;
   private boolean sweeper = true;
   private Duration sweepInterval = Duration.ofSeconds(1);
   private int sweepChunk = 500;
@@ -72,7 +72,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
 
   /**
    * The most batches that run at once, each on a connection: 1 to 256. One tenant seldom needs more
-   * than two. Default: 16.
+   * than two. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {

@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -91,6 +92,14 @@ public final class Sandbox implements AutoCloseable {
 
   public void execute(String sql, Object... values) throws SQLException {
     Jdbc.transaction(pool, connection -> Jdbc.update(connection, sql, values));
+  }
+
+  /** Runs a statement that answers with rows which do not matter. */
+  public void maintain(String sql) throws SQLException {
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
   }
 
   /** Inserts rows of numbers, a thousand to a statement. */

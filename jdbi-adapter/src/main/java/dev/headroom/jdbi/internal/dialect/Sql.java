@@ -62,10 +62,10 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
-  /** Adds {@code IN (?, ...)}. */
+  /** Adds {@code IN (?, ...)}, or for one value the cheaper {@code = ?}. */
   @CanIgnoreReturnValue
   public Sql in(List<?> values) {
-    text.append(" IN (?").append(",?".repeat(values.size() - 1)).append(')');
+    text.append(values.size() == 1 ? " = ?" : " IN (?" + ",?".repeat(values.size() - 1) + ")");
     arguments.addAll(values);
     return this;
   }

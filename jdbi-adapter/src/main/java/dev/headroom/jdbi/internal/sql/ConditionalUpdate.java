@@ -34,13 +34,13 @@ final class ConditionalUpdate {
 
   /** Adds each row's amount. The largest group comes last, and needs no list of its own. */
   private static void addAmount(Sql sql, List<Map.Entry<BigDecimal, List<Key>>> groups) {
-    // The cast keeps the arithmetic decimal, however the driver sends the number.
-    String amount = "CAST(? AS DECIMAL(38, 8))";
     BigDecimal commonest = groups.get(groups.size() - 1).getKey();
     if (groups.size() == 1) {
-      sql.add(amount, commonest);
+      sql.add("?", commonest);
       return;
     }
+    // Within a CASE, nothing else tells the server that a parameter is decimal.
+    String amount = "CAST(? AS DECIMAL(38, 8))";
     sql.add("CASE");
     for (Map.Entry<BigDecimal, List<Key>> group : groups.subList(0, groups.size() - 1)) {
       sql.add(" WHEN counter_key").in(SqlReader.bytes(group.getValue()));
