@@ -114,6 +114,9 @@ final class TenantQueue {
     int lines = 0;
     int share = hasSpareLane && isWorthSplitting(maxCalls) ? waiting.size() / 2 : maxCalls;
     boolean stepsWait = running.stream().anyMatch(batch -> batch.ageNanos() < BLOCKED_NANOS);
+    // A large batch may simply be slow.
+    boolean behindALock =
+        !stepsWait && running.stream().allMatch(batch -> batch.calls.size() < MIN_CALLS_TO_FOLLOW);
     while (!waiting.isEmpty() && calls.size() < share && lines < MAX_BATCH_LINES) {
       Call call = waiting.element();
       if ((stepsWait && Batch.hidesCounters(call.command()))
@@ -131,7 +134,12 @@ final class TenantQueue {
         // The sweeper keeps to its own batches, where its troubles delay no one.
         skipped.add(call);
       } else if (!busy.isEmpty() && call.command().namesAny(busy)) {
-        call.command().addNamesTo(busy);
+        if (behindALock) {
+          // A cart that waits for one counter must not make its other counters wait too.
+          busy.addAll(call.command().ids());
+        } else {
+          call.command().addNamesTo(busy);
+        }
         skipped.add(call);
       } else if (call.start()) {
         calls.add(call);

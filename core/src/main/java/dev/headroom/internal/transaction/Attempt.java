@@ -104,7 +104,8 @@ public final class Attempt {
     }
     turn.await();
     Map<Key, CounterRow> actual =
-        counters.lock(footprint, sumIfOneCounter(footprint), isHurried() && footprint.size() > 1);
+        counters.lock(
+            footprint, sumIfOneCounter(footprint), mode == Mode.HURRIED && footprint.size() > 1);
     foreseen = guessed.entrySet().containsAll(actual.entrySet());
     return foreseen && !repeats ? guess : plan(actual);
   }
@@ -119,7 +120,7 @@ public final class Attempt {
         // locks.
         Set<Key> all = new TreeSet<>();
         commands.forEach(command -> all.addAll(command.ids()));
-        requests.lock(isHurried() ? List.copyOf(all) : targets);
+        requests.lock(List.copyOf(all));
       }
       case JOINED -> {
         Request seen = targets.size() == 1 ? lastSeen(targets.get(0)) : null;
@@ -132,11 +133,6 @@ public final class Attempt {
       }
     }
     return null;
-  }
-
-  /** A new request alone delays only calls that name what it names; a step may delay any. */
-  private boolean isHurried() {
-    return mode == Mode.HURRIED && (commands.size() > 1 || commands.get(0).target() != null);
   }
 
   private @Nullable Request lastSeen(Key id) {
