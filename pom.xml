@@ -14,13 +14,13 @@
 
   <modules>
     <module>core</module>
-    <module>test-servers</module>
-    <module>fault-tests</module>
+    <module>testing/servers</module>
+    <module>testing/faults</module>
     <module>jdbi-adapter</module>
-    <module>scale-tests</module>
+    <module>testing/scale</module>
     <module>micrometer-adapter</module>
     <module>spring-adapter</module>
-    <module>spring-boot4-tests</module>
+    <module>testing/spring-boot4</module>
     <module>examples</module>
     <module>docs/samples</module>
     <module>benchmarks</module>

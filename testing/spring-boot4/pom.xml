@@ -8,6 +8,7 @@
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>headroom-spring-boot4-tests</artifactId>
@@ -108,7 +109,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <testClassesDirectory>${project.basedir}/../spring-adapter/target/test-classes</testClassesDirectory>
+          <testClassesDirectory>${project.basedir}/../../spring-adapter/target/test-classes</testClassesDirectory>
           <failIfNoTests>true</failIfNoTests>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>

@@ -8,6 +8,7 @@
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>headroom-scale-tests</artifactId>
@@ -92,7 +93,7 @@
     <testResources>
       <!-- The configuration that users copy is the one that is tested. -->
       <testResource>
-        <directory>../docs</directory>
+        <directory>../../docs</directory>
         <includes>
           <include>shardingsphere.yaml</include>
         </includes>

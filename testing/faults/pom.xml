@@ -8,6 +8,7 @@
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>headroom-fault-tests</artifactId>

@@ -8,6 +8,7 @@
     <groupId>dev.headroom</groupId>
     <artifactId>headroom-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>headroom-test-servers</artifactId>
@@ -66,7 +67,7 @@
     <resources>
       <!-- Shipped in the jar, so that tests outside this repository can start servers too. -->
       <resource>
-        <directory>../scripts</directory>
+        <directory>../../scripts</directory>
         <targetPath>dev/headroom/testservers/scripts</targetPath>
         <includes>
           <include>db</include>
