@@ -24,6 +24,14 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
     </dependency>
@@ -76,7 +84,7 @@
     <profile>
       <id>pit</id>
       <properties>
-        <pit.classes>dev.headroom.internal.rules.*,dev.headroom.Rule,dev.headroom.Window*</pit.classes>
+        <pit.classes>dev.headroom.internal.plan.*,dev.headroom.internal.ops.*,dev.headroom.Rule,dev.headroom.Window*</pit.classes>
       </properties>
       <build>
         <plugins>
@@ -94,7 +102,7 @@
             <configuration>
               <targetClasses>${pit.classes}</targetClasses>
               <targetTests>
-                <param>dev.headroom.internal.rules.*Test</param>
+                <param>dev.headroom.internal.plan.*Test</param>
                 <param>dev.headroom.model.MemoryModelTest</param>
               </targetTests>
               <excludedClasses>

@@ -1,6 +1,8 @@
 /** Exact stock and limit counters: the API, and the SPI for stores. */
 @SuppressWarnings("module") // The adapter is compiled after this module.
 module dev.headroom {
+  requires com.fasterxml.jackson.core;
+  requires com.github.benmanes.caffeine;
   requires org.slf4j;
   requires static transitive com.google.errorprone.annotations;
   requires static transitive org.jspecify;

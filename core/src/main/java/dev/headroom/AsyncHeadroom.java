@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
  * The writes of a {@link Headroom}, without waiting for their commit.
  *
  * <p>Invalid input throws at once. Every other failure, overload too, completes the future. Futures
- * complete on Headroom's callback threads, never on one that commits. {@code cancel} returns true
+ * complete on the builder's {@code executor}, never on one that commits. {@code cancel} returns true
  * only if it withdrew the call from the queue; otherwise the future still gets the verdict.
  */
 public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {}

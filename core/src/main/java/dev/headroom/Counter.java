@@ -1,6 +1,6 @@
 package dev.headroom;
 
-import dev.headroom.internal.DefinedCounter;
+import dev.headroom.internal.model.DefinedCounter;
 import java.math.BigDecimal;
 import java.util.Optional;
 
@@ -8,8 +8,7 @@ import java.util.Optional;
  * One item of a {@link Stock}, or one subject of a {@link Limit}. Counters are equal when their
  * kind, name, key and window unit are.
  *
- * <p>The ledger keeps no limit's amount or zone. So a limit's counter that Headroom read back from
- * it can name a line to refund, confirm or settle, and other calls refuse it.
+ * <p>A counter from an outcome or a look-up works in every call. It follows the newest {@link Limit} of its name that the instance has met, or else the stored amount and zone.
  */
 public sealed interface Counter permits DefinedCounter {
   /** Returns the name of the stock or the limit. */
@@ -22,6 +21,9 @@ public sealed interface Counter permits DefinedCounter {
   /** Returns how often a limit starts again; empty for stock and for a limit that never does. */
   Optional<Window.Unit> windowUnit();
 
+  /** On the counter that a limit function is given, returns the window that it is asked about. */
+  Optional<Window.Span> window();
+
   default Line line(long amount) {
     return line(BigDecimal.valueOf(amount));
   }
@@ -30,11 +32,11 @@ public sealed interface Counter permits DefinedCounter {
     return new Line(this, amount);
   }
 
-  /** Returns this counter with a limit that you fetched, fixed at the first use in a window. */
+  /** Returns this counter with a limit that you fetched, which takes the place of its Limit's. */
   default Counter withLimit(long limit) {
     return withLimit(BigDecimal.valueOf(limit));
   }
 
-  /** Returns this counter with a limit that you fetched, fixed at the first use in a window. */
+  /** Returns this counter with a limit that you fetched, which takes the place of its Limit's. */
   Counter withLimit(BigDecimal limit);
 }

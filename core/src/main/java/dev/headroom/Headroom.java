@@ -125,7 +125,7 @@ public interface Headroom extends Writes<Outcome> {
         progress);
   }
 
-  /** Returns a view with its own counters and ids. No transaction of Headroom's spans tenants. */
+  /** Returns a view with its own counters and ids. */
   Headroom tenant(String tenant);
 
   /**

@@ -1,5 +1,8 @@
 package dev.headroom;
 
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -20,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private final List<HeadroomListener> listeners = new ArrayList<>();
-  private Clock clock = Clock.systemUTC();
+  private @Nullable Clock clock;
+ private @Nullable Executor executor;
+ private BooleanSupplier callersTransaction = () -> false;
   private Duration timeout = Duration.ofSeconds(10);
   private int queueCapacity = 20_000;
   private int maxBatchSize = 2_048;
@@ -35,7 +40,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   /** Returns {@code this}. */
   protected abstract B self();
 
-  /** The clock for windows and for holds' deadlines. Default: the system's. */
+  /** The clock for windows and for holds' deadlines. Default: the database's time. */
   @CanIgnoreReturnValue
   public B clock(Clock clock) {
     this.clock = requireNonNull(clock, "clock");
@@ -56,7 +61,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return timeout;
   }
 
-  /** How many calls may wait for an answer before more are refused. Default: 20,000. */
+  /** How many calls may wait for an answer before more are refused. A quarter as many again are kept for counters and tenants that did not fill the queue. Default: 20,000. */
   @CanIgnoreReturnValue
   public B queueCapacity(int calls) {
     this.queueCapacity = within("queueCapacity", calls, 10_000_000);
@@ -71,8 +76,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * The most batches that run at once, each on a connection: 1 to 256. One tenant seldom needs more
-   * than two. Default: 20.
+   * The most batches that run at once, each on a connection: 1 to 256. One server seldom needs more than two. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {
@@ -95,7 +99,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
-  /** The most holds in one sweep: 1 to 10,000. Default: 500. */
+  /** The most lines of holds in one sweep: 1 to 10,000. Default: 500. */
   @CanIgnoreReturnValue
   public B sweepChunk(int holds) {
     this.sweepChunk = within("sweepChunk", holds, 10_000);
@@ -114,6 +118,26 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
+  /**
+   * Where futures complete, and where limit functions run when not on the calling thread. No commit
+   * ever waits for it. Default: threads of Headroom's own, which grow in number while they block.
+   */
+  @CanIgnoreReturnValue
+  public B executor(Executor executor) {
+    this.executor = requireNonNull(executor, "executor");
+    return self();
+  }
+
+  /**
+   * For frameworks: tells whether the calling thread is in a transaction. A limit function then
+   * runs on another thread for a call on its own, where it cannot see what may be rolled back.
+   */
+  @CanIgnoreReturnValue
+  public B callersTransaction(BooleanSupplier isOpen) {
+    this.callersTransaction = requireNonNull(isOpen, "isOpen");
+    return self();
+  }
+
   /** Adds a listener, for metrics. */
   @CanIgnoreReturnValue
   public B listener(HeadroomListener listener) {
@@ -127,11 +151,11 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /** Starts the engine on the store. Closing the result closes the store. */
-  protected final StoreHeadroom start(CounterStore store) {
+  protected final StoreHeadroom start(CounterStore store, Supplier<Clock> clockIfNoneIsGiven) {
     return new StoreHeadroom(
         store,
         new Settings(
-            clock,
+            clock != null ? clock : clockIfNoneIsGiven.get(),
             timeout,
             queueCapacity,
             maxBatchSize,
@@ -140,7 +164,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
             sweepInterval,
             sweepChunk,
             retention,
-            listeners()));
+executor, callersTransaction, listeners()));
   }
 
   private static int within(String field, int value, int max) {

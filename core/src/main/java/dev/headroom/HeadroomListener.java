@@ -18,7 +18,7 @@ public interface HeadroomListener {
     CONNECTION,
     /** The commit got no answer. */
     UNKNOWN_COMMIT,
-    /** Expired holds had to be given back first. */
+    /** Many expired holds had to be given back first, or one was confirmed or expired meanwhile. */
     EXPIRED_HOLDS,
     /** One request failed or ran out of time, so the rest of its batch ran without it. */
     SPLIT
@@ -32,6 +32,15 @@ public interface HeadroomListener {
 
   /** A call with valid input ended in an exception. */
   default void onFailure(Operation operation, Throwable failure, long nanos) {}
+
+  /**
+   * In place of {@link #onOutcome}: a joined call was applied, and its transaction rolled back or
+   * ends where Headroom cannot see it.
+   */
+  default void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {}
+
+  /** A limit function threw or hung at a refresh, so the last known amount stays in force. */
+  default void onLimitFailure(Throwable failure) {}
 
   /** A transaction was begun or joined for this many requests. */
   default void onAttempt(int batchSize) {}

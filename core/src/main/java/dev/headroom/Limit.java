@@ -1,26 +1,26 @@
 package dev.headroom;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.internal.Amounts;
-import dev.headroom.internal.DefinedCounter;
-import dev.headroom.internal.LimitSource;
-import dev.headroom.internal.Texts;
 import java.math.BigDecimal;
-import java.math.BigInteger;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import java.time.Duration;
+import dev.headroom.internal.Durations;
 import java.util.function.Function;
+import dev.headroom.internal.Micros;
 import org.jspecify.annotations.Nullable;
-
-/** A family of counters that may each be used up to an amount, for ever or per window. */
+import dev.headroom.internal.Texts;
+import static java.util.Objects.requireNonNull;
+/**
+ * A family of counters that may each be used up to an amount, for ever or per window. Each request
+ * meets the amount that its source gives at the time, unless {@link Writes#setLimit} overrides it.
+ */
 public final class Limit {
-  private final String name;
-  private final @Nullable Window window;
-  private final LimitSource source;
+  private final Definition definition;
 
-  private Limit(String name, @Nullable Window window, LimitSource source) {
-    this.name = name;
-    this.window = window;
-    this.source = source;
+  private Limit(Definition definition) {
+    this.definition = definition;
   }
 
   /** Starts a definition. The name is 1 to 255 UTF-8 bytes. */
@@ -29,17 +29,34 @@ public final class Limit {
   }
 
   public String name() {
-    return name;
+    return definition.name();
   }
 
   /** Returns the counter of one subject. The key is 1 to 255 UTF-8 bytes, compared exactly. */
   public Counter counter(String key) {
-    return new DefinedCounter(name, key, window, source);
+    return new DefinedCounter(definition, key);
+  }
+
+  /** Returns this limit with its function's answers used for so long: 1 ms to 366 days. Default: 1 minute. */
+  @CheckReturnValue
+  public Limit refreshedEvery(Duration period) {
+    Durations.within("refreshedEvery", period, Duration.ofMillis(1), Duration.ofDays(366));
+    return new Limit(definition.refreshed(Micros.of(period)));
+  }
+
+  /**
+   * Returns this limit with the amount from a function or from {@link Counter#withLimit} kept, once
+   * a window has been used, until that window ends.
+   */
+  @CheckReturnValue
+  public Limit fixedPerWindow() {
+    return new Limit(definition.refreshed(Micros.NEVER));
   }
 
   @Override
   public String toString() {
-    return "Limit[" + name + (window == null ? "" : " per " + window.unit()) + "]";
+    Window window = definition.window();
+    return "Limit[" + name() + (window == null ? "" : " per " + window.unit()) + "]";
   }
 
   /** A limit that still lacks its amount. */
@@ -64,41 +81,29 @@ public final class Limit {
 
     /** The same amount for every key. */
     public Limit of(BigDecimal limit) {
-      return new Limit(name, window, new LimitSource.Constant(Amounts.checked("limit", limit)));
+      return from(new Definition.Constant(Amounts.checked("limit", limit)));
     }
 
     /**
-     * An amount for each key, fixed at its first use in a window. The function runs on the calling
-     * thread before the call takes any lock. If it throws, that call throws and records nothing.
+     * An amount for each key and {@link Counter#window() window}, asked for again after {@link
+     * #refreshedEvery}. For a window's first amount the function runs on the calling thread of a
+     * blocking call; if it throws, that call throws and records nothing. Refreshes run on another
+     * thread; if one throws or hangs, the last known amount stays in force.
      *
      * @param limitOf returns a {@code BigDecimal}, {@code BigInteger}, {@code Long} or {@code
      *     Integer}
      */
     public Limit of(Function<? super Counter, ? extends Number> limitOf) {
-      requireNonNull(limitOf, "limitOf");
-      return new Limit(name, window, new LimitSource.Lookup(c -> exact(limitOf.apply(c))));
+      return from(new Definition.Lookup(requireNonNull(limitOf, "limitOf")));
     }
 
     /** No amount of its own: a counter's first use in a window needs {@link Counter#withLimit}. */
     public Limit ofGivenAmounts() {
-      return of(
-          counter -> {
-            throw new IllegalArgumentException(
-                counter + " has no limit yet; pass it with withLimit");
-          });
+      return from(Definition.Implied.STORED);
     }
 
-    private static BigDecimal exact(Number limit) {
-      String field = "the limit function's result";
-      requireNonNull(limit, field);
-      if (limit instanceof BigDecimal decimal) {
-        return Amounts.checked(field, decimal);
-      }
-      if (limit instanceof Long || limit instanceof Integer || limit instanceof BigInteger) {
-        return Amounts.checked(field, new BigDecimal(limit.toString()));
-      }
-      throw new IllegalArgumentException(
-          field + " must be a BigDecimal, BigInteger, Long or Integer, not " + limit.getClass());
+    private Limit from(Definition.Amount amount) {
+      return new Limit(new Definition(name, window, amount, Definition.DEFAULT_REFRESH));
     }
   }
 }

@@ -11,7 +11,7 @@ public interface Maintenance {
    * Gives back one chunk of holds that are past their deadline. No verdict depends on this: it
    * keeps the hold table small and the history current.
    *
-   * @return how many holds it expired
+   * @return how many holds it gave back on one counter or more; 0 if none was due
    */
   @CanIgnoreReturnValue
   int sweep();

@@ -8,8 +8,7 @@ import java.math.BigDecimal;
  * @param counter the counter that changed
  * @param usedChange positive when taken, negative when given back
  * @param limitChange what a restock, recount or {@code setLimit} added to the limit
- * @param balance the counter just after the change, as its history shows it: a hold counts as used
- *     there until its expiry has been recorded
+ * @param balance the counter just after the change
  */
 public record Movement(
     Counter counter, BigDecimal usedChange, BigDecimal limitChange, Balance balance) {}

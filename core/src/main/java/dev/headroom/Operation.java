@@ -16,5 +16,6 @@ public enum Operation {
   REFUND,
   CANCEL,
   /** Headroom gave back a hold that had reached its deadline. */
-  EXPIRE
+  EXPIRE,
+  CLEAR_LIMIT
 }

@@ -28,11 +28,18 @@ public sealed interface Outcome {
    * @param movements one for each counter that changed; a full confirm changes none
    * @param expiresAt the hold's deadline, after {@code reserve}, {@code adjust} and {@code extend}
    * @param replayed whether this repeats an earlier verdict
+   * @param early whether this is a release or cancel of an id that the ledger did not know: its
+   *     request has not arrived, or retention has removed it. Nothing was given back.
    */
-  record Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed)
+  record Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed, boolean early)
       implements Outcome {
     public Applied {
       movements = List.copyOf(movements);
+    }
+
+    /** The outcome of anything but an early undo. */
+    public Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed) {
+      this(movements, expiresAt, replayed, false);
     }
 
     @CanIgnoreReturnValue

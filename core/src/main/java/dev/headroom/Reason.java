@@ -22,6 +22,6 @@ public enum Reason {
   ORIGINAL_REJECTED,
   /** Only deductions and holds can be refunded; only they and restocks can be cancelled. */
   NOT_REVERSIBLE,
-  /** A restock or recount came between reading the level and this recount. */
+  /** A restock or recount changed the stock between reading the level and this recount. */
   STALE_LEVEL
 }

@@ -1,7 +1,7 @@
 package dev.headroom;
 
-import dev.headroom.internal.DefinedCounter;
-import dev.headroom.internal.LimitSource;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.Texts;
 
 /**
@@ -20,6 +20,6 @@ public record Stock(String name) {
 
   /** Returns the counter of one item. The key is 1 to 255 UTF-8 bytes, compared exactly. */
   public Counter counter(String key) {
-    return new DefinedCounter(name, key, null, LimitSource.Implied.RECEIVED);
+    return new DefinedCounter(Definition.ofStock(name), key);
   }
 }

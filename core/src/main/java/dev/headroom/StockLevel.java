@@ -11,7 +11,7 @@ import java.math.BigDecimal;
  * @param counter what was read
  * @param balance where it stood
  * @param held the part of {@code used} in holds that had not reached their deadline
- * @param revision changes with every restock and recount
+ * @param revision changes whenever a restock or recount changes the stock
  */
 public record StockLevel(Counter counter, Balance balance, BigDecimal held, long revision) {
   public StockLevel {
@@ -20,9 +20,9 @@ public record StockLevel(Counter counter, Balance balance, BigDecimal held, long
     held = Amounts.plain(held);
   }
 
-  /** Returns what is available plus what is held. */
+  /** Returns what was received, less what was sold or lost. Holds do not change it. */
   public BigDecimal onHand() {
-    return Amounts.plain(balance.available().add(held));
+    return Amounts.plain(balance.limit().subtract(balance.used()).add(held));
   }
 
   /** Pairs this level with what was found on the shelf, for {@link Writes#recount}. */

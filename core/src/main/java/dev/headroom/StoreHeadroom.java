@@ -1,5 +1,7 @@
 package dev.headroom;
 
+import java.time.Clock;
+import dev.headroom.spi.TransactionEnd;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.internal.Settings;
@@ -30,7 +32,12 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
    *     {@code commit} keeps the work without committing it
    */
   public Headroom joinedTo(CounterStore callersTransaction) {
-    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"));
+    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), null);
+  }
+
+  /** As {@link #joinedTo(CounterStore)}, for a transaction whose end the listeners can wait for. */
+  public Headroom joinedTo(CounterStore callersTransaction, TransactionEnd end) {
+    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
   }
 
   @Override
@@ -58,7 +65,7 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
     }
 
     public StoreHeadroom build() {
-      return start(store);
+      return start(store, Clock::systemUTC);
     }
   }
 }

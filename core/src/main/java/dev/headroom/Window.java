@@ -1,5 +1,6 @@
 package dev.headroom;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import java.time.ZoneId;
@@ -20,6 +21,14 @@ public record Window(Unit unit, ZoneId zone) {
     MONTH,
     YEAR
   }
+
+  /**
+   * One occurrence of a window.
+   *
+   * @param start its first instant
+   * @param end the instant at which the next one begins
+   */
+  public record Span(Instant start, Instant end) {}
 
   public Window {
     requireNonNull(unit, "unit");

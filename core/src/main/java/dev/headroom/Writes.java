@@ -1,5 +1,20 @@
 package dev.headroom;
 
+import dev.headroom.internal.ops.Adjust;
+import dev.headroom.internal.ops.Cancel;
+import dev.headroom.internal.ops.ClearLimit;
+import dev.headroom.internal.ops.Confirm;
+import dev.headroom.internal.ops.ConfirmOrRetake;
+import dev.headroom.internal.ops.ConfirmPart;
+import dev.headroom.internal.ops.Deduct;
+import dev.headroom.internal.ops.Extend;
+import dev.headroom.internal.ops.Recount;
+import dev.headroom.internal.ops.Refund;
+import dev.headroom.internal.ops.Release;
+import dev.headroom.internal.ops.Reserve;
+import dev.headroom.internal.ops.Restock;
+import dev.headroom.internal.ops.SetLimit;
+import dev.headroom.internal.ops.Settle;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CheckReturnValue;
@@ -23,8 +38,13 @@ import java.util.List;
  */
 @CheckReturnValue
 public interface Writes<R> {
+  /** Runs a write. Every other method ends here, so a wrapper needs only this one. */
+  R submit(Write write);
+
   /** Takes the amounts, if every one fits. */
-  R deduct(String requestId, List<Line> lines);
+  default R deduct(String requestId, List<Line> lines) {
+ return submit(new Deduct(requestId, lines));
+}
 
   /** Takes the amount, if it fits. */
   default R deduct(String requestId, Line line) {
@@ -32,7 +52,9 @@ public interface Writes<R> {
   }
 
   /** Adds to stock, unconditionally. */
-  R restock(String requestId, List<Line> lines);
+  default R restock(String requestId, List<Line> lines) {
+ return submit(new Restock(requestId, lines));
+}
 
   /** Adds to stock, unconditionally. */
   default R restock(String requestId, Line line) {
@@ -40,19 +62,27 @@ public interface Writes<R> {
   }
 
   /** Overrides a counter's limit for the current window. What is used stays. */
-  R setLimit(String requestId, Counter counter, BigDecimal limit);
+  default R setLimit(String requestId, Counter counter, BigDecimal limit) {
+ return submit(new SetLimit(requestId, counter, limit));
+}
 
   /** Overrides a counter's limit for the current window. What is used stays. */
   default R setLimit(String requestId, Counter counter, long limit) {
     return setLimit(requestId, counter, BigDecimal.valueOf(limit));
   }
 
+  /** Ends a {@code setLimit}, so that the counter's limit follows its source again. */
+  default R clearLimit(String requestId, Counter counter) {
+    return submit(new ClearLimit(requestId, counter));
+  }
+
   /**
    * Corrects stock by the difference between each count and the level read earlier, so that sales
-   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount came
-   * between.
+   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount has changed the stock since.
    */
-  R recount(String requestId, List<StockLevel.Count> counts);
+  default R recount(String requestId, List<StockLevel.Count> counts) {
+ return submit(new Recount(requestId, counts));
+}
 
   /** Corrects one item, as {@link #recount(String, List)} does. */
   default R recount(String requestId, StockLevel.Count count) {
@@ -60,7 +90,9 @@ public interface Writes<R> {
   }
 
   /** Holds the amounts, if every one fits, for a {@code ttl} of 1 ms to 3,650 days. */
-  R reserve(String requestId, Duration ttl, List<Line> lines);
+  default R reserve(String requestId, Duration ttl, List<Line> lines) {
+ return submit(new Reserve(requestId, ttl, lines));
+}
 
   /** Holds the amount, if it fits, for a {@code ttl} of 1 ms to 3,650 days. */
   default R reserve(String requestId, Duration ttl, Line line) {
@@ -71,7 +103,9 @@ public interface Writes<R> {
    * Makes an open hold consist of these lines, or leaves it as it was. A counter that is already in
    * the hold stays in the window that it was taken from.
    */
-  R adjust(String changeId, String requestId, List<Line> lines);
+  default R adjust(String changeId, String requestId, List<Line> lines) {
+ return submit(new Adjust(changeId, requestId, lines));
+}
 
   /** Makes an open hold consist of this line, or leaves it as it was. */
   default R adjust(String changeId, String requestId, Line line) {
@@ -79,17 +113,23 @@ public interface Writes<R> {
   }
 
   /** Moves an open hold's deadline to {@code now + ttl}, unless it is already later. */
-  R extend(String requestId, Duration ttl);
+  default R extend(String requestId, Duration ttl) {
+ return submit(new Extend(requestId, ttl));
+}
 
   /** Keeps all that is held. Before the deadline, this touches no counter. */
-  R confirm(String requestId);
+  default R confirm(String requestId) {
+ return submit(new Confirm(requestId));
+}
 
   /**
    * Keeps a part of the hold, once, and gives back the rest.
    *
    * @throws IllegalArgumentException if a held counter is not listed; list it with 0 to keep none
    */
-  R confirm(String requestId, List<Line> lines);
+  default R confirm(String requestId, List<Line> lines) {
+ return submit(new ConfirmPart(requestId, lines));
+}
 
   /** Keeps a part of a hold of one counter, once, and gives back the rest. */
   default R confirm(String requestId, Line line) {
@@ -97,14 +137,18 @@ public interface Writes<R> {
   }
 
   /** Confirms the hold or, if it has expired, takes it again from its own windows if it fits. */
-  R confirmOrRetake(String requestId);
+  default R confirmOrRetake(String requestId) {
+ return submit(new ConfirmOrRetake(requestId));
+}
 
   /**
    * Replaces a hold, open or expired, with what was really spent, even if that passes the limit.
    *
    * @throws IllegalArgumentException unless the lines list exactly the hold's counters
    */
-  R settle(String requestId, List<Line> lines);
+  default R settle(String requestId, List<Line> lines) {
+ return submit(new Settle(requestId, lines));
+}
 
   /** Settles a hold of one counter. */
   default R settle(String requestId, Line line) {
@@ -112,10 +156,14 @@ public interface Writes<R> {
   }
 
   /** Gives back a hold. If the request has not arrived yet, it will be rejected when it does. */
-  R release(String requestId);
+  default R release(String requestId) {
+ return submit(new Release(requestId));
+}
 
   /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
-  R refund(String refundId, String requestId, List<Line> lines);
+  default R refund(String refundId, String requestId, List<Line> lines) {
+ return submit(new Refund(refundId, requestId, lines));
+}
 
   /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
   default R refund(String refundId, String requestId, Line line) {
@@ -126,7 +174,9 @@ public interface Writes<R> {
    * Undoes whatever still stands of a deduction, a hold or a restock. If the request has not
    * arrived yet, it will be rejected when it does.
    */
-  R cancel(String requestId);
+  default R cancel(String requestId) {
+ return submit(new Cancel(requestId));
+}
 
   private static List<Line> only(Line line) {
     return List.of(requireNonNull(line, "line"));

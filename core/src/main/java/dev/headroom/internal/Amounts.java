@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 public final class Amounts {
   private static final int MAX_WHOLE_DIGITS = 20;
   private static final int MAX_DECIMALS = 8;
+  private static final int MAX_SCALE = 38;
 
   /** Stripping zeros is quadratic, so a number padded beyond reason is refused unread. */
   private static final int MAX_UNSCALED_BITS = 4096;
@@ -24,11 +25,8 @@ public final class Amounts {
       throw new IllegalArgumentException(field + " must be 0 or more");
     }
     if (amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS
-        && (long) amount.precision() - amount.scale() <= MAX_WHOLE_DIGITS) {
-      BigDecimal plain = plain(amount);
-      if (plain.scale() <= MAX_DECIMALS) {
-        return plain;
-      }
+        && (long) amount.precision() - amount.scale() <= MAX_WHOLE_DIGITS && (amount.scale() <= MAX_DECIMALS || amount.stripTrailingZeros().scale() <= MAX_DECIMALS)) {
+      return plain(amount);
     }
     throw new IllegalArgumentException(
         "%s must have at most %s digits before the point and %s after it"
@@ -40,7 +38,11 @@ public final class Amounts {
     if (amount.scale() == 0) {
       return amount;
     }
-    BigDecimal stripped = amount.stripTrailingZeros();
+    BigDecimal stripped = amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS ? amount.stripTrailingZeros() : amount;
+    // Writing such a number out, or adding to it, would take minutes.
+    if (Math.abs((long) stripped.scale()) > MAX_SCALE) {
+      throw new IllegalArgumentException("An amount has far more digits than a counter can hold");
+    }
     return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
   }
 }

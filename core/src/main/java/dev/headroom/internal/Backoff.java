@@ -1,5 +1,6 @@
 package dev.headroom.internal;
 
+import java.util.random.RandomGenerator;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -9,8 +10,12 @@ public final class Backoff {
   private Backoff() {}
 
   public static void pause(int failures, Duration cap) {
+    LockSupport.parkNanos(nanos(failures, cap, ThreadLocalRandom.current()));
+  }
+
+  public static long nanos(int failures, Duration cap, RandomGenerator dice) {
     long ceiling =
         Math.min(cap.toNanos(), Duration.ofMillis(1).toNanos() << Math.min(failures, 20));
-    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(ceiling));
+    return dice.nextLong(ceiling);
   }
 }

@@ -52,6 +52,16 @@ public final class GuardedListener implements HeadroomListener {
   }
 
   @Override
+  public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
+    tell(l -> l.onUncommitted(operation, outcome, nanos));
+  }
+
+  @Override
+  public void onLimitFailure(Throwable failure) {
+    tell(l -> l.onLimitFailure(failure));
+  }
+
+  @Override
   public void onAttempt(int batchSize) {
     tell(l -> l.onAttempt(batchSize));
   }

@@ -1,5 +1,7 @@
 package dev.headroom.internal;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -13,6 +15,10 @@ public final class Micros {
 
   public static long of(Instant instant) {
     return Math.multiplyExact(instant.getEpochSecond(), 1_000_000) + instant.getNano() / 1_000;
+  }
+
+  public static long of(Duration duration) {
+    return TimeUnit.MICROSECONDS.convert(duration);
   }
 
   public static Instant toInstant(long micros) {

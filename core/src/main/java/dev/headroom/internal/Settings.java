@@ -1,5 +1,7 @@
 package dev.headroom.internal;
 
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.Executor;
 import dev.headroom.HeadroomListener;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,7 +18,7 @@ public record Settings(
     Duration sweepInterval,
     int sweepChunk,
     @Nullable Duration retention,
-    HeadroomListener listener) {
+@Nullable Executor executor, BooleanSupplier callersTransaction, HeadroomListener listener) {
 
   public long now() {
     return Micros.of(clock.instant());

@@ -1,45 +1,55 @@
 package dev.headroom.spi;
 
-import dev.headroom.Counter;
 import dev.headroom.internal.Amounts;
-import dev.headroom.internal.rules.CounterKeys;
 import java.math.BigDecimal;
-
+import dev.headroom.internal.Micros;
+import static java.math.BigDecimal.ZERO;
 /**
- * One counter in one window. Amounts need 30 digits before the point and 8 after it.
+ * One counter in one window. Amounts need 30 digits before the point and 8 after it. Times are
+ * epoch microseconds, with {@code Long.MAX_VALUE} for none.
  *
- * @param key its identity within a tenant
+ * @param id its identity, and its window's zone
  * @param limit the rule's limit
  * @param used the rule's used
- * @param version how many transactions have changed it; 0 until its first use
- * @param revision how many restocks and recounts it has had
- * @param pinned whether the limit is fixed, so that a constant in the code does not replace it
- * @param everHeld whether it has ever had a hold
- * @param resetsAt the window's end in epoch microseconds, or {@code Long.MAX_VALUE}
+ * @param version how many transactions have added to its history or opened it; 0 until then
+ * @param revision how many restocks and recounts have changed it
+ * @param source where the limit came from
+ * @param limitAt when a function last gave the limit
+ * @param nextDue no hold on it has an earlier deadline
+ * @param startsAt the window's start
+ * @param resetsAt the window's end
  */
-public record CounterRow(
-    Key key,
-    BigDecimal limit,
-    BigDecimal used,
-    long version,
-    long revision,
-    boolean pinned,
-    boolean everHeld,
-    long resetsAt) {
+public record CounterRow(CounterId id, BigDecimal limit, BigDecimal used, long version, long revision, Source source,
+    long limitAt, long nextDue, long startsAt, long resetsAt) {
+  /** Where a limit came from. It is stored by name. */
+  public enum Source {
+    RECEIVED, CONSTANT, GIVEN, FUNCTION, OVERRIDE
+  }
 
   public CounterRow {
     limit = Amounts.plain(limit);
     used = Amounts.plain(used);
   }
 
-  /** Returns the counter that the key spells, for a store that shows names to its users. */
-  public Counter counter() {
-    return CounterKeys.counterOf(key);
+  /** Returns the row of a counter that has nothing. A window of it ends at the given time. */
+  public static CounterRow empty(CounterId id, long now) {
+    long edge = id.hasWindows() ? now : Micros.NEVER;
+    return new CounterRow(id, ZERO, ZERO, 0, 0, id.isStock() ? Source.RECEIVED : Source.GIVEN, 0, Micros.NEVER, edge, edge);
   }
 
   /** Returns this row with another {@code used} and version. */
   public CounterRow with(BigDecimal used, long version) {
-    return new CounterRow(key, limit, used, version, revision, pinned, everHeld, resetsAt);
+    return new CounterRow(id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+  }
+
+  /** Returns this row with another {@code nextDue}. */
+  public CounterRow dueAt(long nextDue) {
+    return new CounterRow(id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+  }
+
+  /** Returns whether it says no more than a missing row would, so that retention may delete it. */
+  public boolean isBlank() {
+    return version == 0 || (id.isStock() && revision == 0 && limit.signum() == 0 && used.signum() == 0);
   }
 
   /**

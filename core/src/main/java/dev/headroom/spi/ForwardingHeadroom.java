@@ -1,5 +1,6 @@
 package dev.headroom.spi;
 
+import dev.headroom.Write;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
@@ -40,73 +41,8 @@ public abstract class ForwardingHeadroom implements Headroom {
   }
 
   @Override
-  public Outcome deduct(String requestId, List<Line> lines) {
-    return write(h -> h.deduct(requestId, lines));
-  }
-
-  @Override
-  public Outcome restock(String requestId, List<Line> lines) {
-    return write(h -> h.restock(requestId, lines));
-  }
-
-  @Override
-  public Outcome setLimit(String requestId, Counter counter, BigDecimal limit) {
-    return write(h -> h.setLimit(requestId, counter, limit));
-  }
-
-  @Override
-  public Outcome recount(String requestId, List<StockLevel.Count> counts) {
-    return write(h -> h.recount(requestId, counts));
-  }
-
-  @Override
-  public Outcome reserve(String requestId, Duration ttl, List<Line> lines) {
-    return write(h -> h.reserve(requestId, ttl, lines));
-  }
-
-  @Override
-  public Outcome adjust(String changeId, String requestId, List<Line> lines) {
-    return write(h -> h.adjust(changeId, requestId, lines));
-  }
-
-  @Override
-  public Outcome extend(String requestId, Duration ttl) {
-    return write(h -> h.extend(requestId, ttl));
-  }
-
-  @Override
-  public Outcome confirm(String requestId) {
-    return write(h -> h.confirm(requestId));
-  }
-
-  @Override
-  public Outcome confirm(String requestId, List<Line> lines) {
-    return write(h -> h.confirm(requestId, lines));
-  }
-
-  @Override
-  public Outcome confirmOrRetake(String requestId) {
-    return write(h -> h.confirmOrRetake(requestId));
-  }
-
-  @Override
-  public Outcome settle(String requestId, List<Line> lines) {
-    return write(h -> h.settle(requestId, lines));
-  }
-
-  @Override
-  public Outcome release(String requestId) {
-    return write(h -> h.release(requestId));
-  }
-
-  @Override
-  public Outcome refund(String refundId, String requestId, List<Line> lines) {
-    return write(h -> h.refund(refundId, requestId, lines));
-  }
-
-  @Override
-  public Outcome cancel(String requestId) {
-    return write(h -> h.cancel(requestId));
+  public Outcome submit(Write write) {
+    return write(write::on);
   }
 
   @Override

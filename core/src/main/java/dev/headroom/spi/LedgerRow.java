@@ -1,18 +1,49 @@
 package dev.headroom.spi;
 
-/**
- * A request, or a page of a counter's history. They share one table, so that one statement writes
- * both.
- *
- * @param key its identity within a tenant; for a request, its id
- * @param writtenAt its last change, in epoch microseconds
- * @param body up to 8 MB that only the engine reads
- */
-@SuppressWarnings("ArrayRecordComponent") // Passed through to the driver, and never compared.
-public record LedgerRow(Key key, long writtenAt, byte[] body) {
+/** A request, or a page of a counter's history. They share one table, so that one statement writes both. */
+public sealed interface LedgerRow {
+  /** Returns its last change, in epoch microseconds. */
+  long writtenAt();
 
-  /** Returns a row without a body, for locking a key in a transaction that will not keep it. */
-  public static LedgerRow placeholder(Key key) {
-    return new LedgerRow(key, 0, new byte[0]);
+  /** Returns JSON in ASCII, which a store need not understand. */
+  String body();
+
+  /**
+   * A request.
+   *
+   * @param id its identity
+   * @param writtenAt its last change
+   * @param body all of the body, or as much as was asked for
+   * @param size the length of the whole body
+   */
+  record OfRequest(RequestId id, long writtenAt, String body, int size) implements LedgerRow {
+    public OfRequest(RequestId id, long writtenAt, String body) {
+      this(id, writtenAt, body, body.length());
+    }
+
+    /** Returns a row for locking an id in a transaction that will not keep it. */
+    public static OfRequest placeholder(RequestId id) {
+      return new OfRequest(id, 0, "");
+    }
+  }
+
+  /**
+   * A page of history. The first three components are its identity.
+   *
+   * @param counter whose history it is
+   * @param position the cursor of its last entry
+   * @param attempt the token of the attempt that wrote it. A page may be inserted before its
+   *     counter is locked, and must not then wait for a rival's page at the same position.
+   * @param writtenAt when it was decided
+   * @param body its entries
+   */
+  record OfHistory(CounterId counter, long position, long attempt, long writtenAt, String body) implements LedgerRow {
+    /** A position is the counter's version, then this many bits for the place in the transaction. */
+    private static final int PLACE_BITS = 20;
+
+    /** Returns the position before all that the transaction which reached this version wrote. */
+    public static long startOf(long version) {
+      return version << PLACE_BITS;
+    }
   }
 }

@@ -10,7 +10,7 @@ public final class StoreException extends RuntimeException {
   public enum Kind {
     /** The database rolled the whole transaction back, as after a deadlock. */
     ROLLED_BACK,
-    /** A row stayed locked by someone else for longer than the transaction's patience. */
+    /** A row stayed locked by someone else for longer than the transaction's lock wait. */
     LOCKED,
     /** There is no working connection. */
     UNAVAILABLE,

@@ -2,46 +2,41 @@ package dev.headroom.spi;
 
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 /**
- * Reads that neither take locks nor wait for them. Lists of keys are sorted, distinct and not
- * empty. Rows that do not exist are left out. Times are epoch microseconds.
+ * Reads that neither take locks nor wait for them. Lists of ids are sorted, distinct and not empty.
+ * Rows that do not exist are left out. Times are epoch microseconds.
  */
 public interface StoreReader {
   /** Returns these counters, in any order. */
-  List<CounterRow> counters(String tenant, List<Key> keys);
+  List<CounterRow> counters(List<CounterId> ids);
 
   /**
-   * Returns these counters with the sums of their holds, all from one snapshot.
+   * Returns these counters of one tenant with the sums of their holds, all of one moment.
    *
    * @param now holds that expire up to this time are due
    * @param horizon holds that expire after this time are not read
    */
-  List<CounterRow.WithHolds> countersWithHolds(
-      String tenant, List<Key> keys, long now, long horizon);
+  List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon);
 
-  Optional<LedgerRow> request(String tenant, Key id);
+  Optional<LedgerRow.OfRequest> request(RequestId id);
 
-  /** Returns up to {@code max} holds of these counters that expire up to {@code now}. */
-  List<HoldRow> dueHolds(String tenant, List<Key> counters, long now, int max);
+  /** Returns the first holds, in {@link HoldRow#ORDER}, with deadlines after one time and up to another. */
+  List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max);
 
-  /**
-   * Returns the next holds of all tenants that expire up to {@code now}, ordered by deadline,
-   * tenant, counter and id.
-   */
-  List<HoldRow> scanDueHolds(long now, @Nullable HoldRow after, int max);
+  /** Returns a counter's next pages of history. */
+  List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max);
 
-  /** Returns the next counters in key order. */
-  List<CounterRow> scanCounters(String tenant, Key after, int max);
+  /** Returns the first pages of one tenant's counters after one, up to and including another. */
+  List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max);
 
-  /** Returns the next rows of the ledger in key order, up to and including {@code last}. */
-  List<LedgerRow> scanLedger(String tenant, Key after, Key last, int max);
+  /** Returns the tenant's next counters. */
+  List<CounterRow> scanCounters(CounterId after, int max);
 
-  /** As {@link #scanLedger}, but the bodies may be left empty. */
-  default List<LedgerRow> scanLedgerTimes(String tenant, Key after, Key last, int max) {
-    return scanLedger(tenant, after, last, max);
-  }
+  /** Returns the tenant's next requests with their sizes. The bodies may be left empty. */
+  List<LedgerRow.OfRequest> scanRequests(RequestId after, int max);
+
+  /** Returns the counters of all tenants whose {@code nextDue} has come, the earliest first. */
+  List<CounterRow> scanDueCounters(long now, int max);
 
   /** Returns the next tenant that has a counter or a ledger row, in any fixed order from "". */
   Optional<String> nextTenant(String after);

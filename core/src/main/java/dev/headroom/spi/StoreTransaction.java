@@ -1,19 +1,18 @@
 package dev.headroom.spi;
 
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.function.BooleanSupplier;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
-
 /**
- * One tenant's transaction, used by one thread. The engine locks the requests that a batch names,
- * then claims its new ids, then locks counters, and only then writes. Lists are never empty. Those
- * of the locking methods are sorted by key, and must be locked in that order. Locks last until the
- * transaction ends.
+ * A transaction, used by one thread. The engine locks the requests that a batch names, claims its
+ * new ids, locks counters, and only then touches holds. Lists are never empty. Those of the locking
+ * methods are sorted, and must be locked in that order. Locks last until the transaction ends.
  */
 public interface StoreTransaction extends StoreReader, AutoCloseable {
-  /** Locks those of the requests that exist, and returns their newest state. */
-  List<LedgerRow> lockRequests(List<Key> ids);
+  /** Locks those of the requests that exist, and returns their newest state, with bodies cut to this length. */
+  List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody);
 
   /**
    * Inserts each row whose key is free, and leaves the others as they are. If another transaction
@@ -21,13 +20,24 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
    *
    * @return true only if every row was inserted
    */
-  boolean claim(List<LedgerRow> rows);
+  boolean claim(List<? extends LedgerRow> rows);
 
   /** Inserts each counter that does not exist, and leaves the others as they are. */
   void createCounters(List<CounterRow> rows);
 
   /** Locks those of the counters that exist, and returns their newest state. */
-  List<CounterRow> lockCounters(List<Key> keys);
+  List<CounterRow> lockCounters(List<CounterId> ids);
+
+  /** As {@link #holds}, for counters that this transaction has locked, and never from an old snapshot. */
+  default List<HoldRow> newestHolds(List<CounterId> counters, long after, long upTo, int max) {
+    return holds(counters, after, upTo, max);
+  }
+
+  /**
+   * Returns the first deadline after the time for each of these locked counters that has one. A
+   * store that cannot be sure may return an earlier time, which must still be after the given one.
+   */
+  Map<CounterId, Long> nextDeadlines(List<CounterId> counters, long after);
 
   /**
    * The conditional UPDATE. For each counter where {@code used + amount <= limit}: locks it, adds
@@ -35,41 +45,39 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
    *
    * @return how many counters it changed
    */
-  int take(SortedMap<Key, BigDecimal> amounts);
+  int take(SortedMap<CounterId, BigDecimal> amounts);
 
   /**
-   * As {@link #take} for one counter, but only if its row is exactly as expected. This saves
-   * reading the row afterwards. A store may always decline.
+   * As {@link #take} for one counter, but only if its row is exactly as expected, and it also sets
+   * {@code nextDue}. This saves reading the row afterwards. A store may always decline.
    */
-  default boolean takeFrom(CounterRow expected, BigDecimal amount) {
+  default boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
     return false;
   }
 
   /**
-   * Locks and overwrites a request if its body is exactly as expected, and returns whether it did.
+   * Overwrites a request and deletes its holds, if all of them are exactly as expected and the test
+   * passes once the request is locked. Otherwise it changes nothing. A store may always decline.
    */
-  default boolean replaceRequest(LedgerRow expected, LedgerRow replacement) {
-    List<LedgerRow> found = lockRequests(List.of(expected.key()));
-    boolean same = !found.isEmpty() && Arrays.equals(found.get(0).body(), expected.body());
-    if (same) {
-      putLedger(List.of(replacement));
-    }
-    return same;
+  default boolean closeHold(LedgerRow.OfRequest expected, LedgerRow.OfRequest closed, List<HoldRow> holds, BooleanSupplier inTime) {
+    return false;
   }
 
   /** Overwrites counters that this transaction has locked. */
   void updateCounters(List<CounterRow> rows);
 
   /** Inserts rows, or overwrites those that exist. Any request among them is locked or claimed. */
-  void putLedger(List<LedgerRow> rows);
+  void putLedger(List<? extends LedgerRow> rows);
 
   void insertHolds(List<HoldRow> rows);
 
-  void deleteHolds(List<HoldRow> rows);
+  /** Deletes the rows, waiting for whoever has locked one, and returns how many were there. */
+  int deleteHolds(List<HoldRow> rows);
 
-  void deleteLedger(List<Key> keys);
+  /** Deletes the rows with these identities. */
+  void deleteLedger(List<? extends LedgerRow> rows);
 
-  void deleteCounters(List<Key> keys);
+  void deleteCounters(List<CounterId> ids);
 
   /**
    * Makes the work durable. If it throws anything but {@link StoreException.Kind#ROLLED_BACK}, the

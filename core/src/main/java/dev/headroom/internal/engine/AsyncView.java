@@ -1,61 +1,58 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.AsyncHeadroom;
-import dev.headroom.Operation;
-import dev.headroom.Outcome;
-import dev.headroom.internal.queue.Call;
-import dev.headroom.internal.rules.Command;
+import dev.headroom.internal.schedule.Call;
 import java.util.concurrent.CancellationException;
+import dev.headroom.internal.plan.Command;
 import java.util.concurrent.CompletableFuture;
+import dev.headroom.internal.plan.Decision;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.plan.Op;
+import dev.headroom.Outcome;
 import java.util.function.Supplier;
-
+import dev.headroom.Write;
 /** One tenant's writes as futures. */
-final class AsyncView extends Commands<CompletableFuture<Outcome>> implements AsyncHeadroom {
-  AsyncView(Engine engine, Scope scope) {
-    super(engine, scope);
-  }
-
+record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
   @Override
-  CompletableFuture<Outcome> run(Operation operation, Supplier<Command> supplier) {
-    long started = System.nanoTime();
-    try {
-      Answer answer =
-          new Answer(engine.commits.newCall(scope.tenant(), supplier.get(), started), started);
-      engine.commits.submit(answer.call, answer::deliver);
-      return answer;
-    } catch (RuntimeException e) {
-      engine.settings.listener().onFailure(operation, e, System.nanoTime() - started);
-      return CompletableFuture.failedFuture(e);
+  public CompletableFuture<Outcome> submit(Write write) {
+    if (!(write instanceof Op.OfUser op)) {
+      return write.on(this);
     }
+    long started = System.nanoTime();
+    Command command = op.check(engine.arguments(tenant, started));
+    Answer answer = new Answer();
+    try {
+      answer.call = engine.commits.submit(command, call -> deliver(answer, command, call::decision, started));
+    } catch (RuntimeException refusal) {
+      deliver(answer, command, () -> { throw refusal; }, started);
+    }
+    return answer;
   }
 
-  private final class Answer extends CompletableFuture<Outcome> {
-    final Call call;
-    private final long started;
-
-    Answer(Call call, long started) {
-      this.call = call;
-      this.started = started;
+  private void deliver(Answer answer, Command command, Supplier<Decision> decision, long started) {
+    Outcome outcome;
+    try {
+      outcome = Outcomes.of(decision.get(), command);
+    } catch (RuntimeException e) {
+      engine.settings.listener().onFailure(command.op().operation(), e, System.nanoTime() - started);
+      answer.completeExceptionally(e);
+      return;
+    } finally {
+      answer.call = null;
     }
+    engine.settings.listener().onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
+    answer.complete(outcome);
+  }
 
-    void deliver() {
-      Operation operation = call.command().operation();
-      Outcome outcome;
-      try {
-        outcome = Outcomes.of(call.decision(), call.command());
-      } catch (RuntimeException e) {
-        engine.settings.listener().onFailure(operation, e, System.nanoTime() - started);
-        completeExceptionally(e);
-        return;
-      }
-      engine.settings.listener().onOutcome(operation, outcome, System.nanoTime() - started);
-      complete(outcome);
-    }
+  private static final class Answer extends CompletableFuture<Outcome> {
+    /** Dropped with the answer, so that a future that is kept does not keep the request twice. */
+    volatile @Nullable Call call;
 
     /** A cancelled future must mean that nothing was applied. */
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-      if (call.withdraw(new CancellationException("Withdrawn from the queue"))) {
+      Call waiting = call;
+      if (waiting != null && waiting.withdraw(new CancellationException("Withdrawn from the queue"))) {
         return super.cancel(mayInterruptIfRunning);
       }
       return isCancelled();

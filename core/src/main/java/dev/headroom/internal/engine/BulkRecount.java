@@ -1,5 +1,6 @@
 package dev.headroom.internal.engine;
 
+import dev.headroom.spi.CounterId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +13,6 @@ import dev.headroom.RequestRecord;
 import dev.headroom.StockLevel;
 import dev.headroom.StockLevel.Count;
 import dev.headroom.internal.Texts;
-import dev.headroom.internal.rules.CounterKeys;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -67,7 +67,7 @@ final class BulkRecount {
 
   /** Stands in for the item, whose key could be too long to keep a million of. */
   private static long digest(Counter counter) {
-    UUID digest = UUID.nameUUIDFromBytes(CounterKeys.series(counter).bytes());
+    UUID digest = UUID.nameUUIDFromBytes(CounterId.seriesOf("", counter).bytes());
     return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
   }
 

@@ -1,28 +1,39 @@
 package dev.headroom.internal.engine;
 
-import dev.headroom.Headroom;
-import dev.headroom.internal.Settings;
-import dev.headroom.internal.audit.Upkeep;
-import dev.headroom.internal.queue.GroupCommit;
-import dev.headroom.internal.transaction.Hints;
-import dev.headroom.internal.transaction.JoinedRunner;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.spi.CounterStore;
-
+import dev.headroom.internal.commit.Failures;
+import java.util.function.Function;
+import dev.headroom.internal.schedule.GroupCommit;
+import dev.headroom.Headroom;
+import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.limits.LimitFunctions;
+import dev.headroom.NotAppliedException;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Semaphore;
+import dev.headroom.internal.Settings;
+import dev.headroom.spi.StoreReader;
+import java.util.concurrent.TimeUnit;
+import dev.headroom.spi.TransactionEnd;
+import dev.headroom.internal.maintenance.Upkeep;
 /** Wires the parts together, and closes them in order. */
 public final class Engine implements AutoCloseable {
-  private static final String DEFAULT_TENANT = "";
+  /** More would only wait for the pool, in the same line as the writes. */
+  private static final int READS_AT_ONCE = 10;
 
   final Settings settings;
-  final LimitLookups limits;
+  final LimitFunctions limits;
   final GroupCommit commits;
   final Upkeep upkeep;
+  final Hints hints = new Hints();
   private final CounterStore store;
-  private final Hints hints = new Hints();
+  private final Semaphore readers = new Semaphore(READS_AT_ONCE, true);
 
   public Engine(CounterStore store, Settings settings) {
     this.store = store;
     this.settings = settings;
-    this.limits = new LimitLookups(hints, settings.timeout());
+    this.limits = new LimitFunctions(settings);
     this.commits = new GroupCommit(store, settings, hints);
     this.upkeep = new Upkeep(store, commits, settings);
     settings.listener().onStart(commits::depth, settings.sweeper());
@@ -30,13 +41,38 @@ public final class Engine implements AutoCloseable {
   }
 
   public Headroom onItsOwn() {
-    return new View(this, new Scope(DEFAULT_TENANT, store, commits::run, false));
+    return new View(this, "", null);
   }
 
-  public Headroom joinedTo(CounterStore transaction) {
-    JoinedRunner joined = new JoinedRunner(transaction, settings, hints);
-    Runner runner = (tenant, command, started) -> joined.run(tenant, command);
-    return new View(this, new Scope(DEFAULT_TENANT, transaction, runner, true));
+  public Headroom joinedTo(CounterStore transaction, @Nullable TransactionEnd end) {
+    return new View(this, "", new Joined(this, transaction, end));
+  }
+
+  Arguments arguments(String tenant, long startedNanos) {
+    return new Arguments(tenant, settings.clock().instant(), new CallQuotes(limits, tenant, startedNanos));
+  }
+
+  /** Reads on Headroom's own connections, when it is this read's turn. */
+  <T> T read(Function<StoreReader, T> reads) {
+    // A read on the way out of an interrupted task goes through, as a release does.
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!readers.tryAcquire(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)) {
+        throw new NotAppliedException("Timed out waiting for a connection, in the queue of other reads", null);
+      }
+      try {
+        return Failures.read(store, false, reads);
+      } finally {
+        readers.release();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+      throw new NotAppliedException("The caller was interrupted", e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   @Override

@@ -1,21 +1,26 @@
 package dev.headroom.internal.engine;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import dev.headroom.Balance;
+import dev.headroom.internal.plan.Command;
 import dev.headroom.Counter;
+import dev.headroom.spi.CounterId;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.headroom.internal.model.Item;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.internal.Micros;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
+import dev.headroom.internal.plan.Planner;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
-import dev.headroom.internal.Micros;
-import dev.headroom.internal.rules.Command;
-import dev.headroom.internal.rules.CounterKeys;
-import dev.headroom.internal.rules.Decision;
-import dev.headroom.internal.rules.Item;
-import dev.headroom.internal.rules.Verdict;
-import dev.headroom.spi.Key;
-import java.util.ArrayList;
-import java.util.List;
-
+import dev.headroom.internal.model.Verdict;
 /** Turns the ledger's verdicts into what callers see. */
 final class Outcomes {
   private Outcomes() {}
@@ -26,7 +31,10 @@ final class Outcomes {
       return of(answer.verdict(), answer.replayed(), command.items());
     }
     RuntimeException error = ((Decision.Misuse) decision).error();
-    error.fillInStackTrace();
+    // The planner's own errors were made on another thread; a limit function's keep their trace.
+    if (Arrays.stream(error.getStackTrace()).anyMatch(frame -> frame.getClassName().equals(Planner.class.getName()))) {
+      error.fillInStackTrace();
+    }
     throw error;
   }
 
@@ -34,28 +42,32 @@ final class Outcomes {
     Reason reason = verdict.reason();
     List<Movement> movements = new ArrayList<>(1);
     List<Shortfall> shortfalls = new ArrayList<>(0);
-    int next = 0;
+    Function<CounterId, Counter> counters = countersOf(items);
     for (Verdict.Effect effect : verdict.effects()) {
-      // Both lists are in lock order. The caller's own counter is preferred: it knows its limit.
-      Key series = CounterKeys.seriesOf(effect.counter());
-      while (next < items.size() && items.get(next).key().compareTo(series) < 0) {
-        next++;
-      }
-      Counter counter =
-          next < items.size() && CounterKeys.seriesOf(items.get(next).key()).equals(series)
-              ? items.get(next).counter()
-              : CounterKeys.counterOf(series);
-      Balance balance =
-          new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
+      Counter counter = counters.apply(effect.counter());
+      Balance balance = new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
       if (reason == null) {
         movements.add(new Movement(counter, effect.usedChange(), effect.limitChange(), balance));
       } else {
-        shortfalls.add(
-            new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt()));
+        shortfalls.add(new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt()));
       }
     }
     return reason == null
-        ? new Outcome.Applied(movements, Micros.unlessNever(verdict.deadline()), replayed)
+        ? new Outcome.Applied(movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early())
         : new Outcome.Rejected(reason, shortfalls, replayed);
+  }
+
+  /** The caller's own counter is preferred: it knows its limit. */
+  private static Function<CounterId, Counter> countersOf(List<Item> items) {
+    Map<CounterId, Counter> known = new HashMap<>();
+    items.forEach(item -> known.put(item.id().series(), item.counter()));
+    Map<String, Definition> stocks = new HashMap<>(0);
+    return id -> {
+      Counter counter = known.get(id.series());
+      if (counter != null) {
+        return counter;
+      }
+      return id.isStock() ? new DefinedCounter(stocks.computeIfAbsent(id.name(), Definition::ofStock), id.key()) : DefinedCounter.of(id);
+    };
   }
 }

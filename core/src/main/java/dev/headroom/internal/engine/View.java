@@ -1,127 +1,137 @@
 package dev.headroom.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
+import java.util.Collection;
+import dev.headroom.internal.plan.Command;
+import java.util.function.Consumer;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
+import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
+import java.time.Instant;
 import dev.headroom.Line;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.LongConsumer;
 import dev.headroom.Maintenance;
-import dev.headroom.Operation;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.plan.Op;
+import java.util.Optional;
 import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Texts;
-import dev.headroom.internal.rules.Command;
-import java.time.Instant;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
-
+import java.net.URLEncoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.headroom.Write;
+import static java.util.Objects.requireNonNull;
 /** One tenant's blocking API, on its own or joined. */
-final class View extends Commands<Outcome> implements Headroom {
-  private final Reads reads;
+final class View implements Headroom {
+  private final Engine engine;
+  private final String tenant;
+  private final @Nullable Joined joined;
 
-  View(Engine engine, Scope scope) {
-    super(engine, scope);
-    this.reads = new Reads(scope, engine.settings.clock());
+  View(Engine engine, String tenant, @Nullable Joined joined) {
+    this.engine = engine;
+    this.tenant = tenant;
+    this.joined = joined;
   }
 
   @Override
-  Outcome run(Operation operation, Supplier<Command> supplier) {
+  public Outcome submit(Write write) {
+    if (!(write instanceof Op.OfUser op)) {
+      return write.on(this);
+    }
     long started = System.nanoTime();
+    Command command = op.check(engine.arguments(tenant, started));
+    HeadroomListener listener = engine.settings.listener();
     Outcome outcome;
     try {
-      Command command = supplier.get();
-      outcome = Outcomes.of(scope.runner().run(scope.tenant(), command, started), command);
+      outcome = Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
     } catch (RuntimeException e) {
-      engine.settings.listener().onFailure(operation, e, System.nanoTime() - started);
+      listener.onFailure(op.operation(), e, System.nanoTime() - started);
       throw e;
     }
-    engine.settings.listener().onOutcome(operation, outcome, System.nanoTime() - started);
+    if (joined != null && outcome instanceof Outcome.Applied applied) {
+      joined.report(op.operation(), applied, System.nanoTime() - started);
+    } else {
+      listener.onOutcome(op.operation(), outcome, System.nanoTime() - started);
+    }
     return outcome;
+  }
+
+  private Reads reads() {
+    return new Reads(engine, joined, engine.arguments(tenant, System.nanoTime()));
   }
 
   @Override
   public Balance balance(Counter counter, Instant inWindow) {
     List<Counter> one = List.of(requireNonNull(counter, "counter"));
-    return requireNonNull(reads.levels(one, inWindow, false).get(counter)).balance();
+    return requireNonNull(reads().levels(one, Reads.checked(inWindow), false).get(counter)).balance();
   }
 
   @Override
   public Map<Counter, Balance> balances(Collection<Counter> counters) {
     Map<Counter, Balance> balances = new LinkedHashMap<>();
-    reads.levels(counters, now(), false).forEach((c, level) -> balances.put(c, level.balance()));
+    reads().levels(counters, null, false).forEach((counter, level) -> balances.put(counter, level.balance()));
     return balances;
   }
 
   @Override
   public Map<Counter, StockLevel> levels(Collection<Counter> counters) {
-    return reads.levels(counters, now(), true);
+    return reads().levels(counters, null, true);
   }
 
   @Override
   public List<Shortfall> check(List<Line> lines) {
-    return reads.check(lines);
+    return reads().check(lines);
   }
 
   @Override
   public Optional<RequestRecord> request(String requestId) {
-    return reads.request(requestId);
+    return reads().request(requestId);
   }
 
   @Override
   public List<HistoryEntry> history(Counter counter, long after, int max) {
     if (requireNonNull(counter, "counter").windowUnit().isPresent()) {
-      throw new IllegalArgumentException(
-          "Each window of " + counter + " has its own history; pass inWindow");
+      throw new IllegalArgumentException("Each window of " + counter + " has its own history; pass inWindow");
     }
-    return reads.history(counter, now(), after, max);
+    return reads().history(counter, Instant.EPOCH, after, max);
   }
 
   @Override
   public List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max) {
-    return reads.history(counter, inWindow, after, max);
+    return reads().history(counter, Reads.checked(inWindow), after, max);
   }
 
   @Override
-  public long recountAll(
-      String bulkId,
-      Iterable<StockLevel.Count> counts,
-      Consumer<Counter> stale,
-      LongConsumer progress) {
-    return new BulkRecount(this, bulkId, stale)
-        .run(requireNonNull(counts, "counts").iterator(), progress);
+  public long recountAll(String bulkId, Iterable<StockLevel.Count> counts, Consumer<Counter> stale, LongConsumer progress) {
+    return new BulkRecount(this, bulkId, stale).run(requireNonNull(counts, "counts").iterator(), progress);
   }
 
+  /**
+   * A tenant is the shard key, so it must be text for a router to read. URL-encoded, it is ASCII
+   * without spaces, which no character set or collation can confuse with another.
+   */
   @Override
   public Headroom tenant(String tenant) {
-    return new View(engine, scope.forTenant(Texts.checked("tenant", tenant)));
+    return new View(engine, URLEncoder.encode(Texts.checked("tenant", tenant), UTF_8), joined);
   }
 
   @Override
   public AsyncHeadroom async() {
-    if (scope.joined()) {
-      throw new IllegalStateException(
-          "async() cannot join a transaction; call it on the instance that commits on its own");
+    if (joined != null) {
+      throw new IllegalStateException("async() cannot join a transaction; call it on the instance that commits on its own");
     }
-    return new AsyncView(engine, scope);
+    return new AsyncView(engine, tenant);
   }
 
   @Override
   public Maintenance maintenance() {
     return engine.upkeep;
-  }
-
-  private Instant now() {
-    return engine.settings.clock().instant();
   }
 }

@@ -1,48 +1,40 @@
 package dev.headroom.internal.format;
 
-import dev.headroom.Operation;
-import dev.headroom.internal.rules.Entry;
-import dev.headroom.internal.rules.Page;
-import dev.headroom.spi.Key;
+import dev.headroom.spi.CounterId;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.spi.LedgerRow;
-
+import dev.headroom.Operation;
+import dev.headroom.internal.model.Page;
 /** A page of history as one row. */
 public final class PageFormat {
   private PageFormat() {}
 
-  public static LedgerRow encode(Key counter, Page page, long token) {
-    Encoder out = new Encoder();
-    out.octet(Codes.FORMAT);
-    out.amount(page.limit());
-    out.amount(page.used());
-    out.number(page.entries().size());
-    for (Entry entry : page.entries()) {
-      Key original = entry.original();
-      out.octet(Codes.OPERATIONS.indexOf(entry.operation()));
-      out.key(entry.requestId());
-      out.key(original == null ? Key.FIRST : original);
-      out.amount(entry.usedChange());
-      out.amount(entry.limitChange());
-    }
-    return new LedgerRow(
-        new PageKey(counter, page.position(), token).toKey(), page.at(), out.toBytes());
+  public static LedgerRow.OfHistory encode(CounterId counter, Page page, long token) {
+    String body = Json.write(out -> {
+      Json.amount(out, "limit", page.limit());
+      Json.amount(out, "used", page.used());
+      out.writeArrayFieldStart("entries");
+      for (Entry entry : page.entries()) {
+        out.writeStartObject();
+        out.writeStringField("op", entry.operation().name());
+        out.writeStringField("id", entry.requestId());
+        Json.unlessNull(out, "original", entry.original());
+        Json.unlessZero(out, "moved", entry.usedChange());
+        Json.unlessZero(out, "added", entry.limitChange());
+        out.writeEndObject();
+      }
+      out.writeEndArray();
+    });
+    return new LedgerRow.OfHistory(counter, page.position(), token, page.at(), body);
   }
 
-  public static Page decode(LedgerRow row) {
-    Decoder in = new Decoder(row.body());
-    return new Page(
-        PageKey.of(row.key()).position(),
-        row.writtenAt(),
-        in.amount(),
-        in.amount(),
-        in.list(() -> entry(in)));
+  public static Page decode(LedgerRow.OfHistory row) {
+    return Json.read(row.body(), () -> "history of " + row.counter(), page -> new Page(row.position(), row.writtenAt(),
+        page.amountOrZero("limit"), page.amountOrZero("used"), page.objects("entries").stream().map(PageFormat::entry).toList()));
   }
 
-  private static Entry entry(Decoder in) {
-    Operation operation = Codes.OPERATIONS.get(in.octet());
-    Key id = in.key();
-    Key original = in.key();
-    return new Entry(
-        operation, id, original.equals(Key.FIRST) ? null : original, in.amount(), in.amount());
+  private static Entry entry(Json entry) {
+    return new Entry(Operation.valueOf(entry.text("op")), entry.text("id"), entry.textOrNull("original"),
+        entry.amountOrZero("moved"), entry.amountOrZero("added"));
   }
 }

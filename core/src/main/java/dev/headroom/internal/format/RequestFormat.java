@@ -1,159 +1,166 @@
 package dev.headroom.internal.format;
 
-import dev.headroom.Operation;
-import dev.headroom.Reason;
-import dev.headroom.RequestState;
-import dev.headroom.internal.rules.Charge;
-import dev.headroom.internal.rules.Request;
-import dev.headroom.internal.rules.Request.Closing;
-import dev.headroom.internal.rules.Verdict;
-import dev.headroom.internal.rules.Verdict.Effect;
-import dev.headroom.spi.Key;
-import dev.headroom.spi.LedgerRow;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.math.BigDecimal;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.spi.CounterId;
+import java.util.function.Function;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headroom.spi.LedgerRow;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-
+import dev.headroom.internal.Micros;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.internal.model.Request;
+import dev.headroom.spi.RequestId;
+import dev.headroom.RequestState;
+import java.util.TreeMap;
+import dev.headroom.internal.model.Verdict;
 /**
  * A request as one row. The ledger is the table that grows, and every column costs each insert, so
- * all but the id and the time is packed. A counter's key is spelled once and then numbered.
+ * all but the id and the time is in the body. Each counter has one line there, with all that the
+ * request knows of it.
  */
 public final class RequestFormat {
-  private static final int HAS_ORIGINAL = 1;
-  private static final int HAS_CLOSING = 2;
-  private static final int CHARGES_AS_ASKED = 4;
+  /** About what one line adds to a body. */
+  public static final int BYTES_PER_LINE = 100;
 
   private RequestFormat() {}
 
-  public static LedgerRow encode(Key id, Request request) {
-    return new LedgerRow(id, request.updatedAt(), new Writer().request(request));
+  private static final class Line {
+    @Nullable BigDecimal asked;
+    @Nullable BigDecimal stands;
+    @Nullable BigDecimal kept;
+    Verdict.@Nullable Effect first;
+    Verdict.@Nullable Effect closing;
   }
 
-  public static Request decode(LedgerRow row) {
-    return new Reader(row.body()).request(row.writtenAt());
+  /** Equal requests give equal bodies, and the token stands near the start of each. */
+  public static LedgerRow.OfRequest encode(RequestId id, Request request) {
+    return new LedgerRow.OfRequest(id, request.updatedAt(), Json.write(out -> write(out, request)));
   }
 
-  private static final class Writer {
-    private final Encoder out = new Encoder();
-    private final Map<Key, Integer> numbers = new HashMap<>(4);
-
-    byte[] request(Request request) {
-      Key original = request.original();
-      Closing closing = request.closing();
-      boolean asAsked = request.charges().equals(request.asked());
-      out.octet(Codes.FORMAT);
-      out.octet(
-          (original == null ? 0 : HAS_ORIGINAL)
-              | (closing == null ? 0 : HAS_CLOSING)
-              | (asAsked ? CHARGES_AS_ASKED : 0));
-      out.octet(Codes.OPERATIONS.indexOf(request.operation()));
-      out.octet(Codes.STATES.indexOf(request.state()));
-      out.number(request.updatedAt() - request.createdAt());
-      out.time(request.deadline());
-      if (original != null) {
-        out.key(original);
-      }
-      charges(request.asked());
-      verdict(request.verdict());
-      if (!asAsked) {
-        charges(request.charges());
-      }
-      if (closing != null) {
-        out.octet(Codes.OPERATIONS.indexOf(closing.step()));
-        charges(closing.kept());
-        out.octet(closing.whole() ? 1 : 0);
-        verdict(closing.verdict());
-      }
-      return out.toBytes();
+  private static void write(JsonGenerator out, Request request) throws IOException {
+    Map<CounterId, Line> lines = new TreeMap<>();
+    Function<CounterId, Line> line = counter -> lines.computeIfAbsent(counter, c -> new Line());
+    request.verdict().effects().forEach(effect -> line.apply(effect.counter()).first = effect);
+    request.asked().forEach(charge -> line.apply(charge.counter()).asked = charge.amount());
+    write(out, request.verdict());
+    out.writeStringField("op", request.operation().name());
+    out.writeStringField("state", request.state().name());
+    Json.unlessNull(out, "original", request.original());
+    Json.unlessNever(out, "deadline", request.deadline());
+    if (request.createdAt() != request.updatedAt()) {
+      out.writeNumberField("createdAt", request.createdAt());
     }
-
-    private void charges(List<Charge> charges) {
-      out.number(charges.size());
-      for (Charge charge : charges) {
-        counter(charge.counter());
-        out.amount(charge.amount());
-      }
+    if (!request.charges().equals(request.asked())) {
+      out.writeBooleanField("differs", true);
+      request.charges().forEach(charge -> line.apply(charge.counter()).stands = charge.amount());
     }
-
-    private void verdict(Verdict verdict) {
-      Reason reason = verdict.reason();
-      out.octet(reason == null ? 0 : 1 + Codes.REASONS.indexOf(reason));
-      out.number(verdict.effects().size());
-      for (Effect effect : verdict.effects()) {
-        counter(effect.counter());
-        out.amount(effect.usedChange());
-        out.amount(effect.limitChange());
-        out.amount(effect.limit());
-        out.amount(effect.used());
-        out.time(effect.resetsAt());
-      }
-      out.time(verdict.deadline());
-      out.number(verdict.token());
+    Request.Closing closing = request.closing();
+    if (closing != null) {
+      closing.kept().forEach(charge -> line.apply(charge.counter()).kept = charge.amount());
+      closing.verdict().effects().forEach(effect -> line.apply(effect.counter()).closing = effect);
+      out.writeObjectFieldStart("closing");
+      write(out, closing.verdict());
+      out.writeStringField("op", closing.step().name());
+      out.writeBooleanField("whole", closing.whole());
+      out.writeEndObject();
     }
+    out.writeArrayFieldStart("lines");
+    for (Map.Entry<CounterId, Line> each : lines.entrySet()) {
+      write(out, each.getKey(), each.getValue());
+    }
+    out.writeEndArray();
+  }
 
-    private void counter(Key counter) {
-      int next = numbers.size();
-      Integer known = numbers.putIfAbsent(counter, next);
-      out.number(known == null ? next : known);
-      if (known == null) {
-        out.key(counter);
-      }
+  private static void write(JsonGenerator out, Verdict verdict) throws IOException {
+    out.writeNumberField("token", verdict.token());
+    Json.unlessNull(out, "reason", verdict.reason());
+    Json.unlessNever(out, "until", verdict.deadline());
+    if (verdict.early()) {
+      out.writeBooleanField("early", true);
     }
   }
 
-  private static final class Reader {
-    private final Decoder in;
-    private final List<Key> numbered = new ArrayList<>(1);
-
-    Reader(byte[] body) {
-      in = new Decoder(body);
+  private static void write(JsonGenerator out, CounterId counter, Line line) throws IOException {
+    out.writeStartObject();
+    out.writeStringField("counter", counter.text());
+    Json.unlessNull(out, "zone", counter.zone());
+    write(out, "asked", line.asked);
+    write(out, "stands", line.stands);
+    write(out, "kept", line.kept);
+    if (line.first != null) {
+      write(out, line.first);
     }
-
-    Request request(long updatedAt) {
-      int flags = in.octet();
-      Operation operation = operation();
-      RequestState state = Codes.STATES.get(in.octet());
-      long createdAt = updatedAt - in.number();
-      long deadline = in.time();
-      Key original = (flags & HAS_ORIGINAL) == 0 ? null : in.key();
-      List<Charge> asked = charges();
-      Verdict verdict = verdict();
-      List<Charge> charges = (flags & CHARGES_AS_ASKED) == 0 ? charges() : asked;
-      Closing closing =
-          (flags & HAS_CLOSING) == 0
-              ? null
-              : new Closing(operation(), charges(), in.octet() == 1, verdict());
-      return new Request(
-          operation, original, asked, verdict, state, charges, deadline, closing, createdAt,
-          updatedAt);
+    if (line.closing != null) {
+      out.writeObjectFieldStart("closing");
+      write(out, line.closing);
+      out.writeEndObject();
     }
+    out.writeEndObject();
+  }
 
-    private Operation operation() {
-      return Codes.OPERATIONS.get(in.octet());
+  private static void write(JsonGenerator out, String name, @Nullable BigDecimal amount) throws IOException {
+    if (amount != null) {
+      Json.amount(out, name, amount);
     }
+  }
 
-    private List<Charge> charges() {
-      return in.list(() -> new Charge(counter(), in.amount()));
+  private static void write(JsonGenerator out, Verdict.Effect effect) throws IOException {
+    Json.unlessZero(out, "moved", effect.usedChange());
+    Json.unlessZero(out, "added", effect.limitChange());
+    Json.amount(out, "used", effect.used());
+    Json.amount(out, "limit", effect.limit());
+    Json.unlessNever(out, "resetsAt", effect.resetsAt());
+  }
+
+  public static Request decode(LedgerRow.OfRequest row) {
+    return Json.read(row.body(), () -> "request '" + row.id() + "'", body -> read(body, row));
+  }
+
+  private static Request read(Json body, LedgerRow.OfRequest row) {
+    Map<CounterId, Json> lines = new LinkedHashMap<>();
+    for (Json line : body.objects("lines")) {
+      lines.put(new CounterId(row.id().tenant(), line.text("counter"), line.textOrNull("zone")), line);
     }
-
-    private Verdict verdict() {
-      int code = in.octet();
-      List<Effect> effects =
-          in.list(
-              () ->
-                  new Effect(
-                      counter(), in.amount(), in.amount(), in.amount(), in.amount(), in.time()));
-      return new Verdict(
-          code == 0 ? null : Codes.REASONS.get(code - 1), effects, in.time(), in.number());
+    List<Charge> asked = charges(lines, "asked");
+    Request.Closing closing = null;
+    if (body.has("closing")) {
+      Json step = body.object("closing");
+      closing = new Request.Closing(Operation.valueOf(step.text("op")), charges(lines, "kept"), Boolean.parseBoolean(step.text("whole")),
+          verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
     }
+    return new Request(Operation.valueOf(body.text("op")), body.textOrNull("original"), asked,
+        verdict(body, lines, line -> line.has("used") ? line : null), RequestState.valueOf(body.text("state")),
+        body.has("differs") ? charges(lines, "stands") : asked, body.number("deadline", Micros.NEVER), closing,
+        body.number("createdAt", row.writtenAt()), row.writtenAt());
+  }
 
-    private Key counter() {
-      int number = (int) in.number();
-      if (number == numbered.size()) {
-        numbered.add(in.key());
+  private static List<Charge> charges(Map<CounterId, Json> lines, String name) {
+    List<Charge> charges = new ArrayList<>(lines.size());
+    lines.forEach((counter, line) -> {
+      if (line.has(name)) {
+        charges.add(new Charge(counter, line.amountOrZero(name)));
       }
-      return numbered.get(number);
-    }
+    });
+    return charges;
+  }
+
+  private static Verdict verdict(Json verdict, Map<CounterId, Json> lines, Function<Json, @Nullable Json> effectOf) {
+    List<Verdict.Effect> effects = new ArrayList<>(lines.size());
+    lines.forEach((counter, line) -> {
+      Json effect = effectOf.apply(line);
+      if (effect != null) {
+        effects.add(new Verdict.Effect(counter, effect.amountOrZero("moved"), effect.amountOrZero("added"),
+            effect.amountOrZero("limit"), effect.amountOrZero("used"), effect.number("resetsAt", Micros.NEVER)));
+      }
+    });
+    return new Verdict(verdict.has("reason") ? Reason.valueOf(verdict.text("reason")) : null, effects,
+        verdict.number("until", Micros.NEVER), verdict.has("early"), verdict.number("token", 0));
   }
 }

@@ -15,9 +15,9 @@ public final class MemoryStore implements CounterStore {
 
   @Override
   @SuppressWarnings("LockNotBeforeTry") // The transaction unlocks when it closes.
-  public StoreTransaction begin(String tenant, Duration patience) {
+  public StoreTransaction begin(Duration lockWait) {
     lock.lock();
-    return new MemoryTransaction(tables, tenant, lock::unlock);
+    return new MemoryTransaction(tables, lock::unlock);
   }
 
   @Override

@@ -1,114 +1,138 @@
 package dev.headroom.internal.memory;
 
-import dev.headroom.Rule;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.spi.HoldRow;
-import dev.headroom.spi.Key;
-import dev.headroom.spi.LedgerRow;
-import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
 import java.util.ArrayDeque;
+import java.math.BigDecimal;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import java.util.Deque;
+import java.util.HashMap;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import dev.headroom.internal.Micros;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Objects;
+import dev.headroom.spi.RequestId;
+import dev.headroom.Rule;
+import java.util.SortedMap;
+import dev.headroom.spi.StoreTransaction;
+import static java.util.Objects.requireNonNull;
 /** Changes the tables in place, and remembers how to undo each change. */
 final class MemoryTransaction extends Tables implements StoreTransaction {
-  private final String tenant;
-  private final Tenant rows;
   private final Runnable unlock;
   private final Deque<Runnable> undo = new ArrayDeque<>();
 
-  MemoryTransaction(Tables tables, String tenant, Runnable unlock) {
+  MemoryTransaction(Tables tables, Runnable unlock) {
     super(tables);
-    this.tenant = tenant;
-    this.rows = tenants.computeIfAbsent(tenant, t -> new Tenant());
     this.unlock = unlock;
   }
 
-  private <K, V> void set(Map<K, V> table, K key, @Nullable V value) {
+  @CanIgnoreReturnValue
+  private <K, V> @Nullable V set(Map<K, V> table, K key, @Nullable V value) {
     V old = value == null ? table.remove(key) : table.put(key, value);
     undo.push(old == null ? () -> table.remove(key) : () -> table.put(key, old));
+    return old;
+  }
+
+  private void setCounter(CounterId id, @Nullable CounterRow row) {
+    CounterRow old = set(counters, id, row);
+    if (old != null && old.nextDue() != Micros.NEVER) {
+      set(countersByDue, old, null);
+    }
+    if (row != null && row.nextDue() != Micros.NEVER) {
+      set(countersByDue, row, row);
+    }
+  }
+
+  private void setLedger(LedgerRow row, boolean present) {
+    if (row instanceof LedgerRow.OfRequest request) {
+      set(requests, request.id(), present ? request : null);
+    } else if (row instanceof LedgerRow.OfHistory page) {
+      set(pages, page, present ? page : null);
+    }
   }
 
   @Override
-  public List<LedgerRow> lockRequests(List<Key> ids) {
-    return ids.stream().map(rows.ledger::get).filter(Objects::nonNull).toList();
+  public List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody) {
+    return ids.stream().map(requests::get).filter(Objects::nonNull)
+        .map(row -> new LedgerRow.OfRequest(row.id(), row.writtenAt(), row.body().substring(0, Math.min(maxBody, row.size())), row.size())).toList();
   }
 
   @Override
-  public boolean claim(List<LedgerRow> claims) {
-    List<LedgerRow> free = claims.stream().filter(r -> !rows.ledger.containsKey(r.key())).toList();
+  public boolean claim(List<? extends LedgerRow> rows) {
+    List<? extends LedgerRow> free = rows.stream().filter(row -> !(row instanceof LedgerRow.OfRequest request && requests.containsKey(request.id()))).toList();
     putLedger(free);
-    return free.size() == claims.size();
+    return free.size() == rows.size();
   }
 
   @Override
-  public void createCounters(List<CounterRow> counters) {
-    updateCounters(counters.stream().filter(c -> !rows.counters.containsKey(c.key())).toList());
+  public void createCounters(List<CounterRow> rows) {
+    updateCounters(rows.stream().filter(row -> !counters.containsKey(row.id())).toList());
   }
 
   @Override
-  public List<CounterRow> lockCounters(List<Key> keys) {
-    return counters(tenant, keys);
+  public List<CounterRow> lockCounters(List<CounterId> ids) {
+    return counters(ids);
   }
 
   @Override
-  public int take(SortedMap<Key, BigDecimal> amounts) {
+  public Map<CounterId, Long> nextDeadlines(List<CounterId> ids, long after) {
+    Map<CounterId, Long> deadlines = new HashMap<>();
+    ids.forEach(id -> holds(List.of(id), after, Micros.NEVER, 1).forEach(hold -> deadlines.put(id, hold.expiresAt())));
+    return deadlines;
+  }
+
+  @Override
+  public int take(SortedMap<CounterId, BigDecimal> amounts) {
     int changed = 0;
-    for (Map.Entry<Key, BigDecimal> take : amounts.entrySet()) {
-      CounterRow row = rows.counters.get(take.getKey());
-      if (row != null && Rule.canDeduct(row.limit(), row.used(), take.getValue())) {
-        set(rows.counters, row.key(), row.with(row.used().add(take.getValue()), row.version() + 1));
-        changed++;
-      }
+    for (CounterRow row : counters(List.copyOf(amounts.keySet()))) {
+      changed += takeFrom(row, requireNonNull(amounts.get(row.id())), row.nextDue()) ? 1 : 0;
     }
     return changed;
   }
 
   @Override
-  public boolean takeFrom(CounterRow expected, BigDecimal amount) {
-    return expected.equals(rows.counters.get(expected.key()))
-        && take(new TreeMap<>(Map.of(expected.key(), amount))) == 1;
+  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
+    CounterRow row = counters.get(expected.id());
+    if (row == null || !row.equals(expected) || !Rule.canDeduct(row.limit(), row.used(), amount)) {
+      return false;
+    }
+    setCounter(row.id(), row.with(row.used().add(amount), row.version() + 1).dueAt(nextDue));
+    return true;
   }
 
   @Override
-  public void updateCounters(List<CounterRow> counters) {
-    counters.forEach(row -> set(rows.counters, row.key(), row));
+  public void updateCounters(List<CounterRow> rows) {
+    rows.forEach(row -> setCounter(row.id(), row));
   }
 
   @Override
-  public void putLedger(List<LedgerRow> ledger) {
-    ledger.forEach(row -> set(rows.ledger, row.key(), row));
+  public void putLedger(List<? extends LedgerRow> rows) {
+    rows.forEach(row -> setLedger(row, true));
   }
 
   @Override
-  public void insertHolds(List<HoldRow> holds) {
-    holds.forEach(hold -> setHold(hold, hold));
+  public void insertHolds(List<HoldRow> rows) {
+    rows.forEach(hold -> set(holds, hold, hold));
   }
 
   @Override
-  public void deleteHolds(List<HoldRow> holds) {
-    holds.forEach(hold -> setHold(hold, null));
-  }
-
-  private void setHold(HoldRow key, @Nullable HoldRow value) {
-    set(rows.holds, key, value);
-    set(holdsByDeadline, key, value);
+  public int deleteHolds(List<HoldRow> rows) {
+    int before = holds.size();
+    rows.forEach(hold -> set(holds, hold, null));
+    return before - holds.size();
   }
 
   @Override
-  public void deleteLedger(List<Key> keys) {
-    keys.forEach(key -> set(rows.ledger, key, null));
+  public void deleteLedger(List<? extends LedgerRow> rows) {
+    rows.forEach(row -> setLedger(row, false));
   }
 
   @Override
-  public void deleteCounters(List<Key> keys) {
-    keys.forEach(key -> set(rows.counters, key, null));
+  public void deleteCounters(List<CounterId> ids) {
+    ids.forEach(id -> setCounter(id, null));
   }
 
   @Override

@@ -1,131 +1,125 @@
 package dev.headroom.internal.memory;
 
-import static java.math.BigDecimal.ZERO;
-
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
-import dev.headroom.spi.Key;
 import dev.headroom.spi.LedgerRow;
-import dev.headroom.spi.StoreReader;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import dev.headroom.spi.StoreReader;
+import java.util.stream.Stream;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
+import static java.math.BigDecimal.ZERO;
 /** The rows of all tenants, and the reads on them. */
 class Tables implements StoreReader {
-  private static final Comparator<HoldRow> BY_DEADLINE =
-      Comparator.comparingLong(HoldRow::expiresAt)
-          .thenComparing(HoldRow::tenant)
-          .thenComparing(HoldRow::counter)
-          .thenComparing(HoldRow::requestId);
+  static final Comparator<LedgerRow.OfHistory> PAGE_ORDER = Comparator.comparing(LedgerRow.OfHistory::counter)
+      .thenComparingLong(LedgerRow.OfHistory::position).thenComparingLong(LedgerRow.OfHistory::attempt);
 
-  /** One tenant's rows. */
-  static final class Tenant {
-    final NavigableMap<Key, CounterRow> counters = new TreeMap<>();
-    final NavigableMap<Key, LedgerRow> ledger = new TreeMap<>();
-    final NavigableMap<HoldRow, HoldRow> holds =
-        new TreeMap<>(Comparator.comparing(HoldRow::counter).thenComparing(BY_DEADLINE));
-  }
-
-  final NavigableMap<String, Tenant> tenants;
-  final NavigableMap<HoldRow, HoldRow> holdsByDeadline;
+  final NavigableMap<CounterId, CounterRow> counters;
+  final NavigableMap<CounterRow, CounterRow> countersByDue;
+  final NavigableMap<RequestId, LedgerRow.OfRequest> requests;
+  final NavigableMap<LedgerRow.OfHistory, LedgerRow.OfHistory> pages;
+  final NavigableMap<HoldRow, HoldRow> holds;
 
   Tables() {
-    tenants = new TreeMap<>();
-    holdsByDeadline = new TreeMap<>(BY_DEADLINE);
+    counters = new TreeMap<>();
+    countersByDue = new TreeMap<>(Comparator.comparingLong(CounterRow::nextDue).thenComparing(CounterRow::id));
+    requests = new TreeMap<>();
+    pages = new TreeMap<>(PAGE_ORDER);
+    holds = new TreeMap<>(HoldRow.ORDER);
   }
 
   /** Shares the other's rows. */
   Tables(Tables other) {
-    tenants = other.tenants;
-    holdsByDeadline = other.holdsByDeadline;
-  }
-
-  private Tenant of(String tenant) {
-    return Objects.requireNonNullElseGet(tenants.get(tenant), Tenant::new);
-  }
-
-  @Override
-  public List<CounterRow> counters(String tenant, List<Key> keys) {
-    return keys.stream().map(of(tenant).counters::get).filter(Objects::nonNull).toList();
+    counters = other.counters;
+    countersByDue = other.countersByDue;
+    requests = other.requests;
+    pages = other.pages;
+    holds = other.holds;
   }
 
   @Override
-  public List<CounterRow.WithHolds> countersWithHolds(
-      String tenant, List<Key> keys, long now, long horizon) {
-    List<CounterRow.WithHolds> found = new ArrayList<>();
-    for (CounterRow row : counters(tenant, keys)) {
-      BigDecimal due = sum(holdsUpTo(tenant, row.key(), now));
-      BigDecimal all = sum(holdsUpTo(tenant, row.key(), horizon));
-      found.add(new CounterRow.WithHolds(row, due, all.subtract(due)));
+  public List<CounterRow> counters(List<CounterId> ids) {
+    return ids.stream().map(counters::get).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
+    return counters(ids).stream().map(row -> new CounterRow.WithHolds(row, sum(row.id(), Long.MIN_VALUE, now), sum(row.id(), now, horizon))).toList();
+  }
+
+  private BigDecimal sum(CounterId counter, long after, long upTo) {
+    return holds(List.of(counter), after, upTo, Integer.MAX_VALUE).stream().map(HoldRow::amount).reduce(ZERO, BigDecimal::add);
+  }
+
+  @Override
+  public Optional<LedgerRow.OfRequest> request(RequestId id) {
+    return Optional.ofNullable(requests.get(id));
+  }
+
+  @Override
+  public List<HoldRow> holds(List<CounterId> ids, long after, long upTo, int max) {
+    List<HoldRow> found = new ArrayList<>();
+    for (CounterId id : ids) {
+      found.addAll(next(holds, HoldRow.before(id, after + 1), max - found.size(), hold -> hold.counter().equals(id) && hold.expiresAt() <= upTo));
     }
     return found;
   }
 
-  private static BigDecimal sum(Collection<HoldRow> holds) {
-    return holds.stream().map(HoldRow::amount).reduce(ZERO, BigDecimal::add);
-  }
-
-  private Collection<HoldRow> holdsUpTo(String tenant, Key counter, long time) {
-    HoldRow from = new HoldRow(tenant, counter, Long.MIN_VALUE, Key.FIRST, ZERO);
-    long end = time == Long.MAX_VALUE ? time : time + 1;
-    return of(tenant)
-        .holds
-        .subMap(from, new HoldRow(tenant, counter, end, Key.FIRST, ZERO))
-        .values();
+  @Override
+  public List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max) {
+    return next(pages, past(counter, afterPosition), max, page -> page.counter().equals(counter));
   }
 
   @Override
-  public Optional<LedgerRow> request(String tenant, Key id) {
-    return Optional.ofNullable(of(tenant).ledger.get(id));
+  public List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max) {
+    return next(pages, past(after, Long.MAX_VALUE), max, page -> page.counter().compareTo(last) <= 0);
+  }
+
+  private static LedgerRow.OfHistory past(CounterId counter, long position) {
+    return new LedgerRow.OfHistory(counter, position, Long.MAX_VALUE, 0, "");
   }
 
   @Override
-  public List<HoldRow> dueHolds(String tenant, List<Key> counters, long now, int max) {
-    return counters.stream()
-        .flatMap(c -> first(holdsUpTo(tenant, c, now), max).stream())
-        .limit(max)
-        .toList();
+  public List<CounterRow> scanCounters(CounterId after, int max) {
+    return next(counters, after, max, row -> row.id().tenant().equals(after.tenant()));
   }
 
   @Override
-  public List<HoldRow> scanDueHolds(long now, @Nullable HoldRow after, int max) {
-    NavigableMap<HoldRow, HoldRow> rest =
-        after == null ? holdsByDeadline : holdsByDeadline.tailMap(after, false);
-    return first(rest.values(), max).stream().filter(hold -> hold.expiresAt() <= now).toList();
+  public List<LedgerRow.OfRequest> scanRequests(RequestId after, int max) {
+    return next(requests, after, max, row -> row.id().tenant().equals(after.tenant()));
   }
 
   @Override
-  public List<CounterRow> scanCounters(String tenant, Key after, int max) {
-    return first(of(tenant).counters.tailMap(after, false).values(), max);
-  }
-
-  @Override
-  public List<LedgerRow> scanLedger(String tenant, Key after, Key last, int max) {
-    return first(of(tenant).ledger.subMap(after, false, last, true).values(), max);
+  public List<CounterRow> scanDueCounters(long now, int max) {
+    return countersByDue.values().stream().takeWhile(row -> row.nextDue() <= now).limit(max).toList();
   }
 
   @Override
   public Optional<String> nextTenant(String after) {
-    return Optional.ofNullable(tenants.higherKey(after));
+    String next = after + '\0';
+    return Stream.<@Nullable RowId>of(counters.higherKey(new CounterId(next, "", null)), requests.higherKey(new RequestId(next, "")))
+        .flatMap(Stream::ofNullable).map(RowId::tenant).min(Comparator.naturalOrder());
   }
 
   /** A stream over a part of a tree would first count all of it. */
-  private static <T> List<T> first(Iterable<T> rows, int max) {
-    List<T> first = new ArrayList<>();
-    for (T row : rows) {
-      if (first.size() == max) {
+  private static <K, V> List<V> next(NavigableMap<K, V> table, K after, int max, Predicate<V> inRange) {
+    List<V> rows = new ArrayList<>();
+    for (V row : table.tailMap(after, false).values()) {
+      if (rows.size() == max || !inRange.test(row)) {
         break;
       }
-      first.add(row);
+      rows.add(row);
     }
-    return first;
+    return rows;
   }
 }

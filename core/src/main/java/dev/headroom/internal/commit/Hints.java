@@ -1,0 +1,52 @@
+package dev.headroom.internal.commit;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.headroom.internal.Caches;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.plan.Plan;
+import dev.headroom.internal.model.Request;
+import dev.headroom.spi.RequestId;
+import dev.headroom.RequestState;
+/**
+ * What this process last saw of counters and holds. A right hint saves statements, and a wrong one
+ * costs some. No verdict rests on a hint.
+ */
+public final class Hints {
+  /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
+  private static final int MAX_HOLD_LINES = 4;
+
+  /**
+   * A counter as it was last left.
+   *
+   * @param row the row, which a caller's transaction may have rolled back since
+   * @param foreseen whether the hint before this one was right, as it is while nobody else writes
+   */
+  record Seen(CounterRow row, boolean foreseen) {}
+
+  private final Cache<CounterId, Seen> counters = Caches.of(50_000);
+  private final Cache<RequestId, Request> holds = Caches.of(10_000);
+
+  @Nullable Seen counter(CounterId id) {
+    return counters.getIfPresent(id);
+  }
+
+  /** Returns a hold as this process committed it, once: whoever asks is about to change it. */
+  @Nullable Request takeHold(RequestId id) {
+    return holds.asMap().remove(id);
+  }
+
+  void remember(Plan plan, boolean foreseen, boolean durable) {
+    plan.accounts().forEach(account -> counters.put(account.before().id(), new Seen(account.current(), foreseen)));
+    if (durable && plan.holdsToInsert().size() + plan.holdsToDelete().size() > 0) {
+      plan.requests().forEach((id, request) -> {
+        if (request.state() == RequestState.HELD && Math.max(request.asked().size(), request.charges().size()) <= MAX_HOLD_LINES) {
+          holds.put(id, request);
+        } else {
+          holds.invalidate(id);
+        }
+      });
+    }
+  }
+}

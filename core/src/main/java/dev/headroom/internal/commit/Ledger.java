@@ -1,0 +1,162 @@
+package dev.headroom.internal.commit;
+
+import dev.headroom.internal.plan.Account;
+import java.util.ArrayList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.HashMap;
+import dev.headroom.spi.LedgerRow;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.headroom.Operation;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.plan.Plan;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+/** The ids that one transaction has locked, and what it writes to the ledger. */
+public final class Ledger {
+  /** A request with more lines than this has a batch of its own. */
+  public static final int LARGE_LINES = 480;
+
+  private static final int SURPRISE_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;
+
+  private final StoreTransaction tx;
+  private final long token;
+  private final int maxBody;
+
+  /** Locked, and left unparsed until the batch is known to have room for them. */
+  private final Map<RequestId, LedgerRow.OfRequest> unread = new HashMap<>();
+
+  private final Map<RequestId, Request> found = new HashMap<>();
+  private final Map<RequestId, Request> inserted = new HashMap<>();
+  private long surpriseLeft;
+
+  /** The plan whose history was inserted with the ids, and that history. */
+  private @Nullable Plan early;
+
+  private List<LedgerRow.OfHistory> earlyPages = List.of();
+
+  Ledger(StoreTransaction tx, long token, boolean mustStaySmall) {
+    this.tx = tx;
+    this.token = token;
+    this.maxBody = mustStaySmall ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
+    this.surpriseLeft = mustStaySmall ? SURPRISE_BYTES : Long.MAX_VALUE;
+  }
+
+  Map<RequestId, Request> found() {
+    return found;
+  }
+
+  boolean has(RequestId id) {
+    return unread.containsKey(id) || found.containsKey(id) || inserted.containsKey(id);
+  }
+
+  /** Locks those of the sorted ids that exist. */
+  void lock(List<RequestId> ids) {
+    if (!ids.isEmpty()) {
+      tx.lockRequests(ids, maxBody).forEach(row -> unread.put(row.id(), row));
+    }
+  }
+
+  /** Parses these requests and returns 0, or returns about how many lines they have if that is too many. */
+  int read(List<RequestId> ids, boolean expected) {
+    if (unread.isEmpty()) {
+      return 0;
+    }
+    List<LedgerRow.OfRequest> rows = ids.stream().map(unread::get).filter(Objects::nonNull).toList();
+    long bytes = rows.stream().mapToLong(LedgerRow.OfRequest::size).sum();
+    if (bytes > maxBody || (!expected && bytes > surpriseLeft)) {
+      return (int) (bytes / RequestFormat.BYTES_PER_LINE) + 1;
+    }
+    surpriseLeft -= expected ? 0 : bytes;
+    for (LedgerRow.OfRequest row : rows) {
+      found.put(row.id(), RequestFormat.decode(row));
+      unread.remove(row.id());
+    }
+    return 0;
+  }
+
+  void claimAsUnknown(RequestId id) {
+    claim(List.of(id), Map.of());
+  }
+
+  /**
+   * Locks each of the sorted ids, by inserting it as the guess has it. Returns whether all were free.
+   *
+   * @param withHistory whether to insert its history too, which saves a statement if the guess
+   *     holds and costs one if not
+   */
+  boolean claim(List<RequestId> ids, Plan guess, boolean withHistory) {
+    if (withHistory) {
+      early = guess;
+      earlyPages = pagesOf(guess);
+    }
+    return claim(ids, guess.requests());
+  }
+
+  @CanIgnoreReturnValue
+  private boolean claim(List<RequestId> ids, Map<RequestId, Request> expected) {
+    Request placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
+    List<LedgerRow> rows = new ArrayList<>(ids.size() + earlyPages.size());
+    for (RequestId id : ids) {
+      Request request = expected.getOrDefault(id, placeholder);
+      inserted.put(id, request);
+      rows.add(RequestFormat.encode(id, request));
+    }
+    rows.addAll(earlyPages);
+    if (rows.isEmpty() || tx.claim(rows)) {
+      return true;
+    }
+    lock(ids);
+    for (int i = 0; i < ids.size(); i++) {
+      LedgerRow.OfRequest row = unread.get(ids.get(i));
+      if (row == null) {
+        throw new StoreException(StoreException.Kind.LOCKED, "A request was being deleted", null);
+      }
+      // Each body carries this attempt's token, so only our own insert can match.
+      boolean ours = rows.get(i).body().length() == row.size() && rows.get(i).body().startsWith(row.body());
+      (ours ? unread : inserted).remove(row.id());
+    }
+    return false;
+  }
+
+  /** Writes a plan's requests and history, with no statement for what is already right. */
+  @SuppressWarnings("ReferenceEquality") // A guess that holds is kept as the plan.
+  void write(Plan plan) {
+    List<LedgerRow> changed = new ArrayList<>();
+    List<LedgerRow> unused = new ArrayList<>();
+    plan.requests().forEach((id, request) -> {
+      if (!request.equals(inserted.get(id))) {
+        changed.add(RequestFormat.encode(id, request));
+      }
+    });
+    inserted.keySet().stream().filter(id -> !plan.requests().containsKey(id)).map(LedgerRow.OfRequest::placeholder).forEach(unused::add);
+    if (plan != early) {
+      List<LedgerRow.OfHistory> pages = pagesOf(plan);
+      changed.addAll(pages);
+      for (LedgerRow.OfHistory guessed : earlyPages) {
+        if (pages.stream().noneMatch(page -> page.position() == guessed.position() && page.counter().equals(guessed.counter()))) {
+          unused.add(guessed);
+        }
+      }
+    }
+    if (!changed.isEmpty()) {
+      tx.putLedger(changed);
+    }
+    if (!unused.isEmpty()) {
+      tx.deleteLedger(unused);
+    }
+  }
+
+  private List<LedgerRow.OfHistory> pagesOf(Plan plan) {
+    List<LedgerRow.OfHistory> pages = new ArrayList<>(plan.accounts().size());
+    for (Account account : plan.accounts()) {
+      account.pages(plan.at()).forEach(page -> pages.add(PageFormat.encode(account.before().id(), page, token)));
+    }
+    return pages;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.headroom.internal.limits;
+
+import java.util.concurrent.CompletableFuture;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import java.util.concurrent.Executor;
+import java.util.HashMap;
+import dev.headroom.internal.model.Item;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.plan.Quotes;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNullElse;
+/** What one call knows of limits, and how it finds out more. */
+public final class CallQuotes implements Quotes {
+  /** An answer that is used this often near its end is refreshed ahead, so that nobody waits for it. */
+  private static final int BUSY = 24;
+
+  private final LimitFunctions functions;
+  private final String tenant;
+  private final long startedNanos;
+
+  /** Answers that may rest on what the caller's transaction has not committed. */
+  private @Nullable Map<CounterId, LimitFunctions.Answer> own;
+
+  private @Nullable Map<LimitFunctions.Key, CompletableFuture<Boolean>> opened;
+
+  public CallQuotes(LimitFunctions functions, String tenant, long startedNanos) {
+    this.functions = functions;
+    this.tenant = tenant;
+    this.startedNanos = startedNanos;
+  }
+
+  @Override
+  public DefinedCounter define(DefinedCounter counter) {
+    return counter.isStock() ? counter : functions.define(tenant, counter);
+  }
+
+  @Override
+  public Quote quote(Item item, long now) {
+    Definition definition = item.counter().definition();
+    if (item.counter().given() != null || definition.amount() instanceof Definition.Implied) {
+      return new Quote(definition, CounterRow.Source.GIVEN, item.counter().given(), 0, false);
+    }
+    if (definition.amount() instanceof Definition.Constant constant) {
+      return new Quote(definition, CounterRow.Source.CONSTANT, constant.limit(), 0, false);
+    }
+    LimitFunctions.Answer answer = answerFor(item);
+    boolean asked = isAsked(answer);
+    if (definition.isFixedPerWindow()) {
+      return new Quote(definition, CounterRow.Source.FUNCTION, asked && answer.answered() ? answer.amount() : null, answer.at(), !asked);
+    }
+    long age = Math.abs(now - answer.at());
+    boolean fresh = answer.amount() != null && age < definition.refreshMicros();
+    if (fresh && !asked && age > definition.refreshMicros() / 4 * 3 && answer.uses().incrementAndGet() == BUSY) {
+      functions.ask(new Decision.Question(item, true), null);
+    }
+    return new Quote(definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
+  }
+
+  @Override
+  public @Nullable RuntimeException failure(Item item) {
+    if (item.counter().definition().amount() instanceof Definition.Implied) {
+      return new IllegalArgumentException(item.counter() + " has no limit yet; pass it with withLimit");
+    }
+    LimitFunctions.Answer answer = answerFor(item);
+    return isAsked(answer) ? answer.thrown() : null;
+  }
+
+  private LimitFunctions.Answer answerFor(Item item) {
+    LimitFunctions.Answer answer = own == null ? null : own.get(item.id());
+    return answer != null ? answer : functions.known(LimitFunctions.Key.of(item));
+  }
+
+  private boolean isAsked(LimitFunctions.Answer answer) {
+    return answer.isResting() || (answer.settledNanos() != 0 && answer.settledNanos() - startedNanos >= 0);
+  }
+
+  /** Returns whether all of these functions have answered at once, or have never run. */
+  public boolean areQuick(List<Decision.Question> questions) {
+    return questions.stream().allMatch(question -> functions.isQuick(question.item()));
+  }
+
+  /**
+   * Asks without waiting, for a call on its own.
+   *
+   * @param caller the calling thread, if it waits and is in no transaction; a window's first run goes there
+   */
+  public CompletableFuture<Void> ask(List<Decision.Question> questions, @Nullable Executor caller) {
+    return CompletableFuture.allOf(questions.stream().map(question -> functions.ask(question, question.isRefresh() ? null : caller)).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Asks and waits, for a read or a joined call. */
+  public void askAndWait(Decision.Question question, boolean inTransaction) {
+    if (question.isRefresh() || !inTransaction) {
+      functions.ask(question, question.isRefresh() ? null : Runnable::run).join();
+    } else {
+      own = requireNonNullElse(own, new HashMap<>());
+      own.put(question.item().id(), functions.run(question.item()));
+    }
+  }
+
+  /**
+   * As {@link #askAndWait} in a transaction, unless another joined write is opening the same window.
+   * This one then waits for that call, and will find the amount in the row if it commits.
+   */
+  public void askOrFollow(Decision.Question question) {
+    if (!question.isRefresh()) {
+      LimitFunctions.Key key = LimitFunctions.Key.of(question.item());
+      CompletableFuture<Boolean> mine = new CompletableFuture<>();
+      CompletableFuture<Boolean> first = functions.opening.putIfAbsent(key, mine);
+      if (first == null) {
+        opened = requireNonNullElse(opened, new HashMap<>());
+        opened.put(key, mine);
+      } else if (first.copy().completeOnTimeout(false, functions.patienceFor(key), TimeUnit.NANOSECONDS).join()) {
+        return;
+      }
+    }
+    askAndWait(question, true);
+  }
+
+  /** Lets go the calls that follow this one. */
+  public void end() {
+    if (opened != null) {
+      opened.forEach((key, followed) -> {
+        functions.opening.remove(key);
+        followed.complete(true);
+      });
+    }
+  }
+}

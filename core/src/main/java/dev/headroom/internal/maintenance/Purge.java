@@ -1,0 +1,160 @@
+package dev.headroom.internal.maintenance;
+
+import java.util.ArrayList;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.CounterStore;
+import java.time.Duration;
+import dev.headroom.internal.Halving;
+import java.util.HashSet;
+import dev.headroom.spi.LedgerRow;
+import org.slf4j.event.Level;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.headroom.internal.Micros;
+import dev.headroom.NotAppliedException;
+import dev.headroom.internal.model.Period;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.spi.RequestId;
+import dev.headroom.RequestState;
+import java.util.Set;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.util.stream.Stream;
+import java.util.function.ToIntBiFunction;
+import java.util.function.ToIntFunction;
+import java.util.TreeSet;
+import dev.headroom.internal.model.Verdict;
+/**
+ * One pass of retention. It walks the ledger in key order: an index by time would tax every insert,
+ * and with random ids, deleting by time would visit the same pages at random.
+ */
+final class Purge {
+  private static final Logger log = LoggerFactory.getLogger(Purge.class);
+  private static final int MAX_BYTES = 2 << 20;
+
+  private final Scans scans;
+  private final long now;
+  private final long cutoff;
+  private CounterId purgedUpTo = Scans.first("");
+  private long deleted;
+  private boolean warned;
+
+  Purge(CounterStore store, long now, long cutoff) {
+    this.scans = new Scans(store);
+    this.now = now;
+    this.cutoff = cutoff;
+  }
+
+  long run() {
+    scans.tenants(tenant -> {
+      scans.<RequestId, LedgerRow.OfRequest>chunks(new RequestId(tenant, ""), (reader, after) -> reader.scanRequests(after, Scans.CHUNK), LedgerRow.OfRequest::id, this::purgeRequests);
+      purgedUpTo = Scans.first(tenant);
+      scans.counters(tenant, this::purgeCounters);
+    });
+    return deleted;
+  }
+
+  private void purgeRequests(List<LedgerRow.OfRequest> rows) {
+    List<RequestId> old = new ArrayList<>();
+    long bytes = 0;
+    for (LedgerRow.OfRequest row : rows) {
+      if (row.writtenAt() < cutoff) {
+        old.add(row.id());
+        bytes += row.size();
+      }
+      if (bytes > MAX_BYTES) {
+        delete(old, this::deleteRequests);
+        old.clear();
+        bytes = 0;
+      }
+    }
+    delete(old, this::deleteRequests);
+  }
+
+  private int deleteRequests(StoreTransaction tx, List<RequestId> ids) {
+    List<LedgerRow> old = new ArrayList<>();
+    for (LedgerRow.OfRequest row : tx.lockRequests(ids, Integer.MAX_VALUE)) {
+      Request request = RequestFormat.decode(row);
+      // A hold that nobody closed last changed at its deadline.
+      boolean recent = row.writtenAt() >= cutoff || (request.state() == RequestState.HELD && request.deadline() >= cutoff);
+      Stream<CounterId> counters = Stream.concat(Stream.concat(request.asked().stream(), request.charges().stream()).map(Charge::counter),
+          request.verdict().effects().stream().map(Verdict.Effect::counter));
+      if (!recent && counters.noneMatch(this::mayBeCurrent)) {
+        old.add(row);
+      }
+    }
+    if (!old.isEmpty()) {
+      tx.deleteLedger(old);
+    }
+    return old.size();
+  }
+
+  private boolean mayBeCurrent(CounterId counter) {
+    return !counter.series().equals(counter) && Micros.of(Period.latestEnd(counter)) > now;
+  }
+
+  private void purgeCounters(List<CounterRow> rows) {
+    HistoryFold fold = new HistoryFold(scans, rows.stream().filter(row -> !mayBeCurrent(row.id())).toList(), cutoff,
+        (totals, folded) -> transact(tx -> writeFold(tx, totals, folded)));
+    CounterId last = rows.get(rows.size() - 1).id();
+    scans.history(purgedUpTo, last, rows, fold);
+    purgedUpTo = last;
+    fold.flush();
+    List<CounterRow> finished = rows.stream().filter(row -> (row.resetsAt() < cutoff || row.isBlank()) && fold.isAllOld(row.id())).toList();
+    delete(finished, (tx, some) -> deleteCounters(tx, some, fold));
+  }
+
+  private static int writeFold(StoreTransaction tx, List<LedgerRow> totals, List<LedgerRow> folded) {
+    // Deleting first locks pages in key order, as another node's purge does.
+    if (!folded.isEmpty()) {
+      tx.deleteLedger(folded);
+    }
+    tx.putLedger(totals);
+    return folded.size();
+  }
+
+  private int deleteCounters(StoreTransaction tx, List<CounterRow> seen, HistoryFold fold) {
+    List<CounterId> ids = seen.stream().map(CounterRow::id).toList();
+    Set<CounterId> gone = new TreeSet<>(ids);
+    tx.lockCounters(ids).forEach(row -> gone.remove(row.id()));
+    Set<CounterRow> unchanged = new HashSet<>(seen);
+    List<CounterId> dead = tx.countersWithHolds(ids, now, Micros.NEVER).stream()
+        .filter(found -> unchanged.contains(found.row()) && found.due().add(found.open()).signum() == 0)
+        .map(found -> found.row().id()).sorted().toList();
+    // Another node deleted those that are gone, perhaps before this pass wrote their totals.
+    List<LedgerRow> totals = Stream.concat(dead.stream(), gone.stream()).flatMap(id -> fold.totalsOf(id).stream()).toList();
+    if (!totals.isEmpty()) {
+      tx.deleteLedger(totals);
+    }
+    if (!dead.isEmpty()) {
+      tx.deleteCounters(dead);
+    }
+    return dead.size() + totals.size();
+  }
+
+  /** Deletes what it can. A locked or damaged row is left. */
+  private <T> void delete(List<T> rows, ToIntBiFunction<StoreTransaction, List<T>> work) {
+    Halving.search(rows, some -> transact(tx -> work.applyAsInt(tx, some)), left -> {});
+  }
+
+  private boolean transact(ToIntFunction<StoreTransaction> work) {
+    try (StoreTransaction tx = scans.store().begin(Duration.ZERO)) {
+      int rows = work.applyAsInt(tx);
+      tx.commit();
+      deleted += rows;
+      return true;
+    } catch (RuntimeException e) {
+      if (e instanceof StoreException s && s.kind() == StoreException.Kind.UNAVAILABLE) {
+        throw new NotAppliedException("Retention stopped part of the way: " + e.getMessage(), e);
+      }
+      boolean contention = e instanceof StoreException s && s.kind() != StoreException.Kind.OTHER;
+      log.atLevel(contention || warned ? Level.DEBUG : Level.WARN).setCause(e).log("Retention had to leave rows");
+      warned |= !contention;
+      return false;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.headroom.internal.maintenance;
+
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.schedule.GroupCommit;
+import static java.util.Collections.max;
+import static java.util.Collections.min;
+
+import dev.headroom.Maintenance;
+import dev.headroom.Reconciliation;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.Threads;
+import dev.headroom.spi.CounterStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs sweeping and retention in the background, and all upkeep by hand. */
+public final class Upkeep implements Maintenance {
+  private static final Logger log = LoggerFactory.getLogger(Upkeep.class);
+
+  /** A purge reads the whole ledger, so it runs about this often within one retention. */
+  private static final int PURGES_PER_RETENTION = 24;
+
+  private static final Duration MIN_PURGE_PAUSE = Duration.ofMinutes(1);
+
+  /** The first purge comes by then, or a service that restarts daily might never have one. */
+  private static final Duration FIRST_PURGE = Duration.ofMinutes(10);
+
+  private final CounterStore store;
+  private final Settings settings;
+  private final Sweeper sweeper;
+  private final ScheduledExecutorService threads = Threads.timer("upkeep", 2);
+
+  public Upkeep(CounterStore store, GroupCommit commits, Settings settings) {
+    this.store = store;
+    this.settings = settings;
+    this.sweeper = new Sweeper(store, commits, settings);
+  }
+
+  public void start() {
+    Duration interval = settings.sweepInterval();
+    if (settings.sweeper()) {
+      repeat("Sweeping", interval, interval, () -> { sweep(); return sweeper.hasMore(); });
+    }
+    Duration retention = settings.retention();
+    if (retention != null) {
+      Duration share = retention.dividedBy(PURGES_PER_RETENTION);
+      Duration pause = max(List.of(share, min(List.of(retention, MIN_PURGE_PAUSE))));
+      Supplier<Boolean> purge =
+          () -> {
+            log.debug("Retention deleted {} rows", purge());
+            return false;
+          };
+      repeat("Retention", min(List.of(pause, FIRST_PURGE)), pause, purge);
+    }
+  }
+
+  /** Runs the job after the delay, and again after each pause, or at once if it has more to do. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It is stopped with its executor.
+  private void repeat(String name, Duration delay, Duration pause, Supplier<Boolean> job) {
+    Runnable tick =
+        () -> {
+          boolean more = false;
+          try {
+            more = job.get();
+          } catch (RuntimeException e) {
+            if (!threads.isShutdown()) {
+              log.warn("{} failed, and will be tried again: {}", name, e.toString());
+            }
+          } finally {
+            repeat(name, more ? Duration.ZERO : pause, pause, job);
+          }
+        };
+    threads.schedule(tick, delay.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public int sweep() {
+    return sweeper.sweep();
+  }
+
+  @Override
+  public long purge() {
+    Duration retention = settings.retention();
+    if (retention == null) {
+      throw new IllegalStateException("No retention is set, so nothing may be deleted");
+    }
+    long now = settings.now();
+    return new Purge(store, now, now - Micros.of(retention)).run();
+  }
+
+  @Override
+  public Reconciliation reconcile() {
+    return new Reconciler(store).run();
+  }
+
+  public void close() {
+    Threads.stop(threads);
+  }
+}

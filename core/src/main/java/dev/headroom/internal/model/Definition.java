@@ -1,0 +1,78 @@
+package dev.headroom.internal.model;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.headroom.Counter;
+import dev.headroom.spi.CounterId;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.headroom.internal.Micros;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.Window;
+import java.time.ZoneId;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+/**
+ * What a {@code Stock} or a {@code Limit} says of its counters.
+ *
+ * @param name the name of either
+ * @param window null if it never resets
+ * @param amount where the limit comes from
+ * @param refreshMicros how long a function's answer is used; {@link Micros#NEVER} if fixed per window
+ */
+public record Definition(String name, @Nullable Window window, Amount amount, long refreshMicros) {
+  public static final long DEFAULT_REFRESH = Micros.of(Duration.ofMinutes(1));
+
+  /** Where a limit comes from. */
+  public sealed interface Amount {}
+
+  /** The code gives no amount. */
+  public enum Implied implements Amount {
+    /** Stock: all that was ever received. */
+    RECEIVED,
+    /** What {@code withLimit} last gave. */
+    STORED,
+    /** The counter was read back from the ledger, which does not keep its definition. */
+    UNKNOWN
+  }
+
+  /** The same for every key. */
+  public record Constant(BigDecimal limit) implements Amount {}
+
+  /** The user's function. */
+  public record Lookup(Function<? super Counter, ? extends Number> function) implements Amount {
+    public BigDecimal limitOf(Counter counter) {
+      String field = "the limit function's result";
+      Number limit = requireNonNull(function.apply(counter), field);
+      if (limit instanceof BigDecimal decimal) {
+        return Amounts.checked(field, decimal);
+      }
+      if (limit instanceof Long || limit instanceof Integer || limit instanceof BigInteger) {
+        return Amounts.checked(field, new BigDecimal(limit.toString()));
+      }
+      throw new IllegalArgumentException(field + " must be a BigDecimal, BigInteger, Long or Integer, not " + limit.getClass());
+    }
+  }
+
+  public static Definition ofStock(String name) {
+    return new Definition(name, null, Implied.RECEIVED, DEFAULT_REFRESH);
+  }
+
+  /** Returns as much of a counter's definition as its id tells. */
+  public static Definition of(CounterId id) {
+    if (id.isStock()) {
+      return ofStock(id.name());
+    }
+    Window window = id.hasWindows() ? new Window(Period.unitOf(id), ZoneId.of(requireNonNullElse(id.zone(), "Z"))) : null;
+    return new Definition(id.name(), window, Implied.UNKNOWN, DEFAULT_REFRESH);
+  }
+
+  public Definition refreshed(long micros) {
+    return new Definition(name, window, amount, micros);
+  }
+
+  public boolean isFixedPerWindow() {
+    return refreshMicros == Micros.NEVER;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.headroom.internal.model;
+
+import java.util.ArrayList;
+import dev.headroom.spi.HoldRow;
+import java.util.List;
+import dev.headroom.internal.Micros;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.Operation;
+import dev.headroom.spi.RequestId;
+import dev.headroom.RequestState;
+/**
+ * All that the ledger knows of one id.
+ *
+ * @param operation what was asked, or the undo that came before it
+ * @param original the request that a refund or adjustment names
+ * @param asked the lines that a repeat must match
+ * @param verdict the first verdict
+ * @param state where it was last left; a hold expires without being written
+ * @param charges what is held, or taken and not refunded; an expired hold keeps them for a retake
+ * @param deadline a hold's deadline, or {@link Micros#NEVER}
+ * @param closing the step that brought it to its final state
+ * @param createdAt when the id was first recorded
+ * @param updatedAt when it last changed
+ */
+public record Request(Operation operation, @Nullable String original, List<Charge> asked, Verdict verdict, RequestState state,
+    List<Charge> charges, long deadline, @Nullable Closing closing, long createdAt, long updatedAt) {
+  /**
+   * A confirm, settle, release or cancel, kept so that a repeat gets the same verdict.
+   *
+   * @param step which of them
+   * @param kept what a confirm or settle left standing
+   * @param whole whether that was all that was held
+   * @param verdict its verdict
+   */
+  public record Closing(Operation step, List<Charge> kept, boolean whole, Verdict verdict) {}
+
+  /** Returns the record of an id whose undo arrived first. It also serves to claim an id. */
+  public static Request undoneEarly(Operation undo, long now, long token) {
+    Verdict verdict = new Verdict(null, List.of(), Micros.NEVER, true, token);
+    return new Request(undo, null, List.of(), verdict, undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
+        List.of(), Micros.NEVER, new Closing(undo, List.of(), false, verdict), now, now);
+  }
+
+  public boolean wasUndoneEarly() {
+    return operation == Operation.RELEASE || operation == Operation.CANCEL;
+  }
+
+  public boolean isDue(long now) {
+    return state == RequestState.HELD && deadline <= now;
+  }
+
+  /** Returns the state that it has or, once the time is put to it, will have. */
+  public RequestState stateAt(long now) {
+    return isDue(now) ? RequestState.EXPIRED : state;
+  }
+
+  /** Returns what counts against its counters now. */
+  public List<Charge> standing(long now) {
+    return stateAt(now) == RequestState.EXPIRED ? List.of() : charges;
+  }
+
+  /** Returns the rows that it has while it is an open hold. */
+  public List<HoldRow> holdRows(RequestId id) {
+    if (state != RequestState.HELD) {
+      return List.of();
+    }
+    List<HoldRow> rows = new ArrayList<>(charges.size());
+    for (Charge charge : charges) {
+      if (!charge.isZero()) {
+        rows.add(new HoldRow(charge.counter(), deadline, id, charge.amount(), rows.isEmpty()));
+      }
+    }
+    return rows;
+  }
+
+  public Request changed(RequestState state, List<Charge> charges, long deadline, long now) {
+    return new Request(operation, original, asked, verdict, state, charges, deadline, closing, createdAt, now);
+  }
+
+  public Request closed(RequestState state, Closing closing, long now) {
+    return new Request(operation, original, asked, verdict, state, closing.kept(), Micros.NEVER, closing, createdAt, now);
+  }
+}

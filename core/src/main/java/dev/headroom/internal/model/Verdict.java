@@ -1,0 +1,43 @@
+package dev.headroom.internal.model;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import dev.headroom.spi.CounterId;
+import java.util.List;
+import dev.headroom.internal.Micros;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.Reason;
+/**
+ * An outcome, as the ledger keeps it.
+ *
+ * @param reason null if it was applied
+ * @param effects what moved or, for a rejection, what was short; in lock order
+ * @param deadline the hold's deadline, or {@link Micros#NEVER}
+ * @param early whether it undid an id that the ledger did not know
+ * @param token the random number of the attempt that decided it; after a commit without an answer,
+ *     this tells a call's own verdict from someone else's
+ */
+public record Verdict(@Nullable Reason reason, List<Effect> effects, long deadline, boolean early, long token) {
+  public static Verdict rejected(Reason reason, long token) {
+    return new Verdict(reason, List.of(), Micros.NEVER, false, token);
+  }
+
+  public boolean isApplied() {
+    return reason == null;
+  }
+
+  /** Returns this verdict with a hold's deadline, if it was applied. */
+  public Verdict until(long deadline) {
+    return isApplied() ? new Verdict(null, effects, deadline, early, token) : this;
+  }
+
+  /** A change of one counter and where it stood after; or a change that did not fit, and why. */
+  public record Effect(CounterId counter, BigDecimal usedChange, BigDecimal limitChange, BigDecimal limit, BigDecimal used, long resetsAt) {
+    public Effect {
+      usedChange = Amounts.plain(usedChange);
+      limitChange = Amounts.plain(limitChange);
+      limit = Amounts.plain(limit);
+      used = Amounts.plain(used);
+    }
+  }
+}

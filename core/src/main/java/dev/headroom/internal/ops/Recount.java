@@ -1,0 +1,56 @@
+package dev.headroom.internal.ops;
+
+import dev.headroom.internal.plan.Arguments;
+import java.util.ArrayList;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.Counter;
+import java.util.HashMap;
+import dev.headroom.internal.model.Item;
+import dev.headroom.Line;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.StockLevel;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.Writes;
+import static java.util.Objects.requireNonNull;
+/** Corrects stock by the difference between each count and the level read before it. */
+public record Recount(String requestId, List<StockLevel.Count> counts) implements NewRequest {
+  @Override public Operation operation() { return Operation.RECOUNT; }
+
+  @Override public <R> R on(Writes<R> writes) { return writes.recount(requestId, counts); }
+
+  @Override
+  public Command check(Arguments in) {
+    Map<Counter, StockLevel.Count> byItem = new HashMap<>();
+    List<Line> lines = new ArrayList<>();
+    for (StockLevel.Count count : Arguments.bounded("counts", counts, 1)) {
+      Counter counter = requireNonNull(count, "counts must not contain null").level().counter();
+      if (byItem.put(counter, count) != null) {
+        throw new IllegalArgumentException("counts must list each item once, not " + counter);
+      }
+      lines.add(counter.line(count.onHand()));
+    }
+    List<Item> items = in.stockLines("recount", lines);
+    List<StockLevel.Count> inOrder = items.stream().map(item -> requireNonNull(byItem.get(item.counter()))).toList();
+    return in.request(new Recount(requestId, inOrder), requestId, items);
+  }
+
+  @Override
+  public Verdict apply(Command command, Books books) {
+    List<Charge> differences = new ArrayList<>(counts.size());
+    for (int i = 0; i < counts.size(); i++) {
+      Item item = command.items().get(i);
+      StockLevel level = counts.get(i).level();
+      if (books.account(item.id()).current().revision() != level.revision()) {
+        return books.rejected(Reason.STALE_LEVEL);
+      }
+      differences.add(new Charge(item.id(), item.amount().subtract(level.onHand())));
+    }
+    return books.changeLimits(command, differences);
+  }
+}

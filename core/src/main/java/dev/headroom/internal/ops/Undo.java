@@ -1,0 +1,28 @@
+package dev.headroom.internal.ops;
+
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import java.util.List;
+import dev.headroom.internal.model.Request;
+import dev.headroom.RequestState;
+import dev.headroom.internal.plan.Step;
+import dev.headroom.internal.model.Verdict;
+/** A step that gives back all that stands, and may arrive before its request. */
+interface Undo extends Step {
+  @Override default boolean isUndo() { return true; }
+
+  @Override
+  default Verdict apply(Command command, Request target, RequestState next, Books books) {
+    Verdict verdict = target.wasUndoneEarly()
+        ? Request.undoneEarly(operation(), books.now(), books.token()).verdict()
+        : books.applyAnyway(command, books.changes(target, List.of()));
+    return books.close(command, target, next, List.of(), verdict);
+  }
+
+  @Override
+  default Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
+    boolean same = closing.step() == operation() || closing.verdict().early();
+    return new Decision.Answer(same ? closing.verdict() : books.applied(List.of()), true);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.headroom.internal.plan;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.Comparator;
+import dev.headroom.Counter;
+import dev.headroom.spi.CounterId;
+import dev.headroom.internal.model.DefinedCounter;
+import java.time.Duration;
+import dev.headroom.internal.Durations;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.time.Instant;
+import dev.headroom.internal.model.Item;
+import dev.headroom.Line;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.spi.RequestId;
+import dev.headroom.internal.Texts;
+import static java.util.Objects.requireNonNull;
+/**
+ * Checks one call's arguments.
+ *
+ * @param tenant as it is stored
+ * @param time when the call was made, which chooses its windows
+ * @param quotes what the call knows of limits
+ */
+public record Arguments(String tenant, Instant time, Quotes quotes) {
+  private static final int MAX_LINES = 5_000;
+  private static final Duration MIN_TTL = Duration.ofMillis(1);
+  private static final Duration MAX_TTL = Duration.ofDays(3_650);
+
+  public Command request(Op op, String requestId, List<Item> items) {
+    return new Command(op, id(requestId), null, items, quotes);
+  }
+
+  public Command step(Op op, String requestId, List<Item> items) {
+    return new Command(op, null, id(requestId), items, quotes);
+  }
+
+  /** Returns a step that is recorded under an id of its own. */
+  public Command step(Op op, String field, String ownId, String requestId, List<Item> items) {
+    if (Texts.checked(field, ownId).equals(requestId)) {
+      throw new IllegalArgumentException(field + " must differ from requestId");
+    }
+    return new Command(op, new RequestId(tenant, ownId), id(requestId), items, quotes);
+  }
+
+  public RequestId id(String requestId) {
+    return new RequestId(tenant, Texts.checked("requestId", requestId));
+  }
+
+  /** Returns the lines in their windows, summed by counter and in lock order. */
+  public List<Item> lines(List<Line> lines) {
+    return summed(lines, line -> item(line).at(time));
+  }
+
+  /** As {@link #lines}, for lines that refer to an earlier request, whose windows apply. */
+  public List<Item> referring(List<Line> lines) {
+    return summed(lines, this::item);
+  }
+
+  public List<Item> stockLines(String method, List<Line> lines) {
+    List<Item> items = lines(lines);
+    for (Item item : items) {
+      if (!item.counter().isStock()) {
+        throw new IllegalArgumentException(method + " takes only counters of a Stock, not " + item.counter());
+      }
+    }
+    return items;
+  }
+
+  public List<Item> limitLine(String method, Counter counter, BigDecimal amount) {
+    if (requireNonNull(counter, "counter").isStock()) {
+      throw new IllegalArgumentException(method + " takes only a counter of a Limit, not " + counter + "; use restock or recount");
+    }
+    return lines(List.of(counter.line(amount)));
+  }
+
+  /** Returns the line without a window. */
+  public Item item(Line line) {
+    DefinedCounter counter = quotes.define((DefinedCounter) requireNonNull(line, "lines must not contain null").counter());
+    return new Item(counter, CounterId.seriesOf(tenant, counter), line.amount(), null);
+  }
+
+  private static List<Item> summed(List<Line> lines, Function<Line, Item> toItem) {
+    if (bounded("lines", lines, 1).size() == 1) {
+      return List.of(toItem.apply(lines.get(0)));
+    }
+    Map<Counter, Item> summed = new HashMap<>();
+    for (Line line : lines) {
+      Item item = toItem.apply(line);
+      summed.merge(item.counter(), item, Arguments::sum);
+    }
+    return summed.values().stream().sorted(Comparator.comparing(Item::id)).toList();
+  }
+
+  private static Item sum(Item first, Item second) {
+    BigDecimal sum = Amounts.checked("the summed amount of " + first.counter(), first.amount().add(second.amount()));
+    return new Item(first.counter(), first.id(), sum, first.period());
+  }
+
+  public static void checkTtl(Duration ttl) {
+    Durations.within("ttl", ttl, MIN_TTL, MAX_TTL);
+  }
+
+  public static <T, C extends Collection<T>> C bounded(String field, C values, int min) {
+    if (requireNonNull(values, field).size() < min || values.size() > MAX_LINES) {
+      throw new IllegalArgumentException("%s must number %s to 5,000, not %s".formatted(field, min, values.size()));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.headroom.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+import dev.headroom.internal.model.Charge;
+import java.util.function.Consumer;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.internal.model.Item;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.internal.Micros;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Request;
+import dev.headroom.RequestConflictException;
+import dev.headroom.spi.RequestId;
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNullElse;
+/** An operation whose arguments have been checked. Two commands are never equal. */
+public final class Command {
+  private final Op op;
+  private final @Nullable RequestId id;
+  private final @Nullable RequestId target;
+  private final List<Item> items;
+  private final @Nullable Quotes quotes;
+  private final List<RequestId> ids;
+
+  /**
+   * Creates a command.
+   *
+   * @param id the id to record it under; null for a step that is recorded in its target
+   * @param target the earlier request that it acts on, if any
+   * @param items one for each counter, in lock order
+   * @param quotes null for a sweep, which meets no limit
+   */
+  public Command(Op op, @Nullable RequestId id, @Nullable RequestId target, List<Item> items, @Nullable Quotes quotes) {
+    this.op = op;
+    this.id = id;
+    this.target = target;
+    this.items = items;
+    this.quotes = quotes;
+    if (id == null) {
+      ids = target == null ? List.of() : List.of(target);
+    } else {
+      ids = target == null ? List.of(id) : List.of(id, target);
+    }
+  }
+
+  public Op op() {
+    return op;
+  }
+
+  public @Nullable RequestId id() {
+    return id;
+  }
+
+  public @Nullable RequestId target() {
+    return target;
+  }
+
+  public List<Item> items() {
+    return items;
+  }
+
+  public Quotes quotes() {
+    return requireNonNull(quotes);
+  }
+
+  /** Returns its own id and its target's. The sweeper's commands have neither. */
+  public List<RequestId> ids() {
+    return ids;
+  }
+
+  /** Returns the id that history and errors name. */
+  public RequestId name() {
+    return ids.get(0);
+  }
+
+  public String tenant() {
+    return ids.isEmpty() ? items.get(0).id().tenant() : name().tenant();
+  }
+
+  /** Returns the target of a step that has an id of its own. */
+  public @Nullable String original() {
+    return id == null || target == null ? null : target.text();
+  }
+
+  /** Returns whether it may change counters that are known only once its target has been read. */
+  public boolean hidesCounters() {
+    return op instanceof Step step && step.hidesCounters();
+  }
+
+  public List<Charge> charges() {
+    return items.size() == 1 ? List.of(items.get(0).charge()) : items.stream().map(Item::charge).toList();
+  }
+
+  /**
+   * Tells of each counter that it may change, with the row to insert if there is none.
+   *
+   * @param requests the stored requests among its ids
+   * @param anyHoldMayBeDue whether another node may have begun to expire a hold before our clock would
+   */
+  public void footprint(Map<RequestId, Request> requests, long now, boolean anyHoldMayBeDue, Consumer<CounterRow> counters) {
+    for (RequestId named : ids) {
+      Request request = requests.get(named);
+      if (request != null && request.isDue(anyHoldMayBeDue ? Micros.NEVER : now)) {
+        request.charges().forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
+      }
+    }
+    if (id != null && requests.containsKey(id)) {
+      return;
+    }
+    if (!(op instanceof Step step) || step.addsCounters()) {
+      items.forEach(item -> counters.accept(opening(item, now)));
+    }
+    Request request = target == null ? null : requests.get(target);
+    if (request != null && op instanceof Step step) {
+      // These rows exist, unless retention has deleted their finished window.
+      step.reach(this, request).forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
+    }
+  }
+
+  /** The row is inserted as its first use will leave it, which saves writing it twice. */
+  private CounterRow opening(Item item, long now) {
+    if (item.counter().isStock() || ids.isEmpty()) {
+      return CounterRow.empty(item.id(), now);
+    }
+    Quote quote = quotes().quote(item, now);
+    return new CounterRow(item.id(), requireNonNullElse(quote.amount(), ZERO), ZERO, 0, 0, quote.source(), quote.at(), Micros.NEVER, item.startsAt(), item.resetsAt());
+  }
+
+  RequestConflictException conflict(String difference) {
+    return new RequestConflictException(name().text(), difference);
+  }
+}

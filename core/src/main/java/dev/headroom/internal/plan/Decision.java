@@ -1,0 +1,54 @@
+package dev.headroom.internal.plan;
+
+import dev.headroom.spi.CounterRow;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.spi.CounterId;
+import dev.headroom.internal.model.Item;
+import java.util.List;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import dev.headroom.internal.model.Verdict;
+/** What the plan says to one command. */
+public sealed interface Decision {
+  /** A verdict, new or repeated. */
+  record Answer(Verdict verdict, boolean replayed) implements Decision {}
+
+  /** The command contradicts the ledger, or lacks a limit. It changed nothing, and its caller gets the error. */
+  record Misuse(RuntimeException error) implements Decision {}
+
+  /** The holds that a sweep gave back on its counter, and whether none is left due. */
+  record Swept(List<RequestId> holds, boolean finished) implements Decision {}
+
+  /** The command cannot be decided yet. Its id stays unused, and it must be sent again. */
+  sealed interface Postponed extends Decision {}
+
+  /** Someone else is known to hold this. */
+  record Locked(RowId row) implements Postponed {}
+
+  /** More holds are due on the counter than one transaction should give back. */
+  record Backlog(CounterId counter) implements Postponed {}
+
+  /** Limit functions must be asked first. */
+  record NeedsLimits(List<Question> questions) implements Postponed {}
+
+  /** The stored requests that it names have about this many lines, which do not fit this batch. */
+  record TooLarge(int lines) implements Postponed {}
+
+  /** A call that arrived earlier might have made room for it. */
+  record OutOfTurn() implements Postponed {}
+
+  /** It shares an id with a command before it that was postponed. */
+  record Behind() implements Postponed {}
+
+  /**
+   * What a limit function must be asked.
+   *
+   * @param item the counter and window
+   * @param isRefresh whether an amount is known, to go on with if the function fails
+   */
+  record Question(Item item, boolean isRefresh) {
+    public static Question of(Item item, Quote quote, CounterRow row) {
+      return new Question(item, row.version() > 0 || quote.amount() != null);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.headroom.internal.plan;
+
+import org.jspecify.annotations.Nullable;
+import static dev.headroom.RequestState.CANCELLED;
+import static dev.headroom.RequestState.CONFIRMED;
+import static dev.headroom.RequestState.RELEASED;
+
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.RequestState;
+
+/** The state machine of a request: what each step may do in each state. */
+final class Lifecycle {
+  private Lifecycle() {}
+
+  sealed interface Transition {}
+
+  /** The step goes ahead, and leaves the request in this state if its amounts allow. */
+  record Proceed(RequestState next) implements Transition {}
+
+  record Refuse(Reason reason) implements Transition {}
+
+  /** A step of this kind has already closed the request. */
+  record Repeat() implements Transition {}
+
+  static Transition next(Operation recorded, RequestState state, Operation step) {
+    return switch (state) {
+      case HELD ->
+          switch (step) {
+            case ADJUST, EXTEND -> new Proceed(state);
+            case CONFIRM, CONFIRM_OR_RETAKE, SETTLE -> new Proceed(CONFIRMED);
+            default -> undoOr(step, Reason.NOT_CONFIRMED);
+          };
+      case EXPIRED ->
+          switch (step) {
+            case CONFIRM_OR_RETAKE, SETTLE -> new Proceed(CONFIRMED);
+            default -> undoOr(step, Reason.EXPIRED);
+          };
+      case CONFIRMED ->
+          switch (step) {
+            case CONFIRM, CONFIRM_OR_RETAKE, SETTLE -> new Repeat();
+            default -> whenFinal(recorded, state, step);
+          };
+      case APPLIED -> whenFinal(recorded, state, step);
+      case REJECTED -> undoOr(step, Reason.ORIGINAL_REJECTED);
+      case RELEASED -> step == Operation.RELEASE ? new Repeat() : undoOr(step, Reason.RELEASED);
+      case CANCELLED ->
+          switch (step) {
+            case RELEASE, CANCEL -> new Repeat();
+            default -> new Refuse(Reason.CANCELLED);
+          };
+    };
+  }
+
+  private static Transition undoOr(Operation step, Reason otherwise) {
+    return switch (step) {
+      case RELEASE -> new Proceed(RELEASED);
+      case CANCEL -> new Proceed(CANCELLED);
+      default -> new Refuse(otherwise);
+    };
+  }
+
+  private static Transition whenFinal(Operation recorded, RequestState state, Operation step) {
+    Transition irreversible = new Refuse(Reason.NOT_REVERSIBLE);
+    return switch (step) {
+      case REFUND -> canBeRefunded(recorded) ? new Proceed(state) : irreversible;
+      case CANCEL -> canBeCancelled(recorded) ? new Proceed(CANCELLED) : irreversible;
+      default -> new Refuse(Reason.ALREADY_CONFIRMED);
+    };
+  }
+
+  /** Returns what a repeat is told of a request in this state, if not its first verdict. */
+  static @Nullable Reason undoneBy(RequestState state) {
+    return switch (state) {
+      case RELEASED -> Reason.RELEASED;
+      case EXPIRED -> Reason.EXPIRED;
+      case CANCELLED -> Reason.CANCELLED;
+      case HELD, CONFIRMED, APPLIED, REJECTED -> null;
+    };
+  }
+
+  private static boolean canBeRefunded(Operation recorded) {
+    return recorded == Operation.DEDUCT || recorded == Operation.RESERVE;
+  }
+
+  static boolean canBeCancelled(Operation recorded) {
+    return canBeRefunded(recorded) || recorded == Operation.RESTOCK;
+  }
+}

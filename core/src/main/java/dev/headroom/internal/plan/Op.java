@@ -1,0 +1,51 @@
+package dev.headroom.internal.plan;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.model.Charge;
+import java.util.Objects;
+import dev.headroom.Reason;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.Write;
+/**
+ * An operation: the arguments of one write, with all that the engine knows of its kind. Most are a
+ * {@link NewRequest} or a {@link Step}.
+ */
+public interface Op {
+  /** An operation that users can call. */
+  interface OfUser extends Op, Write {
+    /** Checks the arguments, and says which ids and counters they name. */
+    Command check(Arguments in);
+  }
+
+  Operation operation();
+
+  /** Decides a command that repeats no recorded id, and enters it in the books. */
+  Decision decide(Command command, Books books);
+
+  /** Returns whether all that it can do is to raise {@code used} on its own lines, under the rule. */
+  default boolean onlyTakes() {
+    return false;
+  }
+
+  /** Returns whether it needs the current limits of its own lines. */
+  default boolean meetsOwnLimits() {
+    return onlyTakes();
+  }
+
+  /** Answers a command whose own id is recorded. It is a repeat if it asks the same. */
+  default Decision.Answer repeat(Command command, Request earlier) {
+    if (earlier.operation() != operation()) {
+      throw command.conflict("for " + earlier.operation() + ", not " + operation());
+    }
+    if (!Objects.equals(earlier.original(), command.original())) {
+      throw command.conflict("for the request '" + earlier.original() + "'");
+    }
+    if (!Charge.bySeries(earlier.asked()).equals(Charge.bySeries(command.charges()))) {
+      throw command.conflict("with other lines");
+    }
+    Reason undone = Lifecycle.undoneBy(earlier.state());
+    Verdict first = earlier.verdict();
+    return new Decision.Answer(undone == null ? first : Verdict.rejected(undone, first.token()), true);
+  }
+}

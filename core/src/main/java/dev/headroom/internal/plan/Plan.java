@@ -1,0 +1,20 @@
+package dev.headroom.internal.plan;
+
+import dev.headroom.spi.HoldRow;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.internal.model.Request;
+import dev.headroom.spi.RequestId;
+/**
+ * What a batch comes to.
+ *
+ * @param decisions one for each command, in order
+ * @param requests the requests that are new or changed
+ * @param accounts every counter of the footprint, in lock order
+ * @param holdsToDelete rows that must all be there, or the plan is wrong
+ * @param holdsToInsert the rows of new and changed holds
+ * @param expired how many holds it expired
+ * @param at the time by which it was decided
+ */
+public record Plan(List<Decision> decisions, Map<RequestId, Request> requests, List<Account> accounts,
+    List<HoldRow> holdsToDelete, List<HoldRow> holdsToInsert, int expired, long at) {}

@@ -1,0 +1,90 @@
+package dev.headroom.internal.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.internal.model.Request;
+import dev.headroom.RequestConflictException;
+import dev.headroom.spi.RequestId;
+import java.util.Set;
+import dev.headroom.internal.model.Verdict;
+import static java.util.Objects.requireNonNull;
+/** Decides a batch: each command gets the verdict that it would have had alone, in order. */
+public final class Planner {
+  private Planner() {}
+
+  /**
+   * What a plan rests on.
+   *
+   * @param requests the stored requests among those that the commands name
+   * @param counters the rows of the commands' footprints
+   * @param due the expired holds on those
+   * @param postponed commands that are already known to need another try
+   * @param outOfTurn commands that may be applied, but not yet refused for want of room
+   */
+  public record Facts(Map<RequestId, Request> requests, Map<CounterId, CounterRow> counters, DueHolds due,
+      Map<Command, Decision.Postponed> postponed, Set<Command> outOfTurn) {}
+
+  /** Ends a command with this decision, before it has changed any request or any {@code used}. */
+  static final class Stop extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    final transient Decision decision;
+
+    Stop(Decision decision) {
+      super(null, null, false, false);
+      this.decision = decision;
+    }
+  }
+
+  /**
+   * Plans the commands. It changes none of its arguments.
+   *
+   * @param token marks the verdicts as this attempt's
+   */
+  public static Plan plan(List<Command> commands, Facts facts, long now, long token) {
+    Books books = new Books(facts, now, token);
+    List<Decision> decisions = new ArrayList<>(commands.size());
+    Set<RequestId> waiting = new HashSet<>();
+    for (Command command : commands) {
+      Decision decision = facts.postponed.isEmpty() ? null : facts.postponed.get(command);
+      if (!waiting.isEmpty() && !Collections.disjoint(waiting, command.ids())) {
+        decision = new Decision.Behind();
+      } else if (decision == null) {
+        decision = decide(command, books);
+      }
+      if (decision instanceof Decision.Postponed) {
+        waiting.addAll(command.ids());
+      }
+      decisions.add(decision);
+    }
+    return books.toPlan(decisions);
+  }
+
+  private static Decision decide(Command command, Books books) {
+    try {
+      books.expireNamedHolds(command);
+      RequestId id = command.id();
+      Request earlier = id == null ? null : books.request(id);
+      if (earlier == null) {
+        return command.op().decide(command, books);
+      }
+      return earlier.wasUndoneEarly() ? arrivedLate(command, earlier, books) : command.op().repeat(command, earlier);
+    } catch (RequestConflictException | IllegalArgumentException misuse) {
+      return new Decision.Misuse(misuse);
+    } catch (Stop stop) {
+      return stop.decision;
+    }
+  }
+
+  /** Records the request that an undo overtook, so that its repeats are like any other's. */
+  private static Decision arrivedLate(Command command, Request undo, Books books) {
+    Verdict verdict = books.rejected(requireNonNull(Lifecycle.undoneBy(undo.state())));
+    books.put(command.name(), new Request(command.op().operation(), command.original(), command.charges(), verdict,
+        undo.state(), List.of(), undo.deadline(), undo.closing(), undo.createdAt(), books.now()));
+    return new Decision.Answer(verdict, false);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.headroom.internal.plan;
+
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Item;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.model.Quote;
+/** What one call knows of limits. None of this blocks or runs a user's function. */
+public interface Quotes {
+  /** Notes the counter's definition or, for one from the ledger, supplies the newest. */
+  DefinedCounter define(DefinedCounter counter);
+
+  Quote quote(Item item, long now);
+
+  /** Returns why the item has no amount, or null if its function may yet give one. */
+  @Nullable RuntimeException failure(Item item);
+}

@@ -1,0 +1,82 @@
+package dev.headroom.internal.plan;
+
+import java.math.BigDecimal;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.spi.CounterId;
+import java.util.List;
+import java.util.Map;
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.internal.model.Request;
+import dev.headroom.spi.RequestId;
+import dev.headroom.RequestState;
+import dev.headroom.internal.model.Verdict;
+import static java.util.Objects.requireNonNull;
+/** An operation on an earlier request, its target. {@link Lifecycle} says whether it may go ahead. */
+public interface Step extends Op.OfUser {
+  /** Changes the target, which it leaves in the next state if the amounts allow. */
+  Verdict apply(Command command, Request target, RequestState next, Books books);
+
+  /** Returns those of the target's charges whose counters it may change. */
+  default List<Charge> reach(Command command, Request target) {
+    return target.charges();
+  }
+
+  /** Returns whether its lines may bring counters that the target does not have. */
+  default boolean addsCounters() {
+    return false;
+  }
+
+  /** Returns whether it may change counters that only its target names. */
+  default boolean hidesCounters() {
+    return true;
+  }
+
+  /** Returns whether an unknown target is recorded, so that the request is refused if it comes. */
+  default boolean isUndo() {
+    return false;
+  }
+
+  /** Answers a step whose target has been closed by one of its kind. */
+  default Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
+    if ((closing.step() == Operation.SETTLE) != (operation() == Operation.SETTLE)) {
+      return new Decision.Answer(books.rejected(Reason.ALREADY_CONFIRMED), false);
+    }
+    boolean same = command.items().isEmpty() ? closing.whole() : nonZero(closing.kept()).equals(nonZero(command.charges()));
+    if (!same) {
+      throw command.conflict("for a " + closing.step() + " with other lines");
+    }
+    return new Decision.Answer(closing.verdict(), true);
+  }
+
+  @Override
+  default Decision decide(Command command, Books books) {
+    RequestId id = requireNonNull(command.target());
+    Request target = books.request(id);
+    if (target == null && isUndo()) {
+      Request undo = Request.undoneEarly(operation(), books.now(), books.token());
+      books.put(id, undo);
+      return new Decision.Answer(undo.verdict(), false);
+    }
+    if (target == null) {
+      return new Decision.Answer(books.rejected(Reason.UNKNOWN_REQUEST), false);
+    }
+    Lifecycle.Transition transition = Lifecycle.next(target.operation(), target.state(), operation());
+    Verdict verdict;
+    if (transition instanceof Lifecycle.Proceed proceed) {
+      verdict = apply(command, target, proceed.next(), books);
+    } else if (transition instanceof Lifecycle.Refuse refuse) {
+      verdict = books.rejected(refuse.reason());
+    } else {
+      return repeatClosing(command, requireNonNull(target.closing()), books);
+    }
+    if (command.id() != null) {
+      books.record(command, verdict, List.of());
+    }
+    return new Decision.Answer(verdict, false);
+  }
+
+  private static Map<CounterId, BigDecimal> nonZero(List<Charge> charges) {
+    return Charge.bySeries(charges.stream().filter(charge -> !charge.isZero()).toList());
+  }
+}

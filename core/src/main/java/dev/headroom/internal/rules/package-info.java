@@ -1,5 +1,0 @@
-/** Every decision, as pure functions with the time passed in. */
-@NullMarked
-package dev.headroom.internal.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,267 @@
+package dev.headroom.internal.schedule;
+
+import dev.headroom.HeadroomListener.RetryCause;
+import dev.headroom.internal.plan.Account;
+import java.util.ArrayList;
+import dev.headroom.internal.commit.Attempt;
+import dev.headroom.internal.commit.Batching;
+import dev.headroom.internal.plan.Command;
+import java.util.concurrent.CompletableFuture;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.internal.plan.Decision;
+import java.time.Duration;
+import dev.headroom.internal.Halving;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.headroom.internal.commit.Hints;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.plan.Plan;
+import java.util.function.Predicate;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import java.util.Set;
+import dev.headroom.internal.Settings;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+/** One transaction for a batch. It answers the calls that it can, and notes why it could not answer the rest. */
+final class BatchRun implements Batching {
+  private static final Logger log = LoggerFactory.getLogger(BatchRun.class);
+  private static final long BRIEF_MILLIS = 50;
+
+  /** What all batches share. The last is told when one has published its guess. */
+  record Context(CounterStore store, Settings settings, Hints hints, Runnable onGuess) {}
+
+  private final Context context;
+  private final Batch batch;
+  private final List<Call> calls;
+  private final Set<Command> sized = new HashSet<>(0);
+  private @Nullable StoreTransaction tx;
+  private @Nullable Attempt attempt;
+  private @Nullable Plan plan;
+
+  BatchRun(Context context, Batch batch) {
+    this.context = context;
+    this.batch = batch;
+    this.calls = batch.calls;
+  }
+
+  /** Locks, plans and writes. If it returns true, the transaction is open and {@link #commit} must follow. */
+  boolean prepare() {
+    try {
+      if (!calls.isEmpty()) {
+        context.settings.listener().onAttempt(calls.size());
+        List<Command> commands = new ArrayList<>(calls.size());
+        boolean checksHolds = false;
+        for (Call call : calls) {
+          commands.add(call.command);
+          checksHolds |= call.checksHolds;
+          if (call.storedLines > 0) {
+            sized.add(call.command);
+          }
+        }
+        batch.connecting = true;
+        tx = context.store.begin(batch.lockWait);
+        batch.connecting = false;
+        attempt = new Attempt(tx, commands, this, checksHolds, context.settings, context.hints);
+        plan = attempt.run();
+        return true;
+      }
+    } catch (Throwable e) {
+      recover(e);
+    }
+    end(false);
+    return false;
+  }
+
+  void commit() {
+    Plan plan = requireNonNull(this.plan);
+    batch.reachedCommit = true;
+    if (!calls.stream().allMatch(Call::beginCommit)) {
+      // One of them has been told "not applied" in the meantime.
+      setback(RetryCause.SPLIT, null);
+      end(false);
+      return;
+    }
+    try {
+      requireNonNull(tx).commit();
+    } catch (Throwable e) {
+      if (e instanceof StoreException known && known.kind() == StoreException.Kind.ROLLED_BACK) {
+        setback(RetryCause.DEADLOCK, e);
+      } else {
+        // Running again settles it: the ids wait for the old transaction, then show its fate.
+        log.warn("The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
+        for (int i = 0; i < calls.size(); i++) {
+          calls.get(i).doubt(plan.decisions().get(i));
+        }
+        setback(RetryCause.UNKNOWN_COMMIT, e);
+      }
+      end(false);
+      return;
+    }
+    batch.foreseen = requireNonNull(attempt).committed(plan);
+    end(plan.decisions().stream().noneMatch(Decision.Postponed.class::isInstance));
+    if (plan.expired() > 0) {
+      context.settings.listener().onExpired(plan.expired());
+    }
+    for (int i = 0; i < calls.size(); i++) {
+      if (plan.decisions().get(i) instanceof Decision.Postponed why) {
+        postpone(calls.get(i), why);
+      } else {
+        calls.get(i).answer(plan.decisions().get(i));
+      }
+    }
+  }
+
+  private void end(boolean allDecided) {
+    closeTransaction();
+    batch.ahead = null;
+    batch.ended.complete(allDecided);
+  }
+
+  private void closeTransaction() {
+    StoreTransaction open = tx;
+    tx = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private void postpone(Call call, Decision.Postponed why) {
+    if (call.isSweep()) {
+      call.answer(why);
+    } else {
+      call.notCommitted(null);
+      batch.postponed.put(call, why);
+    }
+    if (why instanceof Decision.Backlog && batch.postponed.size() == 1) {
+      context.settings.listener().onRetry(RetryCause.EXPIRED_HOLDS);
+    }
+  }
+
+  private void recover(Throwable e) {
+    closeTransaction();
+    if (batch.ahead != null) {
+      // Its locks would pass for someone else's, and its calls come first in any case.
+      log.debug("Trying {} calls again, after the batch ahead", calls.size(), e);
+      return;
+    }
+    if (e instanceof Attempt.HoldsChanged) {
+      setback(RetryCause.EXPIRED_HOLDS, e);
+      return;
+    }
+    switch (e instanceof StoreException known ? known.kind() : StoreException.Kind.OTHER) {
+      case ROLLED_BACK -> setback(RetryCause.DEADLOCK, e);
+      case UNAVAILABLE -> setback(RetryCause.CONNECTION, e);
+      case LOCKED -> {
+        setback(RetryCause.LOCK_WAIT, e);
+        findTheBlocked();
+      }
+      case OTHER -> {
+        if (calls.size() == 1) {
+          calls.get(0).fail("The request failed", e);
+        } else {
+          batch.hasCulprit = true;
+          setback(RetryCause.SPLIT, null);
+        }
+      }
+    }
+  }
+
+  private void setback(RetryCause cause, @Nullable Throwable why) {
+    log.debug("Trying {} calls again: {}", calls.size(), cause, why);
+    batch.setback = cause;
+    context.settings.listener().onRetry(cause);
+    calls.forEach(call -> call.notCommitted(why));
+  }
+
+  private void findTheBlocked() {
+    if (attempt == null) {
+      return;
+    }
+    Map<RowId, List<Call>> needing = new HashMap<>();
+    for (Call call : calls) {
+      attempt.locksOf(call.command).forEach(row -> needing.computeIfAbsent(row, r -> new ArrayList<>()).add(call));
+    }
+    Set<Call> blocked = new HashSet<>();
+    LockProbe probe = new LockProbe(context.store, context.settings);
+    // Counters come first: they are fewer, and one that is locked spares the search for its calls' ids.
+    for (Class<? extends RowId> kind : List.of(CounterId.class, RequestId.class)) {
+      Predicate<RowId> wanted = row -> kind.isInstance(row) && !blocked.containsAll(needing.getOrDefault(row, List.of()));
+      Halving.search(needing.keySet().stream().filter(wanted).sorted().toList(),
+          rows -> probe.areFree(rows.stream().filter(wanted).toList(), Duration.ZERO),
+          row -> needing.getOrDefault(row, List.of()).stream().filter(blocked::add).forEach(call -> postpone(call, new Decision.Locked(row))));
+    }
+  }
+
+  @Override
+  public boolean isLocked(RowId row) {
+    return batch.locked != null && batch.locked.contains(row);
+  }
+
+  @Override
+  public boolean expectsLocks() {
+    return batch.locked != null;
+  }
+
+  @Override
+  public boolean mustStaySmall() {
+    return !batch.large;
+  }
+
+  @Override
+  public boolean isSized(Command command) {
+    return !sized.isEmpty() && sized.contains(command);
+  }
+
+  @Override
+  public Set<Command> outOfTurn() {
+    return batch.outOfTurn;
+  }
+
+  /** A function that answers from memory should cost its call neither a transaction nor its place. */
+  @Override
+  public boolean askBriefly(Plan guess) {
+    List<CompletableFuture<?>> answers = new ArrayList<>(0);
+    for (int i = 0; i < calls.size(); i++) {
+      if (guess.decisions().get(i) instanceof Decision.NeedsLimits needs && calls.get(i).quotes().areQuick(needs.questions())) {
+        answers.add(calls.get(i).ask(needs));
+      }
+    }
+    if (!answers.isEmpty()) {
+      CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)).completeOnTimeout(null, BRIEF_MILLIS, TimeUnit.MILLISECONDS).join();
+    }
+    return !answers.isEmpty();
+  }
+
+  @Override
+  public List<CounterRow> expectedRows() {
+    Batch ahead = batch.ahead;
+    return ahead == null ? List.of() : requireNonNull(ahead.expected);
+  }
+
+  @Override
+  public void expect(Plan guess) {
+    if (calls.size() >= Scheduler.MIN_CALLS_TO_FOLLOW) {
+      batch.expected = guess.accounts().stream().map(Account::current).toList();
+      context.onGuess.run();
+    }
+  }
+
+  @Override
+  public void awaitTurn() {
+    Batch ahead = batch.ahead;
+    // The batch ahead may need this one's connection to finish, so the wait is short.
+    if (ahead != null && !ahead.ended.copy().completeOnTimeout(false, 1, TimeUnit.SECONDS).join()) {
+      throw new StoreException(StoreException.Kind.LOCKED, "The batch ahead did not finish", null);
+    }
+    batch.ahead = null;
+  }
+}

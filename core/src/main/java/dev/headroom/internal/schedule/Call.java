@@ -1,0 +1,200 @@
+package dev.headroom.internal.schedule;
+
+import dev.headroom.internal.limits.CallQuotes;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.plan.Command;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import dev.headroom.internal.plan.Decision;
+import java.util.concurrent.Executor;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.HashMap;
+import dev.headroom.HeadroomListener;
+import dev.headroom.internal.commit.Ledger;
+import java.util.Map;
+import dev.headroom.NotAppliedException;
+import org.jspecify.annotations.Nullable;
+import dev.headroom.OutcomeUnknownException;
+import dev.headroom.spi.RowId;
+import dev.headroom.internal.plan.Sweep;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+/**
+ * A command on its way through group commit. It ends exactly once. A failure can only say "not
+ * applied" while no commit that carried the call is under way or unanswered.
+ */
+public final class Call {
+  private enum State { WAITING, RUNNING, COMMITTING, DONE }
+
+  final Command command;
+  private final HeadroomListener listener;
+
+  /** The calling thread, if a limit function may run there. */
+  @Nullable Executor caller;
+
+  Runnable onDone = () -> {};
+
+  // The scheduler's notes. A worker may read them while it has the call.
+  @Nullable Tenant tenant;
+  Obstacles.@Nullable Obstacle obstacle;
+  long deadline;
+  int reserved;
+  int storedLines;
+  int failures;
+  int lockWaits;
+  int maxCompany = Integer.MAX_VALUE;
+  boolean checksHolds;
+  boolean lacksConnection;
+
+  private volatile State state = State.WAITING;
+  @GuardedBy("this") private @Nullable Decision decision;
+  @GuardedBy("this") private @Nullable RuntimeException failure;
+  @GuardedBy("this") private @Nullable Throwable lastSetback;
+
+  /** The verdicts of commits that got no answer, by token; null while there was no such commit. */
+  @GuardedBy("this") private @Nullable Map<Long, Decision> inDoubt;
+
+  Call(Command command, HeadroomListener listener) {
+    this.command = command;
+    this.listener = listener;
+  }
+
+  boolean isDone() {
+    return state == State.DONE;
+  }
+
+  boolean hasLeftTheQueue() {
+    return state != State.WAITING || failures > 0;
+  }
+
+  boolean isSweep() {
+    return command.ids().isEmpty();
+  }
+
+  boolean isLarge() {
+    return isSweep() || lines() >= Ledger.LARGE_LINES;
+  }
+
+  /** Returns its size, as far as that is known. */
+  int lines() {
+    int own = command.op() instanceof Sweep sweep ? sweep.holds() : command.items().size();
+    return Math.max(1, Math.max(own, storedLines));
+  }
+
+  /** Calls share a batch only if this is the same for them. */
+  int company() {
+    int trouble = lockWaits > 1 ? 2 : Math.min(failures, 1);
+    return isSweep() ? -1 - trouble : trouble;
+  }
+
+  /** Tells of the ids and counters on which it keeps its order. */
+  void forEachRow(Consumer<RowId> action) {
+    if (!isSweep()) {
+      command.ids().forEach(action);
+      command.items().forEach(item -> action.accept(item.id()));
+    }
+  }
+
+  CallQuotes quotes() {
+    return (CallQuotes) command.quotes();
+  }
+
+  CompletableFuture<Void> ask(Decision.NeedsLimits needs) {
+    return quotes().ask(needs.questions(), isDone() ? null : caller);
+  }
+
+  /** Returns the decision of a call that is done, or throws its failure. */
+  public synchronized Decision decision() {
+    if (failure != null) {
+      throw failure;
+    }
+    return requireNonNull(decision);
+  }
+
+  synchronized boolean hasMoreToSweep() {
+    return decision instanceof Decision.Swept swept && !swept.finished();
+  }
+
+  /** Ends the call if it is still in the queue and certainly not applied. */
+  @CanIgnoreReturnValue
+  public boolean withdraw(RuntimeException why) {
+    synchronized (this) {
+      if (state != State.WAITING || inDoubt != null) {
+        return false;
+      }
+      failure = why;
+      state = State.DONE;
+    }
+    onDone.run();
+    return true;
+  }
+
+  /** Returns false if the call has ended and must be left out. */
+  boolean start() {
+    return moveTo(State.RUNNING);
+  }
+
+  /** Returns false if the call has ended, and so must not be committed. */
+  boolean beginCommit() {
+    return moveTo(State.COMMITTING);
+  }
+
+  void backInLine() {
+    moveTo(State.WAITING);
+  }
+
+  @CanIgnoreReturnValue
+  private synchronized boolean moveTo(State next) {
+    if (state == State.DONE) {
+      return false;
+    }
+    state = next;
+    return true;
+  }
+
+  /** Notes that its transaction has ended without a verdict for it. */
+  synchronized void notCommitted(@Nullable Throwable why) {
+    lastSetback = why != null ? why : lastSetback;
+    moveTo(State.RUNNING);
+  }
+
+  /** Notes that a commit with this decision got no answer. */
+  synchronized void doubt(Decision planned) {
+    inDoubt = requireNonNullElse(inDoubt, new HashMap<>());
+    if (planned instanceof Decision.Answer answer && !answer.replayed()) {
+      inDoubt.put(answer.verdict().token(), planned);
+    }
+  }
+
+  void answer(Decision committed) {
+    synchronized (this) {
+      if (state == State.DONE) {
+        return;
+      }
+      // What looks like a repeat may be this call's own commit, whose answer was lost.
+      decision = inDoubt != null && committed instanceof Decision.Answer answer ? inDoubt.getOrDefault(answer.verdict().token(), committed) : committed;
+      state = State.DONE;
+    }
+    onDone.run();
+  }
+
+  void fail(String what, @Nullable Throwable cause) {
+    boolean exhausted;
+    synchronized (this) {
+      if (state == State.DONE) {
+        return;
+      }
+      exhausted = cause == null && lastSetback != null;
+      Throwable why = cause != null ? cause : lastSetback;
+      String message = why == null ? what : what + " (" + requireNonNullElse(why.getMessage(), why) + ")";
+      failure = state == State.COMMITTING || inDoubt != null
+          ? new OutcomeUnknownException(message + ". It may have been committed: repeat it with the same id", why)
+          : new NotAppliedException(message + ". Nothing was changed", why);
+      state = State.DONE;
+    }
+    if (exhausted) {
+      listener.onRetriesExhausted();
+    }
+    onDone.run();
+  }
+}

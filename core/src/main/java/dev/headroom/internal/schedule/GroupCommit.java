@@ -1,0 +1,259 @@
+package dev.headroom.internal.schedule;
+
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.headroom.internal.plan.Command;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.internal.plan.Decision;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import dev.headroom.internal.GrowingPool;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headroom.internal.commit.Hints;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import dev.headroom.NotAppliedException;
+import java.util.Queue;
+import java.util.concurrent.ScheduledExecutorService;
+import dev.headroom.internal.Settings;
+import java.util.SplittableRandom;
+import dev.headroom.internal.plan.Sweep;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import dev.headroom.internal.Threads;
+import java.util.concurrent.TimeUnit;
+/**
+ * Runs commands on their own: concurrent calls share one transaction, and so one disk sync. This is
+ * the shell of threads round the {@link Scheduler}, which makes every decision.
+ */
+public final class GroupCommit {
+  private static final long TICK_MILLIS = 10;
+  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final int BACKLOG_CHUNK = 2_000;
+
+  private final Settings settings;
+  private final BatchRun.Context context;
+  private final Admission admission;
+  private final Scheduler scheduler;
+  private final GrowingPool callbacks;
+  private final ExecutorService workers = new ThreadPoolExecutor(0, Integer.MAX_VALUE, Threads.IDLE.toNanos(), TimeUnit.NANOSECONDS,
+      new SynchronousQueue<>(), Threads.named("commit"), new ThreadPoolExecutor.DiscardPolicy());
+  private final ScheduledExecutorService timer = Threads.timer("tick", 1);
+
+  /** Blocking callers that have their answer and have not yet been given a processor. */
+  private final AtomicInteger waking = new AtomicInteger();
+
+  @GuardedBy("scheduler") private boolean workerOnItsWay;
+  @GuardedBy("scheduler") private boolean ticking;
+
+  public GroupCommit(CounterStore store, Settings settings, Hints hints) {
+    this.settings = settings;
+    this.context = new BatchRun.Context(store, settings, hints, () -> tell(now -> {}));
+    this.admission = new Admission(settings.queueCapacity());
+    this.scheduler = new Scheduler(settings, store.isSharded(), admission, new SplittableRandom(), this::clear);
+    this.callbacks = new GrowingPool("callback", settings.queueCapacity(), settings.executor());
+  }
+
+  /**
+   * Runs the command and waits. An interrupt withdraws only a call that takes, and only from the
+   * queue: one that gives back or records is often made on the way out of an interrupted task.
+   */
+  public Decision run(Command command) {
+    Thread caller = Thread.currentThread();
+    boolean interruptible = command.op().onlyTakes();
+    if (interruptible && caller.isInterrupted()) {
+      throw interrupted();
+    }
+    Call call = new Call(command, settings.listener());
+    Queue<Runnable> limitFunctions = new ConcurrentLinkedQueue<>();
+    if (!settings.callersTransaction().getAsBoolean()) {
+      call.caller = run -> {
+        limitFunctions.add(run);
+        LockSupport.unpark(caller);
+      };
+    }
+    call.onDone = () -> {
+      waking.incrementAndGet();
+      LockSupport.unpark(caller);
+    };
+    tell(now -> scheduler.arrive(call, now));
+    boolean interrupted = false;
+    while (!call.isDone() || !limitFunctions.isEmpty()) {
+      Runnable function = limitFunctions.poll();
+      if (function != null) {
+        function.run();
+      } else {
+        LockSupport.park(call);
+      }
+      if (Thread.interrupted()) {
+        interrupted = true;
+        if (interruptible) {
+          call.withdraw(interrupted());
+        }
+      }
+    }
+    admission.leave(call);
+    waking.decrementAndGet();
+    if (interrupted) {
+      caller.interrupt();
+    }
+    try {
+      return call.decision();
+    } catch (RuntimeException e) {
+      e.fillInStackTrace();
+      throw e;
+    }
+  }
+
+  private static NotAppliedException interrupted() {
+    return new NotAppliedException("The caller was interrupted. Nothing was changed", null);
+  }
+
+  /** Queues the command, and tells of its call on a callback thread once that has ended. */
+  public Call submit(Command command, Consumer<Call> whenDone) {
+    Call call = new Call(command, settings.listener());
+    call.onDone = () -> callbacks.execute(() -> {
+      admission.leave(call);
+      whenDone.accept(call);
+    });
+    tell(now -> scheduler.arrive(call, now));
+    return call;
+  }
+
+  /** Queues the sweeps together. A counter that someone else holds is answered as postponed. */
+  public List<CompletableFuture<Call>> sweep(List<Sweep> sweeps) {
+    if (workers.isShutdown()) {
+      throw new NotAppliedException("Headroom is closed. Nothing was changed", null);
+    }
+    List<CompletableFuture<Call>> ends = new ArrayList<>();
+    tell(now -> {
+      for (Sweep sweep : sweeps) {
+        Call call = new Call(sweep.command(), settings.listener());
+        CompletableFuture<Call> end = new CompletableFuture<>();
+        call.onDone = () -> end.complete(call);
+        scheduler.arrive(call, now);
+        ends.add(end);
+      }
+    });
+    return ends;
+  }
+
+  public int depth() {
+    return admission.depth();
+  }
+
+  /** Gives the scheduler an event, and starts whatever that has made possible. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The tick is stopped with its executor.
+  private void tell(LongConsumer event) {
+    boolean needsWorker;
+    List<Runnable> errands;
+    synchronized (scheduler) {
+      long now = System.nanoTime();
+      event.accept(now);
+      needsWorker = !workerOnItsWay && scheduler.mayStart(now);
+      workerOnItsWay |= needsWorker;
+      errands = scheduler.takeErrands();
+      if (!ticking) {
+        ticking = true;
+        timer.schedule(this::tick, TICK_MILLIS, TimeUnit.MILLISECONDS);
+      }
+    }
+    if (needsWorker) {
+      workers.execute(this::work);
+    }
+    errands.forEach(Runnable::run);
+  }
+
+  private void tick() {
+    synchronized (scheduler) {
+      ticking = false;
+      if (scheduler.isIdle()) {
+        return;
+      }
+    }
+    tell(now -> {
+      scheduler.tick(now);
+      startProbes(now);
+    });
+  }
+
+  @SuppressWarnings("GuardedBy") // Events run under the monitor.
+  private void work() {
+    Batch[] batch = {null};
+    tell(now -> {
+      workerOnItsWay = false;
+      batch[0] = scheduler.next(now);
+    });
+    while (batch[0] != null) {
+      Batch taken = batch[0];
+      try {
+        BatchRun run = new BatchRun(context, taken);
+        if (run.prepare()) {
+          run.commit();
+        }
+        letCallersWake(taken);
+      } finally {
+        tell(now -> {
+          scheduler.finished(taken, now);
+          batch[0] = scheduler.next(now);
+          startProbes(now);
+        });
+      }
+    }
+  }
+
+  /**
+   * Callers that were just answered often call again at once. If the next batch left before they
+   * had a processor, callers would split into two halves that each wait out the other's commit.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+  private void letCallersWake(Batch batch) {
+    long deadline = System.nanoTime() + GATHER_NANOS;
+    while (batch.calls.size() > 1 && waking.get() > 0 && deadline - System.nanoTime() > 0) {
+      Thread.yield();
+    }
+  }
+
+  private void startProbes(long now) {
+    for (Obstacles.Probe next = scheduler.nextProbe(now); next != null; next = scheduler.nextProbe(now)) {
+      Obstacles.Probe probe = next;
+      workers.execute(() -> {
+        boolean free = new LockProbe(context.store(), settings).areFree(List.of(probe.obstacle().row), probe.lockWait());
+        tell(later -> {
+          scheduler.probed(probe, free, later);
+          startProbes(later);
+        });
+      });
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Either one always completes, and in bounded time.
+  private void clear(Obstacles.Obstacle obstacle) {
+    Runnable cleared = () -> tell(now -> scheduler.cleared(obstacle, now));
+    if (obstacle.why instanceof Decision.NeedsLimits needs) {
+      obstacle.first.ask(needs).thenRun(cleared);
+    } else if (!workers.isShutdown()) {
+      sweep(List.of(new Sweep((CounterId) obstacle.row, BACKLOG_CHUNK))).get(0).thenAccept(call -> {
+        if (call.hasMoreToSweep()) {
+          clear(obstacle);
+        } else {
+          cleared.run();
+        }
+      });
+    }
+  }
+
+  /** Every accepted call ends by its deadline, so that bounds the wait. */
+  public void close() {
+    Duration wait = settings.timeout().plusSeconds(1);
+    admission.closeAndDrain(wait);
+    Threads.stop(workers);
+    Threads.stop(timer);
+    callbacks.stop(wait);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.headroom.internal.schedule;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+/** A call's place in line. It outlives a call that ends out of turn, so that the order behind it holds. */
+final class Ticket {
+  final Call call;
+  final Tenant tenant;
+  final long number;
+
+  /** The tickets that wait for this one. */
+  final List<Ticket> behind = new ArrayList<>(1);
+
+  /** How many tickets it waits for. */
+  int waitsFor;
+
+  /** Whether one of those shares an id with it. */
+  boolean followsAnId;
+
+  /** How many of those are in the batch that is forming, or in the one just ahead of that. */
+  int passed;
+
+  long passedFor = -1;
+  @Nullable Batch batch;
+
+  /** An earlier call that might make room for it, and is not in its batch. */
+  @Nullable Ticket overtook;
+
+  /** Whether its call has gone elsewhere. */
+  boolean moved;
+
+  boolean left;
+
+  Ticket(Call call, long number) {
+    this.call = call;
+    this.tenant = requireNonNull(call.tenant);
+    this.number = number;
+  }
+
+  boolean isOver() {
+    return moved || call.isDone();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.headroom.spi;
+
+import dev.headroom.Counter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+/**
+ * One counter in one window, spelled as a path of up to 1,560 bytes: {@code stock/NAME/KEY}, {@code
+ * limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code day/spend/m-1/2030-05-15}. Within a
+ * name or a key, {@code %} and {@code /} are written as {@code %25} and {@code %2F}.
+ */
+public final class CounterId extends RowId {
+  private static final String STOCK = "stock";
+  private static final String LIMIT = "limit";
+
+  private final @Nullable String zone;
+
+  /** Wraps a stored path. The zone that placed its window, if known, is no part of its identity. */
+  public CounterId(String tenant, String text, @Nullable String zone) {
+    super(tenant, text);
+    this.zone = zone;
+  }
+
+  /** Returns the id of a counter or, if it has windows, the part that all of them share. */
+  public static CounterId seriesOf(String tenant, Counter counter) {
+    String kind = counter.isStock() ? STOCK : counter.windowUnit().map(unit -> unit.name().toLowerCase(Locale.ROOT)).orElse(LIMIT);
+    return new CounterId(tenant, kind + "/" + escaped(counter.name()) + "/" + escaped(counter.key()), null);
+  }
+
+  private static String escaped(String text) {
+    return text.replace("%", "%25").replace("/", "%2F");
+  }
+
+  /** Returns this id without its window. */
+  public CounterId series() {
+    int afterKey = hasWindows() ? startOf(3) : -1;
+    return afterKey < 0 ? this : new CounterId(tenant(), text().substring(0, afterKey - 1), zone);
+  }
+
+  public @Nullable String zone() {
+    return zone;
+  }
+
+  public boolean isStock() {
+    return text().startsWith(STOCK);
+  }
+
+  public boolean hasWindows() {
+    return !isStock() && !text().startsWith(LIMIT);
+  }
+
+  /** Returns {@code stock}, {@code limit}, or a window's unit in lower case. */
+  public String kind() {
+    return part(0);
+  }
+
+  public String name() {
+    return part(1);
+  }
+
+  public String key() {
+    return part(2);
+  }
+
+  /** Returns the window's first local date or, for a minute or an hour, its first instant. */
+  public String window() {
+    return part(3);
+  }
+
+  private String part(int number) {
+    int next = startOf(number + 1);
+    String part = text().substring(startOf(number), next < 0 ? text().length() : next - 1);
+    return part.replace("%2F", "/").replace("%25", "%");
+  }
+
+  /** Returns -1 if there is no such part. */
+  private int startOf(int part) {
+    int start = 0;
+    for (int i = 0; i < part; i++) {
+      start = text().indexOf('/', start) + 1;
+      if (start == 0) {
+        return -1;
+      }
+    }
+    return start;
+  }
+}
