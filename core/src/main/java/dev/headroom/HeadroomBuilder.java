@@ -11,6 +11,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private final List<HeadroomListener> listeners = new ArrayList<>();
-  private Clock clock = Clock.systemUTC();
+  private @Nullable Clock clock;
+  private BooleanSupplier callersTransaction = () -> false;
   private Duration timeout = Duration.ofSeconds(10);
   private int queueCapacity = 20_000;
   private int maxBatchSize = 2_048;
@@ -35,7 +38,10 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   /** Returns {@code this}. */
   protected abstract B self();
 
-  /** The clock for windows and for holds' deadlines. Default: the system's. */
+  /**
+   * The clock for windows and for holds' deadlines. Default: the database's, if there is one, else
+   * the system's.
+   */
   @CanIgnoreReturnValue
   public B clock(Clock clock) {
     this.clock = requireNonNull(clock, "clock");
@@ -114,6 +120,17 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
+  /**
+   * Tells whether the calling thread is inside a framework's transaction. A limit function for a
+   * call on its own then runs on another thread, where it cannot see uncommitted rows. Default:
+   * never.
+   */
+  @CanIgnoreReturnValue
+  public B callersTransaction(BooleanSupplier isOpen) {
+    this.callersTransaction = requireNonNull(isOpen, "isOpen");
+    return self();
+  }
+
   /** Adds a listener, for metrics. */
   @CanIgnoreReturnValue
   public B listener(HeadroomListener listener) {
@@ -128,10 +145,15 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
 
   /** Starts the engine on the store. Closing the result closes the store. */
   protected final StoreHeadroom start(CounterStore store) {
+    return start(store, Clock::systemUTC);
+  }
+
+  /** As {@link #start(CounterStore)}, for a store that has a time of its own. */
+  protected final StoreHeadroom start(CounterStore store, Supplier<Clock> clockIfNoneIsGiven) {
     return new StoreHeadroom(
         store,
         new Settings(
-            clock,
+            clock != null ? clock : clockIfNoneIsGiven.get(),
             timeout,
             queueCapacity,
             maxBatchSize,
@@ -140,6 +162,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
             sweepInterval,
             sweepChunk,
             retention,
+            callersTransaction,
             listeners()));
   }
 

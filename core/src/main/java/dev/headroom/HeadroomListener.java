@@ -27,8 +27,17 @@ public interface HeadroomListener {
   /** Called once. The supplier gives the number of calls that are accepted and not answered. */
   default void onStart(IntSupplier queueDepth, boolean sweeperRuns) {}
 
-  /** A call got its verdict. */
+  /** A call got its verdict. A joined call that was applied is told after its commit. */
   default void onOutcome(Operation operation, Outcome outcome, long nanos) {}
+
+  /**
+   * In place of {@link #onOutcome}: a joined call was applied, and its transaction rolled back, or
+   * is one whose end Headroom cannot see.
+   */
+  default void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {}
+
+  /** A limit function threw or hung at a refresh, so the last known amount stays in force. */
+  default void onLimitFailure(Throwable failure) {}
 
   /** A call with valid input ended in an exception. */
   default void onFailure(Operation operation, Throwable failure, long nanos) {}

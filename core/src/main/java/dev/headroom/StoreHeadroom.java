@@ -6,6 +6,7 @@ import dev.headroom.internal.Settings;
 import dev.headroom.internal.engine.Engine;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.ForwardingHeadroom;
+import dev.headroom.spi.TransactionEnd;
 
 /** The engine on a {@link CounterStore}. It owns threads, so close it. */
 public final class StoreHeadroom extends ForwardingHeadroom implements AutoCloseable {
@@ -30,7 +31,13 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
    *     {@code commit} keeps the work without committing it
    */
   public Headroom joinedTo(CounterStore callersTransaction) {
-    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"));
+    return joinedTo(callersTransaction, committed -> committed.accept(false));
+  }
+
+  /** As {@link #joinedTo(CounterStore)}, and tells the listeners what was committed. */
+  public Headroom joinedTo(CounterStore callersTransaction, TransactionEnd end) {
+    return engine.joinedTo(
+        requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
   }
 
   @Override

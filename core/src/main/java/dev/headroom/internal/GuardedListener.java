@@ -47,6 +47,16 @@ public final class GuardedListener implements HeadroomListener {
   }
 
   @Override
+  public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
+    tell(l -> l.onUncommitted(operation, outcome, nanos));
+  }
+
+  @Override
+  public void onLimitFailure(Throwable failure) {
+    tell(l -> l.onLimitFailure(failure));
+  }
+
+  @Override
   public void onFailure(Operation operation, Throwable failure, long nanos) {
     tell(l -> l.onFailure(operation, failure, nanos));
   }

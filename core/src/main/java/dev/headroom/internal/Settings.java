@@ -3,6 +3,7 @@ package dev.headroom.internal;
 import dev.headroom.HeadroomListener;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code HeadroomBuilder} collected and checked. */
@@ -16,6 +17,7 @@ public record Settings(
     Duration sweepInterval,
     int sweepChunk,
     @Nullable Duration retention,
+    BooleanSupplier callersTransaction,
     HeadroomListener listener) {
 
   public long now() {

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records one Headroom instance's metrics. Pass it to the builder's {@code listener}. Tag values
@@ -54,6 +55,7 @@ public final class HeadroomMetrics implements HeadroomListener {
   private final Counter unknown;
   private final Counter overloads;
   private final Counter expired;
+  private final Counter limitFailures;
   private final DistributionSummary batchSize;
 
   private volatile long sweepLagNanos;
@@ -77,6 +79,7 @@ public final class HeadroomMetrics implements HeadroomListener {
     unknown = counter("outcomes.unknown", "Calls whose commit may or may not have happened");
     overloads = counter("overloads", "Calls refused because the queue was full");
     expired = counter("holds.expired", "Holds given back at their deadline");
+    limitFailures = counter("limit.failures", "Refreshes at which a limit function threw or hung");
     batchSize =
         DistributionSummary.builder("headroom.batch.size")
             .description("Requests in one transaction")
@@ -110,6 +113,21 @@ public final class HeadroomMetrics implements HeadroomListener {
     if (outcome.replayed()) {
       meters.replays.increment();
     }
+  }
+
+  @Override
+  public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
+    Calls meters = callsOf(operation);
+    meters.duration.record(nanos, NANOSECONDS);
+    meters.uncommitted().increment();
+    if (outcome.replayed()) {
+      meters.replays.increment();
+    }
+  }
+
+  @Override
+  public void onLimitFailure(Throwable failure) {
+    limitFailures.increment();
   }
 
   @Override
@@ -195,6 +213,7 @@ public final class HeadroomMetrics implements HeadroomListener {
     final Counter applied;
     final Counter replays;
     private final String operation;
+    private volatile @Nullable Counter uncommitted;
     private final Map<Enum<?>, Counter> byReason = new ConcurrentHashMap<>();
 
     Calls(Operation of) {
@@ -206,6 +225,15 @@ public final class HeadroomMetrics implements HeadroomListener {
               .register(registry);
       applied = ended("applied", "none");
       replays = counter("replays", "Calls that got an earlier verdict", "operation", operation);
+    }
+
+    Counter uncommitted() {
+      Counter known = uncommitted;
+      if (known == null) {
+        known = ended("uncommitted", "none");
+        uncommitted = known;
+      }
+      return known;
     }
 
     Counter notApplied(String outcome, Enum<?> reason) {

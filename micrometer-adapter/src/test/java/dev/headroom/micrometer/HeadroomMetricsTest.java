@@ -59,6 +59,31 @@ class HeadroomMetricsTest {
   }
 
   @Test
+  void countsAJoinedCallAsAppliedOnlyIfItIsCommitted() {
+    try (JdbiHeadroom headroom = builder().listener(metrics).build()) {
+      headroom.inTransaction((connection, joined) -> joined.restock("kept", SHOES.line(1)));
+      assertThatThrownBy(
+              () ->
+                  headroom.inTransaction(
+                      (connection, joined) -> {
+                        joined.restock("undone", SHOES.line(1)).orThrow();
+                        throw new IllegalStateException();
+                      }))
+          .isInstanceOf(IllegalStateException.class);
+    }
+
+    assertThat(calls("restock", "applied", "none")).isOne();
+    assertThat(calls("restock", "uncommitted", "none")).isOne();
+  }
+
+  @Test
+  void countsFailuresOfLimitFunctionsFromZero() {
+    assertThat(count("limit.failures")).isZero();
+    metrics.onLimitFailure(new IllegalStateException());
+    assertThat(count("limit.failures")).isOne();
+  }
+
+  @Test
   void countsAnExpiredHoldAsNoCall() {
     Clock past = Clock.fixed(Instant.parse("2020-01-01T00:00:00Z"), ZoneOffset.UTC);
     try (JdbiHeadroom then = builder().clock(past).build();

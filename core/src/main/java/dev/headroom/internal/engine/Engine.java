@@ -7,6 +7,7 @@ import dev.headroom.internal.queue.GroupCommit;
 import dev.headroom.internal.transaction.Hints;
 import dev.headroom.internal.transaction.JoinedRunner;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.TransactionEnd;
 
 /** Wires the parts together, and closes them in order. */
 public final class Engine implements AutoCloseable {
@@ -30,13 +31,15 @@ public final class Engine implements AutoCloseable {
   }
 
   public Headroom onItsOwn() {
-    return new View(this, new Scope(DEFAULT_TENANT, store, commits::run, false));
+    return new View(
+        this,
+        new Scope(DEFAULT_TENANT, store, commits::run, false, committed -> committed.accept(true)));
   }
 
-  public Headroom joinedTo(CounterStore transaction) {
+  public Headroom joinedTo(CounterStore transaction, TransactionEnd end) {
     JoinedRunner joined = new JoinedRunner(transaction, settings, hints);
     Runner runner = (tenant, command, started) -> joined.run(tenant, command);
-    return new View(this, new Scope(DEFAULT_TENANT, transaction, runner, true));
+    return new View(this, new Scope(DEFAULT_TENANT, transaction, runner, true, end));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
+import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Line;
 import dev.headroom.Maintenance;
@@ -46,7 +47,22 @@ final class View extends Commands<Outcome> implements Headroom {
       engine.settings.listener().onFailure(operation, e, System.nanoTime() - started);
       throw e;
     }
-    engine.settings.listener().onOutcome(operation, outcome, System.nanoTime() - started);
+    long nanos = System.nanoTime() - started;
+    HeadroomListener listener = engine.settings.listener();
+    if (outcome instanceof Outcome.Applied applied) {
+      scope
+          .end()
+          .tell(
+              committed -> {
+                if (committed) {
+                  listener.onOutcome(operation, applied, nanos);
+                } else {
+                  listener.onUncommitted(operation, applied, nanos);
+                }
+              });
+    } else {
+      listener.onOutcome(operation, outcome, nanos);
+    }
     return outcome;
   }
 
