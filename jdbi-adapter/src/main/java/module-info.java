@@ -4,7 +4,7 @@ module dev.headroom.jdbi {
   requires transitive dev.headroom;
   requires transitive java.sql;
   requires transitive org.jdbi.v3.core;
-  requires com.zaxxer.hikari;
+  requires transitive com.zaxxer.hikari;
   requires org.jdbi.v3.sqlobject;
   requires org.slf4j;
 

@@ -3,20 +3,22 @@ package dev.headroom.jdbi;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomBuilder;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.jdbi.internal.connection.Connections;
 import dev.headroom.jdbi.internal.connection.Database;
+import dev.headroom.jdbi.internal.connection.DatabaseClock;
 import dev.headroom.jdbi.internal.connection.JoinedStore;
+import dev.headroom.jdbi.internal.connection.OwnPool;
 import dev.headroom.jdbi.internal.connection.OwnStore;
 import dev.headroom.jdbi.internal.connection.TransactionRetry;
+import dev.headroom.jdbi.internal.connection.WatchedConnection;
 import dev.headroom.spi.ForwardingHeadroom;
+import dev.headroom.spi.TransactionEnd;
 import java.sql.Connection;
-import java.time.Duration;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +32,6 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   private static final int DEFAULT_ATTEMPTS = 5;
   private static final int MAX_ATTEMPTS = 100;
   private static final int POOL_SIZE = 10;
-
-  /** The rest of an own pool is kept for calls on their own, for which a transaction may wait. */
-  private static final int POOL_SHARE_OF_TRANSACTIONS = 8;
-
-  private static final long MIN_POOL_WAIT_MILLIS = 250;
 
   private final StoreHeadroom engine;
   private final Database database;
@@ -63,7 +60,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    */
   public static Builder builder(DataSource dataSource) {
     requireNonNull(dataSource, "dataSource");
-    return new Builder(timeout -> dataSource, false);
+    return new Builder(() -> dataSource, false);
   }
 
   /** Starts from a JDBC URL with its credentials. Headroom keeps a small pool of its own. */
@@ -73,21 +70,26 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   /** Starts from a JDBC URL. Headroom keeps a pool of its own, of 2 to 10 connections. */
   public static Builder builder(String jdbcUrl, @Nullable String user, @Nullable String password) {
-    HikariConfig config = new HikariConfig();
-    config.setJdbcUrl(requireNonNull(jdbcUrl, "jdbcUrl"));
-    config.setUsername(user);
-    config.setPassword(password);
-    config.setPoolName("headroom-pool");
-    config.setMinimumIdle(2);
-    config.setMaximumPoolSize(POOL_SIZE);
-    // After a failover every idle connection may be silent, and each is tried for this long.
-    config.setValidationTimeout(500);
-    return new Builder(
-        timeout -> {
-          config.setConnectionTimeout(Math.max(MIN_POOL_WAIT_MILLIS, timeout.toMillis()));
-          return new HikariDataSource(config);
-        },
-        true);
+    requireNonNull(jdbcUrl, "jdbcUrl");
+    return builderOnOwnPool(
+        () -> {
+          HikariDataSource pool = new HikariDataSource();
+          pool.setJdbcUrl(jdbcUrl);
+          pool.setUsername(user);
+          pool.setPassword(password);
+          pool.setPoolName("headroom-pool");
+          pool.setMaximumPoolSize(POOL_SIZE);
+          return pool;
+        });
+  }
+
+  /**
+   * Starts from a pool that serves only Headroom, which sets its timeouts and closes it.
+   *
+   * @param newPool makes a pool that has its address and its maximum size, and has not started
+   */
+  public static Builder builderOnOwnPool(Supplier<HikariDataSource> newPool) {
+    return new Builder(requireNonNull(newPool, "newPool"), true);
   }
 
   /**
@@ -98,9 +100,17 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    * @throws IllegalStateException if the connection is in autocommit
    */
   public Headroom in(Connection connection) {
+    return in(connection, WatchedConnection.endOf(requireNonNull(connection, "connection")));
+  }
+
+  /**
+   * As {@link #in(Connection)}, for a framework that knows how the transaction ends. Listeners then
+   * hear of an applied call once it is committed.
+   */
+  public Headroom in(Connection connection, TransactionEnd end) {
     JoinedStore store = new JoinedStore(database, requireNonNull(connection, "connection"));
     store.requireTransaction();
-    Headroom joined = engine.joinedTo(store);
+    Headroom joined = engine.joinedTo(store, end);
     return tenant == null ? joined : joined.tenant(tenant);
   }
 
@@ -119,13 +129,15 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   /**
    * Runs the work in a new transaction and commits it. After a deadlock it pauses for a random time
    * and runs all of the work again. It never does so after a commit without an answer. Any other
-   * exception rolls back and is thrown on.
+   * exception rolls back and is thrown on. If the work catches an error that has ended the
+   * transaction, nothing is committed either.
    *
    * <p>A rollback does not undo calls to other systems, so each of those within the work needs an
    * idempotency key of its own.
    *
    * @param maxAttempts 1 to 100
-   * @throws dev.headroom.TransactionRolledBackException if every attempt was rolled back
+   * @throws dev.headroom.TransactionRolledBackException if the database rolled back, for a deadlock
+   *     at every attempt
    * @throws dev.headroom.OutcomeUnknownException if the commit may have happened
    */
   @CanIgnoreReturnValue
@@ -159,11 +171,11 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   /** Builds a {@link JdbiHeadroom}. */
   public static final class Builder extends HeadroomBuilder<Builder> {
-    private final Function<Duration, DataSource> dataSource;
+    private final Supplier<? extends DataSource> dataSource;
     private final boolean ownsPool;
     private boolean installSchema;
 
-    private Builder(Function<Duration, DataSource> dataSource, boolean ownsPool) {
+    private Builder(Supplier<? extends DataSource> dataSource, boolean ownsPool) {
       this.dataSource = dataSource;
       this.ownsPool = ownsPool;
     }
@@ -187,23 +199,24 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
      *     or newer than this library
      */
     public JdbiHeadroom build() {
-      DataSource source = dataSource.apply(timeout());
-      Runnable closePool = ownsPool ? ((HikariDataSource) source)::close : () -> {};
-      Connections connections = new Connections(source);
+      DataSource source = dataSource.get();
+      HikariDataSource own = ownsPool ? (HikariDataSource) source : null;
+      Connections connections = own == null ? new Connections(source) : OwnPool.of(own, timeout());
       try {
         Database database = Database.open(connections, installSchema);
-        StoreHeadroom engine = start(new OwnStore(database, timeout()));
+        DatabaseClock clock = new DatabaseClock(database);
+        StoreHeadroom engine = start(new OwnStore(database, timeout()), clock::start);
         Runnable close =
             () -> {
+              clock.close();
               engine.close();
-              closePool.run();
+              connections.close();
             };
-        int atOnce = ownsPool ? POOL_SHARE_OF_TRANSACTIONS : Integer.MAX_VALUE;
+        int atOnce = own == null ? Integer.MAX_VALUE : OwnPool.shareOfTransactions(own);
         TransactionRetry retry = new TransactionRetry(database, listeners(), atOnce, timeout());
         return new JdbiHeadroom(engine, database, retry, null, close);
       } catch (RuntimeException e) {
         connections.close();
-        closePool.run();
         throw e;
       }
     }

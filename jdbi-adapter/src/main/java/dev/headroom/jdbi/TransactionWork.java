@@ -15,7 +15,8 @@ public interface TransactionWork<T extends @Nullable Object, X extends Exception
   /**
    * Does the work. It must not commit, roll back or close the connection.
    *
-   * @param connection for your own statements
+   * @param connection for your own statements. Headroom learns of a rollback from the errors on it,
+   *     so do not swallow one on a connection that you have unwrapped from it
    * @param joined Headroom, joined to that connection
    */
   T run(Connection connection, Headroom joined) throws X;

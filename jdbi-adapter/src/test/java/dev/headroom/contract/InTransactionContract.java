@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
+import dev.headroom.HeadroomListener;
 import dev.headroom.HeadroomListener.RetryCause;
+import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.TransactionRolledBackException;
@@ -16,6 +18,8 @@ import dev.headroom.jdbi.SqlFixture;
 import dev.headroom.jdbi.TransactionWork;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +27,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The helper that runs a caller's whole transaction again after a deadlock. */
 abstract class InTransactionContract extends SqlTopic {
@@ -106,6 +112,177 @@ abstract class InTransactionContract extends SqlTopic {
     assertUsed(SOCKS, 2);
   }
 
+  /** What a body does about a deadlock. */
+  enum Handling {
+    SWALLOWS_ITS_OWN,
+    SWALLOWS_HEADROOMS,
+    RETURNS_TO_A_SAVEPOINT_AND_THROWS
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aDeadlockThatTheBodyHidesIsStillRunAgain(Handling handling) throws SQLException {
+    Connection setUp = begin();
+    insertOrder(setUp, 100);
+    insertOrder(setUp, 101);
+    setUp.commit();
+    List<Counter> counters = List.of(SHOES, SOCKS);
+    CountDownLatch bothHoldOne = new CountDownLatch(2);
+    IntFunction<TransactionWork<Outcome, Exception>> crosswise =
+        i ->
+            (connection, joined) -> {
+              runs.incrementAndGet();
+              Outcome first = applied(joined.deduct("first-" + i, counters.get(i).line(1)));
+              execute(connection, "SELECT id FROM shop_order WHERE id = 10" + i + " FOR UPDATE");
+              bothHoldOne.countDown();
+              bothHoldOne.await();
+              Savepoint savepoint = connection.setSavepoint();
+              try {
+                if (handling == Handling.SWALLOWS_HEADROOMS) {
+                  applied(joined.deduct("second-" + i, counters.get(1 - i).line(1)));
+                } else {
+                  execute(
+                      connection,
+                      "SELECT id FROM shop_order WHERE id = 10" + (1 - i) + " FOR UPDATE");
+                }
+              } catch (SQLException | TransactionRolledBackException deadlock) {
+                if (handling == Handling.RETURNS_TO_A_SAVEPOINT_AND_THROWS) {
+                  connection.rollback(savepoint);
+                  throw deadlock;
+                }
+              }
+              insertOrder(connection, i);
+              return first;
+            };
+
+    try (JdbiHeadroom own = JdbiHeadroom.builder(fixture.url()).sweeper(false).build()) {
+      assertThat(Race.of(2, i -> catchThrowable(() -> own.inTransaction(crosswise.apply(i)))))
+          .containsOnlyNulls();
+    }
+
+    assertThat(runs).hasValueGreaterThan(2);
+    assertThat(orders()).containsExactly(0, 1, 100, 101);
+    assertUsed(SHOES, handling == Handling.SWALLOWS_HEADROOMS ? 2 : 1);
+    assertUsed(SOCKS, handling == Handling.SWALLOWS_HEADROOMS ? 2 : 1);
+  }
+
+  @Test
+  void aSwallowedErrorCommitsAllOrThrows() {
+    Throwable thrown =
+        catchThrowable(
+            () ->
+                jdbi.inTransaction(
+                    (connection, joined) -> {
+                      Outcome outcome = checkout(connection, joined);
+                      assertThatThrownBy(() -> insertOrder(connection, 1))
+                          .isInstanceOf(SQLException.class);
+                      return outcome;
+                    }));
+
+    if (isPostgreSql()) {
+      assertThat(thrown)
+          .isInstanceOf(TransactionRolledBackException.class)
+          .hasMessageContaining("duplicate key");
+    } else {
+      assertThat(thrown).isNull();
+    }
+    assertThat(runs).hasValue(1);
+    assertUsed(SHOES, isPostgreSql() ? 0 : 1);
+  }
+
+  @Test
+  void anErrorThatWasUndoneByASavepointCommitsTheRest() throws SQLException {
+    jdbi.inTransaction(
+        (connection, joined) -> {
+          Outcome outcome = checkout(connection, joined);
+          Savepoint savepoint = connection.setSavepoint();
+          assertThatThrownBy(() -> insertOrder(connection, 1)).isInstanceOf(SQLException.class);
+          connection.rollback(savepoint);
+          // As from a trigger. MariaDB's driver calls it a connection exception.
+          assertThatThrownBy(() -> execute(connection, "SIGNAL SQLSTATE '45000'"))
+              .isInstanceOf(SQLException.class);
+          connection.rollback(savepoint);
+          return outcome;
+        });
+
+    assertThat(orders()).containsExactly(1);
+    assertUsed(SHOES, 1);
+  }
+
+  @Test
+  void aCommitThatTheServerRefusesIsKnownToBeRolledBack() {
+    if (!isPostgreSql()) {
+      // The others defer no constraint, so the error is put in.
+      DataSource refusing =
+          committing(
+              connection -> {
+                throw new SQLException("duplicate key", "23000");
+              });
+      try (JdbiHeadroom refused = JdbiHeadroom.builder(refusing).sweeper(false).build()) {
+        assertThatThrownBy(() -> refused.inTransaction(this::checkout))
+            .isInstanceOf(TransactionRolledBackException.class);
+      }
+    } else {
+      TransactionWork<Outcome, SQLException> deferred =
+          (connection, joined) -> {
+            execute(connection, "CREATE TABLE late (id INT UNIQUE DEFERRABLE INITIALLY DEFERRED)");
+            execute(connection, "INSERT INTO late VALUES (1), (1)");
+            return checkout(connection, joined);
+          };
+      assertThatThrownBy(() -> jdbi.inTransaction(deferred))
+          .isInstanceOf(TransactionRolledBackException.class);
+    }
+
+    assertThat(runs).hasValue(1);
+    assertUsed(SHOES, 0);
+  }
+
+  @Test
+  void theListenerHearsOfAnAppliedCallOnlyOnceItIsCommitted() throws SQLException {
+    List<String> heard = new ArrayList<>();
+    HeadroomListener listener =
+        new HeadroomListener() {
+          @Override
+          public void onOutcome(Operation operation, Outcome outcome, long nanos) {
+            heard.add(operation + (outcome.isApplied() ? " applied" : " rejected"));
+          }
+
+          @Override
+          public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
+            heard.add(operation + " uncommitted");
+          }
+        };
+    JdbiHeadroom node = (JdbiHeadroom) start(settings -> settings.listener(listener)).view();
+
+    node.inTransaction(
+        (connection, joined) -> {
+          applied(joined.deduct("kept", SHOES.line(1)));
+          Savepoint savepoint = connection.setSavepoint();
+          applied(joined.reserve("undone", TTL, SHOES.line(1)));
+          connection.rollback(savepoint);
+          applied(node.in(connection).restock("kept too", SHOES.line(1)));
+          Outcome outcome = joined.deduct("greedy", SHOES.line(99));
+          assertThat(heard).containsExactly("RESERVE uncommitted", "DEDUCT rejected");
+          heard.clear();
+          return outcome;
+        });
+    assertThat(heard).containsExactly("DEDUCT applied", "RESTOCK applied");
+
+    heard.clear();
+    assertThatThrownBy(
+            () ->
+                node.inTransaction(
+                    (connection, joined) -> {
+                      applied(joined.deduct("rolled back", SHOES.line(1)));
+                      throw new IllegalStateException();
+                    }))
+        .isInstanceOf(IllegalStateException.class);
+    Connection unseen = begin();
+    applied(node.in(unseen).restock("unseen", SHOES.line(1)));
+    unseen.rollback();
+    assertThat(heard).containsExactly("DEDUCT uncommitted", "RESTOCK uncommitted");
+  }
+
   @Test
   void givesUpAtItsCap() {
     TransactionWork<Outcome, SQLException> alwaysLoses =
@@ -124,13 +301,11 @@ abstract class InTransactionContract extends SqlTopic {
 
   @Test
   void neverRunsAgainAfterACommitWithoutAnAnswer() {
-    DataSource pool = fixture.dataSource();
     DataSource losesAnswers =
-        proxy(
-            DataSource.class,
-            (self, method, arguments) -> {
-              Object result = forward(pool, method, arguments);
-              return result instanceof Connection connection ? losingAnswers(connection) : result;
+        committing(
+            connection -> {
+              connection.commit();
+              throw new SQLException("The answer to the commit was lost", "08S01");
             });
 
     try (JdbiHeadroom unlucky = JdbiHeadroom.builder(losesAnswers).sweeper(false).build()) {
@@ -149,15 +324,29 @@ abstract class InTransactionContract extends SqlTopic {
     return joined.deduct("order", SHOES.line(1));
   }
 
-  private static Connection losingAnswers(Connection connection) {
+  private boolean isPostgreSql() {
+    return fixture.url().startsWith("jdbc:postgresql:");
+  }
+
+  private interface Commit {
+    void run(Connection connection) throws SQLException;
+  }
+
+  /** Returns the pool, with this in place of each commit. */
+  private DataSource committing(Commit commit) {
     return proxy(
-        Connection.class,
-        (self, method, arguments) -> {
-          Object result = forward(connection, method, arguments);
-          if (method.getName().equals("commit")) {
-            throw new SQLException("The answer to the commit was lost", "08S01");
-          }
-          return result;
+        DataSource.class,
+        (pool, borrow, credentials) -> {
+          Connection connection = (Connection) forward(fixture.dataSource(), borrow, credentials);
+          return proxy(
+              Connection.class,
+              (self, method, arguments) -> {
+                if (!method.getName().equals("commit")) {
+                  return forward(connection, method, arguments);
+                }
+                commit.run(connection);
+                return null;
+              });
         });
   }
 }

@@ -2,12 +2,14 @@ package dev.headroom.jdbi.statements;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.contract.Gate;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
@@ -77,6 +79,41 @@ class BorrowedConnectionTest extends OnEveryDatabase {
     assertThat(rowsIn("orders")).isZero();
     assertThat(rowsIn("headroom_counter")).as("the writes stand").isEqualTo(1);
     assertThat(requestsInTheLedger()).as("the purge stands").isZero();
+  }
+
+  @Test
+  void aTransactionInAnAsyncCallbackIsLeftAloneToo() {
+    execute("CREATE TABLE notes (id INT PRIMARY KEY)");
+    DataSource plain = new DriverManagerDataSource(fixture.url());
+    JdbcTemplate sql = new JdbcTemplate(plain);
+    TransactionTemplate template = new TransactionTemplate(new DataSourceTransactionManager(plain));
+    Gate gate = new Gate();
+
+    try (JdbiHeadroom headroom =
+        builder(new TransactionAwareDataSourceProxy(plain))
+            .maxTransactions(1)
+            .listener(gate)
+            .build()) {
+      Runnable callback =
+          () ->
+              template.executeWithoutResult(
+                  transaction -> {
+                    sql.update("INSERT INTO notes VALUES (1)");
+                    assertThat(headroom.balance(SHOES).available()).isEqualTo("5");
+                    assertThat(sql.queryForList("SELECT id FROM notes")).hasSize(1);
+                    headroom.inTransaction((c, joined) -> joined.deduct("order", SHOES.line(1)));
+                    transaction.setRollbackOnly();
+                  });
+      // Otherwise the callback might run on this thread.
+      gate.stall(headroom);
+      CompletableFuture<Void> done =
+          headroom.async().restock("delivery", SHOES.line(5)).thenRun(callback);
+      gate.open();
+      CompletableFuture.allOf(done).join();
+
+      assertThat(rowsIn("notes")).isZero();
+      assertThat(headroom.balance(SHOES).available()).isEqualTo("4");
+    }
   }
 
   /** Goes through each way in which Headroom borrows a connection. */

@@ -165,9 +165,9 @@ class StatementCountTest {
         .timeout(Duration.ofMinutes(1));
   }
 
-  /** Session settings are left out: they depend on whether the connection was just borrowed. */
+  /** Session settings and the clock are left out: they depend on timing. */
   private void record(QueryInfo query) {
-    if (!query.getQuery().startsWith("SET ")) {
+    if (!query.getQuery().matches("(SET |SELECT @@|SELECT TIMESTAMPDIFF).*")) {
       statements.add(query.getQuery());
     }
   }

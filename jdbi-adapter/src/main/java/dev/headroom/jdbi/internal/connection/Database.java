@@ -19,7 +19,7 @@ public record Database(Connections connections, Dialect dialect, Handles handles
       boolean autoCommit = connection.getAutoCommit();
       connection.setAutoCommit(true);
       try (SqlConnection db = handles.on(connection)) {
-        Dialect dialect = Dialect.of(connection.getMetaData()).fitTo(db);
+        Dialect dialect = Dialect.of(connection.getMetaData(), db).fitTo(db);
         Schema schema = new Schema(db, dialect);
         if (installSchema) {
           schema.install();

@@ -6,7 +6,6 @@ import dev.headroom.spi.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.Statement;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,7 +48,7 @@ final class Lease {
       return new Lease(database, connection, silence);
     } catch (SQLException | RuntimeException e) {
       if (connection != null) {
-        destroy(connection);
+        Connections.destroy(connection);
       }
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE, "No connection: " + e.getMessage(), e);
@@ -131,7 +130,7 @@ final class Lease {
     } catch (SQLException | RuntimeException e) {
       log.debug("Could not restore a connection", e);
     }
-    destroy(connection);
+    Connections.destroy(connection);
   }
 
   private void restoreAndClose() throws SQLException {
@@ -142,17 +141,5 @@ final class Lease {
     db.close();
     expectAnswersWithin(Duration.ofMillis(networkTimeout));
     connection.close();
-  }
-
-  private static void destroy(Connection connection) {
-    try (connection) {
-      connection.abort(Runnable::run);
-      // A pool learns that a connection is dead only from a statement that fails on it.
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("SELECT 1");
-      }
-    } catch (SQLException | RuntimeException e) {
-      log.debug("Gave up a broken connection", e);
-    }
   }
 }

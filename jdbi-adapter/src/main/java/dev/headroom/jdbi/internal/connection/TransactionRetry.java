@@ -7,7 +7,6 @@ import dev.headroom.OutcomeUnknownException;
 import dev.headroom.TransactionRolledBackException;
 import dev.headroom.internal.Backoff;
 import dev.headroom.jdbi.TransactionWork;
-import dev.headroom.jdbi.internal.sql.Errors;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -67,16 +66,20 @@ public final class TransactionRetry {
   private <T extends @Nullable Object, X extends Exception> T retry(
       int maxAttempts, Function<Connection, Headroom> join, TransactionWork<T, X> work) throws X {
     for (int attempt = 1; ; attempt++) {
-      try {
-        return once(join, work);
+      Transaction transaction = begin();
+      try (transaction) {
+        return transaction.run(join, work);
       } catch (Exception e) {
-        if (!isDeadlock(e)) {
+        // An unknown outcome from inside the work is never a reason to run it again.
+        if (e instanceof OutcomeUnknownException
+            || !(isDeadlock(e) || isDeadlock(transaction.loss))) {
           throw e;
         }
         if (attempt == maxAttempts) {
           listener.onRetriesExhausted();
           throw new TransactionRolledBackException(
-              "The database rolled the transaction back " + attempt + " times", e);
+              "The database rolled the transaction back " + attempt + " times",
+              isDeadlock(e) ? e : transaction.loss);
         }
         listener.onRetry(HeadroomListener.RetryCause.DEADLOCK);
         Backoff.pause(attempt + 2, MAX_PAUSE);
@@ -84,69 +87,88 @@ public final class TransactionRetry {
     }
   }
 
-  private <T extends @Nullable Object, X extends Exception> T once(
-      Function<Connection, Headroom> join, TransactionWork<T, X> work) throws X {
-    Borrowed borrowed = begin();
-    try (borrowed) {
-      T result = work.run(borrowed.connection, join.apply(borrowed.connection));
-      borrowed.commit();
-      return result;
-    }
+  private boolean isDeadlock(@Nullable Exception e) {
+    return e != null && database.translate(e).kind() == Kind.ROLLED_BACK;
   }
 
-  /** An unknown outcome from inside the work is never a reason to run it again. */
-  private boolean isDeadlock(Exception e) {
-    return !(e instanceof OutcomeUnknownException)
-        && Errors.sqlCause(e).map(database.dialect()::classify).orElse(Kind.OTHER)
-            == Kind.ROLLED_BACK;
-  }
-
-  private Borrowed begin() {
-    Borrowed borrowed = null;
+  private Transaction begin() {
+    Transaction transaction = null;
     try {
-      borrowed = new Borrowed(database.connections().get());
-      borrowed.autoCommit = borrowed.connection.getAutoCommit();
-      borrowed.connection.setAutoCommit(false);
-      return borrowed;
+      transaction = new Transaction(database.connections().get());
+      transaction.autoCommit = transaction.connection.getAutoCommit();
+      transaction.connection.setAutoCommit(false);
+      return transaction;
     } catch (SQLException e) {
-      if (borrowed != null) {
-        borrowed.close();
+      if (transaction != null) {
+        transaction.close();
       }
       throw new NotAppliedException("Could not begin a transaction: " + e.getMessage(), e);
     }
   }
 
-  private final class Borrowed implements AutoCloseable {
+  private final class Transaction implements AutoCloseable {
     final Connection connection;
     boolean autoCommit;
+
+    /** What ended it before its commit, whatever the work made of that. */
+    @Nullable SQLException loss;
+
+    private final WatchedConnection watched;
     private boolean committed;
 
-    Borrowed(Connection connection) {
+    Transaction(Connection connection) {
       this.connection = connection;
+      this.watched = new WatchedConnection(database, connection);
     }
 
-    void commit() {
+    <T extends @Nullable Object, X extends Exception> T run(
+        Function<Connection, Headroom> join, TransactionWork<T, X> work) throws X {
+      T result;
+      try {
+        result = work.run(watched.connection, join.apply(watched.connection));
+      } finally {
+        loss = watched.loss();
+      }
+      if (loss != null) {
+        throw rolledBack(loss);
+      }
       try {
         connection.commit();
-        committed = true;
       } catch (SQLException e) {
-        if (isDeadlock(e)) {
-          throw new TransactionRolledBackException("The commit lost a conflict", e);
-        }
-        throw new OutcomeUnknownException(
-            "The commit got no answer, and may have happened: " + e.getMessage(), e);
+        watched.failed(e);
+        throw database.dialect().refusedCommit(e)
+            ? rolledBack(e)
+            : new OutcomeUnknownException(
+                "The commit got no answer, and may have happened: " + e.getMessage(), e);
       }
+      committed = true;
+      return result;
+    }
+
+    private RuntimeException rolledBack(SQLException cause) {
+      return new TransactionRolledBackException(
+          "The transaction was rolled back: " + cause.getMessage(), cause);
     }
 
     @Override
     public void close() {
-      try (connection) {
+      if (watched.isBroken() || !giveBack()) {
+        Connections.destroy(connection);
+      }
+      watched.end(committed);
+    }
+
+    private boolean giveBack() {
+      try {
         if (!committed) {
           connection.rollback();
         }
         connection.setAutoCommit(autoCommit);
+        connection.close();
+        return true;
       } catch (SQLException e) {
         log.debug("Could not restore a connection", e);
+        return false;
       }
     }
   }

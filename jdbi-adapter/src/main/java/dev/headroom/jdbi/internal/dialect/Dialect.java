@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** One database's spellings and error codes. */
 public interface Dialect {
   /** Returns the dialect of the connected database, and never guesses. */
-  static Dialect of(DatabaseMetaData database) throws SQLException {
+  static Dialect of(DatabaseMetaData database, SqlConnection db) throws SQLException {
+    MySql.refuseUnsafeDriverModes(String.valueOf(database.getURL()));
     String product = database.getDatabaseProductName();
-    String version = database.getDatabaseProductVersion();
+    boolean mySqlFamily = product.equals("MySQL") || product.equals("MariaDB");
+    boolean sharded = ShardingSphere.isBehind(database);
+    String announced = database.getDatabaseProductVersion();
+    String version = mySqlFamily && !sharded ? MySql.serverVersion(db, announced) : announced;
     // Either family's driver may be talking to either server; only the version text tells.
     boolean mariaDb = version.contains("MariaDB");
     Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
-    MySql.refuseUnsafeDriverModes(String.valueOf(database.getURL()));
-    if (ShardingSphere.isBehind(database)) {
+    if (sharded) {
       if (!mariaDb && product.equals("MySQL") && number.atLeast(8, 0, 11)) {
         return new ShardingSphere(number);
       }
@@ -34,9 +37,7 @@ public interface Dialect {
     if (mariaDb && number.atLeast(10, 11, 0)) {
       return new MariaDb(number, false);
     }
-    if (!mariaDb
-        && (product.equals("MySQL") || product.equals("MariaDB"))
-        && number.atLeast(8, 0, 11)) {
+    if (!mariaDb && mySqlFamily && number.atLeast(8, 0, 11)) {
       return new MySql(number);
     }
     if (product.equals("PostgreSQL") && number.atLeast(15, 0, 0)) {
@@ -153,13 +154,23 @@ public interface Dialect {
     return false;
   }
 
+  /** Returns a query for the server's time, in microseconds since the epoch in any zone. */
+  String selectEpochMicros();
+
   StoreException.Kind classify(SQLException e);
+
+  /** Returns whether a commit that failed so has certainly not happened. */
+  default boolean refusedCommit(SQLException e) {
+    return classify(e) == StoreException.Kind.ROLLED_BACK
+        || String.valueOf(e.getSQLState()).startsWith("23");
+  }
 
   boolean isMissingTable(SQLException e);
 
   static boolean isConnectionLost(SQLException e) {
     return e instanceof SQLRecoverableException
-        || e instanceof SQLTransientConnectionException
+        // MariaDB's driver gives this type to every server error that it does not know.
+        || (e instanceof SQLTransientConnectionException && e.getErrorCode() <= 0)
         || e instanceof SQLNonTransientConnectionException
         || String.valueOf(e.getSQLState()).startsWith("08");
   }

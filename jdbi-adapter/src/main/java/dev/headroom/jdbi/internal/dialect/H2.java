@@ -14,6 +14,7 @@ final class H2 implements Dialect {
   private static final int DUPLICATE_KEY = 23505;
   private static final int DEADLOCK = 40001;
   private static final int LOCK_TIMEOUT = 50200;
+  private static final int STATEMENT_CANCELED = 57014;
   private static final int CONCURRENT_UPDATE = 90131;
 
   @Override
@@ -99,10 +100,15 @@ final class H2 implements Dialect {
   }
 
   @Override
+  public String selectEpochMicros() {
+    return "SELECT CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)";
+  }
+
+  @Override
   public Kind classify(SQLException e) {
     return switch (e.getErrorCode()) {
       case DEADLOCK -> Kind.ROLLED_BACK;
-      case LOCK_TIMEOUT, CONCURRENT_UPDATE -> Kind.LOCKED;
+      case LOCK_TIMEOUT, STATEMENT_CANCELED, CONCURRENT_UPDATE -> Kind.LOCKED;
       default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
     };
   }

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,13 @@ class MariaDb extends MySql {
    */
   @Override
   public Runnable join(SqlConnection db, Duration patience) {
-    return snapshotIsolation
-        ? override(db, Map.of("innodb_snapshot_isolation", "OFF"))
-        : super.join(db, patience);
+    if (!snapshotIsolation) {
+      return super.join(db, patience);
+    }
+    // The user variable saves a round trip. Proxies pin a session for this setting regardless.
+    Sql.of("SET @headroom = @@innodb_snapshot_isolation, SESSION innodb_snapshot_isolation = OFF")
+        .update(db);
+    return () -> Sql.of("SET SESSION innodb_snapshot_isolation = @headroom").update(db);
   }
 
   @Override

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.SchemaException;
 import dev.headroom.spi.StoreException.Kind;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +28,8 @@ class MySql implements Dialect {
   private static final int STATEMENT_TIMEOUT = 3024;
   private static final int SERVER_SHUTDOWN = 1053;
   private static final int SERVER_READ_ONLY = 1290;
+  private static final int SESSION_READ_ONLY = 1792;
+  private static final int QUERY_INTERRUPTED = 1317;
   private static final int READ_ONLY_MODE = 1836;
   private static final int IDLE_DISCONNECT = 4031;
   private static final Pattern TRANSACTION_REPLAY =
@@ -37,10 +42,14 @@ class MySql implements Dialect {
   }
 
   static void refuseUnsafeDriverModes(String url) {
-    if (url.matches("(?i)jdbc:mysql(\\+srv)?:loadbalance:.*")) {
+    if (url.matches("(?i)jdbc:mysql(\\+srv)?:(loadbalance|replication):.*")) {
+      // A replication connection reports the URL that the driver made up to balance its sources.
+      boolean replication = url.contains(":replication:") || url.contains("internally_generated");
       throw new SchemaException(
-          "Give Headroom a URL without loadbalance: it moves to another server at each commit, and"
-              + " would leave Headroom's session settings behind",
+          "Give Headroom the primary's URL, and not jdbc:mysql:"
+              + (replication ? "replication:, which balances its sources" : "loadbalance:")
+              + ". The driver may move to another server at each commit, and would leave"
+              + " Headroom's session settings behind",
           null);
     }
     // The driver would repeat a transaction's statements on a new connection, whatever they return.
@@ -50,6 +59,20 @@ class MySql implements Dialect {
               + " itself after a lost connection",
           null);
     }
+  }
+
+  /** The handshake's version may be a proxy's. ProxySQL also answers a bare VERSION() itself. */
+  static String serverVersion(SqlConnection db, String announced) {
+    try {
+      return Sql.of("SELECT CONCAT(VERSION(), '')").query(db, (row, c) -> row.getString(1)).get(0);
+    } catch (RuntimeException onlyClaimsToBeMySql) {
+      return announced;
+    }
+  }
+
+  @Override
+  public String selectEpochMicros() {
+    return "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01 00:00:00', UTC_TIMESTAMP(6))";
   }
 
   @Override
@@ -156,10 +179,10 @@ class MySql implements Dialect {
     return "transaction_isolation";
   }
 
-  /** Returns the session variables of Headroom's own transactions, with their values in SQL. */
+  /** Returns the session variables of Headroom's own transactions. */
   private Map<String, String> ownSession(Duration silence) {
     Map<String, String> values = new LinkedHashMap<>();
-    values.put(isolationVariable(), "'READ-COMMITTED'");
+    values.put(isolationVariable(), "READ-COMMITTED");
     values.put("innodb_lock_wait_timeout", "1");
     // For metadata locks. The server would otherwise go on waiting long after the client has left.
     values.put("lock_wait_timeout", Long.toString(wholeSeconds(silence)));
@@ -167,23 +190,32 @@ class MySql implements Dialect {
     return values;
   }
 
-  /** Sets session variables in one round trip, and returns how to set them back in another. */
-  static Runnable override(SqlConnection db, Map<String, String> values) {
+  /** Only with literals: a proxy can replay those on another server connection. */
+  private void set(SqlConnection db, Map<String, String> values) {
     StringJoiner set = new StringJoiner(", ", "SET ", "");
-    StringJoiner restore = new StringJoiner(", ", "SET ", "");
     values.forEach(
-        (name, value) -> {
-          set.add("@headroom_" + name + " = @@SESSION." + name);
-          set.add("SESSION " + name + " = " + value);
-          restore.add("SESSION " + name + " = @headroom_" + name);
-        });
+        (name, value) ->
+            set.add(
+                "SESSION "
+                    + name
+                    + " = "
+                    + (name.equals(isolationVariable()) ? "'" + value + "'" : value)));
     Sql.of(set.toString()).update(db);
-    return () -> Sql.of(restore.toString()).update(db);
   }
 
   @Override
-  public Session takeOver(SqlConnection db, Duration silence) {
-    Runnable restore = override(db, ownSession(silence));
+  public Session takeOver(SqlConnection db, Duration silence) throws SQLException {
+    Map<String, String> own = ownSession(silence);
+    Map<String, String> found = new LinkedHashMap<>();
+    // Without Jdbi, whose handle a transaction that only writes never opens.
+    try (Statement statement = db.jdbc().createStatement();
+        ResultSet row = statement.executeQuery("SELECT @@" + String.join(", @@", own.keySet()))) {
+      row.next();
+      for (String name : own.keySet()) {
+        found.put(name, row.getString(found.size() + 1));
+      }
+    }
+    set(db, own);
     return new Session() {
       private long lockWait = 1;
 
@@ -199,7 +231,7 @@ class MySql implements Dialect {
 
       @Override
       public void restore() {
-        restore.run();
+        set(db, found);
       }
     };
   }
@@ -216,10 +248,29 @@ class MySql implements Dialect {
   public Kind classify(SQLException e) {
     return switch (e.getErrorCode()) {
       case DEADLOCK, LOCK_TABLE_FULL -> Kind.ROLLED_BACK;
-      case LOCK_WAIT_TIMEOUT, LOCK_NOWAIT, STATEMENT_TIMEOUT -> Kind.LOCKED;
-      case SERVER_SHUTDOWN, SERVER_READ_ONLY, READ_ONLY_MODE, IDLE_DISCONNECT -> Kind.UNAVAILABLE;
-      default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
+      case LOCK_WAIT_TIMEOUT, LOCK_NOWAIT, STATEMENT_TIMEOUT, QUERY_INTERRUPTED -> Kind.LOCKED;
+      case SERVER_SHUTDOWN, IDLE_DISCONNECT -> Kind.UNAVAILABLE;
+      default -> {
+        if (isReadOnly(e) || Dialect.isConnectionLost(e)) {
+          yield Kind.UNAVAILABLE;
+        }
+        yield e instanceof SQLTimeoutException ? Kind.LOCKED : Kind.OTHER;
+      }
     };
+  }
+
+  /** As after a failover. Connector/J may refuse the write itself, without a code. */
+  private static boolean isReadOnly(SQLException e) {
+    return switch (e.getErrorCode()) {
+      case SERVER_READ_ONLY, SESSION_READ_ONLY, READ_ONLY_MODE -> true;
+      default -> String.valueOf(e.getMessage()).startsWith("Connection is read-only");
+    };
+  }
+
+  @Override
+  public boolean refusedCommit(SQLException e) {
+    // Behind a router, another shard may have committed.
+    return Dialect.super.refusedCommit(e) || (isReadOnly(e) && !isRouted());
   }
 
   @Override

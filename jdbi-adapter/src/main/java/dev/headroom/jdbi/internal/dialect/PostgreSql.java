@@ -12,6 +12,9 @@ final class PostgreSql implements Dialect {
   private static final String SERIALIZATION_FAILURE = "40001";
   private static final String DEADLOCK = "40P01";
   private static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final String QUERY_CANCELED = "57014";
+  private static final String READ_ONLY = "25006";
+  private static final String IDLE_SESSION = "57P05";
   private static final String IDLE_IN_TRANSACTION = "25P03";
   private static final String ADMIN_SHUTDOWN = "57P01";
   private static final String CRASH_SHUTDOWN = "57P02";
@@ -72,10 +75,31 @@ final class PostgreSql implements Dialect {
   public Kind classify(SQLException e) {
     return switch (String.valueOf(e.getSQLState())) {
       case SERIALIZATION_FAILURE, DEADLOCK -> Kind.ROLLED_BACK;
-      case LOCK_NOT_AVAILABLE -> Kind.LOCKED;
-      case IDLE_IN_TRANSACTION, ADMIN_SHUTDOWN, CRASH_SHUTDOWN, STARTING_UP -> Kind.UNAVAILABLE;
+      case LOCK_NOT_AVAILABLE, QUERY_CANCELED -> Kind.LOCKED;
+      case READ_ONLY,
+          IDLE_SESSION,
+          IDLE_IN_TRANSACTION,
+          ADMIN_SHUTDOWN,
+          CRASH_SHUTDOWN,
+          STARTING_UP ->
+          Kind.UNAVAILABLE;
       default -> Dialect.isConnectionLost(e) ? Kind.UNAVAILABLE : Kind.OTHER;
     };
+  }
+
+  /**
+   * A deferred constraint or trigger may raise any error. Only with these classes, of the
+   * connection, the server or its disk, may the commit have been written.
+   */
+  @Override
+  public boolean refusedCommit(SQLException e) {
+    String state = e.getSQLState();
+    return state != null && !state.matches("(08|53|57|58|XX).*|40003|");
+  }
+
+  @Override
+  public String selectEpochMicros() {
+    return "SELECT CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000 AS BIGINT)";
   }
 
   @Override

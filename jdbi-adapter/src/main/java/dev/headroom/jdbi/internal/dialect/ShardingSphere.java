@@ -1,10 +1,8 @@
 package dev.headroom.jdbi.internal.dialect;
 
 import dev.headroom.SchemaException;
-import dev.headroom.spi.StoreException.Kind;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.List;
 
@@ -13,8 +11,6 @@ import java.util.List;
  * so no session is changed: the shards' pools are checked at start-up instead.
  */
 final class ShardingSphere extends MySql {
-  private static final int QUERY_INTERRUPTED = 1317;
-
   ShardingSphere(Version version) {
     super(version);
   }
@@ -53,6 +49,12 @@ final class ShardingSphere extends MySql {
     return this;
   }
 
+  /** Without a table, each measurement would go to a shard at random. */
+  @Override
+  public String selectEpochMicros() {
+    return super.selectEpochMicros() + " AS micros FROM headroom_schema";
+  }
+
   @Override
   public boolean isRouted() {
     return true;
@@ -79,13 +81,5 @@ final class ShardingSphere extends MySql {
       @Override
       public void restore() {}
     };
-  }
-
-  /** Connector/J reports a server-prepared statement that it timed out only as interrupted. */
-  @Override
-  public Kind classify(SQLException e) {
-    return e instanceof SQLTimeoutException || e.getErrorCode() == QUERY_INTERRUPTED
-        ? Kind.LOCKED
-        : super.classify(e);
   }
 }

@@ -1,0 +1,171 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.Sql;
+import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.spi.StoreException.Kind;
+import dev.headroom.spi.TransactionEnd;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a transaction through the errors on its connection, since the caller may swallow them. A
+ * commit does not tell: after an error PostgreSQL turns it into a rollback, and after a deadlock
+ * MySQL commits whatever came next. Asking the server would cost round trips under the locks.
+ */
+public final class WatchedConnection implements TransactionEnd {
+  private static final String ALREADY_ABORTED = "25P02";
+
+  /** What the caller gets. */
+  final Connection connection;
+
+  private final Database database;
+  private final Connection real;
+  private final List<Consumer<Boolean>> waiting = new ArrayList<>();
+  private final Map<Object, Integer> waitingBefore = new IdentityHashMap<>();
+
+  /** What has ended the transaction. */
+  private @Nullable SQLException loss;
+
+  /** What may have ended it; the server knows. */
+  private @Nullable SQLException doubt;
+
+  private boolean broken;
+
+  WatchedConnection(Database database, Connection real) {
+    this.database = database;
+    this.real = real;
+    this.connection = (Connection) watch(Connection.class, real);
+  }
+
+  /** Returns the end of the connection's transaction, which is seen only if it is watched. */
+  public static TransactionEnd endOf(Connection connection) {
+    return Proxy.isProxyClass(connection.getClass())
+            && Proxy.getInvocationHandler(connection) instanceof Watcher watcher
+        ? watcher.owner()
+        : committed -> committed.accept(false);
+  }
+
+  @Override
+  public void tell(Consumer<Boolean> committed) {
+    waiting.add(committed);
+  }
+
+  void end(boolean committed) {
+    endFrom(0, committed);
+  }
+
+  private void endFrom(int first, boolean committed) {
+    List<Consumer<Boolean>> ended =
+        waiting.subList(Math.min(first, waiting.size()), waiting.size());
+    List<Consumer<Boolean>> toTell = List.copyOf(ended);
+    ended.clear();
+    toTell.forEach(call -> call.accept(committed));
+  }
+
+  /** Returns the error that has ended the transaction, or null if it can still commit. */
+  @Nullable SQLException loss() {
+    if (loss == null && doubt != null) {
+      loss = survived() ? null : doubt;
+      doubt = null;
+    }
+    return loss;
+  }
+
+  private boolean survived() {
+    try (SqlConnection db = database.handles().on(real)) {
+      return database.dialect().errorsAbortTransaction()
+          ? Sql.of("SELECT 1").query(db, (row, context) -> true).get(0)
+          : !database.dialect().lockTimeoutsEndTransaction(db);
+    } catch (SQLException | JdbiException e) {
+      return false;
+    }
+  }
+
+  /** Returns whether the session is lost or cannot write, so that nobody should get it again. */
+  boolean isBroken() {
+    return broken;
+  }
+
+  void failed(SQLException e) {
+    Kind kind = database.dialect().classify(e);
+    boolean aborts = database.dialect().errorsAbortTransaction();
+    broken |= kind == Kind.UNAVAILABLE;
+    if (Dialect.isConnectionLost(e) || (kind == Kind.ROLLED_BACK && !aborts)) {
+      loss = loss == null ? e : loss;
+    } else if (aborts
+        ? doubt == null || !ALREADY_ABORTED.equals(e.getSQLState())
+        : kind == Kind.LOCKED) {
+      doubt = e;
+    }
+  }
+
+  private void succeeded(String method, Object @Nullable [] arguments, @Nullable Object result) {
+    if (result instanceof Savepoint) {
+      waitingBefore.put(result, waiting.size());
+    } else if (method.equals("rollback") && arguments != null) {
+      endFrom(waitingBefore.getOrDefault(arguments[0], waiting.size()), false);
+    } else if (method.equals("rollback") && loss == null) {
+      loss = doubt != null ? doubt : new SQLException("rollback() was called on the connection");
+    } else if (method.equals("unwrap") && doubt == null) {
+      // From here on errors may go unseen. Only PostgreSQL can be asked.
+      boolean canAsk = database.dialect().errorsAbortTransaction();
+      doubt = canAsk ? new SQLException("A statement failed on the unwrapped connection") : null;
+    }
+  }
+
+  private Object watch(Class<?> type, Object target) {
+    return Proxy.newProxyInstance(
+        Watcher.class.getClassLoader(), new Class<?>[] {type}, new Watcher(this, target));
+  }
+
+  private record Watcher(WatchedConnection owner, Object target) implements InvocationHandler {
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
+        throws Throwable {
+      String name = method.getName();
+      if (arguments != null && name.equals("equals")) {
+        return proxy == arguments[0];
+      }
+      if (arguments != null
+          && name.equals("unwrap")
+          && ((Class<?>) arguments[0]).isInstance(proxy)) {
+        return proxy;
+      }
+      Object result;
+      try {
+        result = method.invoke(target, arguments);
+      } catch (InvocationTargetException e) {
+        if (e.getCause() instanceof SQLException sql) {
+          owner.failed(sql);
+        }
+        throw e.getTargetException();
+      }
+      owner.succeeded(name, arguments, result);
+      Class<?> type = method.getReturnType();
+      if (type == Connection.class) {
+        return owner.connection;
+      }
+      boolean runsSql =
+          Statement.class.isAssignableFrom(type)
+              || type == ResultSet.class
+              || type == DatabaseMetaData.class;
+      return runsSql && result != null ? owner.watch(type, result) : result;
+    }
+  }
+}
