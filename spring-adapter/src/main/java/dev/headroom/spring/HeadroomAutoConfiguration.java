@@ -16,6 +16,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
@@ -51,28 +52,33 @@ public final class HeadroomAutoConfiguration {
       ObjectProvider<HeadroomListener> listeners,
       ObjectProvider<HeadroomCustomizer> customizers)
       throws SQLException {
-    HikariDataSource pool = OwnPool.beside(dataSource, properties.pool());
-    try {
-      JdbiHeadroom.Builder builder = JdbiHeadroom.builder(pool);
-      properties.applyTo(builder);
-      OwnPool.requireSameSchema(dataSource, pool);
+    JdbiHeadroom.Builder builder =
+        JdbiHeadroom.builderOnOwnPool(() -> OwnPool.beside(dataSource, properties.pool()));
+    properties.applyTo(builder);
+    // A pool of its own, since Headroom's cannot start before the customizers have set the timeout.
+    try (HikariDataSource probe = OwnPool.beside(dataSource, properties.pool())) {
+      probe.setMaximumPoolSize(1);
+      OwnPool.requireSameSchema(dataSource, probe);
       boolean install =
           switch (properties.installSchema()) {
             case ALWAYS -> true;
-            case EMBEDDED -> EmbeddedDatabaseConnection.isEmbedded(pool);
+            case EMBEDDED -> EmbeddedDatabaseConnection.isEmbedded(probe);
             case NEVER -> false;
           };
       if (install) {
         builder.installSchema();
       }
-      clock.ifUnique(builder::clock);
-      listeners.orderedStream().forEach(builder::listener);
-      customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
-      return new SpringHeadroom(builder.build(), dataSource, pool::close);
-    } catch (SQLException | RuntimeException e) {
-      pool.close();
-      throw e;
     }
+    builder.callersTransaction(SpringHeadroom::isInTransaction);
+    clock.ifUnique(builder::clock);
+    listeners.orderedStream().forEach(builder::listener);
+    customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+    return new SpringHeadroom(builder.build(), dataSource);
+  }
+
+  @Bean
+  static ConfigurationPropertiesBindHandlerAdvisor headroomPlainValues() {
+    return PlainValues::new;
   }
 
   @Bean

@@ -30,7 +30,7 @@ import org.springframework.boot.sql.init.DatabaseInitializationMode;
  * @param sweepInterval Pause of the sweeper once it has caught up.
  * @param sweepChunk Most holds in one sweep.
  * @param retention Age at which requests and history are deleted. A deleted id can be applied
- *     again. If not set, nothing is ever deleted.
+ *     again. If not set, or "none", nothing is ever deleted.
  * @param pool Headroom's own connections.
  * @param limits Limits by name, served by the Limits bean.
  */

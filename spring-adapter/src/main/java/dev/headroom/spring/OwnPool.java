@@ -19,13 +19,10 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
  * for a batch may hold every connection of that one.
  */
 final class OwnPool {
-  private static final int MIN_IDLE = 2;
-
   private OwnPool() {}
 
-  /** Returns a pool that has not connected yet. */
-  static HikariDataSource beside(DataSource application, HeadroomProperties.Pool settings)
-      throws SQLException {
+  /** Returns a pool that has not connected yet, for JdbiHeadroom to set up. */
+  static HikariDataSource beside(DataSource application, HeadroomProperties.Pool settings) {
     if (settings.maxSize() < 1) {
       throw invalid("pool.max-size", settings.maxSize(), "It must be at least 1");
     }
@@ -38,14 +35,14 @@ final class OwnPool {
     } else if (settings.username() != null || settings.password() != null) {
       throw invalid("pool.url", null, "headroom.pool.username and password need a URL");
     } else {
-      pool = derivedFrom(application);
+      try {
+        pool = derivedFrom(application);
+      } catch (SQLException e) {
+        throw new IllegalStateException("Could not look into the application's DataSource", e);
+      }
     }
     pool.setPoolName("headroom");
     pool.setMaximumPoolSize(settings.maxSize());
-    pool.setMinimumIdle(Math.min(MIN_IDLE, settings.maxSize()));
-    pool.setAutoCommit(true);
-    // After a failover every idle connection may be silent, and each is tried for this long.
-    pool.setValidationTimeout(500);
     return pool;
   }
 

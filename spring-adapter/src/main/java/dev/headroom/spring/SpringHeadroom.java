@@ -19,6 +19,7 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.support.SQLExceptionSubclassTranslator;
 import org.springframework.jdbc.support.SQLExceptionTranslator;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
+import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -35,7 +36,6 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
 
   private final JdbiHeadroom headroom;
   private final DataSource dataSource;
-  private final Runnable afterClose;
 
   /**
    * Wraps an instance that you built, and closes it when it is closed itself.
@@ -44,10 +44,6 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
    * @param dataSource the same database, as the transaction manager knows it
    */
   public SpringHeadroom(JdbiHeadroom headroom, DataSource dataSource) {
-    this(headroom, dataSource, () -> {});
-  }
-
-  SpringHeadroom(JdbiHeadroom headroom, DataSource dataSource, Runnable afterClose) {
     this.headroom = requireNonNull(headroom, "headroom");
     // Transaction managers look through this proxy too, and bind the connection to its target.
     this.dataSource =
@@ -56,7 +52,6 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
                 ? proxy.getTargetDataSource()
                 : dataSource,
             "dataSource");
-    this.afterClose = afterClose;
   }
 
   /**
@@ -65,6 +60,15 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
    */
   public static void watch(AbstractPlatformTransactionManager manager) {
     WatchedTransaction.watch(requireNonNull(manager, "manager"));
+  }
+
+  /**
+   * Returns whether this thread may be inside any Spring transaction. For {@link
+   * dev.headroom.HeadroomBuilder#callersTransaction}, if you build Headroom yourself.
+   */
+  public static boolean isInTransaction() {
+    return TransactionSynchronizationManager.isActualTransactionActive()
+        || isOtherTransactionOpen();
   }
 
   /**
@@ -136,7 +140,7 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
       holder.getTimeToLiveInMillis();
     }
     try {
-      return call.apply(headroom.in(holder.getConnection()));
+      return call.apply(headroom.in(holder.getConnection(), joinable.transaction()));
     } catch (TransactionRolledBackException e) {
       joinable.transaction().doom();
       throw translate(e);
@@ -155,11 +159,21 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   }
 
   private static boolean isOtherTransactionOpen() {
-    if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-      return false;
-    }
     WatchedTransaction innermost = WatchedTransaction.innermost();
-    return innermost == null || innermost.phase() != Phase.ENDED;
+    if (TransactionSynchronizationManager.isActualTransactionActive()) {
+      return innermost == null || innermost.phase() != Phase.ENDED;
+    }
+    // A manager with SYNCHRONIZATION_NEVER, as for JMS or Kafka, does not announce its
+    // transactions.
+    if (innermost != null) {
+      return innermost.isOpenUnannounced();
+    }
+    return !TransactionSynchronizationManager.isSynchronizationActive()
+        && TransactionSynchronizationManager.getResourceMap().values().stream()
+            .anyMatch(
+                bound ->
+                    bound instanceof ResourceHolderSupport holder
+                        && holder.isSynchronizedWithTransaction());
   }
 
   private void requireNoTransaction() {
@@ -192,11 +206,7 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   /** Refuses new calls, answers those already accepted, and stops all of Headroom's threads. */
   @Override
   public void close() {
-    try {
-      headroom.close();
-    } finally {
-      afterClose.run();
-    }
+    headroom.close();
   }
 
   private record Joinable(WatchedTransaction transaction, ConnectionHolder holder) {}

@@ -1,7 +1,13 @@
 package dev.headroom.spring;
 
+import dev.headroom.spi.TransactionEnd;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -12,6 +18,7 @@ import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -22,7 +29,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * transaction and a bound connection to after-commit callbacks, and it also binds connections that
  * JdbcTemplate merely used during some other resource's transaction.
  */
-final class WatchedTransaction implements TransactionSynchronization, PriorityOrdered {
+final class WatchedTransaction
+    implements TransactionSynchronization, PriorityOrdered, TransactionEnd {
   enum Phase {
     OPEN,
     COMMITTING,
@@ -36,8 +44,11 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   private final PlatformTransactionManager manager;
   private final TransactionStatus status;
   private final @Nullable WatchedTransaction outer = innermost();
-  private final List<Object> boundBefore = boundConnections();
-  private List<Object> connections = List.of();
+  private final List<Object> boundBefore = bound();
+  private final List<Consumer<Boolean>> waiting = new ArrayList<>();
+  private final Map<Object, Integer> waitingBeforeSavepoint = new IdentityHashMap<>();
+  private List<Object> resources = List.of();
+  private boolean announced = true;
   private Phase phase = Phase.OPEN;
   private boolean flushing;
 
@@ -67,20 +78,21 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   /** Returns the transaction whose begin bound this connection. */
   static @Nullable WatchedTransaction owning(ConnectionHolder connection) {
     WatchedTransaction transaction = innermost();
-    while (transaction != null && !transaction.connections.contains(connection)) {
+    while (transaction != null && !transaction.resources.contains(connection)) {
       transaction = transaction.outer;
     }
     return transaction;
   }
 
-  private static List<Object> boundConnections() {
-    List<Object> bound = new ArrayList<>(2);
-    for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
-      if (resource instanceof ConnectionHolder) {
-        bound.add(resource);
-      }
-    }
-    return bound;
+  private static List<Object> bound() {
+    return new ArrayList<>(TransactionSynchronizationManager.getResourceMap().values());
+  }
+
+  /** A manager suspends a transaction by unbinding its resources. */
+  boolean isOpenUnannounced() {
+    return !announced
+        && phase != Phase.ENDED
+        && (resources.isEmpty() || !Collections.disjoint(resources, bound()));
   }
 
   Phase phase() {
@@ -124,13 +136,41 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   }
 
   @Override
+  public void tell(Consumer<Boolean> committed) {
+    waiting.add(committed);
+  }
+
+  @Override
+  public void savepoint(Object savepoint) {
+    waitingBeforeSavepoint.put(savepoint, waiting.size());
+  }
+
+  @Override
+  public void savepointRollback(Object savepoint) {
+    tellFrom(waitingBeforeSavepoint.getOrDefault(savepoint, waiting.size()), false);
+  }
+
+  @Override
   public void afterCommit() {
-    phase = Phase.ENDED;
+    end(true);
   }
 
   @Override
   public void afterCompletion(int completion) {
+    end(completion == STATUS_COMMITTED);
+  }
+
+  private void end(boolean committed) {
     phase = Phase.ENDED;
+    tellFrom(0, committed);
+  }
+
+  private void tellFrom(int first, boolean committed) {
+    List<Consumer<Boolean>> ended =
+        waiting.subList(Math.min(first, waiting.size()), waiting.size());
+    List<Consumer<Boolean>> toTell = List.copyOf(ended);
+    ended.clear();
+    toTell.forEach(call -> call.accept(committed));
   }
 
   private record Watcher(PlatformTransactionManager manager)
@@ -146,10 +186,16 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
     public void afterBegin(TransactionExecution execution, @Nullable Throwable failure) {
       WatchedTransaction transaction = of(execution);
       if (failure != null) {
-        forget(execution);
-      } else if (transaction != null) {
-        transaction.connections = boundConnections();
-        transaction.connections.removeAll(transaction.boundBefore);
+        forget(execution, false);
+      } else if (transaction == null) {
+        // Without synchronization, this is the only news of a NESTED transaction.
+        around(execution).ifPresent(around -> around.savepoint(execution));
+      } else {
+        transaction.resources = bound();
+        transaction.resources.removeAll(transaction.boundBefore);
+        transaction.announced =
+            transaction.status instanceof DefaultTransactionStatus status
+                && status.isNewSynchronization();
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
           TransactionSynchronizationManager.registerSynchronization(transaction);
         }
@@ -166,20 +212,30 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
 
     @Override
     public void afterCommit(TransactionExecution execution, @Nullable Throwable failure) {
-      forget(execution);
+      forget(execution, failure == null);
     }
 
     @Override
     public void afterRollback(TransactionExecution execution, @Nullable Throwable failure) {
-      forget(execution);
+      around(execution).ifPresent(around -> around.savepointRollback(execution));
+      forget(execution, false);
     }
 
-    private static void forget(TransactionExecution execution) {
+    /** Returns the transaction in which this one is only a savepoint. */
+    private Optional<WatchedTransaction> around(TransactionExecution execution) {
+      WatchedTransaction transaction = execution.isNested() ? innermost() : null;
+      while (transaction != null && !transaction.manager.equals(manager)) {
+        transaction = transaction.outer;
+      }
+      return Optional.ofNullable(transaction);
+    }
+
+    private static void forget(TransactionExecution execution, boolean committed) {
       WatchedTransaction transaction = of(execution);
       if (transaction == null) {
         return;
       }
-      transaction.phase = Phase.ENDED;
+      transaction.end(committed);
       if (transaction.outer == null) {
         INNERMOST.remove();
       } else {

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.Counter;
+import dev.headroom.NotAppliedException;
+import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.testservers.TestServer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -74,6 +77,20 @@ class DataSourcesTest {
   void refusesAPoolUrlOfAnotherDatabase() {
     App app = App.on(URL).with("headroom.pool.url=" + TestServer.primary().newDatabase());
     assertThatThrownBy(app::start).rootCause().hasMessageContaining("Headroom's own pool to");
+  }
+
+  @Test
+  void ownPoolWaitsNoLongerThanTheTimeout() {
+    try (Shop shop =
+        new Shop(App.embedded().with("headroom.timeout=3s", "headroom.pool.max-size=1"))) {
+      JdbiHeadroom own = (JdbiHeadroom) shop.headroom.onItsOwn();
+      Counter item = shop.itemWith(1);
+      long started = System.nanoTime();
+
+      assertThatThrownBy(() -> own.inTransaction((onlyConnection, joined) -> own.balance(item)))
+          .isInstanceOf(NotAppliedException.class);
+      assertThat(Duration.ofNanos(System.nanoTime() - started)).isLessThan(Duration.ofSeconds(15));
+    }
   }
 
   @Test

@@ -2,9 +2,16 @@ package dev.headroom.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.transaction.support.AbstractPlatformTransactionManager.SYNCHRONIZATION_ALWAYS;
+import static org.springframework.transaction.support.AbstractPlatformTransactionManager.SYNCHRONIZATION_NEVER;
 
+import dev.headroom.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.Connection;
+import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -40,6 +47,41 @@ class JdbcTransactionsTest extends TransactionsContract {
           assertThat(shop.committed(item)).isEqualTo(5);
         });
     assertThat(shop.committed(item)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {SYNCHRONIZATION_ALWAYS, SYNCHRONIZATION_NEVER})
+  void onlyWhatIsCommittedIsCountedAsApplied(int synchronization) {
+    try (Shop own = new Shop(App.embedded())) {
+      ((JdbcTransactionManager) own.manager).setTransactionSynchronization(synchronization);
+      Counter shoes = own.itemWith(5);
+      ToDoubleFunction<String> calls =
+          outcome ->
+              own.context
+                  .getBean(MeterRegistry.class)
+                  .get("headroom.calls")
+                  .tags("operation", "deduct", "outcome", outcome)
+                  .counter()
+                  .count();
+
+      own.inRolledBackTransaction(() -> own.takeOne(shoes));
+      own.inTransaction(
+          outer -> {
+            own.takeOne(shoes);
+            own.template(Propagation.NESTED).executeWithoutResult(kept -> own.takeOne(shoes));
+            own.template(Propagation.NESTED)
+                .executeWithoutResult(
+                    undone -> {
+                      own.takeOne(shoes);
+                      undone.setRollbackOnly();
+                    });
+            assertThat(calls.applyAsDouble("applied")).isZero();
+          });
+
+      assertThat(calls.applyAsDouble("applied")).isEqualTo(2);
+      assertThat(calls.applyAsDouble("uncommitted")).isEqualTo(2);
+      assertThat(own.committed(shoes)).isEqualTo(3);
+    }
   }
 
   @Test

@@ -21,7 +21,9 @@ class ManualTest {
     @Bean
     @DependsOnDatabaseInitialization
     SpringHeadroom headroom(DataSource shop, @Value("${shop.jdbc-url}") String url) {
-      return new SpringHeadroom(JdbiHeadroom.builder(url).installSchema().build(), shop);
+      JdbiHeadroom.Builder builder =
+          JdbiHeadroom.builder(url).callersTransaction(SpringHeadroom::isInTransaction);
+      return new SpringHeadroom(builder.installSchema().build(), shop);
     }
     // docs:end
   }

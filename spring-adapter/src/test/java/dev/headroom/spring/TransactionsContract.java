@@ -296,6 +296,32 @@ abstract class TransactionsContract {
   }
 
   @Test
+  void aTransactionThatItsManagerDoesNotAnnounceIsRefusedToo() {
+    JdbcTransactionManager manager =
+        new JdbcTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+    manager.setTransactionSynchronization(JdbcTransactionManager.SYNCHRONIZATION_NEVER);
+    TransactionTemplate foreign = new TransactionTemplate(manager);
+    TransactionTemplate suspending = new TransactionTemplate(manager);
+    suspending.setPropagationBehavior(Propagation.NOT_SUPPORTED.value());
+    Runnable check =
+        () ->
+            foreign.executeWithoutResult(
+                tx -> {
+                  assertThat(SpringHeadroom.isInTransaction()).isTrue();
+                  assertRefused(() -> shop.takeOne(item), "not on Headroom's DataSource");
+                  assertRefused(() -> shop.headroom.async().cancel(id()).join(), "async()");
+                  suspending.executeWithoutResult(none -> shop.takeOne(item));
+                });
+
+    check.run();
+    SpringHeadroom.watch(manager);
+    check.run();
+
+    assertThat(SpringHeadroom.isInTransaction()).isFalse();
+    assertThat(shop.committed(item)).isEqualTo(3);
+  }
+
+  @Test
   void asyncIsRefusedInATransactionEvenIfItWasFetchedBefore() {
     AsyncHeadroom kept = shop.headroom.async();
     shop.inRolledBackTransaction(
