@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ final class WatchedTransaction
   private final @Nullable WatchedTransaction outer = innermost();
   private final List<Object> boundBefore = bound();
   private final List<Consumer<Boolean>> waiting = new ArrayList<>();
-  private final Map<Object, Integer> waitingBeforeSavepoint = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> waitingBeforeSavepoint = new IdentityHashMap<>();
   private List<Object> resources = List.of();
   private boolean announced = true;
   private Phase phase = Phase.OPEN;

@@ -18,7 +18,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public final class WatchedConnection implements TransactionEnd {
   private final Database database;
   private final Connection real;
   private final List<Consumer<Boolean>> waiting = new ArrayList<>();
-  private final Map<Object, Integer> waitingBefore = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> waitingBefore = new IdentityHashMap<>();
 
   /** What has ended the transaction. */
   private @Nullable SQLException loss;
