@@ -155,9 +155,14 @@ command_list() {
 }
 
 command_fetch() {
-  [[ $* == promtool ]] || die "only promtool can be fetched by name."
-  once "$cache/programs/promtool" fetch_promtool
-  echo "$cache/programs/promtool/usr/bin/promtool"
+  [[ $* == promtool || $* == pgbouncer ]] || die "only promtool and pgbouncer can be fetched by name."
+  once "$cache/programs/$1" "fetch_$1"
+  echo "$cache/programs/$1"/usr/*bin/"$1"
+}
+
+fetch_pgbouncer() {
+  debian_unpack "$1" bookworm pgbouncer
+  debian_wrap "$1" usr/sbin/pgbouncer
 }
 
 fetch_promtool() {

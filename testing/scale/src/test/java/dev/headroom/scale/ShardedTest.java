@@ -91,6 +91,19 @@ class ShardedTest {
   }
 
   @Test
+  void withoutAClockDeadlinesFollowTheShardsTime() {
+    try (JdbiHeadroom node = shards.start(settings -> settings.sweeper(false))) {
+      assertThat(
+              node.tenant("a")
+                  .reserve("cart", MINUTE, SHOES.line(1))
+                  .orThrow()
+                  .expiresAt()
+                  .orElseThrow())
+          .isBetween(Instant.now(), Instant.now().plus(MINUTE));
+    }
+  }
+
+  @Test
   void everyTenantSellsExactlyItsStock() {
     AtomicInteger sold = new AtomicInteger();
     try (JdbiHeadroom other = shards.start(settings -> settings.timeout(MINUTE))) {
