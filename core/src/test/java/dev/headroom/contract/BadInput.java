@@ -9,6 +9,7 @@ import dev.headroom.Limit;
 import dev.headroom.Line;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -75,6 +76,14 @@ public record BadInput(
         illegal("setLimit of stock", h -> h.setLimit("id", STOCK, 1), "setLimit", "Limit"),
         illegal("withLimit of stock", h -> STOCK.withLimit(1), "withLimit", "Limit"),
         illegal("history without its window", h -> h.history(LIMIT, 0, 1), "inWindow", "window"),
+        missing("requestId", h -> h.clearLimit(null, LIMIT)),
+        missing("counter", h -> h.clearLimit("id", null)),
+        illegal("clearLimit of stock", h -> h.clearLimit("id", STOCK), "clearLimit", "Limit"),
+        illegal("balance at the end of time", h -> h.balance(LIMIT, Instant.MAX), "inWindow"),
+        illegal("balance at the dawn of time", h -> h.balance(LIMIT, Instant.MIN), "inWindow"),
+        illegal("history at the end of time", h -> h.history(LIMIT, Instant.MAX, 0, 1), "inWindow"),
+        illegal(
+            "history at the dawn of time", h -> h.history(LIMIT, Instant.MIN, 0, 1), "inWindow"),
         illegal("empty page", h -> h.history(STOCK, 0, 0), "max", "1"),
         illegal("huge page", h -> h.history(STOCK, 0, 10_001), "max", "10"));
   }

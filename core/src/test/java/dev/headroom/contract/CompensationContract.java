@@ -139,4 +139,25 @@ abstract class CompensationContract extends Topic {
     assertThat(headroom.balances(List.of(SHOES, DAILY)).values())
         .containsExactly(balance(11, 4), balance(70, 50, MIDNIGHT));
   }
+
+  @Test
+  void onlyAnUndoOfAnUnknownIdIsEarlyAndSoAreItsRepeats() {
+    Outcome.Applied cancelled = applied(headroom.cancel("late order"));
+    Outcome.Applied released = applied(headroom.release("late hold"));
+    rejected(Reason.CANCELLED, headroom.deduct("late order", SOCKS.line(1)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("refused", SHOES.line(6)));
+    applied(headroom.reserve("expired", TTL, SOCKS.line(1)));
+    clock.advance(TTL);
+
+    assertThat(List.of(cancelled, released)).allMatch(Outcome.Applied::early);
+    assertReplays(cancelled, anotherNode().cancel("late order"));
+    assertReplays(released, headroom.release("late hold"));
+    assertThat(
+            List.of(
+                headroom.cancel("order"),
+                headroom.cancel("order"),
+                headroom.cancel("refused"),
+                headroom.release("expired")))
+        .noneMatch(outcome -> outcome.orThrow().early());
+  }
 }

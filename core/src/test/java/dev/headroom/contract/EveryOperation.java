@@ -79,4 +79,25 @@ abstract class EveryOperation {
       super(way);
     }
   }
+
+  @Nested
+  class Overrides extends OverrideContract {
+    Overrides() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class LimitFunctions extends LimitFunctionContract {
+    LimitFunctions() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class ReadBack extends ReadBackContract {
+    ReadBack() {
+      super(way);
+    }
+  }
 }

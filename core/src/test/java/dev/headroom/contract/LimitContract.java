@@ -2,14 +2,17 @@ package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Counter;
+import dev.headroom.HistoryEntry;
 import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.Movement;
+import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
-import dev.headroom.Window;
+import dev.headroom.Shortfall;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,14 +20,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The three sources of a limit, and overriding one. */
+/** Which amount a request or a read meets. */
 abstract class LimitContract extends Topic {
   LimitContract(Way way) {
     super(way);
   }
-
-  private static final Limit.Builder SPEND = Limit.named("spend").per(Window.day(SEOUL));
 
   @Test
   void aLimitWithoutAWindowNeverResets() {
@@ -38,19 +41,22 @@ abstract class LimitContract extends Topic {
   }
 
   @Test
-  void aFunctionsLimitIsFixedAtItsFirstUseInAWindow() {
+  void fixedPerWindowKeepsAFunctionsFirstAnswer() {
     AtomicLong contract = new AtomicLong(10);
     AtomicInteger lookUps = new AtomicInteger();
     Limit spend =
-        SPEND.of(
-            counter -> {
-              lookUps.incrementAndGet();
-              return contract.get();
-            });
+        SPEND
+            .of(
+                counter -> {
+                  lookUps.incrementAndGet();
+                  return contract.get();
+                })
+            .fixedPerWindow();
     Counter shop = spend.counter("m-1");
     applied(headroom.deduct("a", shop.line(4)));
 
     contract.set(50);
+    clock.advance(STALE);
 
     applied(headroom.deduct("b", shop.line(6)));
     rejected(Reason.INSUFFICIENT, headroom.deduct("c", shop.line(1)));
@@ -124,15 +130,16 @@ abstract class LimitContract extends Topic {
   }
 
   @Test
-  void aGivenLimitIsFixedAtItsFirstUseInAWindow() {
-    assertAvailable(DAILY.withLimit(7), 7);
-    applied(headroom.deduct("a", DAILY.withLimit(10).line(10)));
+  void fixedPerWindowKeepsTheFirstGivenAmount() {
+    Counter card = SPEND.of(100).fixedPerWindow().counter("m-1");
+    assertAvailable(card.withLimit(7), 7);
+    applied(headroom.deduct("a", card.withLimit(10).line(10)));
 
-    rejected(Reason.INSUFFICIENT, headroom.deduct("b", DAILY.withLimit(500).line(1)));
-    rejected(Reason.INSUFFICIENT, headroom.deduct("c", DAILY.line(1)));
-    assertThat(headroom.balance(DAILY.withLimit(500))).isEqualTo(balance(10, 10, MIDNIGHT));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("b", card.withLimit(500).line(1)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("c", card.line(1)));
+    assertThat(headroom.balance(card.withLimit(500))).isEqualTo(balance(10, 10, MIDNIGHT));
     clock.set(MIDNIGHT);
-    applied(headroom.deduct("d", DAILY.withLimit(500).line(500)));
+    applied(headroom.deduct("d", card.withLimit(500).line(500)));
   }
 
   @Test
@@ -150,43 +157,134 @@ abstract class LimitContract extends Topic {
   }
 
   @Test
-  void setLimitOverridesEvenAChangedConstantForTheCurrentWindowOnly() {
-    Counter raised = SPEND.of(900).counter("m-1");
+  void everyRequestMeetsTheAmountThatItIsGiven() {
+    Counter card = SPEND.ofGivenAmounts().counter("card");
+    applied(headroom.deduct("a", card.withLimit(100_000).line(1)));
+
+    assertThat(
+            rejected(Reason.INSUFFICIENT, headroom.deduct("b", card.withLimit(0).line(90_000)))
+                .shortfalls())
+        .containsExactly(new Shortfall(card, n(90_000), n(0), Optional.of(MIDNIGHT)));
+    applied(anotherNode().reserve("c", TTL, card.withLimit(5).line(2)));
+    rejected(Reason.INSUFFICIENT, headroom.reserve("d", TTL, card.withLimit(3).line(1)));
+    rejected(Reason.INSUFFICIENT, headroom.adjust("e", "c", card.withLimit(4).line(4)));
+    applied(headroom.adjust("f", "c", card.withLimit(9).line(8)));
+
+    assertThat(headroom.balance(card)).isEqualTo(balance(9, 9, MIDNIGHT));
+  }
+
+  @Test
+  void aChangedAmountIsInTheHistoryEvenIfItsRequestWasRejected() {
+    applied(headroom.deduct("a", DAILY.line(1)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("b", DAILY.withLimit(0).line(1)));
+    applied(headroom.deduct("c", DAILY.line(1)));
+
+    assertThat(headroom.history(DAILY, START, 0, 10))
+        .extracting(
+            HistoryEntry::operation,
+            HistoryEntry::requestId,
+            HistoryEntry::limitChange,
+            HistoryEntry::balance)
+        .containsExactly(
+            tuple(Operation.DEDUCT, "a", n(0), balance(100, 1, MIDNIGHT)),
+            tuple(Operation.SET_LIMIT, "b", n(-100), balance(0, 1, MIDNIGHT)),
+            tuple(Operation.SET_LIMIT, "c", n(100), balance(100, 1, MIDNIGHT)),
+            tuple(Operation.DEDUCT, "c", n(0), balance(100, 2, MIDNIGHT)));
+  }
+
+  @Test
+  void everyReadMeetsTheAmountThatItIsGivenAndStoresNothing() {
+    Counter card = SPEND.ofGivenAmounts().counter("card");
+    Counter cut = card.withLimit(5);
+    applied(headroom.deduct("a", card.withLimit(100).line(4)));
+
+    assertThat(headroom.balance(cut)).isEqualTo(balance(5, 4, MIDNIGHT));
+    assertThat(headroom.balance(cut, START)).isEqualTo(balance(5, 4, MIDNIGHT));
+    assertThat(headroom.level(cut).balance()).isEqualTo(balance(5, 4, MIDNIGHT));
+    assertThat(headroom.check(cut.line(2)))
+        .containsExactly(new Shortfall(card, n(2), n(1), Optional.of(MIDNIGHT)));
+
+    assertThat(headroom.balance(card)).isEqualTo(balance(100, 4, MIDNIGHT));
+  }
+
+  @Test
+  void aRepeatBringsNoNewAmount() {
+    Counter card = SPEND.ofGivenAmounts().counter("card");
+    Outcome first = applied(headroom.deduct("a", card.withLimit(100).line(4)));
+    applied(headroom.deduct("b", card.withLimit(10).line(1)));
+
+    assertReplays(first, headroom.deduct("a", card.withLimit(100).line(4)));
+
+    assertAvailable(card, 5);
+  }
+
+  @Test
+  void aFinishedWindowKeepsTheLimitThatItHad() {
     applied(headroom.deduct("a", DAILY.line(30)));
-
-    assertThat(applied(headroom.setLimit("raise", DAILY, 200)).movements())
-        .containsExactly(new Movement(DAILY, n(0), n(100), balance(200, 30, MIDNIGHT)));
-
-    rejected(Reason.INSUFFICIENT, headroom.deduct("b", raised.line(171)));
-    applied(headroom.deduct("c", DAILY.line(170)));
     clock.set(MIDNIGHT);
-    assertAvailable(DAILY, 100);
-    rejected(Reason.INSUFFICIENT, headroom.deduct("d", DAILY.line(101)));
+
+    for (Counter changed :
+        List.of(DAILY.withLimit(5), SPEND.of(5).counter("m-1"), SPEND.of(c -> 5).counter("m-1"))) {
+      assertThat(headroom.balance(changed, START)).isEqualTo(balance(100, 30, MIDNIGHT));
+    }
   }
 
   @Test
-  void setLimitBeforeTheFirstUseOverridesAFunction() {
-    Counter shop = SPEND.of(counter -> 10).counter("m-1");
+  void aCounterThatWasNeverGivenAnAmountReadsAsZero() {
+    Limit cards = SPEND.ofGivenAmounts();
+    Counter used = cards.counter("used");
+    Counter unused = cards.counter("unused");
+    applied(headroom.deduct("a", used.withLimit(10).line(4)));
 
-    applied(headroom.setLimit("raise", shop, 40));
+    assertThat(headroom.balances(List.of(used, unused)).values())
+        .containsExactly(balance(10, 4, MIDNIGHT), balance(0, 0, MIDNIGHT));
+    assertThat(headroom.level(unused).balance()).isEqualTo(balance(0, 0, MIDNIGHT));
+    assertThat(headroom.balance(used, MIDNIGHT).limit()).isZero();
+    assertThat(headroom.check(List.of(used.line(6), unused.line(1))))
+        .containsExactly(new Shortfall(unused, n(1), n(0), Optional.of(MIDNIGHT)));
+    assertThatThrownBy(() -> headroom.deduct("b", unused.line(1)))
+        .hasMessageContaining("withLimit");
+  }
 
-    applied(headroom.deduct("order", shop.line(40)));
-    assertAvailable(shop, 0);
+  @ParameterizedTest(name = "swept: {0}")
+  @ValueSource(booleans = {false, true})
+  void aRetakeMeetsTheNewestConstantThatItsInstanceHasMet(boolean swept) {
+    applied(headroom.reserve("cart", TTL, DAILY.line(80)));
+    clock.advance(TTL);
+    if (swept) {
+      assertThat(headroom.maintenance().sweep()).isOne();
+    }
+    assertAvailable(SPEND.of(50).counter("another key"), 50);
+
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.confirmOrRetake("cart")).shortfalls())
+        .containsExactly(new Shortfall(DAILY, n(80), n(50), Optional.of(MIDNIGHT)));
+
+    assertAvailable(SPEND.of(90).counter("m-1"), 90);
+    assertThat(applied(headroom.confirmOrRetake("cart")).movements())
+        .containsExactly(new Movement(DAILY, n(80), n(0), balance(90, 80, MIDNIGHT)));
   }
 
   @Test
-  void aLimitSetBelowUsedRefusesNewRequestsButLetsHoldsFinish() {
-    applied(headroom.reserve("kept", TTL, DAILY.line(30)));
-    applied(headroom.reserve("dropped", TTL, DAILY.line(20)));
+  void aRetakeOnAnInstanceThatHasMetNoDefinitionMeetsWhatIsStored() {
+    applied(headroom.reserve("cart", TTL, DAILY.line(80)));
+    clock.advance(TTL);
+    applied(headroom.deduct("order", SPEND.of(85).counter("m-1").line(10)));
 
-    applied(headroom.setLimit("cut", DAILY, 10));
+    assertThat(rejected(Reason.INSUFFICIENT, anotherNode().confirmOrRetake("cart")).shortfalls())
+        .containsExactly(new Shortfall(DAILY, n(80), n(75), Optional.of(MIDNIGHT)));
+  }
 
-    assertAvailable(DAILY, 0);
-    assertThat(headroom.balance(DAILY).overdrawn()).isEqualTo(n(40));
-    rejected(Reason.INSUFFICIENT, headroom.deduct("order", DAILY.line(1)));
-    applied(headroom.adjust("less", "kept", DAILY.line(25)));
-    applied(headroom.confirm("kept"));
-    applied(headroom.release("dropped"));
-    assertThat(headroom.balance(DAILY)).isEqualTo(balance(10, 25, MIDNIGHT));
+  @Test
+  void theMovementOfAStepThatGivesBackShowsTheLimitThatAReadShows() {
+    applied(headroom.reserve("cart", TTL, DAILY.line(10)));
+    applied(headroom.deduct("order", DAILY.line(20)));
+
+    assertAvailable(SPEND.of(50).counter("m-1"), 20);
+    assertThat(applied(headroom.release("cart")).movements())
+        .containsExactly(new Movement(DAILY, n(-10), n(0), balance(50, 20, MIDNIGHT)));
+    assertThat(
+            applied(headroom.refund("refund", "order", SPEND.of(40).counter("m-1").line(5)))
+                .movements())
+        .containsExactly(new Movement(DAILY, n(-5), n(0), balance(40, 15, MIDNIGHT)));
   }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.AsyncHeadroom;
+import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomBuilder;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
+import dev.headroom.Line;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
@@ -21,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -218,6 +221,49 @@ abstract class QueueContract extends Topic {
     assertThatThrownBy(node.view().async().deduct("late", DAILY.line(0))::join)
         .hasCauseInstanceOf(NotAppliedException.class);
     assertUsed(DAILY, 100);
+  }
+
+  @Test
+  void aCallDoesNotOvertakeAnEarlierOneThatWaitsBehindALargeRequest() {
+    List<Line> large = items(5_000, 1);
+    applied(headroom.restock("items", large));
+    AsyncHeadroom async = headroom.async();
+
+    List<CompletableFuture<Outcome>> futures =
+        List.of(
+            async.reserve("large", TTL, large),
+            async.restock("delivery", List.of(large.get(0), HATS.line(1))),
+            async.deduct("order", HATS.line(1)),
+            async.cancel("order"),
+            async.reserve("cart", TTL, HATS.line(1)),
+            async.confirm("cart"));
+
+    futures.forEach(future -> applied(future.join()));
+    assertThat(headroom.history(HATS, 0, 10))
+        .extracting(HistoryEntry::requestId)
+        .containsExactly("delivery", "order", "order", "cart");
+  }
+
+  @Test
+  void aCallDoesNotOvertakeAnEarlierOneThatWaitsForItsLimitFunction() {
+    receive(SHOES.line(1));
+    Counter slow =
+        SPEND
+            .of(
+                c ->
+                    new CompletableFuture<Integer>()
+                        .completeOnTimeout(10, 100, TimeUnit.MILLISECONDS)
+                        .join())
+            .counter("m-1");
+
+    CompletableFuture<Outcome> cart =
+        headroom.async().reserve("cart", TTL, List.of(SHOES.line(1), slow.line(1)));
+    CompletableFuture<Outcome> order = headroom.async().deduct("order", SHOES.line(1));
+    CompletableFuture<Outcome> payment = headroom.async().confirm("cart");
+
+    applied(cart.join());
+    rejected(Reason.INSUFFICIENT, order.join());
+    applied(payment.join());
   }
 
   private static List<Thread> threadsSince(Set<Thread> earlier) {

@@ -41,11 +41,11 @@ abstract class RecountContract extends Topic {
     receive(SHOES.line(1));
     rejected(
         Reason.STALE_LEVEL, headroom.recount("a", List.of(shoes.counted(1), socks.counted(1))));
-    applied(headroom.recount("b", socks.counted(10)));
+    applied(headroom.recount("b", socks.counted(9)));
     rejected(Reason.STALE_LEVEL, headroom.recount("c", socks.counted(2)));
 
     assertAvailable(SHOES, 11);
-    assertAvailable(SOCKS, 10);
+    assertAvailable(SOCKS, 9);
   }
 
   @Test
@@ -113,5 +113,56 @@ abstract class RecountContract extends Topic {
     assertAvailable(SHOES, 4);
     assertAvailable(SOCKS, 5);
     assertAvailable(HATS, 0);
+  }
+
+  @Test
+  void onHandIsWhatWasCountedEvenBelowWhatIsHeldAndSavingItAgainMakesNoStock() {
+    receive(SHOES.line(5));
+    applied(headroom.reserve("cart", TTL, SHOES.line(3)));
+    applied(headroom.recount("count", headroom.level(SHOES).counted(1)));
+
+    StockLevel level = headroom.level(SHOES);
+    assertThat(level.onHand()).isEqualTo(n(1));
+    applied(headroom.recount("saved again", level.counted(level.onHand())));
+
+    assertThat(headroom.level(SHOES)).isEqualTo(level);
+  }
+
+  @Test
+  void onHandIsNegativeWhenMoreWasSoldThanWasThere() {
+    receive(SHOES.line(1));
+    applied(headroom.reserve("cart", TTL, SHOES.line(1)));
+
+    applied(headroom.settle("cart", SHOES.line(4)));
+
+    assertThat(headroom.level(SHOES).onHand()).isEqualTo(n(-3));
+  }
+
+  @Test
+  void whatLeavesTheReceivedAmountAsItWasMakesNoLevelStale() {
+    receive(SHOES.line(10), SOCKS.line(10));
+    StockLevel shoes = headroom.level(SHOES);
+
+    applied(headroom.recount("same", shoes.counted(10)));
+    applied(
+        headroom.recount(
+            "socks differ", List.of(shoes.counted(10), headroom.level(SOCKS).counted(9))));
+    receive(SHOES.line(0));
+
+    assertThat(headroom.level(SHOES).revision()).isEqualTo(shoes.revision());
+    applied(headroom.recount("fewer", shoes.counted(7)));
+    assertAvailable(SHOES, 7);
+  }
+
+  @Test
+  void anItemThatWasImportedWithNothingCanBeImportedAgain() {
+    List<Counter> hadStock = new ArrayList<>();
+    headroom.importStock("first", List.of(HATS.line(0)), hadStock::add, done -> {});
+
+    assertThat(headroom.importStock("second", List.of(HATS.line(5)), hadStock::add, done -> {}))
+        .isOne();
+
+    assertThat(hadStock).isEmpty();
+    assertAvailable(HATS, 5);
   }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
@@ -8,11 +9,14 @@ import dev.headroom.HistoryEntry;
 import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.Maintenance;
+import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Reconciliation;
 import dev.headroom.RequestState;
 import dev.headroom.Window;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
@@ -204,6 +208,67 @@ abstract class RetentionContract extends Topic {
     assertUsed(SHOES, (long) writers * rounds);
   }
 
+  @Test
+  void aWindowWhoseZoneHasChangedIsNotPurgedWhileItIsCurrent() {
+    Counter inUtc = Limit.named("spend").per(Window.day(ZoneOffset.UTC)).of(100).counter("m-1");
+    applied(headroom.deduct("a", DAILY.line(60)));
+    applied(headroom.deduct("b", inUtc.line(39)));
+
+    purgeAllOlderThanAnHourAt(Instant.parse("2030-05-15T18:00:00Z"));
+
+    rejected(Reason.INSUFFICIENT, headroom.deduct("c", inUtc.line(100)));
+    assertUsed(inUtc, 99);
+  }
+
+  @Test
+  void aWindowAndItsRequestsStayUntilItHasEndedInEveryZone() {
+    Counter farWest = Limit.named("spend").per(Window.day(ZoneOffset.MIN)).of(100).counter("m-1");
+    Instant endsThere = Instant.parse("2030-05-16T18:00:00Z");
+    Outcome first = applied(headroom.deduct("order", DAILY.line(60)));
+
+    purgeAllOlderThanAnHourAt(endsThere.minusSeconds(1));
+
+    assertUsed(farWest, 60);
+    assertReplays(first, headroom.deduct("order", farWest.line(60)));
+    purgeAfter(LONG_ENOUGH);
+    assertThat(headroom.balance(DAILY, START).used()).isZero();
+  }
+
+  @Test
+  void anUndoOfAPurgedIdSaysThatNoSuchRequestWasKnown() {
+    receive(SHOES.line(10));
+    applied(headroom.deduct("order", SHOES.line(3)));
+    applied(headroom.reserve("cart", TTL, SHOES.line(2)));
+    applied(headroom.confirm("cart"));
+
+    purgeAfter(LONG_ENOUGH);
+
+    assertThat(applied(headroom.cancel("order")).early()).isTrue();
+    assertThat(applied(headroom.release("cart")).early()).isTrue();
+    assertUsed(SHOES, 5);
+  }
+
+  @Test
+  void theHistoryOfAnOpenHoldStaysUntilItIsOver() {
+    receive(SHOES.line(10));
+    applied(headroom.reserve("cart", Duration.ofDays(9), List.of(SHOES.line(4), DAILY.line(30))));
+    clock.advance(Duration.ofSeconds(1));
+    applied(headroom.adjust("more", "cart", List.of(SHOES.line(5), DAILY.line(30))));
+
+    purgeAfter(LONG_ENOUGH);
+
+    assertThat(headroom.history(SHOES, 0, 10))
+        .extracting(HistoryEntry::requestId, HistoryEntry::balance)
+        .contains(tuple("cart", balance(10, 4)), tuple("more", balance(10, 5)));
+    assertThat(headroom.history(DAILY, START, 0, 10))
+        .extracting(HistoryEntry::requestId)
+        .containsExactly("cart");
+
+    applied(headroom.confirm("cart"));
+    purgeAfter(LONG_ENOUGH);
+    assertThat(headroom.history(SHOES, 0, 10)).isEmpty();
+  }
+
   private void sell(String idPrefix, int rounds) {
     for (int i = 0; i < rounds; i++) {
       applied(headroom.deduct(idPrefix + i, List.of(SHOES.line(1), DAILY.line(1))));
@@ -212,6 +277,12 @@ abstract class RetentionContract extends Topic {
 
   private Maintenance nodeWithRetention() {
     return start(settings -> settings.retention(RETENTION)).view().maintenance();
+  }
+
+  private void purgeAllOlderThanAnHourAt(Instant now) {
+    Headroom eager = start(settings -> settings.retention(Duration.ofHours(1))).view();
+    clock.set(now);
+    eager.maintenance().purge();
   }
 
   private void purgeAfter(Duration time) {

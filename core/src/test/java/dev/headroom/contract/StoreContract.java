@@ -78,4 +78,18 @@ public abstract class StoreContract {
       super(Way.onItsOwn(fixture));
     }
   }
+
+  @Nested
+  class LimitRuns extends LimitRunsContract {
+    LimitRuns() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Interrupts extends InterruptContract {
+    Interrupts() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
 }

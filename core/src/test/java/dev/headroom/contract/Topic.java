@@ -47,13 +47,19 @@ abstract class Topic {
   /** Only a hang takes this long, even on a loaded machine. */
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  /** Just longer than a limit function's answer is used by default. */
+  static final Duration STALE = Duration.ofSeconds(61);
+
   static final Stock WAREHOUSE = Stock.named("warehouse");
   static final Counter SHOES = WAREHOUSE.counter("shoes");
   static final Counter SOCKS = WAREHOUSE.counter("socks");
   static final Counter HATS = WAREHOUSE.counter("hats");
 
+  /** The definition of {@link #DAILY} without its amount, for a test that deploys another. */
+  static final Limit.Builder SPEND = Limit.named("spend").per(Window.day(SEOUL));
+
   /** 100 a day in Seoul. */
-  static final Counter DAILY = Limit.named("spend").per(Window.day(SEOUL)).of(100).counter("m-1");
+  static final Counter DAILY = SPEND.of(100).counter("m-1");
 
   final MutableClock clock = new MutableClock(START);
   final Events events = new Events();
@@ -142,7 +148,10 @@ abstract class Topic {
             first instanceof Outcome.Rejected no
                 ? new Outcome.Rejected(no.reason(), no.shortfalls(), true)
                 : new Outcome.Applied(
-                    first.orThrow().movements(), first.orThrow().expiresAt(), true));
+                    first.orThrow().movements(),
+                    first.orThrow().expiresAt(),
+                    true,
+                    first.orThrow().early()));
   }
 
   /** Asserts that a repeat reports what has become of its request. */

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.TimeZone;
@@ -110,5 +111,32 @@ abstract class WindowContract extends Topic {
 
     assertThat(headroom.balance(DAILY, START)).isEqualTo(balance(100, 1 + 20 + 14 + 10, MIDNIGHT));
     assertUsed(DAILY, 100);
+  }
+
+  @Test
+  void aWriteInAnotherZoneKeepsTheDatesUsageAndMovesItsEnd() {
+    Counter inUtc = Limit.named("spend").per(Window.day(ZoneOffset.UTC)).of(100).counter("m-1");
+    Instant end = Instant.parse("2030-05-16T00:00:00Z");
+    applied(headroom.deduct("a", DAILY.line(60)));
+
+    assertThat(applied(headroom.deduct("b", inUtc.line(39))).movements())
+        .containsExactly(new Movement(inUtc, n(39), n(0), balance(100, 99, end)));
+
+    clock.set(MIDNIGHT);
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.deduct("c", inUtc.line(2))).shortfalls())
+        .containsExactly(new Shortfall(inUtc, n(2), n(1), Optional.of(end)));
+    assertThat(headroom.balance(inUtc.withLimit(120))).isEqualTo(balance(120, 99, end));
+  }
+
+  @Test
+  void aDateThatHasEndedInTheOldZoneIsLiveInTheNewOne() {
+    Counter inUtc = Limit.named("spend").per(Window.day(ZoneOffset.UTC)).of(70).counter("m-1");
+    Instant end = Instant.parse("2030-05-16T00:00:00Z");
+    applied(headroom.deduct("a", DAILY.line(60)));
+    clock.set(MIDNIGHT);
+
+    assertThat(headroom.balance(inUtc)).isEqualTo(balance(70, 60, end));
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.deduct("b", inUtc.line(11))).shortfalls())
+        .containsExactly(new Shortfall(inUtc, n(11), n(10), Optional.of(end)));
   }
 }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param operation which write
  * @param id its own id; null for a step such as a confirm
  * @param target the earlier request that it names, or null
- * @param lines its lines; for {@code setLimit} the new limit, for a recount what was counted
+ * @param lines its lines; for {@code setLimit} the new limit, for {@code clearLimit} its counter
+ *     with 0, for a recount what was counted
  * @param ttl for {@code reserve} and {@code extend}
  * @param levels for a recount, the level that each line is based on
  */
@@ -40,6 +41,7 @@ public record Call(
       case DEDUCT -> writes.deduct(id, lines);
       case RESTOCK -> writes.restock(id, lines);
       case SET_LIMIT -> writes.setLimit(id, lines.get(0).counter(), lines.get(0).amount());
+      case CLEAR_LIMIT -> writes.clearLimit(id, lines.get(0).counter());
       case RECOUNT -> writes.recount(id, counts());
       case RESERVE -> writes.reserve(id, ttl, lines);
       case ADJUST -> writes.adjust(id, target, lines);

@@ -2,7 +2,6 @@ package dev.headroom.model;
 
 import dev.headroom.Counter;
 import dev.headroom.Window;
-import dev.headroom.internal.DefinedCounter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -11,7 +10,8 @@ import java.util.Optional;
 /** A counter in one window, which its end identifies. */
 public record Cell(Counter counter, Optional<Instant> resetsAt) {
   public static Cell of(Counter counter, Instant at) {
-    return new Cell(counter, DefinedCounter.windowOf(counter).map(window -> end(window, at)));
+    return new Cell(
+        counter, counter.windowUnit().map(unit -> end(new Window(unit, Definitions.ZONE), at)));
   }
 
   /** Returns an instant within the window. */

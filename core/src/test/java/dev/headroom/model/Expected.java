@@ -1,18 +1,13 @@
 package dev.headroom.model;
 
-import static java.math.BigDecimal.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headroom.Balance;
-import dev.headroom.Counter;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** What the model says that a call gets. */
@@ -53,42 +48,23 @@ sealed interface Expected {
     }
   }
 
-  /**
-   * The model expires a hold at its deadline, while a movement's balance may count it until it is
-   * swept. {@code unswept} is the most by which {@code used} may differ for that reason.
-   */
-  record Applied(
-      List<Movement> movements, Optional<Instant> expiresAt, Map<Counter, BigDecimal> unswept)
+  record Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean early)
       implements Expected {
-    static final Applied NOTHING_MOVED = new Applied(List.of(), Optional.empty(), Map.of());
+    static final Applied NOTHING_MOVED = new Applied(List.of(), Optional.empty(), false);
+    static final Applied EARLY = new Applied(List.of(), Optional.empty(), true);
 
     Applied until(Instant deadline) {
-      return new Applied(movements, Optional.of(deadline), unswept);
+      return new Applied(movements, Optional.of(deadline), early);
     }
 
     @Override
     public void verify(Object answer, boolean replayed) {
       assertThat(answer).as("expected %s", this).isInstanceOf(Outcome.Applied.class);
       Outcome.Applied actual = (Outcome.Applied) answer;
-      assertThat(actual.movements().stream().map(this::asIfSwept))
-          .containsExactlyInAnyOrderElementsOf(movements);
+      assertThat(actual.movements()).containsExactlyInAnyOrderElementsOf(movements);
       assertThat(actual.expiresAt()).isEqualTo(expiresAt);
+      assertThat(actual.early()).as("early").isEqualTo(early);
       assertThat(actual.replayed()).as("replayed").isEqualTo(replayed);
-    }
-
-    private Movement asIfSwept(Movement actual) {
-      Balance balance = actual.balance();
-      for (Movement expected : movements) {
-        BigDecimal excess = balance.used().subtract(expected.balance().used());
-        if (expected.counter().equals(actual.counter())
-            && excess.signum() > 0
-            && excess.compareTo(unswept.getOrDefault(actual.counter(), ZERO)) <= 0) {
-          Balance swept =
-              new Balance(balance.limit(), expected.balance().used(), balance.resetsAt());
-          return new Movement(actual.counter(), actual.usedChange(), actual.limitChange(), swept);
-        }
-      }
-      return actual;
     }
   }
 }

@@ -18,7 +18,6 @@ import dev.headroom.RequestConflictException;
 import dev.headroom.RequestState;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
-import dev.headroom.internal.LimitSource;
 import dev.headroom.model.Expected.Applied;
 import dev.headroom.model.Expected.Rejected;
 import dev.headroom.model.Expected.Replayed;
@@ -45,8 +44,12 @@ final class Model {
 
   private record Reading(BigDecimal onTheBooks, int deliveries) {}
 
-  final ModelBooks books = new ModelBooks();
+  final ModelBooks books;
   private final IdentityHashMap<StockLevel, Reading> readings = new IdentityHashMap<>();
+
+  Model(Definitions definitions) {
+    this.books = new ModelBooks(definitions);
+  }
 
   void moveTo(Instant now) {
     books.now = now;
@@ -55,10 +58,6 @@ final class Model {
         request.state = EXPIRED;
       }
     }
-  }
-
-  void sweep() {
-    books.requests.values().forEach(request -> request.swept = request.state == EXPIRED);
   }
 
   /** Notes how things stood when a level was read. The level serves only as a name for that. */
@@ -75,7 +74,7 @@ final class Model {
     }
     Request target = books.requests.get(call.target());
     if (call.operation() == Operation.RELEASE || call.operation() == Operation.CANCEL) {
-      return undo(call, books.requests.computeIfAbsent(call.target(), id -> new Request()));
+      return target == null ? undoEarly(call) : undo(call, target);
     }
     if (call.target() != null && target == null) {
       return new Rejected(Reason.UNKNOWN_REQUEST);
@@ -124,19 +123,27 @@ final class Model {
         request.amounts = lines;
         yield books.addToLimits(nonZero(lines));
       }
+      case CLEAR_LIMIT -> clearLimit(Cell.of(call.lines().get(0).counter(), books.now));
       default -> recount(call);
     };
   }
 
   private Expected setLimit(Line line) {
     Cell cell = Cell.of(line.counter(), books.now);
-    if (LimitSource.of(line.counter()) instanceof LimitSource.Lookup) {
+    if (Definitions.asksAFunction(line.counter())) {
       // An override does not ask the function what it would have said.
       books.limits.putIfAbsent(cell, ZERO);
+    } else {
+      books.use(cell);
     }
-    books.use(cell);
-    books.fixed.add(cell);
+    books.overridden.add(cell);
     return books.addToLimits(Map.of(cell, line.amount().subtract(books.limits.get(cell))));
+  }
+
+  private Expected clearLimit(Cell cell) {
+    books.overridden.remove(cell);
+    return books.addToLimits(
+        Map.of(cell, books.balance(cell).limit().subtract(books.limits.get(cell))));
   }
 
   private Expected recount(Call call) {
@@ -174,26 +181,33 @@ final class Model {
       return hold(target, lines);
     }
     if (lines.isEmpty()) {
-      return ifItFits(target, target.amounts, () -> close(step, target, target.amounts));
+      meetLimits(call, target, target.amounts);
+      return ifItFits(target, target.amounts, () -> close(call, target, target.amounts));
     }
     if (!lines.keySet().containsAll(nonZero(target.amounts).keySet())) {
       return WRONG_LINES;
     }
     if (step == Operation.SETTLE) {
       boolean onlyHeld = target.amounts.keySet().containsAll(nonZero(lines).keySet());
-      return onlyHeld ? close(step, target, lines) : WRONG_LINES;
+      return onlyHeld ? close(call, target, lines) : WRONG_LINES;
     }
     return exceeds(lines, target)
         ? new Rejected(Reason.EXCEEDS_ORIGINAL)
-        : close(step, target, lines);
+        : close(call, target, lines);
   }
 
   private Expected hold(Request hold, Map<Cell, BigDecimal> lines) {
     return ifItFits(hold, lines, () -> books.stand(hold, HELD, lines).until(hold.deadline));
   }
 
-  private Expected close(Operation step, Request hold, Map<Cell, BigDecimal> kept) {
-    hold.closedBy = step;
+  /** A step meets the current limit of each counter that it is about to move. */
+  private void meetLimits(Call step, Request target, Map<Cell, BigDecimal> amounts) {
+    ModelBooks.changes(target, amounts).keySet().forEach(cell -> books.use(cell, step));
+  }
+
+  private Expected close(Call step, Request hold, Map<Cell, BigDecimal> kept) {
+    meetLimits(step, hold, kept);
+    hold.closedBy = step.operation();
     hold.kept = byCounter(nonZero(kept));
     hold.keptAll = hold.kept.equals(byCounter(nonZero(hold.amounts)));
     hold.closingVerdict = books.stand(hold, CONFIRMED, kept);
@@ -221,11 +235,24 @@ final class Model {
     }
     Map<Cell, BigDecimal> rest = new HashMap<>(target.amounts);
     rest.replaceAll((cell, amount) -> amount.subtract(back.getOrDefault(cell, ZERO)));
+    meetLimits(call, target, rest);
     return books.stand(target, target.state, rest);
   }
 
+  private Expected undoEarly(Call call) {
+    Request unknown = new Request();
+    unknown.state = stateAfter(call);
+    unknown.closingVerdict = Applied.EARLY;
+    books.requests.put(call.target(), unknown);
+    return unknown.closingVerdict;
+  }
+
+  private static RequestState stateAfter(Call undo) {
+    return undo.operation() == Operation.RELEASE ? RELEASED : CANCELLED;
+  }
+
   private Expected undo(Call call, Request target) {
-    RequestState undone = call.operation() == Operation.RELEASE ? RELEASED : CANCELLED;
+    RequestState undone = stateAfter(call);
     if (target.state == undone || target.state == CANCELLED) {
       return new Replayed(target.state == undone ? target.closingVerdict : Applied.NOTHING_MOVED);
     }
@@ -234,6 +261,7 @@ final class Model {
       return new Rejected(Reason.ALREADY_CONFIRMED);
     }
     if (!isFinal || target.takes()) {
+      meetLimits(call, target, Map.of());
       target.closingVerdict = books.stand(target, undone, Map.of());
       return target.closingVerdict;
     }

@@ -4,11 +4,11 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Balance;
 import dev.headroom.Counter;
+import dev.headroom.Line;
 import dev.headroom.Movement;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Shortfall;
-import dev.headroom.internal.LimitSource;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +32,6 @@ final class ModelBooks {
     RequestState state;
     Map<Cell, BigDecimal> amounts = Map.of();
     Instant deadline;
-    boolean swept;
     Operation closedBy;
     Expected closingVerdict;
     Map<Counter, BigDecimal> kept;
@@ -54,9 +53,14 @@ final class ModelBooks {
 
   final Map<String, Request> requests = new LinkedHashMap<>();
   final Map<Cell, BigDecimal> limits = new LinkedHashMap<>();
-  final Set<Cell> fixed = new HashSet<>();
+  final Set<Cell> overridden = new HashSet<>();
   private final Map<Counter, Integer> deliveries = new HashMap<>();
+  private final Definitions definitions;
   Instant now = Workload.START;
+
+  ModelBooks(Definitions definitions) {
+    this.definitions = definitions;
+  }
 
   BigDecimal used(Cell cell) {
     return sum(cell, request -> request.takes() && request.state != RequestState.EXPIRED);
@@ -79,34 +83,27 @@ final class ModelBooks {
 
   /** Returns the balance as a caller sees it who defines the counter as this cell does. */
   Balance balance(Cell cell) {
-    LimitSource source = LimitSource.of(cell.counter());
     boolean over = cell.resetsAt().filter(end -> !end.isAfter(now)).isPresent();
-    boolean followsTheCode =
-        source instanceof LimitSource.Constant && !fixed.contains(cell) && !over;
-    BigDecimal limit = limits.get(cell);
-    if (limit == null || followsTheCode) {
-      limit = declared(cell.counter());
-    }
+    boolean stored = cell.counter().isStock() || overridden.contains(cell) || over;
+    BigDecimal limit =
+        stored ? limits.getOrDefault(cell, ZERO) : definitions.amountOf(cell.counter());
     return new Balance(limit, used(cell), cell.resetsAt());
-  }
-
-  private static BigDecimal declared(Counter counter) {
-    LimitSource source = LimitSource.of(counter);
-    if (source instanceof LimitSource.Constant constant) {
-      return constant.limit();
-    }
-    if (source instanceof LimitSource.Given given) {
-      return given.limit();
-    }
-    return source instanceof LimitSource.Lookup lookup ? lookup.function().apply(counter) : ZERO;
   }
 
   /** A request brings its definition of the counter to the current window. */
   void use(Cell cell) {
-    boolean first = limits.put(cell, balance(cell).limit()) == null;
-    if (first && !(LimitSource.of(cell.counter()) instanceof LimitSource.Constant)) {
-      fixed.add(cell);
-    }
+    limits.put(cell, balance(cell).limit());
+  }
+
+  /** A step brings the definition in its own line or, if it has none, the newest. */
+  void use(Cell cell, Call step) {
+    Counter counter =
+        step.lines().stream()
+            .map(Line::counter)
+            .filter(cell.counter()::equals)
+            .findFirst()
+            .orElse(definitions.deployed(cell.counter()));
+    use(new Cell(counter, cell.resetsAt()));
   }
 
   List<Shortfall> shortfalls(Map<Cell, BigDecimal> asked) {
@@ -142,25 +139,24 @@ final class ModelBooks {
     changes.forEach(
         (cell, change) -> {
           limits.merge(cell, change, BigDecimal::add);
-          deliveries.merge(cell.counter(), 1, Integer::sum);
+          if (change.signum() != 0) {
+            deliveries.merge(cell.counter(), 1, Integer::sum);
+          }
         });
     return moved(changes, false);
   }
 
   private Expected.Applied moved(Map<Cell, BigDecimal> changes, boolean ofUsed) {
     List<Movement> movements = new ArrayList<>();
-    Map<Counter, BigDecimal> unswept = new HashMap<>();
     changes.forEach(
-        (cell, change) -> {
-          movements.add(
-              new Movement(
-                  cell.counter(),
-                  ofUsed ? plain(change) : ZERO,
-                  ofUsed ? ZERO : plain(change),
-                  new Balance(limits.get(cell), used(cell), cell.resetsAt())));
-          unswept.put(cell.counter(), sum(cell, r -> r.state == RequestState.EXPIRED && !r.swept));
-        });
-    return new Expected.Applied(movements, Optional.empty(), unswept);
+        (cell, change) ->
+            movements.add(
+                new Movement(
+                    cell.counter(),
+                    ofUsed ? plain(change) : ZERO,
+                    ofUsed ? ZERO : plain(change),
+                    new Balance(limits.get(cell), used(cell), cell.resetsAt()))));
+    return new Expected.Applied(movements, Optional.empty(), false);
   }
 
   /** Amounts come back without trailing zeros or an exponent. */

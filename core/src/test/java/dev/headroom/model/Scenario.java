@@ -49,8 +49,8 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
   private final BiConsumer<Call, Object> observer;
   private final MutableClock clock = new MutableClock(Workload.START);
   private final Batcher batcher = new Batcher();
-  private final Model model = new Model();
   private final Workload workload = new Workload(this::readLevel);
+  private final Model model = new Model(workload.definitions);
   private final List<H> instances;
   private final List<String> transcript = new ArrayList<>();
 
@@ -76,6 +76,7 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
   /** Plays a turn for each seed, so that dropping seeds shrinks a failure. */
   void play(List<Long> seeds, List<Route> routes) {
     try {
+      verifyLevelsOnEveryInstance();
       for (long seed : seeds) {
         RandomGenerator dice = new SplittableRandom(seed);
         turn(dice, routes.get(dice.nextInt(routes.size())));
@@ -96,10 +97,14 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
     if (dice.nextInt(12) == 0) {
       transcript.add("sweep");
       instance.maintenance().sweep();
-      model.sweep();
+    }
+    if (dice.nextInt(12) == 0) {
+      workload.deploy(dice);
+      verifyLevelsOnEveryInstance();
     }
     int count = dice.nextInt(route.fewestCalls, route.mostCalls + 1);
-    List<Call> calls = Stream.generate(() -> workload.next(dice)).limit(count).toList();
+    List<Call> calls =
+        Stream.generate(() -> workload.nextOfThisDeployment(dice)).limit(count).toList();
     transcript.add("%s on instance %s at %s".formatted(route, number, clock.instant()));
     calls.forEach(call -> transcript.add("  " + call));
     switch (route) {
@@ -108,7 +113,17 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
       case JOINED_AND_ROLLED_BACK -> sendAndRollBack(instance, calls);
       case BATCHED -> verify(calls, batcher.send(instance, calls));
     }
-    instance.levels(workload.counters()).values().forEach(this::verifyLevel);
+    verifyLevels(instance);
+  }
+
+  /** This also makes the deployed definitions the newest that each instance has met. */
+  private void verifyLevelsOnEveryInstance() {
+    instances.forEach(this::verifyLevels);
+  }
+
+  private void verifyLevels(Headroom instance) {
+    Map<Counter, StockLevel> levels = instance.levels(workload.counters());
+    workload.counters().forEach(counter -> verifyLevel(counter, levels.get(counter)));
   }
 
   private static List<Object> send(Headroom headroom, List<Call> calls) {
@@ -152,8 +167,8 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
     return level;
   }
 
-  private void verifyLevel(StockLevel level) {
-    Cell cell = Cell.of(level.counter(), clock.instant());
+  private void verifyLevel(Counter counter, StockLevel level) {
+    Cell cell = Cell.of(counter, clock.instant());
     assertThat(level.balance()).as("%s", cell).isEqualTo(model.books.balance(cell));
     assertThat(level.held()).as("held of %s", cell).isEqualByComparingTo(model.books.held(cell));
   }

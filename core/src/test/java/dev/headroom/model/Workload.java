@@ -2,6 +2,7 @@ package dev.headroom.model;
 
 import static dev.headroom.Operation.ADJUST;
 import static dev.headroom.Operation.CANCEL;
+import static dev.headroom.Operation.CLEAR_LIMIT;
 import static dev.headroom.Operation.CONFIRM;
 import static dev.headroom.Operation.CONFIRM_OR_RETAKE;
 import static dev.headroom.Operation.DEDUCT;
@@ -13,18 +14,15 @@ import static dev.headroom.Operation.RESERVE;
 import static dev.headroom.Operation.RESTOCK;
 import static dev.headroom.Operation.SETTLE;
 import static dev.headroom.Operation.SET_LIMIT;
+import static dev.headroom.model.Definitions.STOCKS;
 
 import dev.headroom.Counter;
-import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.Operation;
-import dev.headroom.Stock;
 import dev.headroom.StockLevel;
-import dev.headroom.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,9 +42,6 @@ public final class Workload {
 
   static final BigDecimal LARGEST = new BigDecimal("99999999999999999999.99999999");
 
-  private static final ZoneId ZONE = ZoneId.of("America/New_York");
-  private static final List<Counter> STOCKS =
-      Stream.of("a", "A ").map(Stock.named("shelf")::counter).toList();
   private static final List<BigDecimal> AMOUNTS =
       Stream.of("0", "0.00000001", "0.5", "1", "1", "1", "2", "2", "2.50", "3", "5")
           .map(BigDecimal::new)
@@ -67,6 +62,7 @@ public final class Workload {
           RESTOCK,
           RESTOCK,
           SET_LIMIT,
+          CLEAR_LIMIT,
           RECOUNT,
           ADJUST,
           ADJUST,
@@ -82,11 +78,12 @@ public final class Workload {
           CANCEL);
   private static final int RECENT = 8;
 
+  final Definitions definitions = new Definitions();
+
   private final Function<Counter, StockLevel> readLevel;
   private final Map<Counter, StockLevel> levels = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
   private RandomGenerator dice;
-  private List<Counter> counters = counters(6);
   private int ids;
 
   /** The function reads the level on which a recount is based. */
@@ -96,18 +93,7 @@ public final class Workload {
 
   /** Returns every counter, as the code that is now deployed defines it. */
   public List<Counter> counters() {
-    return counters;
-  }
-
-  private static List<Counter> counters(int constant) {
-    Limit.Builder spend = Limit.named("spend");
-    return List.of(
-        STOCKS.get(0),
-        STOCKS.get(1),
-        spend.of(constant + 6).counter("u"),
-        spend.per(Window.minute(ZONE)).of(constant).counter("u"),
-        spend.per(Window.day(ZONE)).of(counter -> 7).counter("u"),
-        spend.per(Window.month(ZONE)).of(constant + 3).counter("u"));
+    return definitions.deployed();
   }
 
   /** Returns a time to let pass. Sums of these often fall on a deadline, or just before one. */
@@ -115,11 +101,20 @@ public final class Workload {
     return dice.nextInt(12) == 0 ? Duration.ofHours(12) : PAUSES.get(dice.nextInt(PAUSES.size()));
   }
 
+  /** Returns a call, now and then from code that has other constants than the last. */
   public Call next(RandomGenerator dice) {
-    this.dice = dice;
-    if (oneIn(25)) {
-      counters = counters(dice.nextInt(2, 10));
+    if (dice.nextInt(25) == 0) {
+      deploy(dice);
     }
+    return nextOfThisDeployment(dice);
+  }
+
+  void deploy(RandomGenerator dice) {
+    definitions.deploy(dice.nextInt(2, 10));
+  }
+
+  Call nextOfThisDeployment(RandomGenerator dice) {
+    this.dice = dice;
     Call call = !calls.isEmpty() && oneIn(7) ? repeat(recent(calls)) : fresh(any(MIX));
     calls.add(call);
     if (calls.size() > 4 * RECENT) {
@@ -132,23 +127,24 @@ public final class Workload {
     if (call.operation() == RECOUNT) {
       return call;
     }
-    List<Line> lines = new ArrayList<>(call.lines());
+    List<Line> lines = new ArrayList<>(redefined(call.lines()));
     Collections.reverse(lines);
     return new Call(call.operation(), call.id(), call.target(), lines, call.ttl(), List.of());
   }
 
   private Call fresh(Operation operation) {
     return switch (operation) {
-      case DEDUCT, RESERVE -> request(operation, lines(counters));
+      case DEDUCT, RESERVE -> request(operation, lines(counters()));
       case RESTOCK -> request(operation, lines(STOCKS));
       case SET_LIMIT -> request(operation, List.of(limit().line(dice.nextInt(15))));
+      case CLEAR_LIMIT -> request(operation, List.of(sometimesGiven(limit()).line(0)));
       case RECOUNT -> recount();
       default -> step(operation);
     };
   }
 
   private Counter limit() {
-    return any(counters.subList(STOCKS.size(), counters.size()));
+    return any(counters().subList(STOCKS.size(), counters().size()));
   }
 
   private Call request(Operation operation, List<Line> lines) {
@@ -180,7 +176,7 @@ public final class Workload {
     List<Line> lines = List.of();
     if (hasLines) {
       boolean unrelated = target == null || oneIn(operation == ADJUST ? 2 : 10);
-      lines = unrelated ? lines(counters) : varied(target.lines());
+      lines = unrelated ? lines(counters()) : varied(redefined(target.lines()));
     }
     String notYetSent = "r" + (ids + 1);
     String targetId = target == null ? notYetSent : target.id();
@@ -201,12 +197,25 @@ public final class Workload {
       return List.of(any(from).line(LARGEST));
     }
     List<Line> lines = new ArrayList<>();
+    // Lines for one counter are summed, so they must agree on its limit.
+    Map<Counter, Counter> defined = new HashMap<>();
     do {
-      Counter counter = any(from);
-      boolean fetched = !counter.isStock() && oneIn(10);
-      lines.add((fetched ? counter.withLimit(dice.nextInt(10)) : counter).line(any(AMOUNTS)));
+      lines.add(defined.computeIfAbsent(any(from), this::sometimesGiven).line(any(AMOUNTS)));
     } while (lines.size() < 4 && oneIn(3));
     return lines;
+  }
+
+  private Counter sometimesGiven(Counter counter) {
+    return !counter.isStock() && oneIn(10)
+        ? definitions.withLimit(counter, dice.nextInt(10))
+        : counter;
+  }
+
+  /** Code that has been replaced sends nothing more, so an old line comes with today's limit. */
+  private List<Line> redefined(List<Line> lines) {
+    return lines.stream()
+        .map(line -> definitions.deployed(line.counter()).line(line.amount()))
+        .toList();
   }
 
   private List<Line> varied(List<Line> lines) {

@@ -17,8 +17,11 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A joined call stands or falls with the caller's transaction, which it never ends. */
 abstract class CallersTransactionContract extends SqlTopic {
@@ -191,5 +194,67 @@ abstract class CallersTransactionContract extends SqlTopic {
     }
 
     assertUsed(shop, 5);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @ValueSource(strings = {"write", "read", "refresh"})
+  void aFunctionsAnswerInATransactionThatRollsBackIsUsedByNobodyElse(String askedBy)
+      throws SQLException {
+    AtomicLong contract = new AtomicLong(50);
+    Counter shop = SPEND.of(counter -> contract.get()).counter("m-1");
+    if (askedBy.equals("refresh")) {
+      applied(headroom.deduct("earlier", shop.line(1)));
+      clock.advance(STALE);
+    }
+    Connection connection = begin();
+    contract.set(100);
+    if (askedBy.equals("read")) {
+      assertThat(jdbi.in(connection).check(shop.line(80))).isEmpty();
+    } else {
+      applied(jdbi.in(connection).deduct("undone", shop.line(80)));
+    }
+
+    connection.rollback();
+    contract.set(50);
+
+    rejected(Reason.INSUFFICIENT, jdbi.in(connection).deduct("joined", shop.line(80)));
+    connection.rollback();
+    rejected(Reason.INSUFFICIENT, headroom.deduct("order", shop.line(80)));
+    assertThat(headroom.balance(shop).limit()).isEqualTo(n(50));
+  }
+
+  @Test
+  void aClearLimitThatWasRolledBackLeavesTheOverride() throws SQLException {
+    applied(headroom.setLimit("cut", DAILY, 5));
+    Connection connection = begin();
+    applied(jdbi.in(connection).clearLimit("clear", DAILY));
+
+    connection.rollback();
+
+    rejected(Reason.INSUFFICIENT, headroom.deduct("order", DAILY.line(6)));
+  }
+
+  @Test
+  void aReleaseGoesThroughOnAnInterruptedThread() throws SQLException {
+    applied(headroom.reserve("cart", TTL, SHOES.line(4)));
+    Connection connection = begin();
+
+    applied(InterruptContract.interrupted(() -> jdbi.in(connection).release("cart")));
+
+    connection.commit();
+    assertUsed(SHOES, 0);
+  }
+
+  @Test
+  void theCounterOfADriftCanBeRead() {
+    applied(headroom.tenant("t").deduct("order", DAILY.line(7)));
+    String tamper =
+        "UPDATE headroom_counter SET used_amount = used_amount + ? WHERE used_amount >= 7";
+    fixture.jdbi().useHandle(handle -> handle.execute(tamper, 1));
+    Counter drifted = headroom.maintenance().reconcile().drifts().get(0).counter();
+    fixture.jdbi().useHandle(handle -> handle.execute(tamper, -1));
+
+    assertThat(headroom.tenant("t").balance(drifted)).isEqualTo(balance(100, 7, MIDNIGHT));
+    assertThat(headroom.tenant("t").history(drifted, START, 0, 10)).hasSize(1);
   }
 }

@@ -2,17 +2,22 @@ package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
+import dev.headroom.StockLevel;
 import dev.headroom.TransactionRolledBackException;
 import dev.headroom.jdbi.SqlFixture;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A caller in REPEATABLE READ whose snapshot is older than the latest commits. InnoDB lets a call
@@ -88,9 +93,93 @@ abstract class OldSnapshotContract extends SqlTopic {
     rejected(Reason.INSUFFICIENT, commit(joined -> joined.deduct("order", SOCKS.line(10))));
   }
 
+  @Test
+  void getsWhatAHoldHadThatWasReservedAndHasExpiredSince() throws SQLException {
+    applied(anotherNode().reserve("cart", TTL, SHOES.line(10)));
+    clock.advance(TTL);
+
+    assertThat(applied(commit(joined -> joined.deduct("order", SHOES.line(1)))).movements())
+        .containsExactly(new Movement(SHOES, n(1), n(0), balance(10, 1)));
+  }
+
+  @Test
+  void getsWhatAHoldHadThatHasGrownAndExpiredSince() throws SQLException {
+    applied(anotherNode().adjust("more", "old cart", List.of(SOCKS.line(10), SHOES.line(10))));
+    clock.advance(TTL);
+
+    applied(commit(joined -> joined.reserve("cart", TTL, List.of(SOCKS.line(10), SHOES.line(10)))));
+  }
+
+  @Test
+  void cannotExpireAHoldThatWasExtendedSince() throws SQLException {
+    applied(anotherNode().extend("old cart", TTL.multipliedBy(2)));
+    clock.advance(TTL);
+
+    assertThat(
+            rejected(Reason.INSUFFICIENT, commit(joined -> joined.deduct("order", SOCKS.line(10))))
+                .shortfalls())
+        .containsExactly(shortOf(SOCKS, 10, 9));
+  }
+
+  @Test
+  void meetsALimitThatWasSetSince() throws SQLException {
+    applied(anotherNode().setLimit("cut", DAILY, 5));
+
+    rejected(Reason.INSUFFICIENT, commit(joined -> joined.deduct("order", DAILY.line(6))));
+  }
+
+  @Test
+  void readsItsSnapshotOfACounterThatItHasNotWritten() {
+    applied(anotherNode().reserve("cart", TTL, SHOES.line(4)));
+
+    assertThat(jdbi.in(connection).level(SHOES))
+        .returns(balance(10, 0), StockLevel::balance)
+        .returns(n(0), StockLevel::held);
+  }
+
+  @Test
+  void readsTheNewHoldsOfACounterThatItHasWritten() throws SQLException {
+    applied(anotherNode().reserve("cart", TTL, SHOES.line(4)));
+
+    StockLevel level = commit(joined -> levelAfterSellingOne(joined, SHOES));
+
+    assertThat(level)
+        .returns(balance(10, 5), StockLevel::balance)
+        .returns(n(4), StockLevel::held)
+        .returns(n(9), StockLevel::onHand);
+  }
+
+  @ParameterizedTest(name = "confirmed: {0}")
+  @ValueSource(booleans = {false, true})
+  void readsNoClosedHoldOfACounterThatItHasWritten(boolean confirmed) throws SQLException {
+    applied(confirmed ? anotherNode().confirm("old cart") : anotherNode().release("old cart"));
+
+    StockLevel level = commit(joined -> levelAfterSellingOne(joined, SOCKS));
+
+    assertThat(level)
+        .returns(n(0), StockLevel::held)
+        .returns(n(confirmed ? 8 : 9), StockLevel::onHand);
+  }
+
+  @Test
+  void doesNotGiveBackInItsReadsAHoldThatWasSweptSince() throws SQLException {
+    clock.advance(TTL);
+    assertThat(headroom.maintenance().sweep()).isOne();
+
+    assertThat(commit(joined -> levelAfterSellingOne(joined, SOCKS)).balance())
+        .isEqualTo(balance(10, 1));
+  }
+
+  private static StockLevel levelAfterSellingOne(Headroom joined, Counter item) {
+    applied(joined.deduct("order", item.line(1)));
+    StockLevel level = joined.level(item);
+    assertThat(joined.balance(item)).isEqualTo(level.balance());
+    return level;
+  }
+
   /** Makes the call and commits, in a new transaction if the old one cannot give a verdict. */
-  private Outcome commit(Function<Headroom, Outcome> call) throws SQLException {
-    Outcome outcome;
+  private <T> T commit(Function<Headroom, T> call) throws SQLException {
+    T outcome;
     try {
       outcome = call.apply(jdbi.in(connection));
     } catch (TransactionRolledBackException e) {

@@ -40,4 +40,11 @@ abstract class SqlStoreContract extends JoinableStoreContract {
       super(sql);
     }
   }
+
+  @Nested
+  class SingleCalls extends SingleCallsContract {
+    SingleCalls() {
+      super(sql);
+    }
+  }
 }
