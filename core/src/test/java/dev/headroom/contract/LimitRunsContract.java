@@ -112,7 +112,7 @@ abstract class LimitRunsContract extends Topic {
     assertThat(reached).succeedsWithin(Duration.ofSeconds(5));
 
     // Giving up takes real time, so the test cannot know which call is the one that tries again.
-    while (!lateAnswer.isDone() && !headroom.balance(shop).limit().equals(n(30))) {
+    while (!lateAnswer.isDone() && headroom.balance(shop).limit().intValue() != 30) {
       clock.advance(STALE);
       Thread.sleep(50);
     }

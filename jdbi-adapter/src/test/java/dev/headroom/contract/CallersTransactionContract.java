@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A joined call stands or falls with the caller's transaction, which it never ends. */
 abstract class CallersTransactionContract extends SqlTopic {
@@ -196,9 +196,16 @@ abstract class CallersTransactionContract extends SqlTopic {
     assertUsed(shop, 5);
   }
 
-  @ParameterizedTest(name = "{0}")
-  @ValueSource(strings = {"write", "read", "refresh"})
-  void aFunctionsAnswerInATransactionThatRollsBackIsUsedByNobodyElse(String askedBy)
+  @ParameterizedTest(name = "asked by a {0}; the next call is joined: {1}")
+  @CsvSource({
+    "write, false",
+    "write, true",
+    "read, false",
+    "read, true",
+    "refresh, false",
+    "refresh, true"
+  })
+  void aFunctionsAnswerInATransactionThatRollsBackIsUsedByNobodyElse(String askedBy, boolean joined)
       throws SQLException {
     AtomicLong contract = new AtomicLong(50);
     Counter shop = SPEND.of(counter -> contract.get()).counter("m-1");
@@ -217,10 +224,11 @@ abstract class CallersTransactionContract extends SqlTopic {
     connection.rollback();
     contract.set(50);
 
-    rejected(Reason.INSUFFICIENT, jdbi.in(connection).deduct("joined", shop.line(80)));
-    connection.rollback();
-    rejected(Reason.INSUFFICIENT, headroom.deduct("order", shop.line(80)));
-    assertThat(headroom.balance(shop).limit()).isEqualTo(n(50));
+    // On another thread, as an answer might be kept from all but the thread that obtained it.
+    Headroom next = joined ? jdbi.in(connection) : headroom;
+    rejected(Reason.INSUFFICIENT, Race.of(1, i -> next.deduct("order", shop.line(80))).get(0));
+    assertThat(next.balance(shop).limit()).isEqualTo(n(50));
+    connection.commit();
   }
 
   @Test

@@ -125,7 +125,8 @@ abstract class SingleCallsContract extends SqlTopic {
     int rounds = 2 * ROUNDS;
     for (int round = 0; round < rounds; round++) {
       String original = "original-" + round;
-      String id = "step-" + round;
+      // Ids are locked in an order, so the step's sorts before the original's and after it.
+      String id = (round % 4 == 0 ? "step-" : "a-step-") + round;
       applied(
           step == Operation.ADJUST
               ? headroom.reserve(original, TTL, HATS.line(2))
@@ -181,7 +182,8 @@ abstract class SingleCallsContract extends SqlTopic {
   }
 
   private void holdUntilExpired(String id, Line... lines) {
-    receive(lines);
+    // The other node has then seen the items, and no hold on them.
+    applied(nodes.get(1).restock("delivery of " + id, List.of(lines)));
     applied(headroom.reserve(id, TTL, List.of(lines)));
     clock.advance(TTL);
   }
@@ -194,6 +196,8 @@ abstract class SingleCallsContract extends SqlTopic {
       JdbiHeadroom node, Connection connection, Function<Headroom, Outcome> call) {
     try {
       try {
+        // InnoDB frees the locks behind a savepoint only if that began the transaction.
+        execute(connection, "SELECT COUNT(*) FROM shop_order");
         Outcome outcome = call.apply(node.in(connection));
         if (outcome.isApplied()) {
           connection.commit();

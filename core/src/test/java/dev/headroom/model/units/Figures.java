@@ -1,6 +1,5 @@
 package dev.headroom.model.units;
 
-import static java.math.BigDecimal.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Balance;
@@ -14,6 +13,7 @@ import dev.headroom.RequestRecord;
 import dev.headroom.RequestState;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,10 +49,12 @@ final class Figures {
       compare("balances", balances.get(counter), place, pile);
       StockLevel level = levels.get(counter);
       compare("level", level.balance(), place, pile);
-      assertThat(level.held()).as("held of %s", place).isEqualTo(valueOf(shop.held(place)));
+      assertThat(level.held())
+          .as("held of %s", place)
+          .isEqualTo(BigDecimal.valueOf(shop.held(place)));
       assertThat(level.onHand())
           .as("onHand of %s, %s", place, pile)
-          .isEqualTo(valueOf(pile.lying()));
+          .isEqualTo(BigDecimal.valueOf(pile.lying()));
       long free = shop.free(place, pile);
       allThatIsFree.add(counter.line(free));
       oneMore.add(counter.line(free + 1));
@@ -110,10 +112,10 @@ final class Figures {
               rest.remove(movement);
               assertThat(movement.usedChange())
                   .as("usedChange of %s", place)
-                  .isEqualTo(valueOf(taken));
+                  .isEqualTo(BigDecimal.valueOf(taken));
               assertThat(movement.limitChange())
                   .as("limitChange of %s", place)
-                  .isEqualTo(valueOf(added));
+                  .isEqualTo(BigDecimal.valueOf(added));
               compare("movement", movement.balance(), place, pile);
               compare("last history entry", lastEntry(headroom, place).balance(), place, pile);
             });
@@ -125,8 +127,8 @@ final class Figures {
   Shortfall shortfall(Place place, Pile pile, long wanted) {
     return new Shortfall(
         catalog.counter(place.goods()),
-        valueOf(wanted),
-        valueOf(shop.free(place, pile)),
+        BigDecimal.valueOf(wanted),
+        BigDecimal.valueOf(shop.free(place, pile)),
         shop.closingTime(place));
   }
 
@@ -141,14 +143,16 @@ final class Figures {
   private void compare(String source, Balance balance, Place place, Pile pile) {
     long held = shop.held(place);
     String of = "%s of %s, %s, %s held".formatted(source, place, pile, held);
-    assertThat(balance.limit()).as("limit in %s", of).isEqualTo(valueOf(supplied(pile)));
-    assertThat(balance.used()).as("used in %s", of).isEqualTo(valueOf(gone(place, pile)));
+    assertThat(balance.limit()).as("limit in %s", of).isEqualTo(BigDecimal.valueOf(supplied(pile)));
+    assertThat(balance.used())
+        .as("used in %s", of)
+        .isEqualTo(BigDecimal.valueOf(gone(place, pile)));
     assertThat(balance.available())
         .as("available in %s", of)
-        .isEqualTo(valueOf(shop.free(place, pile)));
+        .isEqualTo(BigDecimal.valueOf(shop.free(place, pile)));
     assertThat(balance.overdrawn())
         .as("overdrawn in %s", of)
-        .isEqualTo(valueOf(Math.max(0, held - pile.lying())));
+        .isEqualTo(BigDecimal.valueOf(Math.max(0, held - pile.lying())));
     assertThat(balance.resetsAt()).as("resetsAt in %s", of).isEqualTo(shop.closingTime(place));
   }
 

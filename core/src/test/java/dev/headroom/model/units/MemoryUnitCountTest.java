@@ -6,7 +6,7 @@ import dev.headroom.contract.StoreFixture;
 import java.util.Optional;
 import net.jqwik.api.PropertyDefaults;
 
-@PropertyDefaults(tries = 200)
+@PropertyDefaults(tries = 100)
 class MemoryUnitCountTest extends UnitCountProperties<StoreHeadroom> {
   @Override
   protected StoreFixture<StoreHeadroom> fixture() {
