@@ -1,5 +1,7 @@
 package dev.headroom.faults.soak;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
@@ -16,12 +18,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What the callers were told, beside what the database holds once every hold has ended.
  *
  * @param stories the calls on each request id, in order
- * @param ledger the ids in the request table
+ * @param ledger the ids of those calls that a look-up finds
  * @param businessRows the keys of the joined calls whose transactions committed
  * @param drifted how many counters the library's own reconciliation found wrong
  */
@@ -43,22 +46,31 @@ record Evidence(
   static Evidence collect(
       Map<String, List<Call>> stories, Headroom headroom, Connection connection) {
     List<Book> books =
-        stories.values().stream()
-            .flatMap(List::stream)
-            .flatMap(call -> call.step().amounts().keySet().stream())
+        steps(stories)
+            .flatMap(step -> step.amounts().keySet().stream())
             .distinct()
             .map(name -> book(Catalog.counter(name), headroom))
             .toList();
     return new Evidence(
         stories,
         books,
-        column(connection, "SELECT ledger_key FROM headroom_ledger WHERE ledger_key < X'F5'"),
+        recorded(stories, headroom),
         column(connection, "SELECT call_key FROM business_row"),
         headroom.maintenance().reconcile().drifted());
   }
 
+  /** Reads the table, since the API shows a due hold as expired before it is given back. */
   static boolean hasHolds(Connection connection) {
-    return !column(connection, "SELECT request_id FROM headroom_hold LIMIT 1").isEmpty();
+    return !column(connection, "SELECT 1 FROM headroom_hold LIMIT 1").isEmpty();
+  }
+
+  private static Stream<Step> steps(Map<String, List<Call>> stories) {
+    return stories.values().stream().flatMap(List::stream).map(Call::step);
+  }
+
+  private static Set<String> recorded(Map<String, List<Call>> stories, Headroom headroom) {
+    Set<String> ids = steps(stories).filter(Step::hasOwnId).map(Step::id).collect(toSet());
+    return ids.parallelStream().filter(id -> headroom.request(id).isPresent()).collect(toSet());
   }
 
   private static Book book(Counter counter, Headroom headroom) {
