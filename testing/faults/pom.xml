@@ -20,7 +20,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- scripts/soak runs these. -->
-    <excludedGroups>soak,isolation,overload</excludedGroups>
+    <excludedGroups>soak,isolation,overload,fairness</excludedGroups>
   </properties>
 
   <dependencies>

@@ -1,15 +1,13 @@
 package dev.headroom.faults;
 
+import static dev.headroom.faults.Shop.TTL;
+import static dev.headroom.faults.Shop.item;
+
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
-import dev.headroom.Limit;
-import dev.headroom.Line;
 import dev.headroom.Outcome;
-import dev.headroom.Stock;
 import dev.headroom.jdbi.JdbiHeadroom;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -26,48 +24,33 @@ final class ForeignLock implements AutoCloseable {
     NEW_ID
   }
 
-  private static final int ITEMS = 20;
   private static final int EARLIER_HOLDS = 400;
-  private static final Duration TTL = Duration.ofHours(1);
-  private static final Stock SHELF = Stock.named("shelf");
-  private static final Limit PER_BUYER = Limit.named("buyer").of(1_000_000);
-  private static final Counter LOCKED = PER_BUYER.counter("locked");
+  private static final Counter LOCKED = Shop.PER_BUYER.counter("locked");
   private static final String LOCKED_ID = "locked-id";
 
   final Held held;
   final JdbiHeadroom headroom;
   private final AsyncHeadroom async;
-  private final Connection foreign;
-
-  /** The other transaction belongs to another process, so it shares nothing with the shop. */
-  private final JdbiHeadroom stranger;
+  private final Stranger stranger = new Stranger();
 
   ForeignLock(Held held, Duration timeout) throws SQLException {
     this.held = held;
-    String url = Server.newDatabase();
-    stranger = JdbiHeadroom.builder(url).installSchema().sweeper(false).build();
-    headroom = JdbiHeadroom.builder(url).timeout(timeout).build();
+    headroom = JdbiHeadroom.builder(stranger.url).timeout(timeout).build();
     async = headroom.async();
-    stranger
-        .restock(
-            "stock",
-            IntStream.range(0, ITEMS).mapToObj(i -> item(i).counter().line(1_000_000)).toList())
-        .orThrow();
+    Shop.stock(stranger.headroom);
     if (held == Held.EXISTING_COUNTER) {
       IntStream.range(0, EARLIER_HOLDS)
-          .mapToObj(i -> stranger.async().reserve("earlier-" + i, TTL, LOCKED.line(1)))
+          .mapToObj(i -> stranger.headroom.async().reserve("earlier-" + i, TTL, LOCKED.line(1)))
           .toList()
           .forEach(hold -> hold.join().orThrow());
     }
     if (held == Held.EXISTING_ID) {
-      stranger.reserve(LOCKED_ID, TTL, item(0)).orThrow();
+      stranger.headroom.reserve(LOCKED_ID, TTL, item(0)).orThrow();
     }
-    foreign = DriverManager.getConnection(url);
-    foreign.setAutoCommit(false);
   }
 
   void lock() {
-    Headroom joined = stranger.in(foreign);
+    Headroom joined = stranger.locking();
     Outcome outcome =
         switch (held) {
           case EXISTING_COUNTER, NEW_COUNTER -> joined.deduct("foreign", LOCKED.line(1));
@@ -78,20 +61,12 @@ final class ForeignLock implements AutoCloseable {
   }
 
   void unlock() throws SQLException {
-    foreign.rollback();
+    stranger.unlock();
   }
 
   /** Makes the nth call that does not need the row. Each must be applied. */
   CompletableFuture<Outcome> otherCall(int n) {
-    String id = "other-" + n;
-    return switch (n % 8) {
-      case 0, 4 -> async.reserve(id, TTL, List.of(item(n), item(n + 3)));
-      case 1 -> async.confirm("other-" + (n - 1));
-      case 2 -> async.deduct(id, List.of(item(n), item(n + 7), PER_BUYER.counter(id).line(1)));
-      case 5 -> async.release("other-" + (n - 1));
-      case 7 -> async.refund(id, "other-" + (n - 1), item(n - 1));
-      default -> async.deduct(id, item(n));
-    };
+    return Shop.call(async, n);
   }
 
   /** Makes the nth call that needs the row. Most also name a counter that other calls use. */
@@ -118,15 +93,10 @@ final class ForeignLock implements AutoCloseable {
     };
   }
 
-  private static Line item(int n) {
-    return SHELF.counter("item-" + n % ITEMS).line(1);
-  }
-
   @Override
   public void close() throws SQLException {
-    try (stranger;
-        headroom) {
-      foreign.close();
+    try (headroom) {
+      stranger.close();
     }
   }
 }

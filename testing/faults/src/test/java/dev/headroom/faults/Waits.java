@@ -12,6 +12,9 @@ public final class Waits {
   /** How late a loaded machine may deliver an answer that was due at a deadline. */
   public static final Duration SLACK = Duration.ofSeconds(3);
 
+  /** The timeout of a Headroom with default settings. */
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+
   private Waits() {}
 
   public static void until(String what, BooleanSupplier condition) {
