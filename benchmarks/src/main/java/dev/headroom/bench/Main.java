@@ -1,11 +1,13 @@
 package dev.headroom.bench;
 
 import dev.headroom.bench.driver.Pace;
+import dev.headroom.bench.network.Network;
 import dev.headroom.bench.report.Report;
 import dev.headroom.bench.servers.Disk;
 import dev.headroom.bench.servers.Servers;
 import dev.headroom.bench.servers.Site;
 import dev.headroom.bench.workloads.Bench;
+import dev.headroom.bench.workloads.Field;
 import dev.headroom.bench.workloads.Workload;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import picocli.CommandLine;
 public final class Main {
   private final Options options;
   private final Pace pace;
+  private final Field field;
   private final List<Disk> disks;
   private final List<Workload> workloads;
   private final Path root = Path.of(System.getProperty("headroom.root", "."));
@@ -35,6 +38,7 @@ public final class Main {
   private Main(Options options) {
     this.options = options;
     this.pace = options.pace();
+    this.field = options.field();
     this.disks = options.disks();
     this.workloads = options.workloads();
     this.out = Objects.requireNonNullElse(options.out, root.resolve("benchmarks/target/results"));
@@ -76,9 +80,12 @@ public final class Main {
 
   private boolean run() {
     double estimate = disks.size() * workloads.stream().mapToDouble(this::estimate).sum();
-    progress("With every contender, this takes about " + clock(estimate) + " on two idle cores.");
+    progress(
+        "With every rival and no baseline, this takes about "
+            + clock(estimate)
+            + " on two idle cores.");
     for (Disk disk : disks) {
-      try (Servers servers = new Servers(root, disk, options.url)) {
+      try (Servers servers = new Servers(root, disk, options.network, options.url)) {
         workloads.forEach(workload -> run(workload, disk, servers));
       }
     }
@@ -93,19 +100,19 @@ public final class Main {
   }
 
   private void run(Workload workload, Disk disk, Servers servers) {
-    String name = workload.about().name() + "-" + disk.label();
+    String setting = disk.label() + (options.network == Network.FAR ? "-far" : "");
+    String name = workload.about().name() + "-" + setting;
     long began = System.nanoTime();
     progress(name + ": " + workload.about().title());
     try (Site site = new Site(servers, workload.engine())) {
-      Bench bench =
-          new Bench(site, pace, options.only, options.ledgerRows, line -> progress("  " + line));
+      Bench bench = new Bench(site, pace, field, options.ledgerRows, line -> progress("  " + line));
       workload.run(bench);
       Optional<Report> found = bench.report(workload.about(), disk, options.command());
       if (found.isPresent()) {
         Report report = found.get();
         report.rows().forEach(row -> measured.add(row.name()));
         System.out.printf(
-            "%n## %s (%s)%n%n%s%n%n", report.title(), disk.label(), report.write(out, name));
+            "%n## %s (%s)%n%n%s%n%n", report.title(), setting, report.write(out, name));
       }
     } catch (Exception e) {
       LoggerFactory.getLogger(Main.class).error("{} failed", name, e);

@@ -1,8 +1,11 @@
 package dev.headroom.bench;
 
+import dev.headroom.bench.builds.Build;
 import dev.headroom.bench.driver.Pace;
+import dev.headroom.bench.network.Network;
 import dev.headroom.bench.servers.Disk;
 import dev.headroom.bench.servers.Engine;
+import dev.headroom.bench.workloads.Field;
 import dev.headroom.bench.workloads.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +61,22 @@ final class Options {
       description = "Named as in the tables.")
   Set<String> only = new LinkedHashSet<>();
 
+  @Option(names = "--no-rivals", description = "Measure only Headroom.")
+  boolean noRivals;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "COMMIT",
+      description =
+          "Also measure Headroom as of this commit, and print today's figures divided by its.")
+  @Nullable String baseline;
+
+  @Option(
+      names = "--network",
+      paramLabel = "near|far",
+      description = "far adds 0.5 ms to each round trip. Default: near.")
+  Network network = Network.NEAR;
+
   @Option(
       names = "--ledger-rows",
       paramLabel = "N",
@@ -94,6 +113,16 @@ final class Options {
         Duration.ofMillis(Math.round(seconds * 1e3)),
         Duration.ofMillis(Math.round(warmup * 1e3)),
         0);
+  }
+
+  Field field() {
+    List<Build> builds = new ArrayList<>(List.of(Build.today()));
+    if (baseline != null) {
+      String classPath = System.getProperty("headroom.baseline", "");
+      require(!classPath.isEmpty(), "--baseline works only through scripts/bench, which builds it");
+      builds.add(Build.baseline(classPath));
+    }
+    return new Field(builds, !noRivals, only);
   }
 
   /** The plain disk goes first: its higher rates warm the JVM sooner. */
@@ -140,6 +169,15 @@ final class Options {
     }
     if (url != null) {
       words.add("--url JDBC");
+    }
+    if (baseline != null) {
+      words.add("--baseline " + baseline);
+    }
+    if (noRivals) {
+      words.add("--no-rivals");
+    }
+    if (network == Network.FAR) {
+      words.add("--network far");
     }
     addIfChanged(words, "--rounds", rounds, defaults.rounds);
     addIfChanged(words, "--seconds", seconds, defaults.seconds);

@@ -26,7 +26,7 @@ public final class ClosedLoop {
     return verified(target, length -> observe(load, 1, target::applied, target::answered, length));
   }
 
-  static Sample run(
+  public static Sample run(
       Callers.Task request,
       int callers,
       LongSupplier applied,

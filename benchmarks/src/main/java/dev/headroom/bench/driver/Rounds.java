@@ -30,7 +30,7 @@ public final class Rounds {
   }
 
   public boolean admits(String name) {
-    return only.isEmpty() || only.contains(name);
+    return only.isEmpty() || only.contains(Row.contender(name));
   }
 
   @CanIgnoreReturnValue

@@ -5,6 +5,18 @@ import java.util.Set;
 
 /** The rounds of one contender in one case. */
 public record Row(String group, String name, List<Sample> rounds) {
+  /** What ends the name of a contender that runs the baseline's code. */
+  public static final String BASELINE = "@baseline";
+
+  /** Returns a contender's name, whichever build it runs. */
+  public static String contender(String name) {
+    return name.replace(BASELINE, "");
+  }
+
+  public boolean isBaseline() {
+    return name.endsWith(BASELINE);
+  }
+
   public Set<Metric> metrics() {
     return rounds.get(0).values().keySet();
   }

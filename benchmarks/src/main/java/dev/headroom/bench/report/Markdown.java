@@ -28,8 +28,13 @@ final class Markdown {
   static String tables(Report report) {
     List<String> blocks = new ArrayList<>();
     List<Metric> others = otherMetrics(report);
-    boolean grid = others.isEmpty() && report.groups().size() > 4 && report.names().size() > 1;
-    blocks.add(grid ? grid(report) : list(report, others));
+    Report today = report.withoutBaseline();
+    boolean grid = others.isEmpty() && today.groups().size() > 4 && today.names().size() > 1;
+    blocks.add(grid ? grid(today) : list(report, others));
+    List<Comparison> comparisons = Comparison.in(report);
+    if (!comparisons.isEmpty()) {
+      blocks.add(comparisons(report, comparisons));
+    }
     if (!report.targets().isEmpty()) {
       blocks.add(targets(report));
     }
@@ -49,7 +54,7 @@ final class Markdown {
   private static String list(Report report, List<Metric> others) {
     Metric main = report.main();
     Table<Row> table = new Table<>();
-    if (!report.groups().equals(List.of(""))) {
+    if (report.hasCases()) {
       table.text("Case", Row::group);
     }
     table.text("Contender", Row::name);
@@ -87,6 +92,22 @@ final class Markdown {
     return row.min(metric) < row.max(metric)
         ? median + " (" + Figures.spread(row, metric) + ")"
         : median;
+  }
+
+  private static String comparisons(Report report, List<Comparison> comparisons) {
+    Table<Comparison> table = new Table<>();
+    if (report.hasCases()) {
+      table.text("Case", pair -> pair.today().group());
+    }
+    table.text("Contender", pair -> pair.today().name());
+    table.number("Today, " + report.main().label(), pair -> Figures.of(pair.today().median()));
+    table.number("Baseline", pair -> Figures.of(pair.baseline().median()));
+    table.number("Today/baseline", pair -> Figures.of(pair.ratios().median()));
+    table.number("Min to max", pair -> Figures.spread(pair.ratios(), pair.today().main()));
+    return table.of(comparisons)
+        + "\n\nToday/baseline over all rows, as a geometric mean: "
+        + Figures.of(Comparison.meanRatio(comparisons))
+        + ".";
   }
 
   private static String targets(Report report) {

@@ -36,8 +36,17 @@ public record Report(
     return rows.stream().map(Row::group).distinct().toList();
   }
 
+  boolean hasCases() {
+    return !groups().equals(List.of(""));
+  }
+
   List<String> names() {
     return rows.stream().map(Row::name).distinct().toList();
+  }
+
+  Report withoutBaseline() {
+    List<Row> todays = rows.stream().filter(row -> !row.isBaseline()).toList();
+    return new Report(title, description, disk, todays, targets, notes, rivals, method);
   }
 
   Metric main() {
@@ -52,7 +61,7 @@ public record Report(
   public String write(Path folder, String name) throws IOException {
     String tables = Markdown.tables(this);
     Files.createDirectories(folder);
-    Files.writeString(folder.resolve(name + ".svg"), Chart.of(this));
+    Files.writeString(folder.resolve(name + ".svg"), Chart.of(withoutBaseline()));
     Files.writeString(folder.resolve(name + ".md"), Markdown.page(this, name + ".svg"));
     return tables;
   }

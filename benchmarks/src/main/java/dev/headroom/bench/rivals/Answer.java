@@ -8,7 +8,7 @@ public enum Answer {
   /** It was turned away for contention, with no verdict. */
   REFUSED;
 
-  static Answer of(boolean applied) {
+  public static Answer of(boolean applied) {
     return applied ? APPLIED : REJECTED;
   }
 }

@@ -7,11 +7,11 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The three business inserts of a checkout. Without a checkout it does nothing. */
-final class Orders {
+public final class Orders {
   private final Sandbox database;
   private final List<String> tables;
 
-  Orders(Sandbox database, Shelf shelf) throws SQLException {
+  public Orders(Sandbox database, Shelf shelf) throws SQLException {
     this.database = database;
     this.tables = shelf.checkout() ? List.of("shop_order", "shop_line", "shop_payment") : List.of();
     for (String table : tables) {
@@ -23,13 +23,13 @@ final class Orders {
     }
   }
 
-  void write(Connection connection, String id) throws SQLException {
+  public void write(Connection connection, String id) throws SQLException {
     for (String table : tables) {
       Jdbc.update(connection, "INSERT INTO " + table + " (order_id, amount) VALUES (?, ?)", id, 1);
     }
   }
 
-  long count() throws SQLException {
+  public long count() throws SQLException {
     return tables.isEmpty() ? 0 : database.count(tables.get(tables.size() - 1));
   }
 }

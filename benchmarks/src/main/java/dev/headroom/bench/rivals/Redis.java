@@ -1,5 +1,7 @@
 package dev.headroom.bench.rivals;
 
+import dev.headroom.bench.network.FarRedis;
+import dev.headroom.bench.network.Network;
 import dev.headroom.bench.servers.Site;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
@@ -43,7 +45,11 @@ public final class Redis {
   private Redis() {}
 
   private static StatefulRedisConnection<String, String> connect(Site site, String url) {
-    return site.own(site.own(RedisClient.create(url)).connect());
+    RedisClient client =
+        site.servers().network() == Network.FAR
+            ? RedisClient.create(site.own(new FarRedis()).resources(), url)
+            : RedisClient.create(url);
+    return site.own(site.own(client).connect());
   }
 
   private static long sum(RedisCommands<String, String> redis, String hash) {

@@ -10,7 +10,7 @@ import dev.headroom.bench.servers.Site;
  * @param lacks what it does not guarantee
  * @param opener creates its tables and its counters
  */
-public record Rival(String name, String method, String lacks, Opener opener) {
+public record Rival(String name, String method, String lacks, Opener opener) implements Contender {
   /** Opens a rival. The site closes what it opens. */
   public interface Opener {
     Counters open(Site site, Shelf shelf) throws Exception;

@@ -3,6 +3,7 @@ package dev.headroom.bench.servers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.bench.network.Network;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -17,18 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class Servers implements AutoCloseable {
   private final Path script;
   private final Disk disk;
+  private final Network network;
   private final @Nullable String givenUrl;
   private final Map<String, String> urlsByName = new LinkedHashMap<>();
 
-  public Servers(Path root, Disk disk, @Nullable String givenUrl) {
+  public Servers(Path root, Disk disk, Network network, @Nullable String givenUrl) {
     this.script = root.resolve("scripts/db");
     this.disk = disk;
+    this.network = network;
     this.givenUrl = givenUrl;
   }
 
   public String sql(Engine engine) {
     String kind = engine.name().toLowerCase(Locale.ROOT);
-    return givenUrl != null ? givenUrl : started(kind, kind);
+    return network.to(givenUrl != null ? givenUrl : started(kind, kind));
+  }
+
+  public Network network() {
+    return network;
   }
 
   /** Returns a Redis that syncs its log before each answer. */

@@ -1,10 +1,10 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.rivals.Bucket4j;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Rival;
@@ -29,7 +29,7 @@ final class Asynchronous extends Workload {
   public void run(Bench bench) throws Exception {
     Shelf shelf = Shelf.ample(1);
     List<Entry> entries = new ArrayList<>();
-    for (Rival rival : List.of(HeadroomCounters.OWN, Redis.SCRIPT)) {
+    for (Rival rival : bench.field(Usage.OWN, Redis.SCRIPT)) {
       entries.add(
           bench.entry(
               "",
@@ -39,6 +39,6 @@ final class Asynchronous extends Workload {
     entries.addAll(bench.blocking(shelf, IN_FLIGHT, Bucket4j.BATCHED));
     entries.addAll(bench.blocking(shelf, CALLERS, Recipe.PLAIN));
     bench.compare(entries);
-    bench.target(HeadroomCounters.OWN, 150, Recipe.PLAIN);
+    bench.target(Usage.OWN, 150, Recipe.PLAIN);
   }
 }

@@ -1,5 +1,7 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Build;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
@@ -10,6 +12,7 @@ import dev.headroom.bench.driver.Turn;
 import dev.headroom.bench.report.Hardware;
 import dev.headroom.bench.report.Report;
 import dev.headroom.bench.report.Target;
+import dev.headroom.bench.rivals.Contender;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.servers.Disk;
@@ -18,12 +21,11 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,45 +36,73 @@ public final class Bench {
   final Rounds rounds;
   final Pace pace;
   final int ledgerRows;
+  private final Field field;
   private final List<Target> targets = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-  private final Set<Rival> rivals = new LinkedHashSet<>();
-  private final Map<Rival, Audited> opened = new HashMap<>();
+  private final Map<String, Rival> rivals = new LinkedHashMap<>();
+  private final Map<String, Audited> opened = new HashMap<>();
   private final Consumer<String> progress;
 
-  public Bench(Site site, Pace pace, Set<String> only, int ledgerRows, Consumer<String> progress) {
+  public Bench(Site site, Pace pace, Field field, int ledgerRows, Consumer<String> progress) {
     this.site = site;
+    this.field = field;
     this.pace = pace;
-    this.rounds = new Rounds(only, progress);
+    this.rounds = new Rounds(field.only(), progress);
     this.ledgerRows = ledgerRows;
     this.progress = progress;
+  }
+
+  /**
+   * Returns who competes for these contenders: each build of Headroom, and the rivals if wanted.
+   */
+  List<Rival> field(Contender... contenders) {
+    return Stream.of(contenders).flatMap(field::entrants).toList();
+  }
+
+  /** The same cases, in the same order, for any build. */
+  interface Cases {
+    List<Entry> of(Build build) throws Exception;
+  }
+
+  /** Enters each case for each build, side by side, so that a case's turns follow one another. */
+  List<Entry> ofEachBuild(Cases cases) throws Exception {
+    List<Entry> entries = new ArrayList<>();
+    int entered = 0;
+    for (Build build : field.builds()) {
+      int place = entered++;
+      for (Entry entry : cases.of(build)) {
+        entries.add(place, new Entry(entry.group(), build.name(entry.name()), entry.opener()));
+        place += entered;
+      }
+    }
+    return entries;
   }
 
   /** Enters a rival, whose description then appears on the page. */
   Entry entry(String group, Rival rival, Callable<Turn> opener) {
     if (rounds.admits(rival.name())) {
-      rivals.add(rival);
+      rivals.putIfAbsent(Row.contender(rival.name()), rival);
     }
     return new Entry(group, rival.name(), opener);
   }
 
   /** Enters rivals for blocking callers that each take one unit of a random item. */
-  List<Entry> blocking(Shelf shelf, int callers, Rival... entrants) {
+  List<Entry> blocking(Shelf shelf, int callers, Contender... entrants) {
     return blocking("", shelf, callers, entrants);
   }
 
   /** Returns the rival on one counter, opened once for all the cases of the workload. */
   Audited oneCounter(Rival rival) throws Exception {
-    Audited target = opened.get(rival);
+    Audited target = opened.get(rival.name());
     if (target == null) {
       target = Audited.open(rival, site, Shelf.ample(1));
-      opened.put(rival, target);
+      opened.put(rival.name(), target);
     }
     return target;
   }
 
-  List<Entry> blocking(String group, Shelf shelf, int callers, Rival... entrants) {
-    return Stream.of(entrants)
+  List<Entry> blocking(String group, Shelf shelf, int callers, Contender... entrants) {
+    return field(entrants).stream()
         .map(
             rival ->
                 entry(
@@ -87,7 +117,7 @@ public final class Bench {
   }
 
   /** Sets a target for the ratio of two medians. It is left out unless both were measured. */
-  void target(Rival subject, double times, Rival rival) {
+  void target(Usage subject, double times, Contender rival) {
     target("", subject.name(), times, rival.name());
   }
 
@@ -138,12 +168,12 @@ public final class Bench {
     return Optional.of(
         new Report(
             about.title(),
-            about.description(),
+            about.description() + site.servers().network().sentence(),
             disk,
             rounds.rows(),
             targets,
             notes,
-            List.copyOf(rivals),
+            List.copyOf(rivals.values()),
             method));
   }
 }

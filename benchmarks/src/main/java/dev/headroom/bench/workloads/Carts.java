@@ -1,16 +1,15 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Turn;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Shelf;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 final class Carts extends Workload {
   private static final Shelf SHELF = Shelf.ample(1_000);
@@ -44,10 +43,10 @@ final class Carts extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     bench.compare(
-        Stream.of(HeadroomCounters.OWN, Recipe.PLAIN, Recipe.UPDATE_LAST)
+        bench.field(Usage.OWN, Recipe.PLAIN, Recipe.UPDATE_LAST).stream()
             .map(rival -> bench.entry("", rival, () -> turn(bench, rival)))
             .toList());
-    bench.target(HeadroomCounters.OWN, 8, Recipe.PLAIN);
+    bench.target(Usage.OWN, 8, Recipe.PLAIN);
   }
 
   private Turn turn(Bench bench, Rival rival) throws Exception {

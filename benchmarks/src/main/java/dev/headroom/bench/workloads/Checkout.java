@@ -1,6 +1,6 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
@@ -24,13 +24,13 @@ final class Checkout extends Workload {
         bench.blocking(
             Shelf.ample(1).withCheckout(),
             CALLERS,
-            HeadroomCounters.RESERVE_CONFIRM,
-            HeadroomCounters.JOINED,
+            Usage.RESERVE_CONFIRM,
+            Usage.JOINED,
             Recipe.PLAIN,
             Recipe.UPDATE_LAST,
             Slots.SKIP_LOCKED,
             NoCounter.LEDGER_ONLY));
-    bench.target(HeadroomCounters.RESERVE_CONFIRM, 5, Recipe.PLAIN);
-    bench.target(HeadroomCounters.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
+    bench.target(Usage.RESERVE_CONFIRM, 5, Recipe.PLAIN);
+    bench.target(Usage.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
   }
 }

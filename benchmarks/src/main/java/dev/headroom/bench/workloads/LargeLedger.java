@@ -1,24 +1,24 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Build;
+import dev.headroom.bench.builds.Subject;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.Metric;
-import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.driver.Turn;
 import dev.headroom.bench.report.Figures;
 import dev.headroom.bench.report.Target;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.servers.Sandbox;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 
 final class LargeLedger extends Workload {
   private static final Metric ROWS = new Metric("Ledger rows");
-  private static final String NAME = HeadroomCounters.OWN.name();
+  private static final String NAME = Usage.OWN.name();
 
   LargeLedger() {
     super(
@@ -32,20 +32,28 @@ final class LargeLedger extends Workload {
 
   @Override
   public void run(Bench bench) throws Exception {
-    List<Entry> entries =
-        Stream.of(bench.ledgerRows / 10, bench.ledgerRows)
-            .map(rows -> new Entry(Figures.of(rows) + " rows", NAME, () -> filled(bench, rows)))
-            .toList();
-    List<Row> rows = bench.rounds.compare(bench.pace, entries);
-    if (!rows.isEmpty()) {
-      String label = rows.get(1).group() + " to " + rows.get(0).group();
-      bench.target(new Target(label, rows.get(1).median() / rows.get(0).median(), 0.7));
-    }
+    List<Integer> sizes = List.of(bench.ledgerRows / 10, bench.ledgerRows);
+    bench.compare(
+        bench.ofEachBuild(
+            build ->
+                sizes.stream()
+                    .map(rows -> new Entry(group(rows), NAME, () -> filled(bench, build, rows)))
+                    .toList()));
+    String small = group(sizes.get(0));
+    String large = group(sizes.get(1));
+    bench
+        .row(large, NAME)
+        .flatMap(big -> bench.row(small, NAME).map(tenth -> big.median() / tenth.median()))
+        .ifPresent(ratio -> bench.target(new Target(large + " to " + small, ratio, 0.7)));
   }
 
-  private static Turn filled(Bench bench, int rows) throws Exception {
+  private static String group(int rows) {
+    return Figures.of(rows) + " rows";
+  }
+
+  private static Turn filled(Bench bench, Build build, int rows) throws Exception {
     Shelf shelf = Shelf.ample(1);
-    HeadroomCounters counters = HeadroomCounters.open(bench.site, shelf);
+    Subject.Installed counters = build.subject().onItsOwn(bench.site, shelf);
     Audited target = new Audited(counters, shelf, Audited.anyItem(shelf));
     long start = System.nanoTime();
     while (target.applied() < rows) {
@@ -58,8 +66,9 @@ final class LargeLedger extends Workload {
     double rate = rows * 1e9 / (System.nanoTime() - start);
     bench.note(
         String.format(
-            "%s rows were written at %s requests/s. Headroom's tables and indexes, history included, then"
+            "%s: %s rows were written at %s requests/s. Headroom's tables and indexes, history included, then"
                 + " took %s bytes a request.",
+            build.name(NAME),
             Figures.of(rows),
             Figures.of(rate),
             Figures.of(bytesStored(counters.database()) / (double) rows)));

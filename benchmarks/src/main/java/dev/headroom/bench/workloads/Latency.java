@@ -1,5 +1,6 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
@@ -9,7 +10,6 @@ import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.driver.Turn;
 import dev.headroom.bench.report.Figures;
 import dev.headroom.bench.rivals.Bucket4j;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Rival;
 import java.util.ArrayList;
@@ -36,8 +36,7 @@ final class Latency extends Workload {
 
   @Override
   public void run(Bench bench) throws Exception {
-    List<Rival> unbent =
-        new ArrayList<>(List.of(HeadroomCounters.OWN, Recipe.PLAIN, Bucket4j.BATCHED));
+    List<Rival> unbent = new ArrayList<>(bench.field(Usage.OWN, Recipe.PLAIN, Bucket4j.BATCHED));
     unbent.removeIf(rival -> !bench.rounds.admits(rival.name()));
     Map<String, Double> lowestP50 = new HashMap<>();
     String previous = "0/s";

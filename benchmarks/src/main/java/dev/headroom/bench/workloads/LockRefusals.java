@@ -1,8 +1,8 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Rival;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ final class LockRefusals extends Workload {
     List<Entry> entries = new ArrayList<>();
     for (int callers : List.of(1, 5, 20, 50)) {
       String group = callers == 1 ? "1 caller" : callers + " callers";
-      for (Rival rival : List.of(HeadroomCounters.OWN, Redis.LOCK)) {
+      for (Rival rival : bench.field(Usage.OWN, Redis.LOCK)) {
         entries.add(
             bench.entry(group, rival, () -> ClosedLoop.blocking(bench.oneCounter(rival), callers)));
       }

@@ -1,6 +1,6 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 
@@ -19,13 +19,8 @@ final class LoneCaller extends Workload {
     bench.rounds.compare(
         bench.pace.forLoneCaller(),
         bench.blocking(
-            Shelf.ample(1),
-            1,
-            HeadroomCounters.OWN,
-            HeadroomCounters.JOINED,
-            Recipe.PLAIN,
-            Recipe.NO_AUTOCOMMIT));
-    bench.target(HeadroomCounters.OWN, 0.9, Recipe.PLAIN);
-    bench.target(HeadroomCounters.JOINED, 0.9, Recipe.PLAIN);
+            Shelf.ample(1), 1, Usage.OWN, Usage.JOINED, Recipe.PLAIN, Recipe.NO_AUTOCOMMIT));
+    bench.target(Usage.OWN, 0.9, Recipe.PLAIN);
+    bench.target(Usage.JOINED, 0.9, Recipe.PLAIN);
   }
 }

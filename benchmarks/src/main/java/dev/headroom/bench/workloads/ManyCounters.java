@@ -1,7 +1,7 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Bucket4j;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Shelf;
@@ -22,12 +22,12 @@ final class ManyCounters extends Workload {
         bench.blocking(
             Shelf.ample(10_000),
             CALLERS,
-            HeadroomCounters.OWN,
+            Usage.OWN,
             Recipe.PLAIN,
             Recipe.UPDATE_LAST,
             Bucket4j.BATCHED,
             Redis.SCRIPT));
-    bench.target(HeadroomCounters.OWN, 4, Recipe.PLAIN);
-    bench.target(HeadroomCounters.OWN, 5, Bucket4j.BATCHED);
+    bench.target(Usage.OWN, 4, Recipe.PLAIN);
+    bench.target(Usage.OWN, 5, Bucket4j.BATCHED);
   }
 }

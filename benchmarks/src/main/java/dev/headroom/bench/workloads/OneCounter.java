@@ -1,7 +1,7 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Bucket4j;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.RowLocks;
@@ -24,7 +24,7 @@ final class OneCounter extends Workload {
         bench.blocking(
             Shelf.ample(1),
             CALLERS,
-            HeadroomCounters.OWN,
+            Usage.OWN,
             Recipe.PLAIN,
             Recipe.UPDATE_LAST,
             RowLocks.PESSIMISTIC,
@@ -34,7 +34,7 @@ final class OneCounter extends Workload {
             Bucket4j.PLAIN,
             Bucket4j.BATCHED,
             Redis.SCRIPT));
-    bench.target(HeadroomCounters.OWN, 35, Recipe.PLAIN);
-    bench.target(HeadroomCounters.OWN, 1, Bucket4j.BATCHED);
+    bench.target(Usage.OWN, 35, Recipe.PLAIN);
+    bench.target(Usage.OWN, 1, Bucket4j.BATCHED);
   }
 }

@@ -1,6 +1,6 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.servers.Engine;
@@ -23,8 +23,7 @@ final class Postgres extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     bench.compare(
-        bench.blocking(
-            Shelf.ample(1), CALLERS, HeadroomCounters.OWN, Recipe.PLAIN, Recipe.UPDATE_LAST));
-    bench.target(HeadroomCounters.OWN, 15, Recipe.PLAIN);
+        bench.blocking(Shelf.ample(1), CALLERS, Usage.OWN, Recipe.PLAIN, Recipe.UPDATE_LAST));
+    bench.target(Usage.OWN, 15, Recipe.PLAIN);
   }
 }

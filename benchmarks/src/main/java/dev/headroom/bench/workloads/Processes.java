@@ -1,12 +1,13 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Build;
+import dev.headroom.bench.builds.Node;
+import dev.headroom.bench.builds.Subject;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.Metric;
-import dev.headroom.bench.driver.Node;
 import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.report.Target;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 import java.time.Duration;
@@ -35,20 +36,7 @@ final class Processes extends Workload {
   public void run(Bench bench) throws Exception {
     List<Entry> entries = new ArrayList<>();
     if (bench.rounds.admits(SHARED) || bench.rounds.admits(EACH)) {
-      Shelf shelf = Shelf.ample(1);
-      HeadroomCounters counters = HeadroomCounters.open(bench.site, shelf);
-      Audited audit = new Audited(counters, shelf, Audited.anyItem(shelf));
-      List<Node> nodes = new ArrayList<>();
-      while (nodes.size() < PROCESSES) {
-        nodes.add(bench.site.own(new Node(counters.database())));
-      }
-      for (Node node : nodes) {
-        node.awaitReady();
-      }
-      entries.add(
-          new Entry(
-              "", SHARED, () -> length -> together(nodes, CALLERS / PROCESSES, length, audit)));
-      entries.add(new Entry("", EACH, () -> length -> together(nodes, CALLERS, length, audit)));
+      entries.addAll(bench.ofEachBuild(build -> startNodes(bench, build)));
     }
     entries.addAll(bench.blocking(Shelf.ample(1), CALLERS, Recipe.PLAIN));
     bench.rounds.compare(bench.pace.withLongerWarmup(PROCESSES), entries);
@@ -60,6 +48,22 @@ final class Processes extends Workload {
           .ifPresent(
               share -> bench.target(new Target(name + ": worst share to an even one", share, 0.5)));
     }
+  }
+
+  private static List<Entry> startNodes(Bench bench, Build build) throws Exception {
+    Shelf shelf = Shelf.ample(1);
+    Subject.Installed counters = build.subject().onItsOwn(bench.site, shelf);
+    Audited audit = new Audited(counters, shelf, Audited.anyItem(shelf));
+    List<Node> nodes = new ArrayList<>();
+    while (nodes.size() < PROCESSES) {
+      nodes.add(bench.site.own(new Node(build, counters.database())));
+    }
+    for (Node node : nodes) {
+      node.awaitReady();
+    }
+    return List.of(
+        new Entry("", SHARED, () -> length -> together(nodes, CALLERS / PROCESSES, length, audit)),
+        new Entry("", EACH, () -> length -> together(nodes, CALLERS, length, audit)));
   }
 
   private static Sample together(List<Node> nodes, int callers, Duration length, Audited audit)

@@ -1,15 +1,15 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
+import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.driver.Sale;
 import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.driver.Turn;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Slots;
-import java.util.stream.Stream;
 
 final class SellOut extends Workload {
   SellOut() {
@@ -25,7 +25,7 @@ final class SellOut extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     bench.compare(
-        Stream.of(HeadroomCounters.OWN, Recipe.PLAIN, Slots.WAITING, Slots.SKIP_LOCKED, Redis.LOOSE)
+        bench.field(Usage.OWN, Recipe.PLAIN, Slots.WAITING, Slots.SKIP_LOCKED, Redis.LOOSE).stream()
             .map(rival -> bench.entry("", rival, () -> turn(bench, rival)))
             .toList());
   }
@@ -37,7 +37,7 @@ final class SellOut extends Workload {
       if (!rival.equals(Redis.LOOSE)) {
         Audited.expect("units oversold", 0, (long) sample.get(Sale.OVERSOLD));
       }
-      if (rival.equals(HeadroomCounters.OWN)) {
+      if (Row.contender(rival.name()).equals(Usage.OWN.name())) {
         Audited.expect("false refusals", 0, (long) sample.get(Sale.FALSE_REFUSALS));
       }
       return sample;

@@ -1,9 +1,8 @@
 package dev.headroom.bench.workloads;
 
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Entry;
-import dev.headroom.bench.rivals.HeadroomCounters;
 import dev.headroom.bench.rivals.Shelf;
-import dev.headroom.bench.rivals.SpringApp;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,13 +23,11 @@ final class Starter extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     List<Entry> entries = new ArrayList<>();
+    entries.addAll(bench.blocking(OWN, Shelf.ample(1), CALLERS, Usage.OWN, Usage.SPRING));
     entries.addAll(
-        bench.blocking(OWN, Shelf.ample(1), CALLERS, HeadroomCounters.OWN, SpringApp.OWN));
-    entries.addAll(
-        bench.blocking(
-            JOINED, Shelf.ample(1_000), CALLERS, HeadroomCounters.JOINED, SpringApp.JOINED));
+        bench.blocking(JOINED, Shelf.ample(1_000), CALLERS, Usage.JOINED, Usage.SPRING_JOINED));
     bench.compare(entries);
-    bench.target(OWN, SpringApp.OWN.name(), 0.9, HeadroomCounters.OWN.name());
-    bench.target(JOINED, SpringApp.JOINED.name(), 0.9, HeadroomCounters.JOINED.name());
+    bench.target(OWN, Usage.SPRING.name(), 0.9, Usage.OWN.name());
+    bench.target(JOINED, Usage.SPRING_JOINED.name(), 0.9, Usage.JOINED.name());
   }
 }

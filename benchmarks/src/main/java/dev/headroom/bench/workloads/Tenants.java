@@ -1,6 +1,6 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 
@@ -16,8 +16,7 @@ final class Tenants extends Workload {
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.compare(
-        bench.blocking(Shelf.ample(1_000), CALLERS, HeadroomCounters.TENANTS, Recipe.PLAIN));
-    bench.target(HeadroomCounters.TENANTS, 1, Recipe.PLAIN);
+    bench.compare(bench.blocking(Shelf.ample(1_000), CALLERS, Usage.TENANTS, Recipe.PLAIN));
+    bench.target(Usage.TENANTS, 1, Recipe.PLAIN);
   }
 }

@@ -6,6 +6,8 @@ import java.util.List;
 /** One page of results. */
 public abstract class Workload {
   static final int CALLERS = 64;
+  static final String INTERFACES =
+      " `plain` calls one at a time on its own. `joined` and `spring` open and commit a transaction around each call.";
 
   /**
    * What a workload says of itself.

@@ -37,6 +37,17 @@ class ReportTest {
   }
 
   @Test
+  void dividesEachRoundByTheBaselines(@TempDir Path folder) throws Exception {
+    List<Row> rows =
+        List.of(row("headroom", 100, 600, 800), row("headroom@baseline", 100, 200, 400));
+    Report report =
+        new Report("T", "Load.", Disk.PLAIN, rows, List.of(), List.of(), List.of(), "M.");
+
+    assertThat(report.write(folder, "page").replaceAll(" +", " "))
+        .contains("| headroom | 600 | 200 | 2 | 1 to 3 |", "geometric mean: 2.");
+  }
+
+  @Test
   void nearlyAllDoesNotRoundToAll() {
     assertThat(Figures.of(99.96)).isEqualTo("99.96");
   }

@@ -1,11 +1,9 @@
-package dev.headroom.bench.workloads;
+package dev.headroom.bench.subject;
 
 import dev.headroom.Headroom;
 import dev.headroom.Line;
 import dev.headroom.bench.driver.Metric;
 import dev.headroom.bench.report.Figures;
-import dev.headroom.bench.rivals.HeadroomCounters;
-import dev.headroom.bench.rivals.SpringApp;
 import dev.headroom.bench.servers.Jdbc;
 import dev.headroom.bench.servers.Site;
 import dev.headroom.jdbi.JdbiHeadroom;
@@ -19,8 +17,6 @@ import java.util.stream.IntStream;
 /** The blocking ways to reach one set of Headroom's tables, by name. */
 final class Interfaces {
   static final Metric MILLIS = new Metric("ms a call");
-  static final String DESCRIPTION =
-      " `plain` calls one at a time on its own. `joined` and `spring` open and commit a transaction around each call.";
 
   /** One way to make a call. */
   interface Way {

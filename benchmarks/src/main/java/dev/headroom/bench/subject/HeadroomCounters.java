@@ -1,12 +1,18 @@
-package dev.headroom.bench.rivals;
+package dev.headroom.bench.subject;
 
+import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.Line;
 import dev.headroom.Outcome;
 import dev.headroom.Stock;
-import dev.headroom.bench.servers.Engine;
+import dev.headroom.bench.builds.Subject;
+import dev.headroom.bench.rivals.Answer;
+import dev.headroom.bench.rivals.Counters;
+import dev.headroom.bench.rivals.Orders;
+import dev.headroom.bench.rivals.Shelf;
+import dev.headroom.bench.rivals.Totals;
 import dev.headroom.bench.servers.Jdbc;
 import dev.headroom.bench.servers.Sandbox;
 import dev.headroom.bench.servers.Site;
@@ -22,46 +28,25 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Headroom with its default settings, in each of the ways that it can be called. */
-public final class HeadroomCounters implements Counters {
+final class HeadroomCounters implements Subject.Installed {
   private static final Stock STOCK = Stock.named("warehouse");
-  private static final String LACKS = "";
-
-  public static final Rival OWN =
-      new Rival("headroom", "`deduct` on its own.", LACKS, HeadroomCounters::open);
-
-  public static final Rival JOINED =
-      new Rival(
-          "headroom-joined",
-          "`in(connection).deduct`, last in the caller's transaction.",
-          "A counter takes one request a commit.",
-          (site, shelf) -> open(site, shelf).calling(HeadroomCounters::deductJoined));
-
-  public static final Rival RESERVE_CONFIRM =
-      new Rival(
-          "headroom",
-          "`reserve` on its own, then the inserts and a joined `confirm`.",
-          LACKS,
-          (site, shelf) -> open(site, shelf).calling(HeadroomCounters::reserveThenConfirm));
-
-  public static final Rival TENANTS =
-      new Rival(
-          "headroom",
-          "`tenant(t).deduct` on its own.",
-          LACKS,
-          (site, shelf) -> new HeadroomCounters(site, shelf, true));
+  private static final int MAX_BALANCES = 5_000;
 
   /** Another way to make the call. */
   interface Call {
-    Outcome make(HeadroomCounters counters, String id, List<Line> lines) throws SQLException;
+    Outcome make(String id, List<Line> lines) throws SQLException;
   }
 
   private final Sandbox database;
   private final JdbiHeadroom headroom;
   private final Orders orders;
+  private final LedgerTable ledger;
+  private final int shelved;
+  private final int itemsPerRead;
   private final IntFunction<Headroom> viewOf;
   private final LongAdder deadlocks = new LongAdder();
 
-  private HeadroomCounters(Site site, Shelf shelf, boolean tenantPerItem) throws SQLException {
+  HeadroomCounters(Site site, Shelf shelf, boolean tenantPerItem) throws SQLException {
     database = site.sandbox();
     orders = new Orders(database, shelf);
     HeadroomListener listener =
@@ -73,6 +58,9 @@ public final class HeadroomCounters implements Counters {
         };
     headroom =
         site.own(JdbiHeadroom.builder(database.pool()).installSchema().listener(listener).build());
+    ledger = new LedgerTable(database);
+    shelved = shelf.items();
+    itemsPerRead = tenantPerItem ? 1 : MAX_BALANCES;
     viewOf = item -> tenantPerItem ? headroom.tenant("tenant-" + item) : headroom;
     IntStream.range(0, shelf.items())
         .mapToObj(
@@ -85,23 +73,24 @@ public final class HeadroomCounters implements Counters {
         .forEach(restock -> restock.join().orThrow());
   }
 
-  public static HeadroomCounters open(Site site, Shelf shelf) throws SQLException {
+  static HeadroomCounters open(Site site, Shelf shelf) throws SQLException {
     return new HeadroomCounters(site, shelf, false);
   }
 
-  public static Counter counter(int item) {
+  static Counter counter(int item) {
     return STOCK.counter("sku-" + item);
   }
 
+  @Override
   public Sandbox database() {
     return database;
   }
 
-  public JdbiHeadroom headroom() {
+  JdbiHeadroom headroom() {
     return headroom;
   }
 
-  public static List<Line> lines(int[] items) {
+  static List<Line> lines(int[] items) {
     List<Line> lines = new ArrayList<>(items.length);
     for (int item : items) {
       lines.add(counter(item).line(1));
@@ -123,7 +112,7 @@ public final class HeadroomCounters implements Counters {
         .thenApply(outcome -> Answer.of(outcome.isApplied()));
   }
 
-  private Outcome deductJoined(String id, List<Line> lines) throws SQLException {
+  Outcome deductJoined(String id, List<Line> lines) throws SQLException {
     return Jdbc.transaction(
         database.pool(),
         connection -> {
@@ -132,7 +121,7 @@ public final class HeadroomCounters implements Counters {
         });
   }
 
-  private Outcome reserveThenConfirm(String id, List<Line> lines) throws SQLException {
+  Outcome reserveThenConfirm(String id, List<Line> lines) throws SQLException {
     headroom.reserve(id, Duration.ofMinutes(10), lines).orThrow();
     return Jdbc.transaction(
         database.pool(),
@@ -146,7 +135,7 @@ public final class HeadroomCounters implements Counters {
     return new Counters() {
       @Override
       public Answer deduct(String id, int[] items) throws SQLException {
-        return Answer.of(call.make(HeadroomCounters.this, id, lines(items)).isApplied());
+        return Answer.of(call.make(id, lines(items)).isApplied());
       }
 
       @Override
@@ -158,16 +147,21 @@ public final class HeadroomCounters implements Counters {
 
   @Override
   public Totals totals() throws SQLException {
-    return new Totals(
-        database.number("SELECT SUM(used_amount) FROM headroom_counter"),
-        OptionalLong.of(requestsIn(database)),
-        orders.count());
+    return totalsOfFirst(shelved);
   }
 
-  /** Counts the ledger's rows without the pages of history, whose keys begin with F5 or above. */
-  public static long requestsIn(Sandbox database) throws SQLException {
-    String pages = database.engine() == Engine.MYSQL ? "X'F5'" : "'\\xF5'";
-    return database.count("headroom_ledger WHERE ledger_key < " + pages);
+  Totals totalsOfFirst(int count) throws SQLException {
+    long used = 0;
+    for (int from = 0; from < count; from += itemsPerRead) {
+      List<Counter> counters =
+          IntStream.range(from, Math.min(count, from + itemsPerRead))
+              .mapToObj(HeadroomCounters::counter)
+              .toList();
+      for (Balance balance : viewOf.apply(from).balances(counters).values()) {
+        used += balance.used().longValueExact();
+      }
+    }
+    return new Totals(used, OptionalLong.of(ledger.requests()), orders.count());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.headroom.bench.workloads;
+package dev.headroom.bench.subject;
 
 import dev.headroom.Limit;
 import dev.headroom.Line;

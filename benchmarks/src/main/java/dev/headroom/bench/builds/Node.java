@@ -1,13 +1,15 @@
-package dev.headroom.bench.driver;
+package dev.headroom.bench.builds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.headroom.Line;
-import dev.headroom.bench.rivals.HeadroomCounters;
+import dev.headroom.bench.driver.Callers;
+import dev.headroom.bench.driver.ClosedLoop;
+import dev.headroom.bench.driver.Metric;
+import dev.headroom.bench.driver.Rounds;
+import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.servers.Sandbox;
-import dev.headroom.jdbi.JdbiHeadroom;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -28,7 +30,7 @@ public final class Node implements AutoCloseable {
   private final PrintWriter commands;
   private final BufferedReader results;
 
-  public Node(Sandbox database) throws IOException {
+  public Node(Build build, Sandbox database) throws IOException {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -37,6 +39,7 @@ public final class Node implements AutoCloseable {
     commands = new PrintWriter(process.outputWriter(UTF_8), true);
     results = process.inputReader(UTF_8);
     // On the command line, other users of the machine could read the password.
+    commands.println(build.classPath());
     commands.println(database.url());
     commands.println(database.name());
   }
@@ -75,17 +78,17 @@ public final class Node implements AutoCloseable {
   /** The node itself. It ends when its input does. */
   public static void main(String[] arguments) throws Exception {
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    Subject subject = BuildLoader.subjectOn(input.readLine());
     try (HikariDataSource pool = Sandbox.pool(input.readLine(), input.readLine());
-        JdbiHeadroom headroom = JdbiHeadroom.builder(pool).build()) {
+        Subject.Peer peer = subject.peer(pool)) {
       System.out.println("node ready");
-      List<Line> lines = List.of(HeadroomCounters.counter(0).line(1));
       for (String line = input.readLine(); line != null; line = input.readLine()) {
         String[] words = line.split(" ", -1);
         long compiledBefore = Rounds.compilerMillis();
         LongAdder applied = new LongAdder();
         Callers.Task request =
             () -> {
-              headroom.deduct(Ids.next(), lines).orThrow();
+              peer.run();
               applied.increment();
             };
         Sample sample =
