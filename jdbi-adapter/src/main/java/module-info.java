@@ -6,6 +6,7 @@ module dev.headroom.jdbi {
   requires transitive org.jdbi.v3.core;
   requires transitive com.zaxxer.hikari;
   requires org.jdbi.v3.sqlobject;
+  requires com.github.benmanes.caffeine;
   requires org.slf4j;
 
   // Jdbi needs it, and as an automatic module cannot say so.

@@ -41,6 +41,11 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
   }
 
   @Override
+  public Outcome submit(Write write) {
+ return defaultTenant.submit(write);
+ }
+
+  @Override
   protected Headroom delegate() {
     return defaultTenant;
   }

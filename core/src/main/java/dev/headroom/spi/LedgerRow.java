@@ -41,6 +41,11 @@ public sealed interface LedgerRow {
     /** A position is the counter's version, then this many bits for the place in the transaction. */
     private static final int PLACE_BITS = 20;
 
+    /** Returns the counter's version after the transaction that wrote this page. */
+    public long version() {
+      return position >> PLACE_BITS;
+    }
+
     /** Returns the position before all that the transaction which reached this version wrote. */
     public static long startOf(long version) {
       return version << PLACE_BITS;

@@ -1,5 +1,7 @@
 package dev.headroom.jdbi;
 
+import dev.headroom.Outcome;
+import dev.headroom.Write;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -34,7 +36,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   private static final int POOL_SIZE = 10;
 
   private final StoreHeadroom engine;
-  private final Database database;
+  private final JoinedStore.Shared joins;
   private final TransactionRetry retry;
   private final @Nullable String tenant;
   private final Headroom view;
@@ -42,12 +44,12 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   private JdbiHeadroom(
       StoreHeadroom engine,
-      Database database,
+      JoinedStore.Shared joins,
       TransactionRetry retry,
       @Nullable String tenant,
       Runnable onClose) {
     this.engine = engine;
-    this.database = database;
+    this.joins = joins;
     this.retry = retry;
     this.tenant = tenant;
     this.view = tenant == null ? engine : engine.tenant(tenant);
@@ -108,7 +110,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    * hear of an applied call once it is committed.
    */
   public Headroom in(Connection connection, TransactionEnd end) {
-    JoinedStore store = new JoinedStore(database, requireNonNull(connection, "connection"));
+    JoinedStore store = new JoinedStore(joins, requireNonNull(connection, "connection"));
     store.requireTransaction();
     Headroom joined = engine.joinedTo(store, end);
     return tenant == null ? joined : joined.tenant(tenant);
@@ -152,7 +154,12 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   /** Returns the tenant's view. It shares this instance's threads; closing it does nothing. */
   @Override
   public JdbiHeadroom tenant(String tenant) {
-    return new JdbiHeadroom(engine, database, retry, requireNonNull(tenant, "tenant"), () -> {});
+    return new JdbiHeadroom(engine, joins, retry, requireNonNull(tenant, "tenant"), () -> {});
+  }
+
+  @Override
+  public Outcome submit(Write write) {
+    return view.submit(write);
   }
 
   @Override
@@ -205,16 +212,19 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
       try {
         Database database = Database.open(connections, installSchema);
         DatabaseClock clock = new DatabaseClock(database);
-        StoreHeadroom engine = start(new OwnStore(database, timeout()), clock::start);
+        OwnStore store = new OwnStore(database, timeout());
+ JoinedStore.Shared joins = new JoinedStore.Shared(database, store);
+ StoreHeadroom engine = start(store, clock::start);
         Runnable close =
             () -> {
-              clock.close();
+clock.close();
+ joins.newCounters().close();
               engine.close();
               connections.close();
             };
         int atOnce = own == null ? Integer.MAX_VALUE : OwnPool.shareOfTransactions(own);
         TransactionRetry retry = new TransactionRetry(database, listeners(), atOnce, timeout());
-        return new JdbiHeadroom(engine, database, retry, null, close);
+        return new JdbiHeadroom(engine, joins, retry, null, close);
       } catch (RuntimeException e) {
         connections.close();
         throw e;

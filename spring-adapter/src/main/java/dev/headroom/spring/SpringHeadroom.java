@@ -94,7 +94,12 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   @Override
   public AsyncHeadroom async() {
     requireNoTransaction();
-    return new GuardedAsync(headroom.async(), this::requireNoTransaction);
+    AsyncHeadroom async = headroom.async();
+    // A view that is kept in a field can be called from anywhere.
+    return write -> {
+      requireNoTransaction();
+      return async.submit(write);
+    };
   }
 
   @Override

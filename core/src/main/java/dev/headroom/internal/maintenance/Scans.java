@@ -115,7 +115,7 @@ record Scans(CounterStore store) {
     if (counter == null) {
       visitor.unlisted(row.counter());
     }
-    if (counter == null || row.position() >= LedgerRow.OfHistory.startOf(counter.version() + 1)) {
+    if (counter == null || row.version() > counter.version()) {
       return false;
     }
     Page page;

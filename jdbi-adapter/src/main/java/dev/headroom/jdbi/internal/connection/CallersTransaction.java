@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A caller's transaction during one joined call. The call's writes are kept, or undone by a
  * savepoint, or else the whole transaction is rolled back and the caller is told so.
  *
- * <p>The savepoint is set before the first write. A full confirm does without: it first replaces
+ * <p>The savepoint is set before the first write. A full confirm of one line does without: it first replaces
  * its request, which fails alone, and what it then deletes is guarded by that row's lock.
  */
 final class CallersTransaction implements AutoCloseable {
@@ -40,9 +40,9 @@ final class CallersTransaction implements AutoCloseable {
   }
 
   /** Prepares for a call that locks and writes. */
-  void enter(Duration patience) {
+  void enter(Duration lockWait) {
     try {
-      leave = dialect.join(db, patience);
+      leave = dialect.join(db, lockWait);
       if (dialect.errorsAbortTransaction() || dialect.isRouted()) {
         beforeWrite();
       }
@@ -64,8 +64,17 @@ final class CallersTransaction implements AutoCloseable {
   }
 
   /** Notes a write that {@link #beforeWrite} did not precede. */
-  void wrote() {
-    written = true;
+  void wrote(boolean stands) {
+    written = stands;
+  }
+
+  /** Returns to the savepoint, and goes on from there. */
+  void undo() {
+    try {
+      connection.rollback(savepoint);
+    } catch (SQLException e) {
+      throw lose(database.translate(e));
+    }
   }
 
   void keep() {

@@ -1,27 +1,36 @@
 package dev.headroom.jdbi.internal.connection;
 
-import dev.headroom.jdbi.internal.dialect.Dialect;
-import dev.headroom.jdbi.internal.sql.SqlReader;
-import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.spi.Key;
-import dev.headroom.spi.LedgerRow;
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.headroom.spi.HoldRow;
+import java.util.List;
+import java.sql.SQLException;
+import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.util.List;
-import java.util.function.Function;
-
+import static java.math.BigDecimal.ZERO;
 /** The store on a caller's transaction. Its own transactions are savepoints. */
 public final class JoinedStore implements CounterStore {
-  private final Database database;
+  /** What all joined calls of one instance share. */
+  public record Shared(Database database, NewCounters newCounters, Snapshots snapshots) {
+    public Shared(Database database, CounterStore own) {
+      this(database, new NewCounters(own), new Snapshots());
+    }
+  }
+
+  private final Shared shared;
+  private final Dialect dialect;
   private final Connection connection;
 
-  public JoinedStore(Database database, Connection connection) {
-    this.database = database;
+  public JoinedStore(Shared shared, Connection connection) {
+    this.shared = shared;
+    this.dialect = shared.database.dialect();
     this.connection = connection;
   }
 
@@ -29,9 +38,7 @@ public final class JoinedStore implements CounterStore {
   public void requireTransaction() {
     try {
       if (connection.getAutoCommit()) {
-        throw new IllegalStateException(
-            "The connection is in autocommit, so there is no transaction to join. Begin one, or"
-                + " call Headroom without in(...)");
+        throw new IllegalStateException("The connection is in autocommit, so there is no transaction to join. Begin one, or call Headroom without in(...)");
       }
     } catch (SQLException e) {
       throw new IllegalStateException("The connection cannot be used: " + e.getMessage(), e);
@@ -39,70 +46,39 @@ public final class JoinedStore implements CounterStore {
   }
 
   @Override
-  public StoreTransaction begin(String tenant, Duration patience) {
+  public StoreTransaction begin(Duration lockWait) {
     requireTransaction();
-    CallersTransaction caller = new CallersTransaction(database, connection);
-    caller.enter(patience);
-    return new Joined(caller, database.dialect(), tenant, patience);
+    CallersTransaction caller = new CallersTransaction(shared.database, connection);
+    caller.enter(lockWait);
+    return dialect.isInnoDb() ? new InnoDbTransaction(caller, lockWait, shared, connection) : new JoinedTransaction(caller, dialect, lockWait);
   }
 
   @Override
   public <T> T read(Function<StoreReader, T> reads) {
-    try (CallersTransaction caller = new CallersTransaction(database, connection)) {
-      return reads.apply(new SqlReader(caller.db, database.dialect(), caller::fail));
+    try (CallersTransaction caller = new CallersTransaction(shared.database, connection)) {
+      return reads.apply(new SqlReader(caller.db, dialect, caller::fail) {
+        @Override
+        public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
+          return super.countersWithHolds(ids, now, horizon).stream()
+              .map(found -> dialect.isInnoDb() && shared.snapshots.mayMix(connection, found, this) ? newest(found.row(), now, horizon) : found).toList();
+        }
+      });
     }
   }
 
-  private static final class Joined extends SqlTransaction {
-    private final CallersTransaction caller;
-    private final boolean mustCertify;
-
-    Joined(CallersTransaction caller, Dialect dialect, String tenant, Duration patience) {
-      super(caller.db, dialect, tenant, patience, caller::fail);
-      this.caller = caller;
-      this.mustCertify = dialect.locksAreLocal();
-    }
-
-    @Override
-    protected void beforeWrite() {
-      caller.beforeWrite();
-    }
-
-    @Override
-    public boolean replaceRequest(LedgerRow expected, LedgerRow replacement) {
-      boolean replaced = super.replaceRequest(expected, replacement);
-      if (replaced) {
-        caller.wrote();
+  /** Reads the holds past the snapshot, as this transaction's own write has read their counter. */
+  private CounterRow.WithHolds newest(CounterRow seen, long now, long horizon) {
+    try (StoreTransaction tx = begin(Duration.ofSeconds(1))) {
+      CounterRow row = tx.lockCounters(List.of(seen.id())).stream().findAny().orElse(seen);
+      BigDecimal[] dueAndOpen = {ZERO, ZERO};
+      if (row.nextDue() <= Math.min(horizon, Long.MAX_VALUE - 1)) {
+        for (HoldRow hold : tx.newestHolds(List.of(row.id()), Long.MIN_VALUE, Math.min(horizon, Long.MAX_VALUE - 1), Integer.MAX_VALUE)) {
+          int sum = hold.expiresAt() <= now ? 0 : 1;
+          dueAndOpen[sum] = dueAndOpen[sum].add(hold.amount());
+        }
       }
-      return replaced;
-    }
-
-    @Override
-    public List<LedgerRow> lockRequests(List<Key> ids) {
-      List<LedgerRow> rows = super.lockRequests(ids);
-      if (mustCertify) {
-        Certification.touchRequests(this, ids, rows);
-      }
-      return rows;
-    }
-
-    @Override
-    public List<CounterRow> lockCounters(List<Key> keys) {
-      List<CounterRow> rows = super.lockCounters(keys);
-      if (mustCertify) {
-        Certification.touchCounters(this, rows);
-      }
-      return rows;
-    }
-
-    @Override
-    public void commit() {
-      caller.keep();
-    }
-
-    @Override
-    public void close() {
-      caller.close();
+      tx.commit();
+      return new CounterRow.WithHolds(row, dueAndOpen[0], dueAndOpen[1]);
     }
   }
 }

@@ -64,14 +64,14 @@ final class Lease {
     }
   }
 
-  void beginTransaction(Duration patience) {
+  void beginTransaction(Duration lockWait) {
     try {
-      expectAnswersWithin(silence.plus(patience));
+      expectAnswersWithin(silence.plus(lockWait));
       if (session == null) {
         session = database.dialect().takeOver(db, silence);
         connection.setAutoCommit(false);
       }
-      session.begin(patience);
+      session.begin(lockWait);
     } catch (SQLException | RuntimeException e) {
       broken = true;
       throw fail(e);

@@ -1,19 +1,19 @@
 package dev.headroom.jdbi.internal.connection;
 
-import dev.headroom.jdbi.internal.sql.SqlReader;
-import dev.headroom.jdbi.internal.sql.SqlTransaction;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.spi.StoreReader;
-import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.function.Function;
-
+import dev.headroom.jdbi.internal.sql.SqlReader;
+import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.StoreReader;
+import dev.headroom.spi.StoreTransaction;
 /** The store on Headroom's own transactions. */
 public final class OwnStore implements CounterStore {
   private static final Duration MIN_SILENCE = Duration.ofSeconds(2);
 
   private final Database database;
   private final Leases leases;
+  private final WriteWatch watch = new WriteWatch();
 
   /**
    * Creates the store.
@@ -27,15 +27,18 @@ public final class OwnStore implements CounterStore {
   }
 
   @Override
-  public StoreTransaction begin(String tenant, Duration patience) {
+  public StoreTransaction begin(Duration lockWait) {
     Lease lease = leases.take();
     try {
-      lease.beginTransaction(patience);
+      lease.beginTransaction(lockWait);
     } catch (RuntimeException e) {
       lease.giveBack();
       throw e;
     }
-    return new SqlTransaction(lease.db, database.dialect(), tenant, patience, lease::fail) {
+    if (database.dialect().isInnoDb() && lockWait.toSeconds() == 0) {
+      watch.add(lease.db, lockWait);
+    }
+    return new SqlTransaction(lease.db, database.dialect(), lockWait, lease::fail) {
       private boolean committed;
 
       @Override
@@ -46,6 +49,7 @@ public final class OwnStore implements CounterStore {
 
       @Override
       public void close() {
+        watch.remove(lease.db);
         if (!committed) {
           lease.rollBack();
         }
@@ -67,7 +71,13 @@ public final class OwnStore implements CounterStore {
   }
 
   @Override
+  public boolean isSharded() {
+    return database.dialect().isRouted();
+  }
+
+  @Override
   public void close() {
+    watch.close();
     leases.close();
     database.connections().close();
   }

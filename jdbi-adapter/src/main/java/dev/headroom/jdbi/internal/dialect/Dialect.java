@@ -74,7 +74,7 @@ public interface Dialect {
     return table;
   }
 
-  /** Deletes one tenant's rows by their whole primary keys, and locks no others. */
+  /** Deletes rows by their whole primary keys, and locks no others. */
   default Sql delete(Table table, List<@Nullable Object[]> keys) {
     return table.whereKeys("DELETE FROM " + table.name, keys);
   }
@@ -84,19 +84,19 @@ public interface Dialect {
     return "SELECT ";
   }
 
-  /** Returns the order of the scan for all tenants' due holds. */
-  default String dueHoldOrder() {
-    return "expires_at, tenant, counter_key, request_id";
+  /** Returns whether the tables are InnoDB's, with its gap locks and its lock waits in whole seconds. */
+  default boolean isInnoDb() {
+    return false;
   }
 
   /** Returns the start of a locking SELECT, up to its columns. */
-  default String selectToLock(Duration patience) {
+  default String selectToLock(Duration lockWait) {
     return "SELECT ";
   }
 
   /** Returns the end of a locking SELECT. */
-  default String forUpdate(Duration patience) {
-    return patience.isZero() ? " FOR UPDATE NOWAIT" : " FOR UPDATE";
+  default String forUpdate(Duration lockWait) {
+    return lockWait.isZero() ? " FOR UPDATE NOWAIT" : " FOR UPDATE";
   }
 
   /** Inserts the rows that are absent, and returns true only if all were. */
@@ -124,7 +124,7 @@ public interface Dialect {
   Session takeOver(SqlConnection db, Duration silence) throws SQLException;
 
   /** Adjusts a caller's connection for one joined write, and returns how to undo that. */
-  default Runnable join(SqlConnection db, Duration patience) {
+  default Runnable join(SqlConnection db, Duration lockWait) {
     return () -> {};
   }
 
@@ -178,7 +178,7 @@ public interface Dialect {
   /** A connection that {@link #takeOver} has set up. */
   interface Session {
     /** Runs before each transaction, which must be READ COMMITTED. */
-    void begin(Duration patience);
+    void begin(Duration lockWait);
 
     /** Leaves the connection as it was found. */
     void restore() throws SQLException;

@@ -29,9 +29,9 @@ final class Galera extends MariaDb {
   }
 
   @Override
-  public Runnable join(SqlConnection db, Duration patience) {
+  public Runnable join(SqlConnection db, Duration lockWait) {
     Sql.of(select() + "1").query(db, (row, context) -> true);
-    return super.join(db, patience);
+    return super.join(db, lockWait);
   }
 
   @Override

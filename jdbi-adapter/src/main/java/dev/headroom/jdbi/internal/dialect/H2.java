@@ -60,7 +60,7 @@ final class H2 implements Dialect {
 
   @Override
   public Sql upsert(Table table, List<@Nullable Object[]> rows) {
-    return table.withRows("MERGE INTO", "KEY (" + table.keys + ") ", rows);
+    return table.withRows("MERGE INTO", "KEY (" + String.join(", ", table.keys) + ") ", rows);
   }
 
   @Override
@@ -71,8 +71,8 @@ final class H2 implements Dialect {
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     return new Session() {
       @Override
-      public void begin(Duration patience) {
-        setLockTimeout(db, Math.max(1, patience.toMillis()));
+      public void begin(Duration lockWait) {
+        setLockTimeout(db, Math.max(1, lockWait.toMillis()));
       }
 
       @Override
@@ -85,9 +85,9 @@ final class H2 implements Dialect {
 
   /** H2's default of two seconds would fail a caller that merely waits its turn. */
   @Override
-  public Runnable join(SqlConnection db, Duration patience) {
+  public Runnable join(SqlConnection db, Duration lockWait) {
     long lockTimeout = lockTimeout(db);
-    setLockTimeout(db, Math.max(lockTimeout, patience.toMillis()));
+    setLockTimeout(db, Math.max(lockTimeout, lockWait.toMillis()));
     return () -> setLockTimeout(db, lockTimeout);
   }
 

@@ -34,9 +34,9 @@ class MariaDb extends MySql {
    * caller's first read would roll the caller back. A busy counter has always changed.
    */
   @Override
-  public Runnable join(SqlConnection db, Duration patience) {
+  public Runnable join(SqlConnection db, Duration lockWait) {
     if (!snapshotIsolation) {
-      return super.join(db, patience);
+      return super.join(db, lockWait);
     }
     // The user variable saves a round trip. Proxies pin a session for this setting regardless.
     Sql.of("SET @headroom = @@innodb_snapshot_isolation, SESSION innodb_snapshot_isolation = OFF")
@@ -45,9 +45,9 @@ class MariaDb extends MySql {
   }
 
   @Override
-  public String selectToLock(Duration patience) {
-    return isUnderASecond(patience)
-        ? "SET STATEMENT max_statement_time = " + patience.toMillis() / 1000.0 + " FOR SELECT "
+  public String selectToLock(Duration lockWait) {
+    return isUnderASecond(lockWait)
+        ? "SET STATEMENT max_statement_time = " + lockWait.toMillis() / 1000.0 + " FOR SELECT "
         : "SELECT ";
   }
 
@@ -57,18 +57,18 @@ class MariaDb extends MySql {
    */
   @Override
   public Sql delete(Table table, List<@Nullable Object[]> keys) {
-    List<@Nullable Object[]> afterTenant = new ArrayList<>(keys.size());
-    keys.forEach(key -> afterTenant.add(Arrays.copyOfRange(key, 1, key.length)));
     StringJoiner selectKey = new StringJoiner(", ", "SELECT ", "");
-    StringBuilder matches = new StringBuilder(" ON tenant = ?");
-    for (String column : table.keysAfterTenant) {
+    StringJoiner matches = new StringJoiner(" AND ", " ON ", "");
+    for (String column : table.keys) {
+      // Text in the connection's character set would not be looked up in an ASCII key.
+      boolean text = column.equals("tenant") || column.equals("kind");
       selectKey.add("? AS given_" + column);
-      matches.append(" AND ").append(column).append(" = given_").append(column);
+      matches.add(column + " = " + (text ? "CONVERT(given_" + column + " USING ascii) COLLATE ascii_bin" : "given_" + column));
     }
     // Safe-update mode takes the read of the given keys for a full scan.
     return Sql.of("SET STATEMENT sql_safe_updates = 0 FOR DELETE " + table.name + " FROM (")
-        .repeat(selectKey.toString(), " UNION ALL ", afterTenant)
-        .add(") given STRAIGHT_JOIN " + byPrimaryKey(table.name) + matches, keys.get(0)[0]);
+        .repeat(selectKey.toString(), " UNION ALL ", keys)
+        .add(") given STRAIGHT_JOIN " + byPrimaryKey(table.name) + matches);
   }
 
   @Override

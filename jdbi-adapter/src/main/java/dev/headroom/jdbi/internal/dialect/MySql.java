@@ -106,6 +106,11 @@ class MySql implements Dialect {
     return "mysql";
   }
 
+  @Override
+  public boolean isInnoDb() {
+ return true;
+ }
+
   /** Left to itself, the optimizer scans a small table, and so locks all of it. */
   @Override
   public String byPrimaryKey(String table) {
@@ -128,14 +133,14 @@ class MySql implements Dialect {
 
   /** The lock wait timeout counts whole seconds; a statement's time limit is finer. */
   @Override
-  public String selectToLock(Duration patience) {
-    return isUnderASecond(patience)
-        ? "SELECT /*+ MAX_EXECUTION_TIME(" + patience.toMillis() + ") */ "
+  public String selectToLock(Duration lockWait) {
+    return isUnderASecond(lockWait)
+        ? "SELECT /*+ MAX_EXECUTION_TIME(" + lockWait.toMillis() + ") */ "
         : "SELECT ";
   }
 
-  static boolean isUnderASecond(Duration patience) {
-    return !patience.isZero() && patience.toSeconds() == 0;
+  static boolean isUnderASecond(Duration lockWait) {
+    return !lockWait.isZero() && lockWait.toSeconds() == 0;
   }
 
   /**
@@ -217,14 +222,14 @@ class MySql implements Dialect {
     }
     set(db, own);
     return new Session() {
-      private long lockWait = 1;
+      private long seconds = 1;
 
       @Override
-      public void begin(Duration patience) {
-        long wanted = wholeSeconds(patience);
-        if (wanted != lockWait) {
+      public void begin(Duration lockWait) {
+        long wanted = wholeSeconds(lockWait);
+        if (wanted != seconds) {
           Sql.of("SET SESSION innodb_lock_wait_timeout = " + wanted).update(db);
-          lockWait = wanted;
+          seconds = wanted;
         }
         MySql.this.begin(db);
       }

@@ -36,7 +36,7 @@ final class PostgreSql implements Dialect {
         .insert(rows)
         .add(
             " ON CONFLICT ("
-                + table.keys
+                + String.join(", ", table.keys)
                 + ") DO UPDATE SET "
                 + table.assignments(c -> "EXCLUDED." + c));
   }
@@ -52,10 +52,10 @@ final class PostgreSql implements Dialect {
   public Session takeOver(SqlConnection db, Duration silence) {
     return new Session() {
       @Override
-      public void begin(Duration patience) {
+      public void begin(Duration lockWait) {
         Sql.of(
                 "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
-                    + Math.max(1, patience.toMillis())
+                    + Math.max(1, lockWait.toMillis())
                     + "; SET LOCAL idle_in_transaction_session_timeout = "
                     + silence.toMillis())
             .update(db);

@@ -60,22 +60,14 @@ final class ShardingSphere extends MySql {
     return true;
   }
 
-  /**
-   * The merge cannot compare binary columns. A tenant's holds come from one shard, whose index has
-   * them in the full order; if it did not, a hold would only wait for the sweeper's next pass.
-   */
-  @Override
-  public String dueHoldOrder() {
-    return "expires_at, tenant";
-  }
 
   /** A statement's time limit stands in for the session's lock wait timeout. */
   @Override
   public Session takeOver(SqlConnection db, Duration silence) {
     return new Session() {
       @Override
-      public void begin(Duration patience) {
-        db.limitStatementsTo((int) wholeSeconds(patience));
+      public void begin(Duration lockWait) {
+        db.limitStatementsTo((int) wholeSeconds(lockWait));
       }
 
       @Override

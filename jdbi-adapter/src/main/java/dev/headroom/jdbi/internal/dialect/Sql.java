@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import dev.headroom.spi.RowId;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
@@ -60,12 +61,26 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
-  /** Adds {@code IN (?, ...)}, or for one value the cheaper {@code = ?}. */
   @CanIgnoreReturnValue
-  public Sql in(List<?> values) {
-    text.append(values.size() == 1 ? " = ?" : " IN (?" + ",?".repeat(values.size() - 1) + ")");
-    arguments.addAll(values);
+  public Sql add(Sql more) {
+    text.append(more.text);
+    arguments.addAll(more.arguments);
     return this;
+  }
+
+  /** Adds a condition that holds for these sorted ids: a list for each tenant, or the cheaper {@code = ?}. */
+  @CanIgnoreReturnValue
+  public Sql matching(String column, List<? extends RowId> ids) {
+    text.append('(');
+    for (int from = 0, to = 1; to <= ids.size(); to++) {
+      if (to == ids.size() || !ids.get(to).tenant().equals(ids.get(from).tenant())) {
+        add((from == 0 ? "" : " OR ") + "tenant = ? AND " + column, ids.get(from).tenant());
+        text.append(to - from == 1 ? " = ?" : " IN (?" + ",?".repeat(to - from - 1) + ")");
+        ids.subList(from, to).forEach(id -> arguments.add(id.bytes()));
+        from = to;
+      }
+    }
+    return add(")");
   }
 
   /**
@@ -77,7 +92,7 @@ public final class Sql implements StatementCustomizer {
     try {
       PreparedStatement statement = db.prepare(text.toString());
       bind(statement);
-      int changed = statement.executeUpdate();
+      int changed = db.execute(statement, arguments.size());
       statement.clearParameters();
       return changed;
     } catch (SQLException e) {

@@ -1,5 +1,12 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.sql.Statement;
+import java.util.concurrent.TimeUnit;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -12,7 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs statements on a connection. It never closes that connection or ends its transaction. */
 public final class SqlConnection implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(SqlConnection.class);
   private static final int MAX_KEPT = 16;
+  private static final long NANOS_PER_ARGUMENT = 100_000;
+
+  private record Write(Statement statement, long doneBy, CompletableFuture<Boolean> cancelled) {
+    Write(Statement statement, long doneBy) {
+      this(statement, doneBy, new CompletableFuture<>());
+    }
+  }
+
+  private final AtomicReference<@Nullable Write> writing = new AtomicReference<>();
 
   private final Connection connection;
   private final Function<Connection, Handle> openHandle;
@@ -69,6 +86,41 @@ public final class SqlConnection implements AutoCloseable {
       statement.setQueryTimeout(timeoutSeconds);
     }
     return statement;
+  }
+
+  /** Runs a write that has so many arguments, where {@link #overdueWrite} can see it. */
+  int execute(PreparedStatement statement, int arguments) throws SQLException {
+    Write write = new Write(statement, System.nanoTime() + arguments * NANOS_PER_ARGUMENT);
+    writing.set(write);
+    try {
+      return statement.executeUpdate();
+    } finally {
+      // A cancel that is under way must not hit the next statement.
+      if (writing.getAndSet(null) == null) {
+        write.cancelled.join();
+      }
+    }
+  }
+
+  /** Returns, once, how to cancel a write that has taken this much longer than its size explains. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public Optional<Runnable> overdueWrite(long nanos) {
+    Write write = writing.get();
+    if (write == null || System.nanoTime() - write.doneBy < nanos || !writing.compareAndSet(write, null)) {
+      return Optional.empty();
+    }
+    write.cancelled.completeOnTimeout(false, 1, TimeUnit.SECONDS);
+    return Optional.of(() -> {
+      try {
+        if (!write.cancelled.isDone()) {
+          write.statement.cancel();
+        }
+      } catch (SQLException e) {
+        log.debug("Could not cancel a write; the server's lock timeout will end it", e);
+      } finally {
+        write.cancelled.complete(true);
+      }
+    });
   }
 
   @Override

@@ -1,17 +1,15 @@
 package dev.headroom.jdbi.internal.dialect;
 
 import java.util.Arrays;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 /** The columns of a table that a statement writes. A row is an array in their order, keys first. */
 public final class Table {
   public final String name;
-  final String keys;
-  final List<String> keysAfterTenant;
+  final List<String> keys;
   private final List<String> values;
   private final String columns;
   private final String placeholders;
@@ -19,13 +17,21 @@ public final class Table {
 
   public Table(String name, List<String> keys, List<String> values) {
     this.name = name;
-    this.keys = String.join(", ", keys);
-    this.keysAfterTenant = keys.subList(1, keys.size());
+    this.keys = keys;
     this.values = values;
     this.columns = Stream.concat(keys.stream(), values.stream()).collect(Collectors.joining(", "));
     this.placeholders = "(?" + ",?".repeat(keys.size() + values.size() - 1) + ")";
-    this.matchesKey =
-        keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
+    this.matchesKey = keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
+  }
+
+  /** Returns the table with these columns, of which so many are its primary key. */
+  public static Table of(String name, int keys, String columns) {
+    List<String> all = List.of(columns.split(", ", -1));
+    return new Table(name, all.subList(0, keys), all.subList(keys, all.size()));
+  }
+
+  public @Nullable Object[] keyOf(@Nullable Object[] row) {
+    return Arrays.copyOf(row, keys.size());
   }
 
   public Sql insert(List<@Nullable Object[]> rows) {
@@ -33,20 +39,16 @@ public final class Table {
   }
 
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
-    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
-        .repeat(placeholders, ",", rows);
+    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ").repeat(placeholders, ",", rows);
   }
 
   Sql find(@Nullable Object[] row) {
-    @Nullable Object[] key = Arrays.copyOf(row, row.length - values.size());
-    return Sql.of("SELECT 1 FROM " + name + " WHERE " + matchesKey, key);
+    return Sql.of("SELECT 1 FROM " + name + " WHERE " + matchesKey, keyOf(row));
   }
 
   /** Returns {@code a = new(a), b = new(b)} for the columns that are not keys. */
   String assignments(UnaryOperator<String> newValue) {
-    return values.stream()
-        .map(c -> c + " = " + newValue.apply(c))
-        .collect(Collectors.joining(", "));
+    return values.stream().map(c -> c + " = " + newValue.apply(c)).collect(Collectors.joining(", "));
   }
 
   /** Ends the statement with a condition on these whole primary keys. */

@@ -1,51 +1,50 @@
 package dev.headroom.jdbi.internal.sql;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.headroom.jdbi.internal.dialect.Sql;
-import dev.headroom.spi.Key;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.HashMap;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import java.util.List;
 import java.util.Map;
-
+import dev.headroom.jdbi.internal.dialect.Sql;
+import static java.util.Objects.requireNonNull;
 /** {@link dev.headroom.Rule#canDeduct} in SQL: the one statement by which a request takes room. */
 final class ConditionalUpdate {
+  /** For one counter that must stand as expected. The version is not enough: a rolled-back one is used again. */
+  private static final String AS_EXPECTED =
+      " SET version = version + 1, used_amount = used_amount + ?, next_due = ?"
+          + " WHERE tenant = ? AND counter_key = ? AND used_amount + ? <= limit_amount"
+          + " AND version = ? AND limit_amount = ? AND used_amount = ? AND revision = ?"
+          + " AND limit_source = ? AND limit_at = ? AND next_due = ? AND resets_at = ?";
+
   private ConditionalUpdate() {}
 
-  static Sql of(String table, String tenant, List<Key> counters, Map<Key, BigDecimal> amounts) {
-    Map<BigDecimal, List<Key>> byAmount = new HashMap<>();
-    for (Key key : counters) {
-      byAmount.computeIfAbsent(requireNonNull(amounts.get(key)), a -> new ArrayList<>()).add(key);
-    }
-    List<Map.Entry<BigDecimal, List<Key>>> groups = new ArrayList<>(byAmount.entrySet());
-    groups.sort(Comparator.comparingInt(group -> group.getValue().size()));
-
-    Sql sql =
-        Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ");
-    addAmount(sql, groups);
-    sql.add(" WHERE tenant = ? AND counter_key", tenant).in(SqlReader.bytes(counters));
-    sql.add(" AND used_amount + ");
-    addAmount(sql, groups);
-    return sql.add(" <= limit_amount");
+  static Sql of(String table, CounterRow row, BigDecimal amount, long nextDue) {
+    return Sql.of("UPDATE " + table + AS_EXPECTED, amount, nextDue, row.id().tenant(), row.id().bytes(), amount,
+        row.version(), row.limit(), row.used(), row.revision(), row.source().name(), row.limitAt(), row.nextDue(), row.resetsAt());
   }
 
-  /** Adds each row's amount. The largest group comes last, and needs no list of its own. */
-  private static void addAmount(Sql sql, List<Map.Entry<BigDecimal, List<Key>>> groups) {
-    BigDecimal commonest = groups.get(groups.size() - 1).getKey();
-    if (groups.size() == 1) {
-      sql.add("?", commonest);
-      return;
+  /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */
+  static Sql of(String table, List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
+    Sql amount = amountOfEach(counters, amounts);
+    return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ").add(amount)
+        .add(" WHERE ").matching("counter_key", counters).add(" AND used_amount + ").add(amount).add(" <= limit_amount");
+  }
+
+  /** The commonest amount comes last, and needs no list of its own. */
+  private static Sql amountOfEach(List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
+    Map<BigDecimal, List<CounterId>> byAmount = counters.stream().collect(Collectors.groupingBy(id -> requireNonNull(amounts.get(id))));
+    BigDecimal commonest = Collections.max(byAmount.entrySet(), Comparator.comparingInt(group -> group.getValue().size())).getKey();
+    byAmount.remove(commonest);
+    if (byAmount.isEmpty()) {
+      return Sql.of("?", commonest);
     }
     // Within a CASE, nothing else tells the server that a parameter is decimal.
-    String amount = "CAST(? AS DECIMAL(38, 8))";
-    sql.add("CASE");
-    for (Map.Entry<BigDecimal, List<Key>> group : groups.subList(0, groups.size() - 1)) {
-      sql.add(" WHEN counter_key").in(SqlReader.bytes(group.getValue()));
-      sql.add(" THEN " + amount, group.getKey());
-    }
-    sql.add(" ELSE " + amount + " END", commonest);
+    String decimal = "CAST(? AS DECIMAL(38, 8))";
+    Sql sql = Sql.of("CASE");
+    byAmount.forEach((amount, ids) -> sql.add(" WHEN ").matching("counter_key", ids).add(" THEN " + decimal, amount));
+    return sql.add(" ELSE " + decimal + " END", commonest);
   }
 }

@@ -40,8 +40,8 @@ public final class Handles {
           .setTemplateEngine(TemplateEngine.NOP)
           .configure(org.jdbi.v3.core.Handles.class, c -> c.setForceEndTransactions(false))
           .registerRowMapper(CounterRow.class, Rows::counter)
-          .registerRowMapper(LedgerRow.class, Rows::ledger)
-          .registerRowMapper(HoldRow.class, Rows::hold);
+          .registerRowMapper(LedgerRow.OfRequest.class, Rows::request)
+          .registerRowMapper(LedgerRow.OfHistory.class, Rows::page);
 
   public Handles(String url) {
     hasOneServer = ONE_SERVER.matcher(url).matches();

@@ -16,7 +16,7 @@ import org.jdbi.v3.core.JdbiException;
 
 /** Checks the schema's version at start-up, and installs the schema if asked. */
 public final class Schema {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int MAX_TRIES = 10;
 
   /** Embedded H2 does not take concurrent DDL well, and its nodes share one JVM. */
@@ -81,7 +81,7 @@ public final class Schema {
   }
 
   private String file() {
-    return "dev/headroom/jdbi/schema/" + dialect.schemaFolder() + "/V1__headroom.sql";
+    return "dev/headroom/jdbi/schema/" + dialect.schemaFolder() + "/V2__headroom.sql";
   }
 
   private String script() {

@@ -1,39 +1,31 @@
 package dev.headroom.jdbi.internal.sql;
 
-import static dev.headroom.jdbi.internal.sql.Rows.COUNTERS;
-import static dev.headroom.jdbi.internal.sql.Rows.COUNTER_COLUMNS;
-import static dev.headroom.jdbi.internal.sql.Rows.HOLDS;
-import static dev.headroom.jdbi.internal.sql.Rows.LEDGER;
-import static dev.headroom.jdbi.internal.sql.Rows.stored;
-
-import dev.headroom.jdbi.internal.dialect.Dialect;
-import dev.headroom.jdbi.internal.dialect.Sql;
-import dev.headroom.jdbi.internal.dialect.SqlConnection;
-import dev.headroom.jdbi.internal.dialect.Table;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.spi.HoldRow;
-import dev.headroom.spi.Key;
-import dev.headroom.spi.LedgerRow;
-import dev.headroom.spi.StoreException;
-import dev.headroom.spi.StoreReader;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import java.util.function.Function;
+import dev.headroom.spi.HoldRow;
+import org.jdbi.v3.core.JdbiException;
+import dev.headroom.spi.LedgerRow;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jdbi.v3.core.JdbiException;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
 import org.jdbi.v3.core.mapper.RowMapper;
-import org.jspecify.annotations.Nullable;
-
+import dev.headroom.jdbi.internal.dialect.Sql;
+import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreReader;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.headroom.jdbi.internal.dialect.Table;
 /** The reads, on one connection. */
 public class SqlReader implements StoreReader {
-  private static final HoldRow BEFORE_ALL_HOLDS =
-      new HoldRow("", Key.FIRST, Long.MIN_VALUE, Key.FIRST, BigDecimal.ZERO);
+  static final String IS_REQUEST = " AND kind = 'R'";
 
-  final SqlConnection db;
+  protected final SqlConnection db;
   final Dialect dialect;
   private final Function<Exception, StoreException> onFailure;
 
@@ -42,8 +34,7 @@ public class SqlReader implements StoreReader {
    *
    * @param onFailure turns a failed statement into what is thrown
    */
-  public SqlReader(
-      SqlConnection db, Dialect dialect, Function<Exception, StoreException> onFailure) {
+  public SqlReader(SqlConnection db, Dialect dialect, Function<Exception, StoreException> onFailure) {
     this.db = db;
     this.dialect = dialect;
     this.onFailure = onFailure;
@@ -57,161 +48,110 @@ public class SqlReader implements StoreReader {
     }
   }
 
-  /** Runs the query on as many keys at a time as the primary key can serve. */
-  final <T> List<T> byKeys(
-      List<Key> keys, int maxKeys, RowMapper<T> mapper, Function<List<byte[]>, Sql> query) {
-    List<T> rows = new ArrayList<>(keys.size());
-    for (List<Key> chunk : chunks(keys, maxKeys)) {
-      rows.addAll(run(() -> query.apply(bytes(chunk)).query(db, mapper)));
-    }
+  /** Runs the query on as many ids at a time as the primary key can serve. */
+  final <K extends RowId, T> List<T> byIds(List<K> ids, RowMapper<T> mapper, Function<List<K>, Sql> query) {
+    List<T> rows = new ArrayList<>(ids.size());
+    chunks(ids).forEach(chunk -> rows.addAll(run(() -> query.apply(chunk).query(db, mapper))));
     return rows;
   }
 
-  static <T> List<List<T>> chunks(List<T> all, int size) {
-    List<List<T>> chunks = new ArrayList<>(1);
-    for (int from = 0; from < all.size(); from += size) {
-      chunks.add(all.subList(from, Math.min(from + size, all.size())));
+  /** Behind a router, a statement also stays within one tenant. */
+  final <K extends RowId> List<List<K>> chunks(List<K> ids) {
+    List<List<K>> chunks = new ArrayList<>(1);
+    for (int from = 0, to = 1; to <= ids.size(); to++) {
+      if (to == ids.size() || to - from == dialect.maxKeys() || (dialect.isRouted() && !ids.get(to).tenant().equals(ids.get(from).tenant()))) {
+        chunks.add(ids.subList(from, to));
+        from = to;
+      }
     }
     return chunks;
-  }
-
-  static List<byte[]> bytes(List<Key> keys) {
-    List<byte[]> bytes = new ArrayList<>(keys.size());
-    keys.forEach(key -> bytes.add(key.bytes()));
-    return bytes;
   }
 
   final String from(Table table) {
     return dialect.byPrimaryKey(table.name);
   }
 
-  final Sql select(String start, Table table, String storedTenant, String key, List<byte[]> keys) {
-    return Sql.of(start + " FROM " + from(table) + " WHERE tenant = ? AND " + key, storedTenant)
-        .in(keys);
+  final Sql select(String start, Table table, String column, List<? extends RowId> ids) {
+    return Sql.of(start + " FROM " + from(table) + " WHERE ").matching(column, ids);
   }
 
   @Override
-  public List<CounterRow> counters(String tenant, List<Key> keys) {
-    return byKeys(
-        keys,
-        dialect.maxKeys(),
-        Rows::counter,
-        chunk ->
-            select(
-                dialect.select() + COUNTER_COLUMNS,
-                COUNTERS,
-                stored(tenant),
-                "counter_key",
-                chunk));
+  public List<CounterRow> counters(List<CounterId> ids) {
+    return byIds(ids, Rows::counter, chunk -> select(dialect.select() + Rows.COUNTER_COLUMNS, Rows.COUNTERS, "counter_key", chunk));
   }
 
   @Override
-  public List<CounterRow.WithHolds> countersWithHolds(
-      String tenant, List<Key> keys, long now, long horizon) {
+  public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
     // Nothing is locked, so the list may be as long as the API allows.
-    int maxKeys = dialect.maxKeys() == 1 ? 1 : keys.size();
-    return byKeys(
-        keys,
-        maxKeys,
-        Rows::counterWithHolds,
-        chunk ->
-            Sql.of(
-                    dialect.select()
-                        + COUNTER_COLUMNS
-                        + ", COALESCE(due, 0), COALESCE(held - due, 0)")
-                .add(" FROM " + from(COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
-                .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
-                .add(" SUM(amount) AS held FROM " + from(HOLDS))
-                .add(
-                    " WHERE tenant = ? AND expires_at <= ? AND counter_key",
-                    stored(tenant),
-                    horizon)
-                .in(chunk)
-                .add(" GROUP BY counter_key) holds ON held_key = counter_key")
-                .add(" WHERE tenant = ? AND counter_key", stored(tenant))
-                .in(chunk));
+    List<List<CounterId>> chunks = dialect.maxKeys() == 1 ? chunks(ids) : List.of(ids);
+    List<CounterRow.WithHolds> rows = new ArrayList<>(ids.size());
+    for (List<CounterId> chunk : chunks) {
+      Sql query = Sql.of(dialect.select() + Rows.COUNTER_COLUMNS + ", COALESCE(due, 0), COALESCE(held - due, 0)")
+          .add(" FROM " + from(Rows.COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
+          .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
+          .add(" SUM(amount) AS held FROM " + from(Rows.HOLDS) + " WHERE ").matching("counter_key", chunk)
+          .add(" AND expires_at <= ? GROUP BY counter_key) holds ON held_key = counter_key WHERE ", horizon).matching("counter_key", chunk);
+      rows.addAll(run(() -> query.query(db, Rows::counterWithHolds)));
+    }
+    return rows;
+  }
+
+  /** Not a SQL Object: a checkout's confirm reads this, and attaching one costs as much again. */
+  @Override
+  public Optional<LedgerRow.OfRequest> request(RequestId id) {
+    String start = dialect.select() + "tenant, subject, written_at, body, LENGTH(body)";
+    return byIds(List.of(id), Rows::request, ids -> select(start, Rows.LEDGER, "subject", ids).add(IS_REQUEST)).stream().findFirst();
   }
 
   @Override
-  public Optional<LedgerRow> request(String tenant, Key id) {
-    String start = dialect.select() + Rows.LEDGER_COLUMNS;
-    return byKeys(
-            List.of(id),
-            1,
-            Rows::ledger,
-            ids -> select(start, LEDGER, stored(tenant), "ledger_key", ids))
-        .stream()
-        .findFirst();
+  public List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max) {
+    return holds(counters, after, upTo, max, "");
   }
 
-  @Override
-  public List<HoldRow> dueHolds(String tenant, List<Key> counters, long now, int max) {
-    List<HoldRow> due = new ArrayList<>();
-    for (List<Key> chunk : chunks(counters, dialect.maxKeys())) {
-      if (due.size() < max) {
-        Sql query =
-            select(
-                    dialect.select() + Rows.HOLD_COLUMNS,
-                    HOLDS,
-                    stored(tenant),
-                    "counter_key",
-                    bytes(chunk))
-                .add(" AND expires_at <= ? LIMIT ?", now, max - due.size());
-        due.addAll(run(() -> query.query(db, Rows::hold)));
+  protected final List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max, String locking) {
+    List<HoldRow> holds = new ArrayList<>();
+    for (List<CounterId> chunk : chunks(counters)) {
+      if (holds.size() < max) {
+        Sql query = select((locking.isEmpty() ? dialect.select() : "SELECT ") + Rows.HOLD_COLUMNS, Rows.HOLDS, "counter_key", chunk)
+            .add(" AND expires_at > ? AND expires_at <= ?", after, upTo)
+            .add(" ORDER BY tenant, counter_key, expires_at, request_id LIMIT ?" + locking, max - holds.size());
+        holds.addAll(run(() -> query.query(db, Rows::hold)));
       }
     }
-    return due;
+    return holds;
   }
 
   @Override
-  public List<HoldRow> scanDueHolds(long now, @Nullable HoldRow after, int max) {
-    HoldRow last = after == null ? BEFORE_ALL_HOLDS : after;
-    return scan(
-        q ->
-            q.dueHolds(
-                dialect.dueHoldOrder(),
-                now,
-                last.expiresAt(),
-                stored(last.tenant()),
-                last.counter().bytes(),
-                last.requestId().bytes(),
-                max));
+  public List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max) {
+    return query(q -> q.pages(counter.tenant(), counter.bytes(), afterPosition, max));
   }
 
   @Override
-  public List<CounterRow> scanCounters(String tenant, Key after, int max) {
-    return scan(q -> q.counters(from(COUNTERS), stored(tenant), after.bytes(), max));
+  public List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max) {
+    return query(q -> q.scanPages(after.tenant(), after.bytes(), last.bytes(), max));
   }
 
   @Override
-  public List<LedgerRow> scanLedger(String tenant, Key after, Key last, int max) {
-    return scanLedger("body", tenant, after, last, max);
+  public List<CounterRow> scanCounters(CounterId after, int max) {
+    return query(q -> q.scanCounters(after.tenant(), after.bytes(), max));
   }
 
   @Override
-  public List<LedgerRow> scanLedgerTimes(String tenant, Key after, Key last, int max) {
-    return scanLedger("NULL", tenant, after, last, max);
+  public List<LedgerRow.OfRequest> scanRequests(RequestId after, int max) {
+    return query(q -> q.scanRequests(after.tenant(), after.bytes(), max));
   }
 
-  private List<LedgerRow> scanLedger(String body, String tenant, Key after, Key last, int max) {
-    return scan(
-        q -> q.ledger(from(LEDGER), body, stored(tenant), after.bytes(), last.bytes(), max));
+  @Override
+  public List<CounterRow> scanDueCounters(long now, int max) {
+    return query(q -> q.scanDueCounters(now, max));
   }
 
   @Override
   public Optional<String> nextTenant(String after) {
-    return scan(
-        q ->
-            Stream.of(COUNTERS, LEDGER)
-                .flatMap(table -> q.nextTenant(from(table), stored(after)).stream())
-                .min(Comparator.naturalOrder())
-                .map(Rows::tenant));
+    return query(q -> Stream.of(Rows.COUNTERS, Rows.LEDGER).flatMap(table -> q.nextTenant(table.name, after).stream()).min(Comparator.naturalOrder()));
   }
 
-  private <T> T scan(Function<ScanQueries, T> queries) {
-    return run(
-        () ->
-            queries.apply(
-                db.handle().define("select", dialect.select()).attach(ScanQueries.class)));
+  private <T> T query(Function<Queries, T> queries) {
+    return run(() -> queries.apply(db.handle().define("select", dialect.select()).define("primary", dialect.byPrimaryKey("")).attach(Queries.class)));
   }
 }

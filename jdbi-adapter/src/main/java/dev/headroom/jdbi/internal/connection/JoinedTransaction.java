@@ -1,0 +1,60 @@
+package dev.headroom.jdbi.internal.connection;
+
+import java.util.function.BooleanSupplier;
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import java.time.Duration;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
+import java.util.List;
+import dev.headroom.jdbi.internal.sql.SqlTransaction;
+/** One joined call's statements. Its commit keeps them in the caller's transaction. */
+class JoinedTransaction extends SqlTransaction {
+  private final CallersTransaction caller;
+  private boolean undoesItself;
+
+  JoinedTransaction(CallersTransaction caller, Dialect dialect, Duration lockWait) {
+    super(caller.db, dialect, lockWait, caller::fail);
+    this.caller = caller;
+  }
+
+  @Override
+  protected void beforeWrite() {
+    if (!undoesItself) {
+      caller.beforeWrite();
+    }
+  }
+
+  /** With one row to delete, what went wrong is known and can be put back without a savepoint. */
+  @Override
+  public boolean closeHold(LedgerRow.OfRequest expected, LedgerRow.OfRequest closed, List<HoldRow> holds, BooleanSupplier inTime) {
+    if (holds.size() > 1) {
+      caller.beforeWrite();
+    }
+    if (!replaceRequest(expected, closed)) {
+      return false;
+    }
+    caller.wrote(true);
+    undoesItself = true;
+    if (inTime.getAsBoolean() && (holds.isEmpty() || deleteHolds(holds) == holds.size())) {
+      return true;
+    }
+    if (holds.size() > 1) {
+      caller.undo();
+    } else {
+      replaceRequest(closed, expected);
+    }
+    caller.wrote(false);
+    undoesItself = false;
+    return false;
+  }
+
+  @Override
+  public void commit() {
+    caller.keep();
+  }
+
+  @Override
+  public void close() {
+    caller.close();
+  }
+}
