@@ -8,15 +8,20 @@ import dev.headroom.internal.Backoff;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.jdbi.internal.migration.Migration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import org.jdbi.v3.core.JdbiException;
 
 /** Checks the schema's version at start-up, and installs the schema if asked. */
 public final class Schema {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
+  private static final String SET_ASIDE = "V1_1__headroom.sql";
+  private static final String CREATE = "V2__headroom.sql";
   private static final int MAX_TRIES = 10;
 
   /** Embedded H2 does not take concurrent DDL well, and its nodes share one JVM. */
@@ -31,35 +36,47 @@ public final class Schema {
     this.dialect = dialect;
   }
 
-  public void verify() {
-    int found = installedVersion();
-    if (found < VERSION) {
-      throw new SchemaException(
-          "Headroom's tables are missing. Call installSchema() on the builder (in Spring Boot, set"
-              + " headroom.install-schema=always), or run classpath:"
-              + file()
-              + " with your migration tool",
-          null);
-    }
+  /** Returns once the data is whole in the present format, which may take copying it. */
+  public void verify() throws SQLException {
+    List<Integer> versions = versions();
+    int found = newest(versions);
     if (found > VERSION) {
-      throw new SchemaException(
-          "The database has Headroom schema %s, and this library knows only %s. Upgrade the library"
-              .formatted(found, VERSION),
-          null);
+      throw new SchemaException("The database has Headroom schema %s, and this library knows only %s. Upgrade the library".formatted(found, VERSION), null);
+    }
+    if (dialect.isRouted() && versions.contains(1)) {
+      throw new SchemaException("A shard has data of Headroom 0.1.0. Stop the 0.1.0 nodes, start Headroom with installSchema() once on each shard directly, and then restart ShardingSphere", null);
+    }
+    if (found < VERSION) {
+      String problem = found == 0 ? "Headroom's tables are missing. Call" : "The database has the schema of Headroom 0.1.0. Stop the 0.1.0 nodes. Then call";
+      String files = found == 0 ? file(CREATE) : file(SET_ASIDE) + " and then " + CREATE;
+      throw new SchemaException(problem + " installSchema() on the builder (in Spring Boot, set headroom.install-schema=always), or run classpath:" + files + " with your migration tool", null);
+    }
+    if (versions.contains(1)) {
+      new Migration(db.handle().getConnection(), dialect::viewText).run();
     }
   }
 
   /** Every statement can be run again, so a node that collides with another simply does that. */
   public void install() {
+    if (dialect.isRouted()) {
+      return; // Each shard gets its schema directly.
+    }
     synchronized (INSTALLING) {
-      for (int tries = 1; installedVersion() < VERSION; tries++) {
-        try {
-          db.handle().createScript(script()).execute();
+      for (int tries = 1; ; tries++) {
+        int found = newest(versions());
+        if (found >= VERSION) {
           return;
+        }
+        String next = found == 1 && !isSetAside() ? SET_ASIDE : CREATE;
+        try {
+          db.handle().createScript(script(next)).executeAsSeparateStatements();
+          if (next.equals(CREATE)) {
+            return;
+          }
         } catch (JdbiException e) {
-          if (tries == MAX_TRIES) {
+          if (tries >= MAX_TRIES) {
             Throwable cause = Errors.translate(e, dialect);
-            throw new SchemaException("Could not run " + file() + ": " + cause.getMessage(), cause);
+            throw new SchemaException("Could not run " + file(next) + ": " + cause.getMessage(), cause);
           }
           Backoff.pause(tries, Duration.ofSeconds(1));
         }
@@ -67,25 +84,37 @@ public final class Schema {
     }
   }
 
-  private int installedVersion() {
+  /** That row is the last thing that the file writes. */
+  private boolean isSetAside() {
+    return !numbers("id FROM headroom_v1_progress").isEmpty();
+  }
+
+  /** Version 1 stays beside version 2 until its rows have been copied. */
+  private List<Integer> versions() {
+    return numbers("version FROM headroom_schema");
+  }
+
+  private static int newest(List<Integer> versions) {
+    return versions.stream().reduce(0, Math::max);
+  }
+
+  private List<Integer> numbers(String query) {
     try {
-      return Sql.of(dialect.select() + "MAX(version) FROM headroom_schema")
-          .query(db, (row, context) -> row.getInt(1))
-          .get(0);
+      return Sql.of(dialect.select() + query).query(db, (row, context) -> row.getInt(1));
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(dialect::isMissingTable).isPresent()) {
-        return 0;
+        return List.of();
       }
       throw e;
     }
   }
 
-  private String file() {
-    return "dev/headroom/jdbi/schema/" + dialect.schemaFolder() + "/V1__headroom.sql";
+  private String file(String name) {
+    return "dev/headroom/jdbi/schema/" + dialect.schemaFolder() + "/" + name;
   }
 
-  private String script() {
-    try (InputStream in = requireNonNull(Schema.class.getResourceAsStream("/" + file()))) {
+  private String script(String name) {
+    try (InputStream in = requireNonNull(Schema.class.getResourceAsStream("/" + file(name)))) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
