@@ -1,5 +1,8 @@
 package dev.headroom;
 
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -11,8 +14,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private final List<HeadroomListener> listeners = new ArrayList<>();
   private @Nullable Clock clock;
-  private BooleanSupplier callersTransaction = () -> false;
+ private @Nullable Executor executor;
+ private BooleanSupplier callersTransaction = () -> false;
   private Duration timeout = Duration.ofSeconds(10);
   private int queueCapacity = 20_000;
   private int maxBatchSize = 2_048;
@@ -38,10 +40,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   /** Returns {@code this}. */
   protected abstract B self();
 
-  /**
-   * The clock for windows and for holds' deadlines. Default: the database's, if there is one, else
-   * the system's.
-   */
+  /** The clock for windows and for holds' deadlines. Default: the database's time. */
   @CanIgnoreReturnValue
   public B clock(Clock clock) {
     this.clock = requireNonNull(clock, "clock");
@@ -62,7 +61,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return timeout;
   }
 
-  /** How many calls may wait for an answer before more are refused. Default: 20,000. */
+  /** How many calls may wait for an answer before more are refused. A quarter as many again are kept for counters and tenants that did not fill the queue. Default: 20,000. */
   @CanIgnoreReturnValue
   public B queueCapacity(int calls) {
     this.queueCapacity = within("queueCapacity", calls, 10_000_000);
@@ -77,8 +76,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * The most batches that run at once, each on a connection: 1 to 256. One tenant seldom needs more
-   * than two. Default: 20.
+   * The most batches that run at once, each on a connection: 1 to 256. One server seldom needs more than two. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {
@@ -101,7 +99,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
-  /** The most holds in one sweep: 1 to 10,000. Default: 500. */
+  /** The most lines of holds in one sweep: 1 to 10,000. Default: 500. */
   @CanIgnoreReturnValue
   public B sweepChunk(int holds) {
     this.sweepChunk = within("sweepChunk", holds, 10_000);
@@ -121,9 +119,18 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * Tells whether the calling thread is inside a framework's transaction. A limit function for a
-   * call on its own then runs on another thread, where it cannot see uncommitted rows. Default:
-   * never.
+   * Where futures complete, and where limit functions run when not on the calling thread. No commit
+   * ever waits for it. Default: threads of Headroom's own, which grow in number while they block.
+   */
+  @CanIgnoreReturnValue
+  public B executor(Executor executor) {
+    this.executor = requireNonNull(executor, "executor");
+    return self();
+  }
+
+  /**
+   * For frameworks: tells whether the calling thread is in a transaction. A limit function then
+   * runs on another thread for a call on its own, where it cannot see what may be rolled back.
    */
   @CanIgnoreReturnValue
   public B callersTransaction(BooleanSupplier isOpen) {
@@ -144,11 +151,6 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /** Starts the engine on the store. Closing the result closes the store. */
-  protected final StoreHeadroom start(CounterStore store) {
-    return start(store, Clock::systemUTC);
-  }
-
-  /** As {@link #start(CounterStore)}, for a store that has a time of its own. */
   protected final StoreHeadroom start(CounterStore store, Supplier<Clock> clockIfNoneIsGiven) {
     return new StoreHeadroom(
         store,
@@ -162,8 +164,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
             sweepInterval,
             sweepChunk,
             retention,
-            callersTransaction,
-            listeners()));
+executor, callersTransaction, listeners()));
   }
 
   private static int within(String field, int value, int max) {

@@ -18,7 +18,7 @@ public interface HeadroomListener {
     CONNECTION,
     /** The commit got no answer. */
     UNKNOWN_COMMIT,
-    /** Expired holds had to be given back first. */
+    /** Many expired holds had to be given back first, or one was confirmed or expired meanwhile. */
     EXPIRED_HOLDS,
     /** One request failed or ran out of time, so the rest of its batch ran without it. */
     SPLIT
@@ -27,20 +27,20 @@ public interface HeadroomListener {
   /** Called once. The supplier gives the number of calls that are accepted and not answered. */
   default void onStart(IntSupplier queueDepth, boolean sweeperRuns) {}
 
-  /** A call got its verdict. A joined call that was applied is told after its commit. */
+  /** A call got its verdict. */
   default void onOutcome(Operation operation, Outcome outcome, long nanos) {}
 
+  /** A call with valid input ended in an exception. */
+  default void onFailure(Operation operation, Throwable failure, long nanos) {}
+
   /**
-   * In place of {@link #onOutcome}: a joined call was applied, and its transaction rolled back, or
-   * is one whose end Headroom cannot see.
+   * In place of {@link #onOutcome}: a joined call was applied, and its transaction rolled back or
+   * ends where Headroom cannot see it.
    */
   default void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {}
 
   /** A limit function threw or hung at a refresh, so the last known amount stays in force. */
   default void onLimitFailure(Throwable failure) {}
-
-  /** A call with valid input ended in an exception. */
-  default void onFailure(Operation operation, Throwable failure, long nanos) {}
 
   /** A transaction was begun or joined for this many requests. */
   default void onAttempt(int batchSize) {}

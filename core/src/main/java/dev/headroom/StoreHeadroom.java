@@ -1,12 +1,13 @@
 package dev.headroom;
 
+import java.time.Clock;
+import dev.headroom.spi.TransactionEnd;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.engine.Engine;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.ForwardingHeadroom;
-import dev.headroom.spi.TransactionEnd;
 
 /** The engine on a {@link CounterStore}. It owns threads, so close it. */
 public final class StoreHeadroom extends ForwardingHeadroom implements AutoCloseable {
@@ -31,13 +32,12 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
    *     {@code commit} keeps the work without committing it
    */
   public Headroom joinedTo(CounterStore callersTransaction) {
-    return joinedTo(callersTransaction, committed -> committed.accept(false));
+    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), null);
   }
 
-  /** As {@link #joinedTo(CounterStore)}, and tells the listeners what was committed. */
+  /** As {@link #joinedTo(CounterStore)}, for a transaction whose end the listeners can wait for. */
   public Headroom joinedTo(CounterStore callersTransaction, TransactionEnd end) {
-    return engine.joinedTo(
-        requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
+    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
   }
 
   @Override
@@ -65,7 +65,7 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
     }
 
     public StoreHeadroom build() {
-      return start(store);
+      return start(store, Clock::systemUTC);
     }
   }
 }

@@ -47,6 +47,11 @@ public final class GuardedListener implements HeadroomListener {
   }
 
   @Override
+  public void onFailure(Operation operation, Throwable failure, long nanos) {
+    tell(l -> l.onFailure(operation, failure, nanos));
+  }
+
+  @Override
   public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
     tell(l -> l.onUncommitted(operation, outcome, nanos));
   }
@@ -54,11 +59,6 @@ public final class GuardedListener implements HeadroomListener {
   @Override
   public void onLimitFailure(Throwable failure) {
     tell(l -> l.onLimitFailure(failure));
-  }
-
-  @Override
-  public void onFailure(Operation operation, Throwable failure, long nanos) {
-    tell(l -> l.onFailure(operation, failure, nanos));
   }
 
   @Override

@@ -1,13 +1,9 @@
 package dev.headroom.spi;
 
 import java.util.function.Consumer;
-
-/** Says how a caller's transaction ends. */
+/** Sees how a caller's transaction ends. */
 @FunctionalInterface
 public interface TransactionEnd {
-  /**
-   * Calls back once: with true when what has been written so far is committed, and with false when
-   * it is rolled back or its fate cannot be seen.
-   */
+  /** Arranges to tell, once that is known, whether what the transaction has written so far is committed. */
   void tell(Consumer<Boolean> committed);
 }
