@@ -9,6 +9,10 @@ module dev.headroom {
 
   exports dev.headroom;
   exports dev.headroom.spi;
+  exports dev.headroom.internal.format to
+      dev.headroom.jdbi;
+  exports dev.headroom.internal.model to
+      dev.headroom.jdbi;
   exports dev.headroom.internal to
       dev.headroom.jdbi;
 }

@@ -12,3 +12,29 @@ databaseChangeLog:
         - sqlFile:
             dbms: h2
             path: dev/headroom/jdbi/schema/h2/V1__headroom.sql
+  - changeSet:
+      id: headroom-1_1
+      author: headroom
+      changes:
+        - sqlFile:
+            dbms: mysql, mariadb
+            path: dev/headroom/jdbi/schema/mysql/V1_1__headroom.sql
+        - sqlFile:
+            dbms: postgresql
+            path: dev/headroom/jdbi/schema/postgresql/V1_1__headroom.sql
+        - sqlFile:
+            dbms: h2
+            path: dev/headroom/jdbi/schema/h2/V1_1__headroom.sql
+  - changeSet:
+      id: headroom-2
+      author: headroom
+      changes:
+        - sqlFile:
+            dbms: mysql, mariadb
+            path: dev/headroom/jdbi/schema/mysql/V2__headroom.sql
+        - sqlFile:
+            dbms: postgresql
+            path: dev/headroom/jdbi/schema/postgresql/V2__headroom.sql
+        - sqlFile:
+            dbms: h2
+            path: dev/headroom/jdbi/schema/h2/V2__headroom.sql

@@ -13,22 +13,52 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies counters. A pinned limit is GIVEN until {@link LedgerCopy} has seen its history. */
 record CounterCopy(Statements sql, Function<String, Object> viewText) implements TableCopy {
-  private record Old(Place place, BigDecimal limit, BigDecimal used, long version, long revision, boolean pinned, long resetsAt, long nextDue) {}
+  private record Old(
+      Place place,
+      BigDecimal limit,
+      BigDecimal used,
+      long version,
+      long revision,
+      boolean pinned,
+      long resetsAt,
+      long nextDue) {}
 
   @Override
-  public String oldTable() { return "headroom_v1_counter"; }
+  public String oldTable() {
+    return "headroom_v1_counter";
+  }
 
   @Override
   public @Nullable Place copyAfter(Place place) throws SQLException {
-    List<Old> chunk = sql.query(
-        "SELECT counter_key, limit_amount, used_amount, version, revision, pinned, resets_at, COALESCE((SELECT MIN(h.expires_at) FROM headroom_v1_hold h WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key), " + Micros.NEVER + ") FROM headroom_v1_counter c WHERE tenant = ? AND counter_key > ? ORDER BY tenant, counter_key LIMIT " + MAX_ROWS,
-        row -> new Old(Place.at(place.tenant(), row.getBytes(1)), row.getBigDecimal(2), row.getBigDecimal(3), row.getLong(4), row.getLong(5), row.getBoolean(6), row.getLong(7), row.getLong(8)),
-        place.tenant(), place.key());
+    List<Old> chunk =
+        sql.query(
+            "SELECT counter_key, limit_amount, used_amount, version, revision, pinned, resets_at, COALESCE((SELECT MIN(h.expires_at) FROM headroom_v1_hold h WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key), "
+                + Micros.NEVER
+                + ") FROM headroom_v1_counter c WHERE tenant = ? AND counter_key > ? ORDER BY tenant, counter_key LIMIT "
+                + MAX_ROWS,
+            row ->
+                new Old(
+                    Place.at(place.tenant(), row.getBytes(1)),
+                    row.getBigDecimal(2),
+                    row.getBigDecimal(3),
+                    row.getLong(4),
+                    row.getLong(5),
+                    row.getBoolean(6),
+                    row.getLong(7),
+                    row.getLong(8)),
+            place.tenant(),
+            place.key());
     List<List<?>> rows = new ArrayList<>();
     for (Old old : chunk) {
-      try { rows.add(converted(old)); } catch (RuntimeException e) { reportDamage(old.place, e); }
+      try {
+        rows.add(converted(old));
+      } catch (RuntimeException e) {
+        reportDamage(old.place, e);
+      }
     }
-    sql.insert("headroom_counter (tenant, counter_key, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at, zone, kind, counter_name, item_key)", rows);
+    sql.insert(
+        "headroom_counter (tenant, counter_key, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at, zone, kind, counter_name, item_key)",
+        rows);
     return chunk.isEmpty() ? null : chunk.get(chunk.size() - 1).place;
   }
 
@@ -36,7 +66,25 @@ record CounterCopy(Statements sql, Function<String, Object> viewText) implements
     OldKey key = OldKey.of(old.place.key());
     CounterId id = key.id(old.place.tenant(), old.resetsAt);
     boolean blank = id.isStock() && old.limit.signum() == 0 && old.used.signum() == 0;
-    CounterRow.Source source = id.isStock() ? CounterRow.Source.RECEIVED : old.pinned ? CounterRow.Source.GIVEN : CounterRow.Source.CONSTANT;
-    return Arrays.<@Nullable Object>asList(id.tenant(), id.bytes(), old.limit, old.used, old.version, blank ? 0L : old.revision, source.name(), 0L, old.nextDue, key.startsAt(old.resetsAt), old.resetsAt, id.zone(), id.kind(), viewText.apply(key.name()), viewText.apply(key.key()));
+    CounterRow.Source source =
+        id.isStock()
+            ? CounterRow.Source.RECEIVED
+            : old.pinned ? CounterRow.Source.GIVEN : CounterRow.Source.CONSTANT;
+    return Arrays.<@Nullable Object>asList(
+        id.tenant(),
+        id.bytes(),
+        old.limit,
+        old.used,
+        old.version,
+        blank ? 0L : old.revision,
+        source.name(),
+        0L,
+        old.nextDue,
+        key.startsAt(old.resetsAt),
+        old.resetsAt,
+        id.zone(),
+        id.kind(),
+        viewText.apply(key.name()),
+        viewText.apply(key.key()));
   }
 }

@@ -13,22 +13,44 @@ record HoldCopy(Statements sql) implements TableCopy {
   private record Old(Place place, BigDecimal amount) {}
 
   @Override
-  public String oldTable() { return "headroom_v1_hold"; }
+  public String oldTable() {
+    return "headroom_v1_hold";
+  }
 
   @Override
   public @Nullable Place copyAfter(Place place) throws SQLException {
-    List<Old> chunk = sql.query(
-        "SELECT counter_key, expires_at, request_id, amount FROM headroom_v1_hold WHERE tenant = ? AND counter_key >= ? AND (counter_key > ? OR expires_at > ? OR (expires_at = ? AND request_id > ?)) ORDER BY tenant, counter_key, expires_at, request_id LIMIT " + MAX_ROWS,
-        row -> new Old(new Place(place.tenant(), row.getBytes(1), row.getLong(2), row.getBytes(3)), row.getBigDecimal(4)),
-        place.tenant(), place.key(), place.key(), place.expiresAt(), place.expiresAt(), place.request());
+    List<Old> chunk =
+        sql.query(
+            "SELECT counter_key, expires_at, request_id, amount FROM headroom_v1_hold WHERE tenant = ? AND counter_key >= ? AND (counter_key > ? OR expires_at > ? OR (expires_at = ? AND request_id > ?)) ORDER BY tenant, counter_key, expires_at, request_id LIMIT "
+                + MAX_ROWS,
+            row ->
+                new Old(
+                    new Place(place.tenant(), row.getBytes(1), row.getLong(2), row.getBytes(3)),
+                    row.getBigDecimal(4)),
+            place.tenant(),
+            place.key(),
+            place.key(),
+            place.expiresAt(),
+            place.expiresAt(),
+            place.request());
     List<List<?>> rows = new ArrayList<>();
     for (Old old : chunk) {
       try {
         CounterId id = OldKey.of(old.place.key()).id(place.tenant(), Micros.NEVER);
-        rows.add(List.of(id.tenant(), id.bytes(), old.place.expiresAt(), old.place.request(), old.amount, false));
-      } catch (RuntimeException e) { reportDamage(old.place, e); }
+        rows.add(
+            List.of(
+                id.tenant(),
+                id.bytes(),
+                old.place.expiresAt(),
+                old.place.request(),
+                old.amount,
+                false));
+      } catch (RuntimeException e) {
+        reportDamage(old.place, e);
+      }
     }
-    sql.insert("headroom_hold (tenant, counter_key, expires_at, request_id, amount, first_line)", rows);
+    sql.insert(
+        "headroom_hold (tenant, counter_key, expires_at, request_id, amount, first_line)", rows);
     return chunk.isEmpty() ? null : chunk.get(chunk.size() - 1).place;
   }
 }

@@ -35,32 +35,52 @@ record LedgerCopy(Statements sql) implements TableCopy {
   private record Old(Place place, long writtenAt, byte[] body) {}
 
   @Override
-  public String oldTable() { return "headroom_v1_ledger"; }
+  public String oldTable() {
+    return "headroom_v1_ledger";
+  }
 
   @Override
   public @Nullable Place copyAfter(Place place) throws SQLException {
     Place last = endOfChunk(place);
-    if (last == null) { return null; }
-    List<Old> chunk = sql.query("SELECT ledger_key, written_at, body FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? AND ledger_key <= ?",
-        row -> new Old(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2), row.getBytes(3)), place.tenant(), place.key(), last.key());
+    if (last == null) {
+      return null;
+    }
+    List<Old> chunk =
+        sql.query(
+            "SELECT ledger_key, written_at, body FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? AND ledger_key <= ?",
+            row ->
+                new Old(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2), row.getBytes(3)),
+            place.tenant(),
+            place.key(),
+            last.key());
     List<List<?>> rows = new ArrayList<>();
     Map<CounterId, Long> windowEnds = new HashMap<>();
     for (Old old : chunk) {
       try {
         rows.add(OldKey.begins(old.place.key()) ? page(old) : request(old, windowEnds));
-      } catch (RuntimeException e) { reportDamage(old.place, e); }
+      } catch (RuntimeException e) {
+        reportDamage(old.place, e);
+      }
     }
-    sql.insert("headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)", rows);
+    sql.insert(
+        "headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)", rows);
     return last;
   }
 
   private @Nullable Place endOfChunk(Place place) throws SQLException {
     Place last = null;
     long bytes = 0;
-    for (Size size : sql.query("SELECT ledger_key, OCTET_LENGTH(body) FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? ORDER BY tenant, ledger_key LIMIT " + MAX_ROWS,
-        row -> new Size(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2)), place.tenant(), place.key())) {
+    for (Size size :
+        sql.query(
+            "SELECT ledger_key, OCTET_LENGTH(body) FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? ORDER BY tenant, ledger_key LIMIT "
+                + MAX_ROWS,
+            row -> new Size(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2)),
+            place.tenant(),
+            place.key())) {
       bytes += size.bytes;
-      if (last != null && bytes > MAX_BYTES) { break; }
+      if (last != null && bytes > MAX_BYTES) {
+        break;
+      }
       last = size.place;
     }
     return last;
@@ -75,10 +95,17 @@ record LedgerCopy(Statements sql) implements TableCopy {
       body = RequestFormat.encode(id, request).body();
       for (HoldRow hold : request.holdRows(id)) {
         if (hold.first()) {
-          sql.update("UPDATE headroom_hold SET first_line = TRUE WHERE tenant = ? AND counter_key = ? AND expires_at = ? AND request_id = ?", tenant, hold.counter().bytes(), hold.expiresAt(), id.bytes());
+          sql.update(
+              "UPDATE headroom_hold SET first_line = TRUE WHERE tenant = ? AND counter_key = ? AND expires_at = ? AND request_id = ?",
+              tenant,
+              hold.counter().bytes(),
+              hold.expiresAt(),
+              id.bytes());
         }
       }
-    } catch (RuntimeException e) { reportDamage(old.place, e); }
+    } catch (RuntimeException e) {
+      reportDamage(old.place, e);
+    }
     return List.of(tenant, "R", old.place.key(), 0L, 0L, old.writtenAt, body);
   }
 
@@ -87,25 +114,43 @@ record LedgerCopy(Statements sql) implements TableCopy {
     String tenant = old.place.tenant();
     Function<byte[], CounterId> unplaced = key -> OldKey.of(key).id(tenant, Micros.NEVER);
     Map<CounterId, byte[]> windows = new HashMap<>();
-    Request request = new OldBody(old.body, key -> {
-      CounterId id = unplaced.apply(key);
-      if (id.hasWindows()) { windows.put(id, key); }
-      return id;
-    }).request(old.writtenAt);
-    if (windows.isEmpty()) { return request; }
+    Request request =
+        new OldBody(
+                old.body,
+                key -> {
+                  CounterId id = unplaced.apply(key);
+                  if (id.hasWindows()) {
+                    windows.put(id, key);
+                  }
+                  return id;
+                })
+            .request(old.writtenAt);
+    if (windows.isEmpty()) {
+      return request;
+    }
     Map<CounterId, Long> ends = new HashMap<>();
     Request.Closing closing = request.closing();
-    if (closing != null) { closing.verdict().effects().forEach(effect -> ends.put(effect.counter(), effect.resetsAt())); }
+    if (closing != null) {
+      closing.verdict().effects().forEach(effect -> ends.put(effect.counter(), effect.resetsAt()));
+    }
     request.verdict().effects().forEach(effect -> ends.put(effect.counter(), effect.resetsAt()));
     for (Map.Entry<CounterId, byte[]> window : windows.entrySet()) {
       CounterId id = window.getKey();
       if (!ends.containsKey(id) && !endsInRows.containsKey(id)) {
-        List<Long> found = sql.query("SELECT resets_at FROM headroom_v1_counter WHERE tenant = ? AND counter_key = ?", row -> row.getLong(1), tenant, window.getValue());
+        List<Long> found =
+            sql.query(
+                "SELECT resets_at FROM headroom_v1_counter WHERE tenant = ? AND counter_key = ?",
+                row -> row.getLong(1),
+                tenant,
+                window.getValue());
         endsInRows.put(id, found.isEmpty() ? Micros.NEVER : found.get(0));
       }
       ends.putIfAbsent(id, endsInRows.getOrDefault(id, Micros.NEVER));
     }
-    return new OldBody(old.body, key -> OldKey.of(key).id(tenant, ends.getOrDefault(unplaced.apply(key), Micros.NEVER))).request(old.writtenAt);
+    return new OldBody(
+            old.body,
+            key -> OldKey.of(key).id(tenant, ends.getOrDefault(unplaced.apply(key), Micros.NEVER)))
+        .request(old.writtenAt);
   }
 
   /** A page's key is its counter's, then its position and its attempt. */
@@ -120,10 +165,18 @@ record LedgerCopy(Statements sql) implements TableCopy {
     try {
       Page page = new OldBody(old.body, unused -> counter).page(position, old.writtenAt);
       body = PageFormat.encode(counter, page, attempt).body();
-      mayHaveBeenSet = page.isCarriedForward() || page.entries().stream().anyMatch(entry -> entry.operation() == Operation.SET_LIMIT);
-    } catch (RuntimeException e) { reportDamage(old.place, e); }
+      mayHaveBeenSet =
+          page.isCarriedForward()
+              || page.entries().stream()
+                  .anyMatch(entry -> entry.operation() == Operation.SET_LIMIT);
+    } catch (RuntimeException e) {
+      reportDamage(old.place, e);
+    }
     if (mayHaveBeenSet && !counter.isStock()) {
-      sql.update("UPDATE headroom_counter SET limit_source = 'OVERRIDE' WHERE tenant = ? AND counter_key = ? AND limit_source = 'GIVEN'", counter.tenant(), counter.bytes());
+      sql.update(
+          "UPDATE headroom_counter SET limit_source = 'OVERRIDE' WHERE tenant = ? AND counter_key = ? AND limit_source = 'GIVEN'",
+          counter.tenant(),
+          counter.bytes());
     }
     return List.of(counter.tenant(), "H", counter.bytes(), position, attempt, old.writtenAt, body);
   }

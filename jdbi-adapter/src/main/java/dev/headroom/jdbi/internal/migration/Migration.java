@@ -42,7 +42,9 @@ public final class Migration {
     connection.setAutoCommit(false);
     try {
       boolean more;
-      do { more = commitChunk(); } while (more);
+      do {
+        more = commitChunk();
+      } while (more);
     } finally {
       // Turning autocommit on would commit half a chunk.
       connection.rollback();
@@ -60,7 +62,9 @@ public final class Migration {
         return more;
       } catch (SQLException e) {
         // Another node may have kept the lock for long or, on Galera, won the commit.
-        if (tries == MAX_TRIES || connection.isClosed()) { throw e; }
+        if (tries == MAX_TRIES || connection.isClosed()) {
+          throw e;
+        }
         connection.rollback();
         Backoff.pause(tries, Duration.ofSeconds(1));
       }
@@ -68,17 +72,30 @@ public final class Migration {
   }
 
   private boolean copyChunk() throws SQLException {
-    List<Progress> found = sql.query("SELECT step, tenant, last_key, expires_at, request_id FROM headroom_v1_progress WHERE id = 1 FOR UPDATE",
-        row -> new Progress(row.getInt(1), new Place(row.getString(2), row.getBytes(3), row.getLong(4), row.getBytes(5))));
-    if (found.isEmpty()) { throw new SchemaException("headroom_v1_progress is empty. Run all of V1_1__headroom.sql", null); }
+    List<Progress> found =
+        sql.query(
+            "SELECT step, tenant, last_key, expires_at, request_id FROM headroom_v1_progress WHERE id = 1 FOR UPDATE",
+            row ->
+                new Progress(
+                    row.getInt(1),
+                    new Place(row.getString(2), row.getBytes(3), row.getLong(4), row.getBytes(5))));
+    if (found.isEmpty()) {
+      throw new SchemaException(
+          "headroom_v1_progress is empty. Run all of V1_1__headroom.sql", null);
+    }
     Progress progress = found.get(0);
     if (progress.step == steps.size()) {
       sql.update("DELETE FROM headroom_schema WHERE version = 1");
       return false;
     }
     Progress next = advance(progress);
-    sql.update("UPDATE headroom_v1_progress SET step = ?, tenant = ?, last_key = ?, expires_at = ?, request_id = ? WHERE id = 1",
-        next.step, next.place.tenant(), next.place.key(), next.place.expiresAt(), next.place.request());
+    sql.update(
+        "UPDATE headroom_v1_progress SET step = ?, tenant = ?, last_key = ?, expires_at = ?, request_id = ? WHERE id = 1",
+        next.step,
+        next.place.tenant(),
+        next.place.key(),
+        next.place.expiresAt(),
+        next.place.request());
     return true;
   }
 
@@ -86,11 +103,24 @@ public final class Migration {
     TableCopy table = steps.get(progress.step);
     if (System.nanoTime() - loggedAt > LOG_INTERVAL.toNanos()) {
       loggedAt = System.nanoTime();
-      log.info("Copying {} (table {} of {}), at {}", table.oldTable(), progress.step + 1, steps.size(), progress.place);
+      log.info(
+          "Copying {} (table {} of {}), at {}",
+          table.oldTable(),
+          progress.step + 1,
+          steps.size(),
+          progress.place);
     }
     Place last = table.copyAfter(progress.place);
-    if (last != null) { return new Progress(progress.step, last); }
-    List<String> tenants = sql.query("SELECT tenant FROM " + table.oldTable() + " WHERE tenant > ? ORDER BY tenant LIMIT 1", row -> row.getString(1), progress.place.tenant());
-    return tenants.isEmpty() ? new Progress(progress.step + 1, Place.startOf("")) : new Progress(progress.step, Place.startOf(tenants.get(0)));
+    if (last != null) {
+      return new Progress(progress.step, last);
+    }
+    List<String> tenants =
+        sql.query(
+            "SELECT tenant FROM " + table.oldTable() + " WHERE tenant > ? ORDER BY tenant LIMIT 1",
+            row -> row.getString(1),
+            progress.place.tenant());
+    return tenants.isEmpty()
+        ? new Progress(progress.step + 1, Place.startOf(""))
+        : new Progress(progress.step, Place.startOf(tenants.get(0)));
   }
 }

@@ -17,9 +17,44 @@ import java.util.function.Function;
 /** Reads one format 1 body into the present model. */
 final class OldBody {
   // A constant was stored as its place in these lists.
-  private static final List<Operation> OPERATIONS = List.of(Operation.DEDUCT, Operation.RESTOCK, Operation.SET_LIMIT, Operation.RECOUNT, Operation.RESERVE, Operation.ADJUST, Operation.EXTEND, Operation.CONFIRM, Operation.CONFIRM_OR_RETAKE, Operation.SETTLE, Operation.RELEASE, Operation.REFUND, Operation.CANCEL, Operation.EXPIRE);
-  private static final List<RequestState> STATES = List.of(RequestState.APPLIED, RequestState.HELD, RequestState.CONFIRMED, RequestState.REJECTED, RequestState.RELEASED, RequestState.EXPIRED, RequestState.CANCELLED);
-  private static final List<Reason> REASONS = List.of(Reason.INSUFFICIENT, Reason.EXPIRED, Reason.RELEASED, Reason.CANCELLED, Reason.ALREADY_CONFIRMED, Reason.NOT_CONFIRMED, Reason.EXCEEDS_ORIGINAL, Reason.UNKNOWN_REQUEST, Reason.ORIGINAL_REJECTED, Reason.NOT_REVERSIBLE, Reason.STALE_LEVEL);
+  private static final List<Operation> OPERATIONS =
+      List.of(
+          Operation.DEDUCT,
+          Operation.RESTOCK,
+          Operation.SET_LIMIT,
+          Operation.RECOUNT,
+          Operation.RESERVE,
+          Operation.ADJUST,
+          Operation.EXTEND,
+          Operation.CONFIRM,
+          Operation.CONFIRM_OR_RETAKE,
+          Operation.SETTLE,
+          Operation.RELEASE,
+          Operation.REFUND,
+          Operation.CANCEL,
+          Operation.EXPIRE);
+  private static final List<RequestState> STATES =
+      List.of(
+          RequestState.APPLIED,
+          RequestState.HELD,
+          RequestState.CONFIRMED,
+          RequestState.REJECTED,
+          RequestState.RELEASED,
+          RequestState.EXPIRED,
+          RequestState.CANCELLED);
+  private static final List<Reason> REASONS =
+      List.of(
+          Reason.INSUFFICIENT,
+          Reason.EXPIRED,
+          Reason.RELEASED,
+          Reason.CANCELLED,
+          Reason.ALREADY_CONFIRMED,
+          Reason.NOT_CONFIRMED,
+          Reason.EXCEEDS_ORIGINAL,
+          Reason.UNKNOWN_REQUEST,
+          Reason.ORIGINAL_REJECTED,
+          Reason.NOT_REVERSIBLE,
+          Reason.STALE_LEVEL);
   private static final int HAS_ORIGINAL = 1;
   private static final int HAS_CLOSING = 2;
   private static final int CHARGES_AS_ASKED = 4;
@@ -56,11 +91,18 @@ final class OldBody {
     List<Charge> asked = charges();
     Verdict verdict = verdict(early);
     List<Charge> charges = (flags & CHARGES_AS_ASKED) == 0 ? charges() : asked;
-    Request.Closing closing = (flags & HAS_CLOSING) == 0 ? null : new Request.Closing(operation(), charges(), in.octet() == 1, verdict(early));
-    return new Request(operation, original, asked, verdict, state, charges, deadline, closing, createdAt, updatedAt);
+    Request.Closing closing =
+        (flags & HAS_CLOSING) == 0
+            ? null
+            : new Request.Closing(operation(), charges(), in.octet() == 1, verdict(early));
+    return new Request(
+        operation, original, asked, verdict, state, charges, deadline, closing, createdAt,
+        updatedAt);
   }
 
-  private Operation operation() { return OPERATIONS.get(in.octet()); }
+  private Operation operation() {
+    return OPERATIONS.get(in.octet());
+  }
 
   private List<Charge> charges() {
     List<Charge> charges = in.list(() -> new Charge(counter(), in.amount()));
@@ -70,15 +112,22 @@ final class OldBody {
 
   private Verdict verdict(boolean early) {
     int code = in.octet();
-    List<Verdict.Effect> effects = in.list(() -> new Verdict.Effect(counter(), in.amount(), in.amount(), in.amount(), in.amount(), in.time()));
+    List<Verdict.Effect> effects =
+        in.list(
+            () ->
+                new Verdict.Effect(
+                    counter(), in.amount(), in.amount(), in.amount(), in.amount(), in.time()));
     effects.sort(Comparator.comparing(Verdict.Effect::counter));
-    return new Verdict(code == 0 ? null : REASONS.get(code - 1), effects, in.time(), early, in.number());
+    return new Verdict(
+        code == 0 ? null : REASONS.get(code - 1), effects, in.time(), early, in.number());
   }
 
   /** A key is spelled once and then numbered. */
   private CounterId counter() {
     int number = (int) in.number();
-    if (number == numbered.size()) { numbered.add(ids.apply(in.chunk())); }
+    if (number == numbered.size()) {
+      numbered.add(ids.apply(in.chunk()));
+    }
     return numbered.get(number);
   }
 }

@@ -17,10 +17,14 @@ final class OldBytes {
 
   OldBytes(byte[] body) {
     bytes = ByteBuffer.wrap(body);
-    if (octet() != 1) { throw new IllegalStateException("The body is not in format 1"); }
+    if (octet() != 1) {
+      throw new IllegalStateException("The body is not in format 1");
+    }
   }
 
-  int octet() { return Byte.toUnsignedInt(bytes.get()); }
+  int octet() {
+    return Byte.toUnsignedInt(bytes.get());
+  }
 
   long number() {
     long value = 0;
@@ -41,10 +45,14 @@ final class OldBytes {
 
   BigDecimal amount() {
     int tag = octet();
-    return tag < BIG ? BigDecimal.valueOf(number(), tag) : new BigDecimal(new BigInteger(chunk()), tag - BIG);
+    return tag < BIG
+        ? BigDecimal.valueOf(number(), tag)
+        : new BigDecimal(new BigInteger(chunk()), tag - BIG);
   }
 
-  String text() { return new String(chunk(), UTF_8); }
+  String text() {
+    return new String(chunk(), UTF_8);
+  }
 
   byte[] chunk() {
     byte[] chunk = new byte[size()];
@@ -54,14 +62,18 @@ final class OldBytes {
 
   <T> List<T> list(Supplier<T> element) {
     List<T> list = new ArrayList<>();
-    for (int left = size(); left > 0; left--) { list.add(element.get()); }
+    for (int left = size(); left > 0; left--) {
+      list.add(element.get());
+    }
     return list;
   }
 
   /** A damaged size must not exhaust the heap. */
   private int size() {
     long size = number();
-    if (size < 0 || size > bytes.remaining()) { throw new IllegalStateException("A size exceeds the body"); }
+    if (size < 0 || size > bytes.remaining()) {
+      throw new IllegalStateException("A size exceeds the body");
+    }
     return (int) size;
   }
 }

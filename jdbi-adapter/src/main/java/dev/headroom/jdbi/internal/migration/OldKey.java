@@ -23,8 +23,16 @@ record OldKey(int kind, String name, String key, long window) {
   /** Also for a line that refers to an earlier request, and so names only a series. */
   private static final long NO_WINDOW = Long.MIN_VALUE;
 
-  private static final List<String> KINDS = List.of("stock", "limit", "minute", "hour", "day", "week", "month", "year");
-  private static final List<ChronoUnit> UNITS = List.of(ChronoUnit.MINUTES, ChronoUnit.HOURS, ChronoUnit.DAYS, ChronoUnit.WEEKS, ChronoUnit.MONTHS, ChronoUnit.YEARS);
+  private static final List<String> KINDS =
+      List.of("stock", "limit", "minute", "hour", "day", "week", "month", "year");
+  private static final List<ChronoUnit> UNITS =
+      List.of(
+          ChronoUnit.MINUTES,
+          ChronoUnit.HOURS,
+          ChronoUnit.DAYS,
+          ChronoUnit.WEEKS,
+          ChronoUnit.MONTHS,
+          ChronoUnit.YEARS);
 
   /** No kind byte can begin UTF-8 text, and so no request's id. */
   static boolean begins(byte[] ledgerKey) {
@@ -34,8 +42,15 @@ record OldKey(int kind, String name, String key, long window) {
   static OldKey of(byte[] bytes) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     int kind = Byte.toUnsignedInt(in.get()) - FIRST_KIND;
-    OldKey key = new OldKey(kind, text(in), text(in), kind >= FIRST_WINDOWED && in.hasRemaining() ? in.getLong() : NO_WINDOW);
-    if (kind < 0 || kind >= KINDS.size() || in.hasRemaining()) { throw new IllegalStateException("Not a counter's key"); }
+    OldKey key =
+        new OldKey(
+            kind,
+            text(in),
+            text(in),
+            kind >= FIRST_WINDOWED && in.hasRemaining() ? in.getLong() : NO_WINDOW);
+    if (kind < 0 || kind >= KINDS.size() || in.hasRemaining()) {
+      throw new IllegalStateException("Not a counter's key");
+    }
     return key;
   }
 
@@ -44,35 +59,57 @@ record OldKey(int kind, String name, String key, long window) {
     in.get(text);
     String decoded = new String(text, UTF_8);
     // Two damaged keys must not become one.
-    if (!Arrays.equals(decoded.getBytes(UTF_8), text)) { throw new IllegalStateException("Not UTF-8"); }
+    if (!Arrays.equals(decoded.getBytes(UTF_8), text)) {
+      throw new IllegalStateException("Not UTF-8");
+    }
     return decoded;
   }
 
-  boolean hasWindows() { return window != NO_WINDOW; }
+  boolean hasWindows() {
+    return window != NO_WINDOW;
+  }
 
   CounterId id(String tenant, long resetsAt) {
     String series = KINDS.get(kind) + "/" + escaped(name) + "/" + escaped(key);
-    if (!hasWindows()) { return new CounterId(tenant, series, null); }
-    String label = unit().isDateBased() ? LocalDate.ofEpochDay(window).toString() : Instant.ofEpochSecond(window).toString();
+    if (!hasWindows()) {
+      return new CounterId(tenant, series, null);
+    }
+    String label =
+        unit().isDateBased()
+            ? LocalDate.ofEpochDay(window).toString()
+            : Instant.ofEpochSecond(window).toString();
     return new CounterId(tenant, series + "/" + label, offset(resetsAt).getId());
   }
 
   long startsAt(long resetsAt) {
-    if (!hasWindows()) { return Micros.NEVER; }
-    return Micros.of(unit().isDateBased() ? LocalDate.ofEpochDay(window).atStartOfDay().toInstant(offset(resetsAt)) : Instant.ofEpochSecond(window));
+    if (!hasWindows()) {
+      return Micros.NEVER;
+    }
+    return Micros.of(
+        unit().isDateBased()
+            ? LocalDate.ofEpochDay(window).atStartOfDay().toInstant(offset(resetsAt))
+            : Instant.ofEpochSecond(window));
   }
 
   /** Format 1 kept no zone. Where the window's end implies none, UTC stands in. */
   private ZoneOffset offset(long resetsAt) {
     if (!unit().isDateBased()) {
-      return ZoneOffset.ofTotalSeconds((int) Math.floorMod(-window, unit().getDuration().toSeconds()));
+      return ZoneOffset.ofTotalSeconds(
+          (int) Math.floorMod(-window, unit().getDuration().toSeconds()));
     }
-    long localEnd = LocalDate.ofEpochDay(window).plus(1, unit()).atStartOfDay().toEpochSecond(ZoneOffset.UTC);
+    long localEnd =
+        LocalDate.ofEpochDay(window).plus(1, unit()).atStartOfDay().toEpochSecond(ZoneOffset.UTC);
     long seconds = localEnd - Math.floorDiv(resetsAt, 1_000_000);
-    return Math.abs(seconds) <= ZoneOffset.MAX.getTotalSeconds() ? ZoneOffset.ofTotalSeconds((int) seconds) : ZoneOffset.UTC;
+    return Math.abs(seconds) <= ZoneOffset.MAX.getTotalSeconds()
+        ? ZoneOffset.ofTotalSeconds((int) seconds)
+        : ZoneOffset.UTC;
   }
 
-  private ChronoUnit unit() { return UNITS.get(kind - FIRST_WINDOWED); }
+  private ChronoUnit unit() {
+    return UNITS.get(kind - FIRST_WINDOWED);
+  }
 
-  private static String escaped(String text) { return text.replace("%", "%25").replace("/", "%2F"); }
+  private static String escaped(String text) {
+    return text.replace("%", "%25").replace("/", "%2F");
+  }
 }

@@ -11,14 +11,18 @@ import java.util.List;
 
 /** Runs SQL that every supported database spells alike. */
 record Statements(Connection connection) {
-  interface Mapper<T> { T map(ResultSet row) throws SQLException; }
+  interface Mapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
 
   <T> List<T> query(String sql, Mapper<T> mapper, Object... arguments) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, Arrays.asList(arguments));
       try (ResultSet rows = statement.executeQuery()) {
         List<T> all = new ArrayList<>();
-        while (rows.next()) { all.add(mapper.map(rows)); }
+        while (rows.next()) {
+          all.add(mapper.map(rows));
+        }
         return all;
       }
     }
@@ -32,9 +36,15 @@ record Statements(Connection connection) {
   }
 
   void insert(String tableAndColumns, List<List<?>> rows) throws SQLException {
-    if (rows.isEmpty()) { return; }
+    if (rows.isEmpty()) {
+      return;
+    }
     String one = "(?" + ",?".repeat(rows.get(0).size() - 1) + ")";
-    String sql = "INSERT INTO " + tableAndColumns + " VALUES " + String.join(",", Collections.nCopies(rows.size(), one));
+    String sql =
+        "INSERT INTO "
+            + tableAndColumns
+            + " VALUES "
+            + String.join(",", Collections.nCopies(rows.size(), one));
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, rows.stream().flatMap(List::stream).toList());
       statement.executeUpdate();
@@ -42,6 +52,8 @@ record Statements(Connection connection) {
   }
 
   private static void bind(PreparedStatement statement, List<?> arguments) throws SQLException {
-    for (int i = 0; i < arguments.size(); i++) { statement.setObject(i + 1, arguments.get(i)); }
+    for (int i = 0; i < arguments.size(); i++) {
+      statement.setObject(i + 1, arguments.get(i));
+    }
   }
 }

@@ -10,10 +10,17 @@ interface TableCopy {
 
   String oldTable();
 
-  /** Copies some of the tenant's rows after the place. Returns the last, or null if there are none. */
+  /**
+   * Copies some of the tenant's rows after the place. Returns the last, or null if there are none.
+   */
   @Nullable Place copyAfter(Place place) throws SQLException;
 
   default void reportDamage(Place place, RuntimeException cause) {
-    LoggerFactory.getLogger(Migration.class).error("A damaged row could not be converted, and remains in {}: {}", oldTable(), place, cause);
+    LoggerFactory.getLogger(Migration.class)
+        .error(
+            "A damaged row could not be converted, and remains in {}: {}",
+            oldTable(),
+            place,
+            cause);
   }
 }

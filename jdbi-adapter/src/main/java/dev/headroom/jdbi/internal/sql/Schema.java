@@ -41,15 +41,28 @@ public final class Schema {
     List<Integer> versions = versions();
     int found = newest(versions);
     if (found > VERSION) {
-      throw new SchemaException("The database has Headroom schema %s, and this library knows only %s. Upgrade the library".formatted(found, VERSION), null);
+      throw new SchemaException(
+          "The database has Headroom schema %s, and this library knows only %s. Upgrade the library"
+              .formatted(found, VERSION),
+          null);
     }
     if (dialect.isRouted() && versions.contains(1)) {
-      throw new SchemaException("A shard has data of Headroom 0.1.0. Stop the 0.1.0 nodes, start Headroom with installSchema() once on each shard directly, and then restart ShardingSphere", null);
+      throw new SchemaException(
+          "A shard has data of Headroom 0.1.0. Stop the 0.1.0 nodes, start Headroom with installSchema() once on each shard directly, and then restart ShardingSphere",
+          null);
     }
     if (found < VERSION) {
-      String problem = found == 0 ? "Headroom's tables are missing. Call" : "The database has the schema of Headroom 0.1.0. Stop the 0.1.0 nodes. Then call";
+      String problem =
+          found == 0
+              ? "Headroom's tables are missing. Call"
+              : "The database has the schema of Headroom 0.1.0. Stop the 0.1.0 nodes. Then call";
       String files = found == 0 ? file(CREATE) : file(SET_ASIDE) + " and then " + CREATE;
-      throw new SchemaException(problem + " installSchema() on the builder (in Spring Boot, set headroom.install-schema=always), or run classpath:" + files + " with your migration tool", null);
+      throw new SchemaException(
+          problem
+              + " installSchema() on the builder (in Spring Boot, set headroom.install-schema=always), or run classpath:"
+              + files
+              + " with your migration tool",
+          null);
     }
     if (versions.contains(1)) {
       new Migration(db.handle().getConnection(), dialect::viewText).run();
@@ -76,7 +89,8 @@ public final class Schema {
         } catch (JdbiException e) {
           if (tries >= MAX_TRIES) {
             Throwable cause = Errors.translate(e, dialect);
-            throw new SchemaException("Could not run " + file(next) + ": " + cause.getMessage(), cause);
+            throw new SchemaException(
+                "Could not run " + file(next) + ": " + cause.getMessage(), cause);
           }
           Backoff.pause(tries, Duration.ofSeconds(1));
         }

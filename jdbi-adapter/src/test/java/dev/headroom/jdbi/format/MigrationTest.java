@@ -1,0 +1,117 @@
+package dev.headroom.jdbi.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.headroom.jdbi.DatabaseKind;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The copy of format 1, seen in the tables. {@link StoredFormatTest} sees it through the API. */
+class MigrationTest {
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void nodesThatStartAtOnceCopyEachRowOnce(DatabaseKind kind) throws Exception {
+    OldDatabase database = OldDatabase.of(kind);
+    database.run("V1_1", "V1_1", "V2");
+    Callable<Boolean> node =
+        () -> {
+          database.copy();
+          return true;
+        };
+    ExecutorService nodes = Executors.newFixedThreadPool(3);
+    try {
+      for (Future<Boolean> started : nodes.invokeAll(Collections.nCopies(3, node))) {
+        started.get();
+      }
+    } finally {
+      nodes.shutdown();
+    }
+    assertWhole(database);
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void aCopyThatDiesBeforeEachCommitResumes(DatabaseKind kind) throws Exception {
+    OldDatabase database = OldDatabase.of(kind);
+    database.run("V1_1", "V2");
+    int deaths = 0;
+    while (database.count("headroom_schema WHERE version = 1") == 1) {
+      try (Connection connection = DriverManager.getConnection(database.url())) {
+        database.copyOn(closedAtSecondCommit(connection));
+      } catch (SQLException e) {
+        assertThat(++deaths).as(e.toString()).isLessThan(50);
+      }
+    }
+    assertThat(deaths).isGreaterThan(5);
+    assertWhole(database);
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void aDamagedRequestKeepsItsIdAndBlocksNothing(DatabaseKind kind) throws Exception {
+    OldDatabase database = OldDatabase.of(kind);
+    database.execute(
+        "UPDATE headroom_ledger SET body = ledger_key WHERE tenant <> '' AND OCTET_LENGTH(ledger_key) = 7");
+    database.run("V1_1", "V2");
+    database.copy();
+    assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%' AND kind = 'R'"))
+        .isOne();
+    assertThat(database.count("headroom_ledger")).isEqualTo(database.count("headroom_v1_ledger"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void tablesInFormat2AreNeverSetAside(DatabaseKind kind) {
+    OldDatabase database = new OldDatabase(kind, kind.newDatabase());
+    database.run("V2");
+    // MySQL skips the rename, and the others refuse it.
+    Throwable refusal = catchThrowable(() -> database.run("V1_1"));
+    assertThat(refusal == null).isEqualTo(kind.schemaLocation().endsWith("mysql"));
+    assertThat(database.count("headroom_counter WHERE next_due > 0")).isZero();
+  }
+
+  private static void assertWhole(OldDatabase database) {
+    assertThat(database.column("SELECT version FROM headroom_schema")).containsExactly("2");
+    for (String table : List.of("counter", "hold", "ledger")) {
+      assertThat(database.count("headroom_" + table))
+          .isPositive()
+          .isEqualTo(database.count("headroom_v1_" + table));
+    }
+    assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%'")).isZero();
+    assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(4);
+    assertThat(
+            database.column(
+                "SELECT CONCAT(limit_source, zone) FROM headroom_counter WHERE kind = 'day'"))
+        .containsOnly("CONSTANT+09:00", "OVERRIDE+09:00");
+  }
+
+  private static Connection closedAtSecondCommit(Connection real) {
+    AtomicInteger commits = new AtomicInteger();
+    return (Connection)
+        Proxy.newProxyInstance(
+            MigrationTest.class.getClassLoader(),
+            new Class<?>[] {Connection.class},
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("commit") && commits.incrementAndGet() == 2) {
+                real.close();
+              }
+              try {
+                return method.invoke(real, arguments);
+              } catch (java.lang.reflect.InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
+  }
+}

@@ -1,0 +1,57 @@
+package dev.headroom.jdbi.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headroom.jdbi.DatabaseKind;
+import dev.headroom.jdbi.internal.migration.Migration;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.locator.ClasspathSqlLocator;
+
+/** A new database with the schema of 0.1.0, and rows that 0.1.0 wrote. */
+record OldDatabase(DatabaseKind kind, String url) {
+  static OldDatabase of(DatabaseKind kind) {
+    OldDatabase database = new OldDatabase(kind, kind.newDatabase());
+    database.run("V1");
+    String rows = ClasspathSqlLocator.create().getResource("dumps/schema-1-rows.sql");
+    database.execute(
+        database.url.contains(":postgresql:")
+            ? rows.replaceAll("X'(\\w*)'", "decode('$1', 'hex')")
+            : rows);
+    return database;
+  }
+
+  void run(String... versions) {
+    for (String version : versions) {
+      execute(
+          ClasspathSqlLocator.create()
+              .getResource(kind.schemaLocation() + "/" + version + "__headroom.sql"));
+    }
+  }
+
+  void execute(String script) {
+    Jdbi.create(url).useHandle(handle -> handle.createScript(script).executeAsSeparateStatements());
+  }
+
+  List<String> column(String query) {
+    return Jdbi.create(url).withHandle(handle -> handle.select(query).mapTo(String.class).list());
+  }
+
+  long count(String from) {
+    return Long.parseLong(column("SELECT COUNT(*) FROM " + from).get(0));
+  }
+
+  void copy() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url)) {
+      copyOn(connection);
+    }
+  }
+
+  void copyOn(Connection connection) throws SQLException {
+    boolean binary = kind.schemaLocation().endsWith("mysql");
+    new Migration(connection, text -> binary ? text.getBytes(UTF_8) : text).run();
+  }
+}
