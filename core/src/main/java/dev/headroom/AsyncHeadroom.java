@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
  * The writes of a {@link Headroom}, without waiting for their commit.
  *
  * <p>Invalid input throws at once. Every other failure, overload too, completes the future. Futures
- * complete on the builder's {@code executor}, never on one that commits. {@code cancel} returns true
- * only if it withdrew the call from the queue; otherwise the future still gets the verdict.
+ * complete on the builder's {@code executor}, never on one that commits. {@code cancel} returns
+ * true only if it withdrew the call from the queue; otherwise the future still gets the verdict.
  */
 public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {}

@@ -14,8 +14,8 @@ import java.util.Optional;
  */
 public record Balance(BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt) {
   public Balance {
-    limit = Amounts.plain(limit);
-    used = Amounts.plain(used);
+    limit = Amounts.plain("limit", limit);
+    used = Amounts.plain("used", used);
   }
 
   /** Returns {@code limit - used}, or 0 when that is negative. */

@@ -8,7 +8,8 @@ import java.util.Optional;
  * One item of a {@link Stock}, or one subject of a {@link Limit}. Counters are equal when their
  * kind, name, key and window unit are.
  *
- * <p>A counter from an outcome or a look-up works in every call. It follows the newest {@link Limit} of its name that the instance has met, or else the stored amount and zone.
+ * <p>A counter from an outcome or a look-up works in every call. It follows the newest {@link
+ * Limit} of its name that the instance has met, or else the stored amount and zone.
  */
 public sealed interface Counter permits DefinedCounter {
   /** Returns the name of the stock or the limit. */

@@ -1,8 +1,5 @@
 package dev.headroom;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -14,6 +11,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private final List<HeadroomListener> listeners = new ArrayList<>();
   private @Nullable Clock clock;
- private @Nullable Executor executor;
- private BooleanSupplier callersTransaction = () -> false;
+  private @Nullable Executor executor;
+  private BooleanSupplier callersTransaction = () -> false;
   private Duration timeout = Duration.ofSeconds(10);
   private int queueCapacity = 20_000;
   private int maxBatchSize = 2_048;
@@ -61,7 +61,10 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return timeout;
   }
 
-  /** How many calls may wait for an answer before more are refused. A quarter as many again are kept for counters and tenants that did not fill the queue. Default: 20,000. */
+  /**
+   * How many calls may wait for an answer before more are refused. A quarter as many again are kept
+   * for counters and tenants that did not fill the queue. Default: 20,000.
+   */
   @CanIgnoreReturnValue
   public B queueCapacity(int calls) {
     this.queueCapacity = within("queueCapacity", calls, 10_000_000);
@@ -76,7 +79,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * The most batches that run at once, each on a connection: 1 to 256. One server seldom needs more than two. Default: 20.
+   * The most batches that run at once, each on a connection: 1 to 256. One server seldom needs more
+   * than two. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {
@@ -164,7 +168,9 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
             sweepInterval,
             sweepChunk,
             retention,
-executor, callersTransaction, listeners()));
+            executor,
+            callersTransaction,
+            listeners()));
   }
 
   private static int within(String field, int value, int max) {

@@ -1,17 +1,19 @@
 package dev.headroom;
 
-import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Durations;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
+import java.math.BigDecimal;
 import java.time.Duration;
-import dev.headroom.internal.Durations;
 import java.util.function.Function;
-import dev.headroom.internal.Micros;
 import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.Texts;
-import static java.util.Objects.requireNonNull;
+
 /**
  * A family of counters that may each be used up to an amount, for ever or per window. Each request
  * meets the amount that its source gives at the time, unless {@link Writes#setLimit} overrides it.
@@ -37,7 +39,10 @@ public final class Limit {
     return new DefinedCounter(definition, key);
   }
 
-  /** Returns this limit with its function's answers used for so long: 1 ms to 366 days. Default: 1 minute. */
+  /**
+   * Returns this limit with its function's answers used for so long: 1 ms to 366 days. Default: 1
+   * minute.
+   */
   @CheckReturnValue
   public Limit refreshedEvery(Duration period) {
     Durations.within("refreshedEvery", period, Duration.ofMillis(1), Duration.ofDays(366));

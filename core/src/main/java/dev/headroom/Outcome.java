@@ -31,7 +31,8 @@ public sealed interface Outcome {
    * @param early whether this is a release or cancel of an id that the ledger did not know: its
    *     request has not arrived, or retention has removed it. Nothing was given back.
    */
-  record Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed, boolean early)
+  record Applied(
+      List<Movement> movements, Optional<Instant> expiresAt, boolean replayed, boolean early)
       implements Outcome {
     public Applied {
       movements = List.copyOf(movements);

@@ -1,8 +1,8 @@
 package dev.headroom;
 
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.Texts;
 
 /**
  * A family of counters that start empty and are filled by {@code restock}: goods, seats, points.

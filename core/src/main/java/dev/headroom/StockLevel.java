@@ -17,7 +17,7 @@ public record StockLevel(Counter counter, Balance balance, BigDecimal held, long
   public StockLevel {
     requireNonNull(counter, "counter");
     requireNonNull(balance, "balance");
-    held = Amounts.plain(held);
+    held = Amounts.plain("held", held);
   }
 
   /** Returns what was received, less what was sold or lost. Holds do not change it. */

@@ -1,13 +1,13 @@
 package dev.headroom;
 
-import java.time.Clock;
-import dev.headroom.spi.TransactionEnd;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.engine.Engine;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.ForwardingHeadroom;
+import dev.headroom.spi.TransactionEnd;
+import java.time.Clock;
 
 /** The engine on a {@link CounterStore}. It owns threads, so close it. */
 public final class StoreHeadroom extends ForwardingHeadroom implements AutoCloseable {
@@ -37,13 +37,14 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
 
   /** As {@link #joinedTo(CounterStore)}, for a transaction whose end the listeners can wait for. */
   public Headroom joinedTo(CounterStore callersTransaction, TransactionEnd end) {
-    return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
+    return engine.joinedTo(
+        requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
   }
 
   @Override
   public Outcome submit(Write write) {
- return defaultTenant.submit(write);
- }
+    return defaultTenant.submit(write);
+  }
 
   @Override
   protected Headroom delegate() {

@@ -1,8 +1,8 @@
 package dev.headroom;
 
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.time.ZoneId;
 
 /**

@@ -1,5 +1,8 @@
 package dev.headroom;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.headroom.internal.ops.Adjust;
 import dev.headroom.internal.ops.Cancel;
 import dev.headroom.internal.ops.ClearLimit;
@@ -15,9 +18,6 @@ import dev.headroom.internal.ops.Reserve;
 import dev.headroom.internal.ops.Restock;
 import dev.headroom.internal.ops.SetLimit;
 import dev.headroom.internal.ops.Settle;
-import static java.util.Objects.requireNonNull;
-
-import com.google.errorprone.annotations.CheckReturnValue;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -43,8 +43,8 @@ public interface Writes<R> {
 
   /** Takes the amounts, if every one fits. */
   default R deduct(String requestId, List<Line> lines) {
- return submit(new Deduct(requestId, lines));
-}
+    return submit(new Deduct(requestId, lines));
+  }
 
   /** Takes the amount, if it fits. */
   default R deduct(String requestId, Line line) {
@@ -53,8 +53,8 @@ public interface Writes<R> {
 
   /** Adds to stock, unconditionally. */
   default R restock(String requestId, List<Line> lines) {
- return submit(new Restock(requestId, lines));
-}
+    return submit(new Restock(requestId, lines));
+  }
 
   /** Adds to stock, unconditionally. */
   default R restock(String requestId, Line line) {
@@ -63,8 +63,8 @@ public interface Writes<R> {
 
   /** Overrides a counter's limit for the current window. What is used stays. */
   default R setLimit(String requestId, Counter counter, BigDecimal limit) {
- return submit(new SetLimit(requestId, counter, limit));
-}
+    return submit(new SetLimit(requestId, counter, limit));
+  }
 
   /** Overrides a counter's limit for the current window. What is used stays. */
   default R setLimit(String requestId, Counter counter, long limit) {
@@ -78,11 +78,12 @@ public interface Writes<R> {
 
   /**
    * Corrects stock by the difference between each count and the level read earlier, so that sales
-   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount has changed the stock since.
+   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount has
+   * changed the stock since.
    */
   default R recount(String requestId, List<StockLevel.Count> counts) {
- return submit(new Recount(requestId, counts));
-}
+    return submit(new Recount(requestId, counts));
+  }
 
   /** Corrects one item, as {@link #recount(String, List)} does. */
   default R recount(String requestId, StockLevel.Count count) {
@@ -91,8 +92,8 @@ public interface Writes<R> {
 
   /** Holds the amounts, if every one fits, for a {@code ttl} of 1 ms to 3,650 days. */
   default R reserve(String requestId, Duration ttl, List<Line> lines) {
- return submit(new Reserve(requestId, ttl, lines));
-}
+    return submit(new Reserve(requestId, ttl, lines));
+  }
 
   /** Holds the amount, if it fits, for a {@code ttl} of 1 ms to 3,650 days. */
   default R reserve(String requestId, Duration ttl, Line line) {
@@ -104,8 +105,8 @@ public interface Writes<R> {
    * the hold stays in the window that it was taken from.
    */
   default R adjust(String changeId, String requestId, List<Line> lines) {
- return submit(new Adjust(changeId, requestId, lines));
-}
+    return submit(new Adjust(changeId, requestId, lines));
+  }
 
   /** Makes an open hold consist of this line, or leaves it as it was. */
   default R adjust(String changeId, String requestId, Line line) {
@@ -114,13 +115,13 @@ public interface Writes<R> {
 
   /** Moves an open hold's deadline to {@code now + ttl}, unless it is already later. */
   default R extend(String requestId, Duration ttl) {
- return submit(new Extend(requestId, ttl));
-}
+    return submit(new Extend(requestId, ttl));
+  }
 
   /** Keeps all that is held. Before the deadline, this touches no counter. */
   default R confirm(String requestId) {
- return submit(new Confirm(requestId));
-}
+    return submit(new Confirm(requestId));
+  }
 
   /**
    * Keeps a part of the hold, once, and gives back the rest.
@@ -128,8 +129,8 @@ public interface Writes<R> {
    * @throws IllegalArgumentException if a held counter is not listed; list it with 0 to keep none
    */
   default R confirm(String requestId, List<Line> lines) {
- return submit(new ConfirmPart(requestId, lines));
-}
+    return submit(new ConfirmPart(requestId, lines));
+  }
 
   /** Keeps a part of a hold of one counter, once, and gives back the rest. */
   default R confirm(String requestId, Line line) {
@@ -138,8 +139,8 @@ public interface Writes<R> {
 
   /** Confirms the hold or, if it has expired, takes it again from its own windows if it fits. */
   default R confirmOrRetake(String requestId) {
- return submit(new ConfirmOrRetake(requestId));
-}
+    return submit(new ConfirmOrRetake(requestId));
+  }
 
   /**
    * Replaces a hold, open or expired, with what was really spent, even if that passes the limit.
@@ -147,8 +148,8 @@ public interface Writes<R> {
    * @throws IllegalArgumentException unless the lines list exactly the hold's counters
    */
   default R settle(String requestId, List<Line> lines) {
- return submit(new Settle(requestId, lines));
-}
+    return submit(new Settle(requestId, lines));
+  }
 
   /** Settles a hold of one counter. */
   default R settle(String requestId, Line line) {
@@ -157,13 +158,13 @@ public interface Writes<R> {
 
   /** Gives back a hold. If the request has not arrived yet, it will be rejected when it does. */
   default R release(String requestId) {
- return submit(new Release(requestId));
-}
+    return submit(new Release(requestId));
+  }
 
   /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
   default R refund(String refundId, String requestId, List<Line> lines) {
- return submit(new Refund(refundId, requestId, lines));
-}
+    return submit(new Refund(refundId, requestId, lines));
+  }
 
   /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
   default R refund(String refundId, String requestId, Line line) {
@@ -175,8 +176,8 @@ public interface Writes<R> {
    * arrived yet, it will be rejected when it does.
    */
   default R cancel(String requestId) {
- return submit(new Cancel(requestId));
-}
+    return submit(new Cancel(requestId));
+  }
 
   private static List<Line> only(Line line) {
     return List.of(requireNonNull(line, "line"));

@@ -25,7 +25,9 @@ public final class Amounts {
       throw new IllegalArgumentException(field + " must be 0 or more");
     }
     if (amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS
-        && (long) amount.precision() - amount.scale() <= MAX_WHOLE_DIGITS && (amount.scale() <= MAX_DECIMALS || amount.stripTrailingZeros().scale() <= MAX_DECIMALS)) {
+        && (long) amount.precision() - amount.scale() <= MAX_WHOLE_DIGITS
+        && (amount.scale() <= MAX_DECIMALS
+            || amount.stripTrailingZeros().scale() <= MAX_DECIMALS)) {
       return plain(amount);
     }
     throw new IllegalArgumentException(
@@ -35,13 +37,21 @@ public final class Amounts {
 
   /** Drops trailing zeros and any exponent, so that equal amounts are {@code equals}. */
   public static BigDecimal plain(BigDecimal amount) {
+    return plain("amount", amount);
+  }
+
+  /** As {@link #plain(BigDecimal)}, for a field that a user can fill. */
+  public static BigDecimal plain(String field, BigDecimal amount) {
     if (amount.scale() == 0) {
       return amount;
     }
-    BigDecimal stripped = amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS ? amount.stripTrailingZeros() : amount;
+    BigDecimal stripped =
+        amount.unscaledValue().bitLength() <= MAX_UNSCALED_BITS
+            ? amount.stripTrailingZeros()
+            : amount;
     // Writing such a number out, or adding to it, would take minutes.
     if (Math.abs((long) stripped.scale()) > MAX_SCALE) {
-      throw new IllegalArgumentException("An amount has far more digits than a counter can hold");
+      throw new IllegalArgumentException(field + " has far more digits than a counter can hold");
     }
     return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
   }

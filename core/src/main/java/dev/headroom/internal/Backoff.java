@@ -1,9 +1,9 @@
 package dev.headroom.internal;
 
-import java.util.random.RandomGenerator;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.random.RandomGenerator;
 
 /** The pause before a retry: random, so that rivals do not meet again, and growing to a cap. */
 public final class Backoff {

@@ -1,19 +1,22 @@
 package dev.headroom.internal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /** Threads for users' code, which may block. While blocked tasks keep others waiting, it grows. */
 public final class GrowingPool implements Executor {
   private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
-  private static final Executor SHORTLY = CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
+  private static final Executor SHORTLY =
+      CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
 
   private final ThreadPoolExecutor pool;
   private final int maxThreads;
@@ -33,8 +36,15 @@ public final class GrowingPool implements Executor {
   public GrowingPool(String job, int mayBlock, @Nullable Executor users) {
     this.maxThreads = THREADS + mayBlock;
     this.users = users;
-    pool = new ThreadPoolExecutor(THREADS, THREADS, Threads.IDLE.toNanos(), TimeUnit.NANOSECONDS,
-        new LinkedBlockingQueue<>(), Threads.named(job), (task, closed) -> task.run());
+    pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            Threads.IDLE.toNanos(),
+            TimeUnit.NANOSECONDS,
+            new LinkedBlockingQueue<>(),
+            Threads.named(job),
+            (task, closed) -> task.run());
     pool.allowCoreThreadTimeOut(true);
   }
 

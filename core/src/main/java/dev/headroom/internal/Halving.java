@@ -1,8 +1,9 @@
 package dev.headroom.internal;
 
-import java.util.function.Consumer;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+
 /** Finds the few items that spoil a piece of work. */
 public final class Halving {
   private Halving() {}

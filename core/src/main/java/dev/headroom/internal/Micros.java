@@ -1,10 +1,10 @@
 package dev.headroom.internal;
 
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /** Times are stored as microseconds since the epoch, so that no time zone can touch them. */
 public final class Micros {

@@ -1,10 +1,10 @@
 package dev.headroom.internal;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.Executor;
 import dev.headroom.HeadroomListener;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code HeadroomBuilder} collected and checked. */
@@ -18,7 +18,9 @@ public record Settings(
     Duration sweepInterval,
     int sweepChunk,
     @Nullable Duration retention,
-@Nullable Executor executor, BooleanSupplier callersTransaction, HeadroomListener listener) {
+    @Nullable Executor executor,
+    BooleanSupplier callersTransaction,
+    HeadroomListener listener) {
 
   public long now() {
     return Micros.of(clock.instant());

@@ -3,6 +3,7 @@ package dev.headroom.spi;
 import dev.headroom.Counter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+
 /**
  * One counter in one window, spelled as a path of up to 1,560 bytes: {@code stock/NAME/KEY}, {@code
  * limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code day/spend/m-1/2030-05-15}. Within a
@@ -22,8 +23,12 @@ public final class CounterId extends RowId {
 
   /** Returns the id of a counter or, if it has windows, the part that all of them share. */
   public static CounterId seriesOf(String tenant, Counter counter) {
-    String kind = counter.isStock() ? STOCK : counter.windowUnit().map(unit -> unit.name().toLowerCase(Locale.ROOT)).orElse(LIMIT);
-    return new CounterId(tenant, kind + "/" + escaped(counter.name()) + "/" + escaped(counter.key()), null);
+    String kind =
+        counter.isStock()
+            ? STOCK
+            : counter.windowUnit().map(unit -> unit.name().toLowerCase(Locale.ROOT)).orElse(LIMIT);
+    return new CounterId(
+        tenant, kind + "/" + escaped(counter.name()) + "/" + escaped(counter.key()), null);
   }
 
   private static String escaped(String text) {

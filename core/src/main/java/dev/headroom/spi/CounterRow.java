@@ -1,9 +1,11 @@
 package dev.headroom.spi;
 
-import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
-import dev.headroom.internal.Micros;
 import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Micros;
+import java.math.BigDecimal;
+
 /**
  * One counter in one window. Amounts need 30 digits before the point and 8 after it. Times are
  * epoch microseconds, with {@code Long.MAX_VALUE} for none.
@@ -19,11 +21,24 @@ import static java.math.BigDecimal.ZERO;
  * @param startsAt the window's start
  * @param resetsAt the window's end
  */
-public record CounterRow(CounterId id, BigDecimal limit, BigDecimal used, long version, long revision, Source source,
-    long limitAt, long nextDue, long startsAt, long resetsAt) {
+public record CounterRow(
+    CounterId id,
+    BigDecimal limit,
+    BigDecimal used,
+    long version,
+    long revision,
+    Source source,
+    long limitAt,
+    long nextDue,
+    long startsAt,
+    long resetsAt) {
   /** Where a limit came from. It is stored by name. */
   public enum Source {
-    RECEIVED, CONSTANT, GIVEN, FUNCTION, OVERRIDE
+    RECEIVED,
+    CONSTANT,
+    GIVEN,
+    FUNCTION,
+    OVERRIDE
   }
 
   public CounterRow {
@@ -34,22 +49,35 @@ public record CounterRow(CounterId id, BigDecimal limit, BigDecimal used, long v
   /** Returns the row of a counter that has nothing. A window of it ends at the given time. */
   public static CounterRow empty(CounterId id, long now) {
     long edge = id.hasWindows() ? now : Micros.NEVER;
-    return new CounterRow(id, ZERO, ZERO, 0, 0, id.isStock() ? Source.RECEIVED : Source.GIVEN, 0, Micros.NEVER, edge, edge);
+    return new CounterRow(
+        id,
+        ZERO,
+        ZERO,
+        0,
+        0,
+        id.isStock() ? Source.RECEIVED : Source.GIVEN,
+        0,
+        Micros.NEVER,
+        edge,
+        edge);
   }
 
   /** Returns this row with another {@code used} and version. */
   public CounterRow with(BigDecimal used, long version) {
-    return new CounterRow(id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+    return new CounterRow(
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
   }
 
   /** Returns this row with another {@code nextDue}. */
   public CounterRow dueAt(long nextDue) {
-    return new CounterRow(id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+    return new CounterRow(
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
   }
 
   /** Returns whether it says no more than a missing row would, so that retention may delete it. */
   public boolean isBlank() {
-    return version == 0 || (id.isStock() && revision == 0 && limit.signum() == 0 && used.signum() == 0);
+    return version == 0
+        || (id.isStock() && revision == 0 && limit.signum() == 0 && used.signum() == 0);
   }
 
   /**

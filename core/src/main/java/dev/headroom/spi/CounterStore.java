@@ -2,6 +2,7 @@ package dev.headroom.spi;
 
 import java.time.Duration;
 import java.util.function.Function;
+
 /**
  * Where counters, requests, holds and history are kept. A store makes no business decision but
  * {@link StoreTransaction#take}, and reports every failure as a {@link StoreException}.

@@ -1,6 +1,5 @@
 package dev.headroom.spi;
 
-import dev.headroom.Write;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
@@ -12,8 +11,7 @@ import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
-import java.math.BigDecimal;
-import java.time.Duration;
+import dev.headroom.Write;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

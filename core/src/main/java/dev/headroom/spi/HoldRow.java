@@ -1,8 +1,10 @@
 package dev.headroom.spi;
 
+import static java.math.BigDecimal.ZERO;
+
 import java.math.BigDecimal;
 import java.util.Comparator;
-import static java.math.BigDecimal.ZERO;
+
 /**
  * What one open hold has of one counter. Whoever deletes the row decides the fate of that amount.
  *
@@ -12,10 +14,13 @@ import static java.math.BigDecimal.ZERO;
  * @param amount how much
  * @param first whether this is the hold's first row, by which holds are counted
  */
-public record HoldRow(CounterId counter, long expiresAt, RequestId request, BigDecimal amount, boolean first) {
+public record HoldRow(
+    CounterId counter, long expiresAt, RequestId request, BigDecimal amount, boolean first) {
   /** The order of the primary key. */
   public static final Comparator<HoldRow> ORDER =
-      Comparator.comparing(HoldRow::counter).thenComparingLong(HoldRow::expiresAt).thenComparing(HoldRow::request);
+      Comparator.comparing(HoldRow::counter)
+          .thenComparingLong(HoldRow::expiresAt)
+          .thenComparing(HoldRow::request);
 
   /** Returns a row that stands before all of the counter's holds with this deadline. */
   public static HoldRow before(CounterId counter, long expiresAt) {

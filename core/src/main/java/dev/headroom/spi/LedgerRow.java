@@ -1,6 +1,9 @@
 package dev.headroom.spi;
 
-/** A request, or a page of a counter's history. They share one table, so that one statement writes both. */
+/**
+ * A request, or a page of a counter's history. They share one table, so that one statement writes
+ * both.
+ */
 public sealed interface LedgerRow {
   /** Returns its last change, in epoch microseconds. */
   long writtenAt();
@@ -37,8 +40,11 @@ public sealed interface LedgerRow {
    * @param writtenAt when it was decided
    * @param body its entries
    */
-  record OfHistory(CounterId counter, long position, long attempt, long writtenAt, String body) implements LedgerRow {
-    /** A position is the counter's version, then this many bits for the place in the transaction. */
+  record OfHistory(CounterId counter, long position, long attempt, long writtenAt, String body)
+      implements LedgerRow {
+    /**
+     * A position is the counter's version, then this many bits for the place in the transaction.
+     */
     private static final int PLACE_BITS = 20;
 
     /** Returns the counter's version after the transaction that wrote this page. */

@@ -1,8 +1,10 @@
 package dev.headroom.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * What a request or a counter is stored and locked under. The natural order, by tenant and then by
  * unsigned UTF-8 bytes, is that of a binary index, and so the order in which rows are locked.
@@ -42,7 +44,10 @@ public abstract sealed class RowId implements Comparable<RowId> permits RequestI
 
   @Override
   public final boolean equals(@Nullable Object other) {
-    return other instanceof RowId that && hash == that.hash && text.equals(that.text) && tenant.equals(that.tenant)
+    return other instanceof RowId that
+        && hash == that.hash
+        && text.equals(that.text)
+        && tenant.equals(that.tenant)
         && (this instanceof RequestId) == (that instanceof RequestId);
   }
 

@@ -2,6 +2,7 @@ package dev.headroom.spi;
 
 import java.util.List;
 import java.util.Optional;
+
 /**
  * Reads that neither take locks nor wait for them. Lists of ids are sorted, distinct and not empty.
  * Rows that do not exist are left out. Times are epoch microseconds.
@@ -20,7 +21,10 @@ public interface StoreReader {
 
   Optional<LedgerRow.OfRequest> request(RequestId id);
 
-  /** Returns the first holds, in {@link HoldRow#ORDER}, with deadlines after one time and up to another. */
+  /**
+   * Returns the first holds, in {@link HoldRow#ORDER}, with deadlines after one time and up to
+   * another.
+   */
   List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max);
 
   /** Returns a counter's next pages of history. */

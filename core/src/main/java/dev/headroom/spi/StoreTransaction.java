@@ -1,17 +1,21 @@
 package dev.headroom.spi;
 
 import java.math.BigDecimal;
-import java.util.function.BooleanSupplier;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.BooleanSupplier;
+
 /**
  * A transaction, used by one thread. The engine locks the requests that a batch names, claims its
  * new ids, locks counters, and only then touches holds. Lists are never empty. Those of the locking
  * methods are sorted, and must be locked in that order. Locks last until the transaction ends.
  */
 public interface StoreTransaction extends StoreReader, AutoCloseable {
-  /** Locks those of the requests that exist, and returns their newest state, with bodies cut to this length. */
+  /**
+   * Locks those of the requests that exist, and returns their newest state, with bodies cut to this
+   * length.
+   */
   List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody);
 
   /**
@@ -28,7 +32,10 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   /** Locks those of the counters that exist, and returns their newest state. */
   List<CounterRow> lockCounters(List<CounterId> ids);
 
-  /** As {@link #holds}, for counters that this transaction has locked, and never from an old snapshot. */
+  /**
+   * As {@link #holds}, for counters that this transaction has locked, and never from an old
+   * snapshot.
+   */
   default List<HoldRow> newestHolds(List<CounterId> counters, long after, long upTo, int max) {
     return holds(counters, after, upTo, max);
   }
@@ -59,7 +66,11 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
    * Overwrites a request and deletes its holds, if all of them are exactly as expected and the test
    * passes once the request is locked. Otherwise it changes nothing. A store may always decline.
    */
-  default boolean closeHold(LedgerRow.OfRequest expected, LedgerRow.OfRequest closed, List<HoldRow> holds, BooleanSupplier inTime) {
+  default boolean closeHold(
+      LedgerRow.OfRequest expected,
+      LedgerRow.OfRequest closed,
+      List<HoldRow> holds,
+      BooleanSupplier inTime) {
     return false;
   }
 

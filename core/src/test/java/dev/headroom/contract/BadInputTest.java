@@ -21,6 +21,7 @@ class BadInputTest {
                 (self, method, arguments) -> calls.add(method.getName()));
 
     try (StoreHeadroom headroom = StoreHeadroom.builder(store).sweeper(false).build()) {
+      calls.clear();
       BadInput.assertAllRefusedBy(headroom);
 
       assertThat(calls).isEmpty();

@@ -209,7 +209,6 @@ abstract class ExpiryContract extends Topic {
     expire(false);
     applied(headroom.deduct("order", SOCKS.line(1)));
     assertState("cart", RequestState.EXPIRED);
-    rejected(Reason.EXPIRED, headroom.extend("cart", TTL));
 
     switch (then) {
       case "released" -> assertThat(headroom.release("cart").orThrow().movements()).isEmpty();

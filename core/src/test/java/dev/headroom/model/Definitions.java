@@ -6,8 +6,10 @@ import dev.headroom.Stock;
 import dev.headroom.Window;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +26,7 @@ final class Definitions {
       Limit.named("spend").per(Window.day(ZONE)).of(counter -> FUNCTIONS_ANSWER).counter("u");
 
   private final IdentityHashMap<Counter, Integer> amounts = new IdentityHashMap<>();
+  private final Set<Counter> withLimit = Collections.newSetFromMap(new IdentityHashMap<>());
   private List<Counter> deployed;
 
   Definitions() {
@@ -62,7 +65,12 @@ final class Definitions {
   Counter withLimit(Counter counter, int amount) {
     Counter given = counter.withLimit(amount);
     amounts.put(given, amount);
+    withLimit.add(given);
     return given;
+  }
+
+  boolean isGiven(Counter counter) {
+    return withLimit.contains(counter);
   }
 
   /** Returns the amount that a limit's counter brings to a call. */

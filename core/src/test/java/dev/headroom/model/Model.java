@@ -137,6 +137,7 @@ final class Model {
       books.use(cell);
     }
     books.overridden.add(cell);
+    books.given.remove(cell);
     return books.addToLimits(Map.of(cell, line.amount().subtract(books.limits.get(cell))));
   }
 

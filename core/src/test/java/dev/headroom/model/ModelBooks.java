@@ -54,6 +54,7 @@ final class ModelBooks {
   final Map<String, Request> requests = new LinkedHashMap<>();
   final Map<Cell, BigDecimal> limits = new LinkedHashMap<>();
   final Set<Cell> overridden = new HashSet<>();
+  final Map<Cell, Boolean> given = new HashMap<>();
   private final Map<Counter, Integer> deliveries = new HashMap<>();
   private final Definitions definitions;
   Instant now = Workload.START;
@@ -93,9 +94,15 @@ final class ModelBooks {
   /** A request brings its definition of the counter to the current window. */
   void use(Cell cell) {
     limits.put(cell, balance(cell).limit());
+    if (!overridden.contains(cell)) {
+      given.put(cell, definitions.isGiven(cell.counter()));
+    }
   }
 
-  /** A step brings the definition in its own line or, if it has none, the newest. */
+  /**
+   * A step brings the definition in its own line or, if it has none, the newest. An amount from
+   * withLimit yields only to another.
+   */
   void use(Cell cell, Call step) {
     Counter counter =
         step.lines().stream()
@@ -103,7 +110,9 @@ final class ModelBooks {
             .filter(cell.counter()::equals)
             .findFirst()
             .orElse(definitions.deployed(cell.counter()));
-    use(new Cell(counter, cell.resetsAt()));
+    if (definitions.isGiven(counter) || !given.getOrDefault(cell, false)) {
+      use(new Cell(counter, cell.resetsAt()));
+    }
   }
 
   List<Shortfall> shortfalls(Map<Cell, BigDecimal> asked) {

@@ -1,14 +1,14 @@
 package dev.headroom.jdbi;
 
-import dev.headroom.Outcome;
-import dev.headroom.Write;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomBuilder;
+import dev.headroom.Outcome;
 import dev.headroom.StoreHeadroom;
+import dev.headroom.Write;
 import dev.headroom.jdbi.internal.connection.Connections;
 import dev.headroom.jdbi.internal.connection.Database;
 import dev.headroom.jdbi.internal.connection.DatabaseClock;
@@ -213,12 +213,12 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
         Database database = Database.open(connections, installSchema);
         DatabaseClock clock = new DatabaseClock(database);
         OwnStore store = new OwnStore(database, timeout());
- JoinedStore.Shared joins = new JoinedStore.Shared(database, store);
- StoreHeadroom engine = start(store, clock::start);
+        JoinedStore.Shared joins = new JoinedStore.Shared(database, store);
+        StoreHeadroom engine = start(store, clock::start);
         Runnable close =
             () -> {
-clock.close();
- joins.newCounters().close();
+              clock.close();
+              joins.newCounters().close();
               engine.close();
               connections.close();
             };

@@ -1,34 +1,36 @@
 package dev.headroom.internal.commit;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.RequestState;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Request;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.DueHolds;
+import dev.headroom.internal.plan.Plan;
+import dev.headroom.internal.plan.Planner;
+import dev.headroom.internal.plan.Step;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import dev.headroom.spi.StoreTransaction;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Plan;
-import dev.headroom.internal.plan.Planner;
-import dev.headroom.internal.model.Request;
-import dev.headroom.internal.format.RequestFormat;
-import dev.headroom.spi.RequestId;
-import dev.headroom.RequestState;
-import dev.headroom.spi.RowId;
 import java.util.Set;
-import dev.headroom.internal.Settings;
 import java.util.SortedMap;
-import dev.headroom.internal.plan.Step;
-import dev.headroom.spi.StoreTransaction;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.math.BigDecimal.ZERO;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One try at a batch in one transaction: lock, plan, write. Both ways to run go through here.
  *
@@ -73,7 +75,13 @@ public final class Attempt {
    * @param checksHolds whether an earlier one ended in {@link HoldsChanged}
    */
   @SuppressWarnings("ReferenceEquality")
-  public Attempt(StoreTransaction tx, List<Command> commands, Batching batching, boolean checksHolds, Settings settings, Hints hints) {
+  public Attempt(
+      StoreTransaction tx,
+      List<Command> commands,
+      Batching batching,
+      boolean checksHolds,
+      Settings settings,
+      Hints hints) {
     this.tx = tx;
     this.commands = commands;
     this.batching = batching;
@@ -107,7 +115,9 @@ public final class Attempt {
     }
     batching.awaitTurn();
     Map<CounterId, CounterRow> actual = counters.lock(footprint, sumIfOneCounter(footprint), guess);
-    DueHolds due = DueHoldSearch.run(tx, commands, actual.values(), checksHolds ? ledger.found() : Map.of(), now);
+    DueHolds due =
+        DueHoldSearch.run(
+            tx, commands, actual.values(), checksHolds ? ledger.found() : Map.of(), now);
     foreseen = guessed.entrySet().containsAll(actual.entrySet());
     boolean asGuessed = foreseen && !repeats && due.nextDue().isEmpty() && due.broken().isEmpty();
     Plan plan = asGuessed ? guess : plan(actual, due);
@@ -118,12 +128,16 @@ public final class Attempt {
   /** Returns the plan, if taking these locks has already carried it out. */
   private @Nullable Plan lockTargets() {
     Set<RequestId> sorted = new TreeSet<>();
-    commands.stream().map(Command::target).filter(id -> id != null && !batching.isLocked(id)).forEach(sorted::add);
+    commands.stream()
+        .map(Command::target)
+        .filter(id -> id != null && !batching.isLocked(id))
+        .forEach(sorted::add);
     List<RequestId> targets = List.copyOf(sorted);
     if (joined && !targets.isEmpty()) {
       RequestId id = targets.get(0);
       Request hinted = hints.takeHold(id);
-      Request seen = hinted != null ? hinted : tx.request(id).map(RequestFormat::decode).orElse(null);
+      Request seen =
+          hinted != null ? hinted : tx.request(id).map(RequestFormat::decode).orElse(null);
       if (seen == null) {
         // A locking read of a missing id would lock the gap around it; inserting it does not.
         ledger.claimAsUnknown(id);
@@ -144,11 +158,21 @@ public final class Attempt {
     if (checksHolds || commands.get(0).hidesCounters() || seen.stateAt(now) != RequestState.HELD) {
       return null;
     }
-    Plan plan = Planner.plan(commands, new Planner.Facts(Map.of(id, seen), Map.of(), DueHolds.NONE, Map.of(), Set.of()), now, token);
+    Plan plan =
+        Planner.plan(
+            commands,
+            new Planner.Facts(Map.of(id, seen), Map.of(), DueHolds.NONE, Map.of(), Set.of()),
+            now,
+            token);
     Request closed = requireNonNull(plan.requests().get(id));
     return closed.state() != RequestState.HELD
-            && tx.closeHold(RequestFormat.encode(id, seen), RequestFormat.encode(id, closed), plan.holdsToDelete(), () -> !seen.isDue(settings.now()))
-        ? plan : null;
+            && tx.closeHold(
+                RequestFormat.encode(id, seen),
+                RequestFormat.encode(id, closed),
+                plan.holdsToDelete(),
+                () -> !seen.isDue(settings.now()))
+        ? plan
+        : null;
   }
 
   /**
@@ -159,11 +183,13 @@ public final class Attempt {
     now = settings.now();
     SortedMap<CounterId, CounterRow> footprint = new TreeMap<>();
     for (Command command : commands) {
-      Decision.Postponed why = postponed.containsKey(command) ? postponed.get(command) : obstacle(command);
+      Decision.Postponed why =
+          postponed.containsKey(command) ? postponed.get(command) : obstacle(command);
       if (why != null) {
         postponed.put(command, why);
       } else {
-        command.footprint(ledger.found(), now, checksHolds, row -> footprint.putIfAbsent(row.id(), row));
+        command.footprint(
+            ledger.found(), now, checksHolds, row -> footprint.putIfAbsent(row.id(), row));
       }
     }
     return footprint;
@@ -174,7 +200,13 @@ public final class Attempt {
     if (lines > 0) {
       return new Decision.TooLarge(lines);
     }
-    return batching.expectsLocks() ? locksOf(command).stream().filter(batching::isLocked).findFirst().map(Decision.Locked::new).orElse(null) : null;
+    return batching.expectsLocks()
+        ? locksOf(command).stream()
+            .filter(batching::isLocked)
+            .findFirst()
+            .map(Decision.Locked::new)
+            .orElse(null)
+        : null;
   }
 
   /** Returns every id and counter that the command would lock, as far as this attempt has read. */
@@ -187,7 +219,8 @@ public final class Attempt {
   private List<RequestId> newIds() {
     List<RequestId> ids = new ArrayList<>(commands.size());
     for (Command command : commands) {
-      boolean recorded = command.id() != null || (command.op() instanceof Step step && step.isUndo());
+      boolean recorded =
+          command.id() != null || (command.op() instanceof Step step && step.isUndo());
       if (recorded && !postponed.containsKey(command) && !ledger.has(command.name())) {
         ids.add(command.name());
       }
@@ -200,14 +233,18 @@ public final class Attempt {
    * where an undone insert would leave the gap locked that the counter's next pages go into.
    */
   private boolean mayGuessHistory(Plan guess) {
-    return !joined && guess.accounts().size() <= MAX_GUESSED_COUNTERS && !counters.areContested()
+    return !joined
+        && guess.accounts().size() <= MAX_GUESSED_COUNTERS
+        && !counters.areContested()
         && commands.stream().allMatch(command -> command.target() == null);
   }
 
   /** Returns all that the batch asks, if it only takes from one counter; otherwise zero. */
   private BigDecimal sumIfOneCounter(Map<CounterId, CounterRow> footprint) {
     BigDecimal sum = ZERO;
-    if (footprint.size() == 1 && postponed.isEmpty() && commands.stream().allMatch(command -> command.op().onlyTakes())) {
+    if (footprint.size() == 1
+        && postponed.isEmpty()
+        && commands.stream().allMatch(command -> command.op().onlyTakes())) {
       for (Command command : commands) {
         if (!ledger.found().containsKey(command.name())) {
           sum = sum.add(command.items().get(0).amount());
@@ -218,11 +255,16 @@ public final class Attempt {
   }
 
   private Plan plan(Map<CounterId, CounterRow> rows, DueHolds due) {
-    return Planner.plan(commands, new Planner.Facts(ledger.found(), rows, due, postponed, batching.outOfTurn()), now, token);
+    return Planner.plan(
+        commands,
+        new Planner.Facts(ledger.found(), rows, due, postponed, batching.outOfTurn()),
+        now,
+        token);
   }
 
   private void write(Plan plan) {
-    if (!plan.holdsToDelete().isEmpty() && tx.deleteHolds(plan.holdsToDelete()) < plan.holdsToDelete().size()) {
+    if (!plan.holdsToDelete().isEmpty()
+        && tx.deleteHolds(plan.holdsToDelete()) < plan.holdsToDelete().size()) {
       throw new HoldsChanged();
     }
     counters.write(plan.accounts());

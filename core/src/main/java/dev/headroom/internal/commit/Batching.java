@@ -1,12 +1,16 @@
 package dev.headroom.internal.commit;
 
 import dev.headroom.internal.plan.Command;
-import dev.headroom.spi.CounterRow;
-import java.util.List;
 import dev.headroom.internal.plan.Plan;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RowId;
+import java.util.List;
 import java.util.Set;
-/** What an attempt is told of the calls round it. The defaults are for a joined call, which has none. */
+
+/**
+ * What an attempt is told of the calls round it. The defaults are for a joined call, which has
+ * none.
+ */
 public interface Batching {
   Batching JOINED = new Batching() {};
 
@@ -15,7 +19,9 @@ public interface Batching {
     return false;
   }
 
-  /** Returns whether others' locks are about, which a read can give up on more cheaply than a write. */
+  /**
+   * Returns whether others' locks are about, which a read can give up on more cheaply than a write.
+   */
   default boolean expectsLocks() {
     return false;
   }
@@ -35,7 +41,9 @@ public interface Batching {
     return Set.of();
   }
 
-  /** Gets the limits that the guess lacks, if that takes only a moment. Returns whether it tried. */
+  /**
+   * Gets the limits that the guess lacks, if that takes only a moment. Returns whether it tried.
+   */
   default boolean askBriefly(Plan guess) {
     return false;
   }

@@ -1,25 +1,27 @@
 package dev.headroom.internal.commit;
 
-import dev.headroom.internal.plan.Account;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.Rule;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreTransaction;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Plan;
-import dev.headroom.Rule;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.headroom.spi.StoreException;
-import dev.headroom.spi.StoreTransaction;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The counters of one transaction: first guessed, then locked, then written. */
 final class Counters {
   private final StoreTransaction tx;
@@ -75,7 +77,8 @@ final class Counters {
    *
    * @param sum for a batch that only takes from one counter, all that it asks; otherwise zero
    */
-  Map<CounterId, CounterRow> lock(SortedMap<CounterId, CounterRow> footprint, BigDecimal sum, Plan guess) {
+  Map<CounterId, CounterRow> lock(
+      SortedMap<CounterId, CounterRow> footprint, BigDecimal sum, Plan guess) {
     if (footprint.isEmpty()) {
       return Map.of();
     }
@@ -87,7 +90,10 @@ final class Counters {
       // Naming the existing ones too keeps all the locks in one order.
       tx.createCounters(List.copyOf(footprint.values()));
     }
-    CounterRow before = sum.signum() > 0 && !batching.expectsLocks() ? takeWhileLocking(ids.get(0), sum, guess) : null;
+    CounterRow before =
+        sum.signum() > 0 && !batching.expectsLocks()
+            ? takeWhileLocking(ids.get(0), sum, guess)
+            : null;
     if (before != null) {
       return Map.of(before.id(), before);
     }
@@ -107,9 +113,14 @@ final class Counters {
     if (expected != null && !Rule.canDeduct(expected.limit(), expected.used(), sum)) {
       return null;
     }
-    long nextDue = guess.accounts().stream().mapToLong(account -> account.current().nextDue()).min().orElse(Micros.NEVER);
+    long nextDue =
+        guess.accounts().stream()
+            .mapToLong(account -> account.current().nextDue())
+            .min()
+            .orElse(Micros.NEVER);
     if (expected != null && !contested && tx.takeFrom(expected, sum, nextDue)) {
-      current.put(id, expected.with(expected.used().add(sum), expected.version() + 1).dueAt(nextDue));
+      current.put(
+          id, expected.with(expected.used().add(sum), expected.version() + 1).dueAt(nextDue));
       return expected;
     }
     if (tx.take(new TreeMap<>(Map.of(id, sum))) == 0) {
@@ -127,7 +138,10 @@ final class Counters {
     return ids.stream().filter(id -> !current.containsKey(id)).toList();
   }
 
-  /** Raises {@code used} by what the batch takes, through the conditional UPDATE, and writes the rest. */
+  /**
+   * Raises {@code used} by what the batch takes, through the conditional UPDATE, and writes the
+   * rest.
+   */
   void write(List<Account> accounts) {
     List<CounterRow> prepared = new ArrayList<>();
     SortedMap<CounterId, BigDecimal> amounts = new TreeMap<>();
@@ -144,7 +158,10 @@ final class Counters {
       if (tx.take(amounts) != amounts.size()) {
         throw new IllegalStateException("The conditional UPDATE refused what the rule allows");
       }
-      prepared.forEach(row -> current.put(row.id(), row.with(row.used().add(amounts.get(row.id())), row.version() + 1)));
+      prepared.forEach(
+          row ->
+              current.put(
+                  row.id(), row.with(row.used().add(amounts.get(row.id())), row.version() + 1)));
     }
     update(accounts.stream().map(Account::current).toList());
   }

@@ -1,14 +1,15 @@
 package dev.headroom.internal.commit;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import dev.headroom.RequestState;
 import dev.headroom.internal.Caches;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Plan;
-import dev.headroom.internal.model.Request;
 import dev.headroom.spi.RequestId;
-import dev.headroom.RequestState;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What this process last saw of counters and holds. A right hint saves statements, and a wrong one
  * costs some. No verdict rests on a hint.
@@ -38,15 +39,21 @@ public final class Hints {
   }
 
   void remember(Plan plan, boolean foreseen, boolean durable) {
-    plan.accounts().forEach(account -> counters.put(account.before().id(), new Seen(account.current(), foreseen)));
+    plan.accounts()
+        .forEach(
+            account -> counters.put(account.before().id(), new Seen(account.current(), foreseen)));
     if (durable && plan.holdsToInsert().size() + plan.holdsToDelete().size() > 0) {
-      plan.requests().forEach((id, request) -> {
-        if (request.state() == RequestState.HELD && Math.max(request.asked().size(), request.charges().size()) <= MAX_HOLD_LINES) {
-          holds.put(id, request);
-        } else {
-          holds.invalidate(id);
-        }
-      });
+      plan.requests()
+          .forEach(
+              (id, request) -> {
+                if (request.state() == RequestState.HELD
+                    && Math.max(request.asked().size(), request.charges().size())
+                        <= MAX_HOLD_LINES) {
+                  holds.put(id, request);
+                } else {
+                  holds.invalidate(id);
+                }
+              });
     }
   }
 }

@@ -1,22 +1,23 @@
 package dev.headroom.internal.commit;
 
-import dev.headroom.internal.plan.Account;
-import java.util.ArrayList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.HashMap;
-import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.headroom.Operation;
 import dev.headroom.internal.format.PageFormat;
-import dev.headroom.internal.plan.Plan;
-import dev.headroom.internal.model.Request;
 import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Plan;
+import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The ids that one transaction has locked, and what it writes to the ledger. */
 public final class Ledger {
   /** A request with more lines than this has a batch of its own. */
@@ -62,12 +63,16 @@ public final class Ledger {
     }
   }
 
-  /** Parses these requests and returns 0, or returns about how many lines they have if that is too many. */
+  /**
+   * Parses these requests and returns 0, or returns about how many lines they have if that is too
+   * many.
+   */
   int read(List<RequestId> ids, boolean expected) {
     if (unread.isEmpty()) {
       return 0;
     }
-    List<LedgerRow.OfRequest> rows = ids.stream().map(unread::get).filter(Objects::nonNull).toList();
+    List<LedgerRow.OfRequest> rows =
+        ids.stream().map(unread::get).filter(Objects::nonNull).toList();
     long bytes = rows.stream().mapToLong(LedgerRow.OfRequest::size).sum();
     if (bytes > maxBody || (!expected && bytes > surpriseLeft)) {
       return (int) (bytes / RequestFormat.BYTES_PER_LINE) + 1;
@@ -85,7 +90,8 @@ public final class Ledger {
   }
 
   /**
-   * Locks each of the sorted ids, by inserting it as the guess has it. Returns whether all were free.
+   * Locks each of the sorted ids, by inserting it as the guess has it. Returns whether all were
+   * free.
    *
    * @param withHistory whether to insert its history too, which saves a statement if the guess
    *     holds and costs one if not
@@ -118,7 +124,8 @@ public final class Ledger {
         throw new StoreException(StoreException.Kind.LOCKED, "A request was being deleted", null);
       }
       // Each body carries this attempt's token, so only our own insert can match.
-      boolean ours = rows.get(i).body().length() == row.size() && rows.get(i).body().startsWith(row.body());
+      boolean ours =
+          rows.get(i).body().length() == row.size() && rows.get(i).body().startsWith(row.body());
       (ours ? unread : inserted).remove(row.id());
     }
     return false;
@@ -129,17 +136,26 @@ public final class Ledger {
   void write(Plan plan) {
     List<LedgerRow> changed = new ArrayList<>();
     List<LedgerRow> unused = new ArrayList<>();
-    plan.requests().forEach((id, request) -> {
-      if (!request.equals(inserted.get(id))) {
-        changed.add(RequestFormat.encode(id, request));
-      }
-    });
-    inserted.keySet().stream().filter(id -> !plan.requests().containsKey(id)).map(LedgerRow.OfRequest::placeholder).forEach(unused::add);
+    plan.requests()
+        .forEach(
+            (id, request) -> {
+              if (!request.equals(inserted.get(id))) {
+                changed.add(RequestFormat.encode(id, request));
+              }
+            });
+    inserted.keySet().stream()
+        .filter(id -> !plan.requests().containsKey(id))
+        .map(LedgerRow.OfRequest::placeholder)
+        .forEach(unused::add);
     if (plan != early) {
       List<LedgerRow.OfHistory> pages = pagesOf(plan);
       changed.addAll(pages);
       for (LedgerRow.OfHistory guessed : earlyPages) {
-        if (pages.stream().noneMatch(page -> page.position() == guessed.position() && page.counter().equals(guessed.counter()))) {
+        if (pages.stream()
+            .noneMatch(
+                page ->
+                    page.position() == guessed.position()
+                        && page.counter().equals(guessed.counter()))) {
           unused.add(guessed);
         }
       }
@@ -155,7 +171,9 @@ public final class Ledger {
   private List<LedgerRow.OfHistory> pagesOf(Plan plan) {
     List<LedgerRow.OfHistory> pages = new ArrayList<>(plan.accounts().size());
     for (Account account : plan.accounts()) {
-      account.pages(plan.at()).forEach(page -> pages.add(PageFormat.encode(account.before().id(), page, token)));
+      account
+          .pages(plan.at())
+          .forEach(page -> pages.add(PageFormat.encode(account.before().id(), page, token)));
     }
     return pages;
   }

@@ -1,16 +1,17 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.AsyncHeadroom;
+import dev.headroom.Outcome;
+import dev.headroom.Write;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.schedule.Call;
 import java.util.concurrent.CancellationException;
-import dev.headroom.internal.plan.Command;
 import java.util.concurrent.CompletableFuture;
-import dev.headroom.internal.plan.Decision;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Op;
-import dev.headroom.Outcome;
 import java.util.function.Supplier;
-import dev.headroom.Write;
+import org.jspecify.annotations.Nullable;
+
 /** One tenant's writes as futures. */
 record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
   @Override
@@ -22,9 +23,16 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     Command command = op.check(engine.arguments(tenant, started));
     Answer answer = new Answer();
     try {
-      answer.call = engine.commits.submit(command, call -> deliver(answer, command, call::decision, started));
+      answer.call =
+          engine.commits.submit(command, call -> deliver(answer, command, call::decision, started));
     } catch (RuntimeException refusal) {
-      deliver(answer, command, () -> { throw refusal; }, started);
+      deliver(
+          answer,
+          command,
+          () -> {
+            throw refusal;
+          },
+          started);
     }
     return answer;
   }
@@ -34,13 +42,19 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     try {
       outcome = Outcomes.of(decision.get(), command);
     } catch (RuntimeException e) {
-      engine.settings.listener().onFailure(command.op().operation(), e, System.nanoTime() - started);
+      engine
+          .settings
+          .listener()
+          .onFailure(command.op().operation(), e, System.nanoTime() - started);
       answer.completeExceptionally(e);
       return;
     } finally {
       answer.call = null;
     }
-    engine.settings.listener().onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
+    engine
+        .settings
+        .listener()
+        .onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
     answer.complete(outcome);
   }
 
@@ -52,7 +66,8 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
       Call waiting = call;
-      if (waiting != null && waiting.withdraw(new CancellationException("Withdrawn from the queue"))) {
+      if (waiting != null
+          && waiting.withdraw(new CancellationException("Withdrawn from the queue"))) {
         return super.cancel(mayInterruptIfRunning);
       }
       return isCancelled();

@@ -1,6 +1,5 @@
 package dev.headroom.internal.engine;
 
-import dev.headroom.spi.CounterId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import dev.headroom.RequestRecord;
 import dev.headroom.StockLevel;
 import dev.headroom.StockLevel.Count;
 import dev.headroom.internal.Texts;
+import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

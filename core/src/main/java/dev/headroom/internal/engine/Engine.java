@@ -1,22 +1,23 @@
 package dev.headroom.internal.engine;
 
-import dev.headroom.internal.plan.Arguments;
-import dev.headroom.internal.limits.CallQuotes;
-import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.commit.Failures;
-import java.util.function.Function;
-import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.Headroom;
-import dev.headroom.internal.commit.Hints;
-import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.NotAppliedException;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Semaphore;
 import dev.headroom.internal.Settings;
-import dev.headroom.spi.StoreReader;
-import java.util.concurrent.TimeUnit;
-import dev.headroom.spi.TransactionEnd;
+import dev.headroom.internal.commit.Failures;
+import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.internal.maintenance.Upkeep;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.schedule.GroupCommit;
+import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreReader;
+import dev.headroom.spi.TransactionEnd;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Wires the parts together, and closes them in order. */
 public final class Engine implements AutoCloseable {
   /** More would only wait for the pool, in the same line as the writes. */
@@ -49,7 +50,8 @@ public final class Engine implements AutoCloseable {
   }
 
   Arguments arguments(String tenant, long startedNanos) {
-    return new Arguments(tenant, settings.clock().instant(), new CallQuotes(limits, tenant, startedNanos));
+    return new Arguments(
+        tenant, settings.clock().instant(), new CallQuotes(limits, tenant, startedNanos));
   }
 
   /** Reads on Headroom's own connections, when it is this read's turn. */
@@ -58,7 +60,8 @@ public final class Engine implements AutoCloseable {
     boolean interrupted = Thread.interrupted();
     try {
       if (!readers.tryAcquire(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)) {
-        throw new NotAppliedException("Timed out waiting for a connection, in the queue of other reads", null);
+        throw new NotAppliedException(
+            "Timed out waiting for a connection, in the queue of other reads", null);
       }
       try {
         return Failures.read(store, false, reads);

@@ -1,32 +1,34 @@
 package dev.headroom.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.HeadroomException;
+import dev.headroom.HeadroomListener;
+import dev.headroom.NotAppliedException;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
+import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
 import dev.headroom.internal.commit.Batching;
+import dev.headroom.internal.commit.Failures;
 import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.commit.Failures;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.headroom.HeadroomException;
-import dev.headroom.HeadroomListener;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import java.util.Map;
-import dev.headroom.NotAppliedException;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.Operation;
-import dev.headroom.Outcome;
-import dev.headroom.internal.plan.Plan;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.Settings;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import dev.headroom.spi.TransactionEnd;
-import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a batch of one in the caller's transaction. It never commits and never retries a failure.
  *
@@ -69,7 +71,8 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     } finally {
       quotes.end();
     }
-    throw new NotAppliedException("Too many expired holds are in the way; let the sweeper run", null);
+    throw new NotAppliedException(
+        "Too many expired holds are in the way; let the sweeper run", null);
   }
 
   /** A caller's transaction cannot give a lock back, so functions run before the first. */
@@ -78,10 +81,14 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
       return;
     }
     long now = engine.settings.now();
-    List<Item> unsure = command.items().stream().filter(item -> !item.counter().isStock() && quotes.quote(item, now).mayAsk()).toList();
+    List<Item> unsure =
+        command.items().stream()
+            .filter(item -> !item.counter().isStock() && quotes.quote(item, now).mayAsk())
+            .toList();
     if (!unsure.isEmpty()) {
       Map<CounterId, CounterRow> rows = new HashMap<>();
-      read(reader -> reader.counters(unsure.stream().map(Item::id).toList())).forEach(row -> rows.put(row.id(), row));
+      read(reader -> reader.counters(unsure.stream().map(Item::id).toList()))
+          .forEach(row -> rows.put(row.id(), row));
       for (Item item : unsure) {
         Quote quote = quotes.quote(item, now);
         CounterRow row = rows.getOrDefault(item.id(), CounterRow.empty(item.id(), now));
@@ -96,17 +103,21 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     Settings settings = engine.settings;
     settings.listener().onAttempt(1);
     try (StoreTransaction tx = store.begin(settings.timeout())) {
-      Attempt attempt = new Attempt(tx, List.of(command), Batching.JOINED, checksHolds, settings, engine.hints);
+      Attempt attempt =
+          new Attempt(tx, List.of(command), Batching.JOINED, checksHolds, settings, engine.hints);
       Plan plan = attempt.run();
-      // Also without a verdict: a return to the savepoint would leave gaps locked where ids were claimed.
+      // Also without a verdict: a return to the savepoint would leave gaps locked where ids were
+      // claimed.
       tx.commit();
       attempt.committed(plan);
       if (plan.expired() > 0) {
-        requireNonNullElse(end, tell -> tell.accept(true)).tell(committed -> {
-          if (committed) {
-            settings.listener().onExpired(plan.expired());
-          }
-        });
+        requireNonNullElse(end, tell -> tell.accept(true))
+            .tell(
+                committed -> {
+                  if (committed) {
+                    settings.listener().onExpired(plan.expired());
+                  }
+                });
       }
       return plan.decisions().get(0);
     }
@@ -115,12 +126,14 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
   /** What is applied counts as such only once it is committed. */
   void report(Operation operation, Outcome.Applied outcome, long nanos) {
     HeadroomListener listener = engine.settings.listener();
-    requireNonNullElse(end, tell -> tell.accept(false)).tell(committed -> {
-      if (committed) {
-        listener.onOutcome(operation, outcome, nanos);
-      } else {
-        listener.onUncommitted(operation, outcome, nanos);
-      }
-    });
+    requireNonNullElse(end, tell -> tell.accept(false))
+        .tell(
+            committed -> {
+              if (committed) {
+                listener.onOutcome(operation, outcome, nanos);
+              } else {
+                listener.onUncommitted(operation, outcome, nanos);
+              }
+            });
   }
 }

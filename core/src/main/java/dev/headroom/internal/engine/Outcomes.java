@@ -1,26 +1,27 @@
 package dev.headroom.internal.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.headroom.Balance;
-import dev.headroom.internal.plan.Command;
 import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Definition;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import java.util.Map;
-import dev.headroom.internal.Micros;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
-import dev.headroom.internal.plan.Planner;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Planner;
+import dev.headroom.spi.CounterId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
 /** Turns the ledger's verdicts into what callers see. */
 final class Outcomes {
   private Outcomes() {}
@@ -32,7 +33,8 @@ final class Outcomes {
     }
     RuntimeException error = ((Decision.Misuse) decision).error();
     // The planner's own errors were made on another thread; a limit function's keep their trace.
-    if (Arrays.stream(error.getStackTrace()).anyMatch(frame -> frame.getClassName().equals(Planner.class.getName()))) {
+    if (Arrays.stream(error.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().equals(Planner.class.getName()))) {
       error.fillInStackTrace();
     }
     throw error;
@@ -45,15 +47,18 @@ final class Outcomes {
     Function<CounterId, Counter> counters = countersOf(items);
     for (Verdict.Effect effect : verdict.effects()) {
       Counter counter = counters.apply(effect.counter());
-      Balance balance = new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
+      Balance balance =
+          new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
       if (reason == null) {
         movements.add(new Movement(counter, effect.usedChange(), effect.limitChange(), balance));
       } else {
-        shortfalls.add(new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt()));
+        shortfalls.add(
+            new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt()));
       }
     }
     return reason == null
-        ? new Outcome.Applied(movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early())
+        ? new Outcome.Applied(
+            movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early())
         : new Outcome.Rejected(reason, shortfalls, replayed);
   }
 
@@ -67,7 +72,9 @@ final class Outcomes {
       if (counter != null) {
         return counter;
       }
-      return id.isStock() ? new DefinedCounter(stocks.computeIfAbsent(id.name(), Definition::ofStock), id.key()) : DefinedCounter.of(id);
+      return id.isStock()
+          ? new DefinedCounter(stocks.computeIfAbsent(id.name(), Definition::ofStock), id.key())
+          : DefinedCounter.of(id);
     };
   }
 }

@@ -1,46 +1,48 @@
 package dev.headroom.internal.engine;
 
-import dev.headroom.internal.plan.Arguments;
-import java.util.ArrayList;
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.Balance;
-import java.math.BigDecimal;
-import dev.headroom.internal.limits.CallQuotes;
-import dev.headroom.internal.model.Charge;
-import java.util.Collection;
 import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Entry;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.headroom.HistoryEntry;
-import java.time.Instant;
-import dev.headroom.internal.model.Item;
-import dev.headroom.spi.LedgerRow;
 import dev.headroom.Line;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.headroom.internal.Micros;
 import dev.headroom.NotAppliedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.headroom.internal.model.Page;
-import dev.headroom.internal.format.PageFormat;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.format.RequestFormat;
-import dev.headroom.spi.RequestId;
 import dev.headroom.RequestRecord;
 import dev.headroom.Rule;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreReader;
-import static java.math.BigDecimal.ZERO;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One question that changes nothing.
  *
@@ -57,7 +59,8 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
 
   static Instant checked(Instant inWindow) {
     if (requireNonNull(inWindow, "inWindow").isBefore(EARLIEST) || inWindow.isAfter(LATEST)) {
-      throw new IllegalArgumentException("inWindow must be in the years 1 to 9998, not " + inWindow);
+      throw new IllegalArgumentException(
+          "inWindow must be in the years 1 to 9998, not " + inWindow);
     }
     return inWindow;
   }
@@ -71,8 +74,12 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
   }
 
   /** Returns the levels. Summing open holds costs a row for each, so it is done only if asked. */
-  Map<Counter, StockLevel> levels(Collection<Counter> counters, @Nullable Instant window, boolean withHeld) {
-    List<Item> items = Arguments.bounded("counters", counters, 0).stream().map(counter -> item(counter, requireNonNullElse(window, in.time()))).toList();
+  Map<Counter, StockLevel> levels(
+      Collection<Counter> counters, @Nullable Instant window, boolean withHeld) {
+    List<Item> items =
+        Arguments.bounded("counters", counters, 0).stream()
+            .map(counter -> item(counter, requireNonNullElse(window, in.time())))
+            .toList();
     Map<Counter, StockLevel> levels = new LinkedHashMap<>();
     if (items.isEmpty()) {
       return levels;
@@ -80,11 +87,19 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
     long now = Micros.of(in.time());
     List<CounterId> ids = items.stream().map(Item::id).distinct().sorted().toList();
     Map<CounterId, CounterRow.WithHolds> stored = new HashMap<>();
-    read(reader -> reader.countersWithHolds(ids, now, withHeld ? Micros.NEVER : now)).forEach(found -> stored.put(found.row().id(), found));
+    read(reader -> reader.countersWithHolds(ids, now, withHeld ? Micros.NEVER : now))
+        .forEach(found -> stored.put(found.row().id(), found));
     for (Item item : items) {
       CounterRow.WithHolds found = stored.get(item.id());
-      levels.computeIfAbsent(item.counter(), counter ->
-          level(item, found != null ? found : new CounterRow.WithHolds(CounterRow.empty(item.id(), now), ZERO, ZERO), now));
+      levels.computeIfAbsent(
+          item.counter(),
+          counter ->
+              level(
+                  item,
+                  found != null
+                      ? found
+                      : new CounterRow.WithHolds(CounterRow.empty(item.id(), now), ZERO, ZERO),
+                  now));
     }
     return levels;
   }
@@ -93,10 +108,13 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
   private StockLevel level(Item item, CounterRow.WithHolds found, long now) {
     CounterRow row = found.row();
     boolean over = row.version() > 0 && item.resetsAt() <= now;
-    boolean undefined = row.version() > 0 && item.counter().definition().amount() == Definition.Implied.UNKNOWN;
+    boolean undefined =
+        row.version() > 0 && item.counter().definition().amount() == Definition.Implied.UNKNOWN;
     BigDecimal limit = over || item.counter().isStock() ? row.limit() : limitOn(item, row, now);
     long resetsAt = over || undefined ? row.resetsAt() : item.resetsAt();
-    Balance balance = new Balance(limit, row.used().subtract(found.due()).max(ZERO), Micros.unlessNever(resetsAt));
+    Balance balance =
+        new Balance(
+            limit, row.used().subtract(found.due()).max(ZERO), Micros.unlessNever(resetsAt));
     return new StockLevel(item.counter(), balance, found.open(), row.revision());
   }
 
@@ -111,9 +129,12 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
         throw failure;
       }
       if (System.nanoTime() - deadline > 0) {
-        throw new NotAppliedException("Timed out waiting for the limit function of " + item.counter(), null);
+        throw new NotAppliedException(
+            "Timed out waiting for the limit function of " + item.counter(), null);
       }
-      quotes.askAndWait(Decision.Question.of(item, quote, row), joined != null || engine.settings.callersTransaction().getAsBoolean());
+      quotes.askAndWait(
+          Decision.Question.of(item, quote, row),
+          joined != null || engine.settings.callersTransaction().getAsBoolean());
       quote = quotes.quote(item, now);
     }
     if (quote.replaces(row, now)) {
@@ -124,12 +145,14 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
 
   List<Shortfall> check(List<Line> lines) {
     List<Item> items = in.lines(lines);
-    Map<Counter, StockLevel> levels = levels(items.stream().<Counter>map(Item::counter).toList(), null, false);
+    Map<Counter, StockLevel> levels =
+        levels(items.stream().<Counter>map(Item::counter).toList(), null, false);
     List<Shortfall> shortfalls = new ArrayList<>();
     for (Item item : items) {
       Balance has = requireNonNull(levels.get(item.counter())).balance();
       if (item.amount().signum() > 0 && !Rule.canDeduct(has.limit(), has.used(), item.amount())) {
-        shortfalls.add(new Shortfall(item.counter(), item.amount(), has.available(), has.resetsAt()));
+        shortfalls.add(
+            new Shortfall(item.counter(), item.amount(), has.available(), has.resetsAt()));
       }
     }
     return shortfalls;
@@ -138,15 +161,26 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
   Optional<RequestRecord> request(String requestId) {
     RequestId id = in.id(requestId);
     long now = Micros.of(in.time());
-    return read(reader -> reader.request(id).map(RequestFormat::decode)).map(request -> new RequestRecord(
-        requestId, request.operation(), request.stateAt(now), lines(request.asked()),
-        lines(request.standing(now).stream().filter(charge -> !charge.isZero()).toList()),
-        Outcomes.of(request.verdict(), false, List.of()), Optional.ofNullable(request.original()),
-        Micros.toInstant(request.createdAt()), Micros.unlessNever(request.deadline())));
+    return read(reader -> reader.request(id).map(RequestFormat::decode))
+        .map(
+            request ->
+                new RequestRecord(
+                    requestId,
+                    request.operation(),
+                    request.stateAt(now),
+                    lines(request.asked()),
+                    lines(
+                        request.standing(now).stream().filter(charge -> !charge.isZero()).toList()),
+                    Outcomes.of(request.verdict(), false, List.of()),
+                    Optional.ofNullable(request.original()),
+                    Micros.toInstant(request.createdAt()),
+                    Micros.unlessNever(request.deadline())));
   }
 
   private static List<Line> lines(List<Charge> charges) {
-    return charges.stream().map(charge -> DefinedCounter.of(charge.counter()).line(charge.amount())).toList();
+    return charges.stream()
+        .map(charge -> DefinedCounter.of(charge.counter()).line(charge.amount()))
+        .toList();
   }
 
   List<HistoryEntry> history(Counter counter, Instant window, long after, int max) {
@@ -166,7 +200,7 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
       List<LedgerRow.OfHistory> rows = read(reader -> reader.pages(item.id(), from, wanted));
       for (int i = 0; i < rows.size() && entries.size() < max; i++) {
         addEntries(PageFormat.decode(rows.get(i)), item.resetsAt(), from, max, entries);
- position = rows.get(i).position();
+        position = rows.get(i).position();
       }
       if (rows.size() < pages) {
         break;
@@ -175,7 +209,8 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
     return entries;
   }
 
-  private static void addEntries(Page page, long resetsAt, long after, int max, List<HistoryEntry> entries) {
+  private static void addEntries(
+      Page page, long resetsAt, long after, int max, List<HistoryEntry> entries) {
     BigDecimal limit = page.limit();
     BigDecimal used = page.used();
     long cursor = page.position() - page.entries().size();
@@ -184,8 +219,16 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
       used = used.add(entry.usedChange());
       cursor++;
       if (cursor > after && entries.size() < max) {
-        entries.add(new HistoryEntry(cursor, Micros.toInstant(page.at()), entry.operation(), entry.requestId(),
-            Optional.ofNullable(entry.original()), entry.usedChange(), entry.limitChange(), new Balance(limit, used, Micros.unlessNever(resetsAt))));
+        entries.add(
+            new HistoryEntry(
+                cursor,
+                Micros.toInstant(page.at()),
+                entry.operation(),
+                entry.requestId(),
+                Optional.ofNullable(entry.original()),
+                entry.usedChange(),
+                entry.limitChange(),
+                new Balance(limit, used, Micros.unlessNever(resetsAt))));
       }
     }
   }

@@ -1,33 +1,35 @@
 package dev.headroom.internal.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
-import java.util.Collection;
-import dev.headroom.internal.plan.Command;
-import java.util.function.Consumer;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
-import java.time.Instant;
 import dev.headroom.Line;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.function.LongConsumer;
 import dev.headroom.Maintenance;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Op;
-import java.util.Optional;
 import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
-import dev.headroom.internal.Texts;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headroom.Write;
-import static java.util.Objects.requireNonNull;
+import dev.headroom.internal.Texts;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Op;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** One tenant's blocking API, on its own or joined. */
 final class View implements Headroom {
   private final Engine engine;
@@ -50,7 +52,8 @@ final class View implements Headroom {
     HeadroomListener listener = engine.settings.listener();
     Outcome outcome;
     try {
-      outcome = Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
+      outcome =
+          Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
     } catch (RuntimeException e) {
       listener.onFailure(op.operation(), e, System.nanoTime() - started);
       throw e;
@@ -70,13 +73,16 @@ final class View implements Headroom {
   @Override
   public Balance balance(Counter counter, Instant inWindow) {
     List<Counter> one = List.of(requireNonNull(counter, "counter"));
-    return requireNonNull(reads().levels(one, Reads.checked(inWindow), false).get(counter)).balance();
+    return requireNonNull(reads().levels(one, Reads.checked(inWindow), false).get(counter))
+        .balance();
   }
 
   @Override
   public Map<Counter, Balance> balances(Collection<Counter> counters) {
     Map<Counter, Balance> balances = new LinkedHashMap<>();
-    reads().levels(counters, null, false).forEach((counter, level) -> balances.put(counter, level.balance()));
+    reads()
+        .levels(counters, null, false)
+        .forEach((counter, level) -> balances.put(counter, level.balance()));
     return balances;
   }
 
@@ -98,7 +104,8 @@ final class View implements Headroom {
   @Override
   public List<HistoryEntry> history(Counter counter, long after, int max) {
     if (requireNonNull(counter, "counter").windowUnit().isPresent()) {
-      throw new IllegalArgumentException("Each window of " + counter + " has its own history; pass inWindow");
+      throw new IllegalArgumentException(
+          "Each window of " + counter + " has its own history; pass inWindow");
     }
     return reads().history(counter, Instant.EPOCH, after, max);
   }
@@ -109,8 +116,13 @@ final class View implements Headroom {
   }
 
   @Override
-  public long recountAll(String bulkId, Iterable<StockLevel.Count> counts, Consumer<Counter> stale, LongConsumer progress) {
-    return new BulkRecount(this, bulkId, stale).run(requireNonNull(counts, "counts").iterator(), progress);
+  public long recountAll(
+      String bulkId,
+      Iterable<StockLevel.Count> counts,
+      Consumer<Counter> stale,
+      LongConsumer progress) {
+    return new BulkRecount(this, bulkId, stale)
+        .run(requireNonNull(counts, "counts").iterator(), progress);
   }
 
   /**
@@ -125,7 +137,8 @@ final class View implements Headroom {
   @Override
   public AsyncHeadroom async() {
     if (joined != null) {
-      throw new IllegalStateException("async() cannot join a transaction; call it on the instance that commits on its own");
+      throw new IllegalStateException(
+          "async() cannot join a transaction; call it on the instance that commits on its own");
     }
     return new AsyncView(engine, tenant);
   }

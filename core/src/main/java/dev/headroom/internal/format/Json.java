@@ -1,28 +1,31 @@
 package dev.headroom.internal.format;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.headroom.internal.Micros;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import java.io.StringWriter;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.io.UncheckedIOException;
-import static java.math.BigDecimal.ZERO;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** One object of a stored body, and how bodies are written. */
 final class Json {
   /** In ASCII, a body arrives whole, whatever the connection's character set. */
-  private static final JsonFactory FACTORY = JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   private static final int LONG_DIGITS = 18;
 
@@ -127,6 +130,7 @@ final class Json {
   }
 
   List<Json> objects(String name) {
-    return ((List<?>) requireNonNull(fields.get(name), name)).stream().map(Json.class::cast).toList();
+    return ((List<?>) requireNonNull(fields.get(name), name))
+        .stream().map(Json.class::cast).toList();
   }
 }

@@ -1,40 +1,55 @@
 package dev.headroom.internal.format;
 
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.model.Entry;
-import dev.headroom.spi.LedgerRow;
 import dev.headroom.Operation;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.LedgerRow;
+
 /** A page of history as one row. */
 public final class PageFormat {
   private PageFormat() {}
 
   public static LedgerRow.OfHistory encode(CounterId counter, Page page, long token) {
-    String body = Json.write(out -> {
-      Json.amount(out, "limit", page.limit());
-      Json.amount(out, "used", page.used());
-      out.writeArrayFieldStart("entries");
-      for (Entry entry : page.entries()) {
-        out.writeStartObject();
-        out.writeStringField("op", entry.operation().name());
-        out.writeStringField("id", entry.requestId());
-        Json.unlessNull(out, "original", entry.original());
-        Json.unlessZero(out, "moved", entry.usedChange());
-        Json.unlessZero(out, "added", entry.limitChange());
-        out.writeEndObject();
-      }
-      out.writeEndArray();
-    });
+    String body =
+        Json.write(
+            out -> {
+              Json.amount(out, "limit", page.limit());
+              Json.amount(out, "used", page.used());
+              out.writeArrayFieldStart("entries");
+              for (Entry entry : page.entries()) {
+                out.writeStartObject();
+                out.writeStringField("op", entry.operation().name());
+                out.writeStringField("id", entry.requestId());
+                Json.unlessNull(out, "original", entry.original());
+                Json.unlessZero(out, "moved", entry.usedChange());
+                Json.unlessZero(out, "added", entry.limitChange());
+                out.writeEndObject();
+              }
+              out.writeEndArray();
+            });
     return new LedgerRow.OfHistory(counter, page.position(), token, page.at(), body);
   }
 
   public static Page decode(LedgerRow.OfHistory row) {
-    return Json.read(row.body(), () -> "history of " + row.counter(), page -> new Page(row.position(), row.writtenAt(),
-        page.amountOrZero("limit"), page.amountOrZero("used"), page.objects("entries").stream().map(PageFormat::entry).toList()));
+    return Json.read(
+        row.body(),
+        () -> "history of " + row.counter(),
+        page ->
+            new Page(
+                row.position(),
+                row.writtenAt(),
+                page.amountOrZero("limit"),
+                page.amountOrZero("used"),
+                page.objects("entries").stream().map(PageFormat::entry).toList()));
   }
 
   private static Entry entry(Json entry) {
-    return new Entry(Operation.valueOf(entry.text("op")), entry.text("id"), entry.textOrNull("original"),
-        entry.amountOrZero("moved"), entry.amountOrZero("added"));
+    return new Entry(
+        Operation.valueOf(entry.text("op")),
+        entry.text("id"),
+        entry.textOrNull("original"),
+        entry.amountOrZero("moved"),
+        entry.amountOrZero("added"));
   }
 }

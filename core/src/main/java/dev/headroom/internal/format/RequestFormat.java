@@ -1,25 +1,26 @@
 package dev.headroom.internal.format;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.spi.CounterId;
-import java.util.function.Function;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.RequestState;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.Operation;
-import dev.headroom.Reason;
-import dev.headroom.internal.model.Request;
-import dev.headroom.spi.RequestId;
-import dev.headroom.RequestState;
 import java.util.TreeMap;
-import dev.headroom.internal.model.Verdict;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A request as one row. The ledger is the table that grows, and every column costs each insert, so
  * all but the id and the time is in the body. Each counter has one line there, with all that the
@@ -105,7 +106,8 @@ public final class RequestFormat {
     out.writeEndObject();
   }
 
-  private static void write(JsonGenerator out, String name, @Nullable BigDecimal amount) throws IOException {
+  private static void write(JsonGenerator out, String name, @Nullable BigDecimal amount)
+      throws IOException {
     if (amount != null) {
       Json.amount(out, name, amount);
     }
@@ -126,41 +128,66 @@ public final class RequestFormat {
   private static Request read(Json body, LedgerRow.OfRequest row) {
     Map<CounterId, Json> lines = new LinkedHashMap<>();
     for (Json line : body.objects("lines")) {
-      lines.put(new CounterId(row.id().tenant(), line.text("counter"), line.textOrNull("zone")), line);
+      lines.put(
+          new CounterId(row.id().tenant(), line.text("counter"), line.textOrNull("zone")), line);
     }
     List<Charge> asked = charges(lines, "asked");
     Request.Closing closing = null;
     if (body.has("closing")) {
       Json step = body.object("closing");
-      closing = new Request.Closing(Operation.valueOf(step.text("op")), charges(lines, "kept"), Boolean.parseBoolean(step.text("whole")),
-          verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
+      closing =
+          new Request.Closing(
+              Operation.valueOf(step.text("op")),
+              charges(lines, "kept"),
+              Boolean.parseBoolean(step.text("whole")),
+              verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
     }
-    return new Request(Operation.valueOf(body.text("op")), body.textOrNull("original"), asked,
-        verdict(body, lines, line -> line.has("used") ? line : null), RequestState.valueOf(body.text("state")),
-        body.has("differs") ? charges(lines, "stands") : asked, body.number("deadline", Micros.NEVER), closing,
-        body.number("createdAt", row.writtenAt()), row.writtenAt());
+    return new Request(
+        Operation.valueOf(body.text("op")),
+        body.textOrNull("original"),
+        asked,
+        verdict(body, lines, line -> line.has("used") ? line : null),
+        RequestState.valueOf(body.text("state")),
+        body.has("differs") ? charges(lines, "stands") : asked,
+        body.number("deadline", Micros.NEVER),
+        closing,
+        body.number("createdAt", row.writtenAt()),
+        row.writtenAt());
   }
 
   private static List<Charge> charges(Map<CounterId, Json> lines, String name) {
     List<Charge> charges = new ArrayList<>(lines.size());
-    lines.forEach((counter, line) -> {
-      if (line.has(name)) {
-        charges.add(new Charge(counter, line.amountOrZero(name)));
-      }
-    });
+    lines.forEach(
+        (counter, line) -> {
+          if (line.has(name)) {
+            charges.add(new Charge(counter, line.amountOrZero(name)));
+          }
+        });
     return charges;
   }
 
-  private static Verdict verdict(Json verdict, Map<CounterId, Json> lines, Function<Json, @Nullable Json> effectOf) {
+  private static Verdict verdict(
+      Json verdict, Map<CounterId, Json> lines, Function<Json, @Nullable Json> effectOf) {
     List<Verdict.Effect> effects = new ArrayList<>(lines.size());
-    lines.forEach((counter, line) -> {
-      Json effect = effectOf.apply(line);
-      if (effect != null) {
-        effects.add(new Verdict.Effect(counter, effect.amountOrZero("moved"), effect.amountOrZero("added"),
-            effect.amountOrZero("limit"), effect.amountOrZero("used"), effect.number("resetsAt", Micros.NEVER)));
-      }
-    });
-    return new Verdict(verdict.has("reason") ? Reason.valueOf(verdict.text("reason")) : null, effects,
-        verdict.number("until", Micros.NEVER), verdict.has("early"), verdict.number("token", 0));
+    lines.forEach(
+        (counter, line) -> {
+          Json effect = effectOf.apply(line);
+          if (effect != null) {
+            effects.add(
+                new Verdict.Effect(
+                    counter,
+                    effect.amountOrZero("moved"),
+                    effect.amountOrZero("added"),
+                    effect.amountOrZero("limit"),
+                    effect.amountOrZero("used"),
+                    effect.number("resetsAt", Micros.NEVER)));
+          }
+        });
+    return new Verdict(
+        verdict.has("reason") ? Reason.valueOf(verdict.text("reason")) : null,
+        effects,
+        verdict.number("until", Micros.NEVER),
+        verdict.has("early"),
+        verdict.number("token", 0));
   }
 }

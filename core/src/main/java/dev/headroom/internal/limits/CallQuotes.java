@@ -1,24 +1,28 @@
 package dev.headroom.internal.limits;
 
-import java.util.concurrent.CompletableFuture;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.plan.Decision;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
-import java.util.concurrent.Executor;
-import java.util.HashMap;
 import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Quotes;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.plan.Quotes;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /** What one call knows of limits, and how it finds out more. */
 public final class CallQuotes implements Quotes {
-  /** An answer that is used this often near its end is refreshed ahead, so that nobody waits for it. */
+  /**
+   * An answer that is used this often near its end is refreshed ahead, so that nobody waits for it.
+   */
   private static final int BUSY = 24;
 
   private final LimitFunctions functions;
@@ -53,20 +57,30 @@ public final class CallQuotes implements Quotes {
     LimitFunctions.Answer answer = answerFor(item);
     boolean asked = isAsked(answer);
     if (definition.isFixedPerWindow()) {
-      return new Quote(definition, CounterRow.Source.FUNCTION, asked && answer.answered() ? answer.amount() : null, answer.at(), !asked);
+      return new Quote(
+          definition,
+          CounterRow.Source.FUNCTION,
+          asked && answer.answered() ? answer.amount() : null,
+          answer.at(),
+          !asked);
     }
     long age = Math.abs(now - answer.at());
     boolean fresh = answer.amount() != null && age < definition.refreshMicros();
-    if (fresh && !asked && age > definition.refreshMicros() / 4 * 3 && answer.uses().incrementAndGet() == BUSY) {
+    if (fresh
+        && !asked
+        && age > definition.refreshMicros() / 4 * 3
+        && answer.uses().incrementAndGet() == BUSY) {
       functions.ask(new Decision.Question(item, true), null);
     }
-    return new Quote(definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
+    return new Quote(
+        definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
   }
 
   @Override
   public @Nullable RuntimeException failure(Item item) {
     if (item.counter().definition().amount() instanceof Definition.Implied) {
-      return new IllegalArgumentException(item.counter() + " has no limit yet; pass it with withLimit");
+      return new IllegalArgumentException(
+          item.counter() + " has no limit yet; pass it with withLimit");
     }
     LimitFunctions.Answer answer = answerFor(item);
     return isAsked(answer) ? answer.thrown() : null;
@@ -78,7 +92,8 @@ public final class CallQuotes implements Quotes {
   }
 
   private boolean isAsked(LimitFunctions.Answer answer) {
-    return answer.isResting() || (answer.settledNanos() != 0 && answer.settledNanos() - startedNanos >= 0);
+    return answer.isResting()
+        || (answer.settledNanos() != 0 && answer.settledNanos() - startedNanos >= 0);
   }
 
   /** Returns whether all of these functions have answered at once, or have never run. */
@@ -86,13 +101,22 @@ public final class CallQuotes implements Quotes {
     return questions.stream().allMatch(question -> functions.isQuick(question.item()));
   }
 
+  /** Notes that nobody should hold a transaction open for these functions. */
+  public void areSlow(List<Decision.Question> questions) {
+    questions.forEach(question -> functions.markSlow(question.item()));
+  }
+
   /**
    * Asks without waiting, for a call on its own.
    *
-   * @param caller the calling thread, if it waits and is in no transaction; a window's first run goes there
+   * @param caller the calling thread, if it waits and is in no transaction; a window's first run
+   *     goes there
    */
   public CompletableFuture<Void> ask(List<Decision.Question> questions, @Nullable Executor caller) {
-    return CompletableFuture.allOf(questions.stream().map(question -> functions.ask(question, question.isRefresh() ? null : caller)).toArray(CompletableFuture<?>[]::new));
+    return CompletableFuture.allOf(
+        questions.stream()
+            .map(question -> functions.ask(question, question.isRefresh() ? null : caller))
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Asks and waits, for a read or a joined call. */
@@ -106,8 +130,8 @@ public final class CallQuotes implements Quotes {
   }
 
   /**
-   * As {@link #askAndWait} in a transaction, unless another joined write is opening the same window.
-   * This one then waits for that call, and will find the amount in the row if it commits.
+   * As {@link #askAndWait} in a transaction, unless another joined write is opening the same
+   * window. This one then waits for that call, and will find the amount in the row if it commits.
    */
   public void askOrFollow(Decision.Question question) {
     if (!question.isRefresh()) {
@@ -117,7 +141,10 @@ public final class CallQuotes implements Quotes {
       if (first == null) {
         opened = requireNonNullElse(opened, new HashMap<>());
         opened.put(key, mine);
-      } else if (first.copy().completeOnTimeout(false, functions.patienceFor(key), TimeUnit.NANOSECONDS).join()) {
+      } else if (first
+          .copy()
+          .completeOnTimeout(false, functions.patienceFor(key), TimeUnit.NANOSECONDS)
+          .join()) {
         return;
       }
     }
@@ -127,10 +154,11 @@ public final class CallQuotes implements Quotes {
   /** Lets go the calls that follow this one. */
   public void end() {
     if (opened != null) {
-      opened.forEach((key, followed) -> {
-        functions.opening.remove(key);
-        followed.complete(true);
-      });
+      opened.forEach(
+          (key, followed) -> {
+            functions.opening.remove(key);
+            followed.complete(true);
+          });
     }
   }
 }

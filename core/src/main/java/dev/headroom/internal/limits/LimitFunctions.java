@@ -1,35 +1,37 @@
 package dev.headroom.internal.limits;
 
-import com.github.benmanes.caffeine.cache.AsyncCache;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.math.BigDecimal;
-import com.github.benmanes.caffeine.cache.Cache;
-import dev.headroom.internal.Caches;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Definition;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
-import dev.headroom.internal.GrowingPool;
-import dev.headroom.internal.model.Item;
-import org.slf4j.event.Level;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.headroom.internal.Settings;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import dev.headroom.Window;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.Window;
+import dev.headroom.internal.Caches;
+import dev.headroom.internal.GrowingPool;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
 /**
  * Runs users' limit functions and keeps their answers. Calls that arrive together share one run.
  * Nobody waits long for a run: it is then given up, though a late answer is still taken.
@@ -60,12 +62,20 @@ public final class LimitFunctions {
    * @param thrown what it threw
    * @param failures how many refreshes in a row have failed
    */
-  record Answer(@Nullable BigDecimal amount, long at, long tookNanos, AtomicInteger uses, long settledNanos, boolean answered,
-      @Nullable RuntimeException thrown, int failures) {
+  record Answer(
+      @Nullable BigDecimal amount,
+      long at,
+      long tookNanos,
+      AtomicInteger uses,
+      long settledNanos,
+      boolean answered,
+      @Nullable RuntimeException thrown,
+      int failures) {
     static final Answer NONE = new Answer(null, 0, 0, new AtomicInteger(), 0, false, null, 0);
 
     Answer failed(@Nullable RuntimeException thrown, int more) {
-      return new Answer(amount, at, tookNanos, uses, System.nanoTime(), false, thrown, failures + more);
+      return new Answer(
+          amount, at, tookNanos, uses, System.nanoTime(), false, thrown, failures + more);
     }
 
     /** A service that keeps failing is asked once a second, and not once for each call. */
@@ -78,13 +88,16 @@ public final class LimitFunctions {
 
   final Settings settings;
 
-  /** The joined calls that are opening a window, whose answers others may have only from the row. */
+  /**
+   * The joined calls that are opening a window, whose answers others may have only from the row.
+   */
   final Map<Key, CompletableFuture<Boolean>> opening = new ConcurrentHashMap<>();
 
   private final Cache<Name, Definition> definitions = Caches.of(50_000);
   private final Cache<Key, Answer> answers = Caches.of(100_000);
   private final Cache<Class<?>, Boolean> slow = Caches.of(1_000);
-  private final AsyncCache<Key, Boolean> running = Caffeine.newBuilder().executor(Runnable::run).buildAsync();
+  private final AsyncCache<Key, Boolean> running =
+      Caffeine.newBuilder().executor(Runnable::run).buildAsync();
 
   /** A pool for each limit, so that a function which hangs keeps no other from running. */
   private final Cache<String, GrowingPool> pools = Caches.of(1_000);
@@ -113,6 +126,10 @@ public final class LimitFunctions {
     return slow.getIfPresent(Key.of(item).function) == null;
   }
 
+  void markSlow(Item item) {
+    slow.put(Key.of(item).function, true);
+  }
+
   /** Runs the function on this thread, and tells nobody. */
   Answer run(Item item) {
     long at = settings.now();
@@ -122,7 +139,11 @@ public final class LimitFunctions {
       long ended = System.nanoTime();
       return new Answer(amount, at, ended - started, new AtomicInteger(), ended, true, null, 0);
     } catch (Throwable e) {
-      return Answer.NONE.failed(e instanceof RuntimeException own ? own : new IllegalStateException("The limit function of " + item.counter() + " failed", e), 0);
+      return Answer.NONE.failed(
+          e instanceof RuntimeException own
+              ? own
+              : new IllegalStateException("The limit function of " + item.counter() + " failed", e),
+          0);
     }
   }
 
@@ -143,32 +164,46 @@ public final class LimitFunctions {
     }
     long asked = System.nanoTime();
     CompletableFuture<Boolean> ended = new CompletableFuture<>();
-    FutureTask<Boolean> task = new FutureTask<>(() -> {
-      Answer meanwhile = known(key);
-      if (!meanwhile.answered || meanwhile.settledNanos - asked < 0) {
-        record(key, question, run(item), settled.isDone());
-      }
-      return ended.complete(true);
-    });
-    ended.copy().completeOnTimeout(false, patienceFor(key), TimeUnit.NANOSECONDS).thenAccept(inTime -> {
-      if (!inTime) {
-        record(key, question, Answer.NONE, false);
-      }
-      running.asMap().remove(key, settled);
-      settled.complete(true);
-    });
+    FutureTask<Boolean> task =
+        new FutureTask<>(
+            () -> {
+              Answer meanwhile = known(key);
+              if (!meanwhile.answered || meanwhile.settledNanos - asked < 0) {
+                record(key, question, run(item), settled.isDone());
+              }
+              return ended.complete(true);
+            });
+    ended
+        .copy()
+        .completeOnTimeout(false, patienceFor(key), TimeUnit.NANOSECONDS)
+        .thenAccept(
+            inTime -> {
+              if (!inTime) {
+                record(key, question, Answer.NONE, false);
+              }
+              running.asMap().remove(key, settled);
+              settled.complete(true);
+            });
     if (caller != null) {
       caller.execute(task);
     } else {
-      pools.get(item.counter().name(), name -> new GrowingPool("limit", RUNS_PER_LIMIT, settings.executor())).execute(task);
-      ended.copy().orTimeout(settings.timeout().toNanos(), TimeUnit.NANOSECONDS).exceptionally(hung -> task.cancel(true));
+      pools
+          .get(
+              item.counter().name(),
+              name -> new GrowingPool("limit", RUNS_PER_LIMIT, settings.executor()))
+          .execute(task);
+      ended
+          .copy()
+          .orTimeout(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)
+          .exceptionally(hung -> task.cancel(true));
     }
     return settled;
   }
 
   long patienceFor(Key key) {
     Answer last = known(key);
-    long patience = last.failures > 0 ? PATIENCE_WHILE_FAILING : Math.max(PATIENCE, 3 * last.tookNanos);
+    long patience =
+        last.failures > 0 ? PATIENCE_WHILE_FAILING : Math.max(PATIENCE, 3 * last.tookNanos);
     return Math.min(patience, settings.timeout().toNanos() / 2);
   }
 
@@ -176,16 +211,36 @@ public final class LimitFunctions {
     if (run.answered && run.tookNanos < QUICK) {
       slow.invalidate(key.function);
     } else if (run.thrown == null) {
-      slow.put(key.function, true);
+      markSlow(question.item());
     }
     if (run.answered) {
-      answers.asMap().merge(key, run, (last, next) -> late && last.amount != null && last.at >= next.at && last.answered ? last : next);
+      answers
+          .asMap()
+          .merge(
+              key,
+              run,
+              (last, next) ->
+                  late && last.amount != null && last.at >= next.at && last.answered ? last : next);
     } else if (!late || !question.isRefresh()) {
-      Answer now = requireNonNull(answers.asMap().compute(key, (k, last) -> requireNonNullElse(last, Answer.NONE).failed(run.thrown, question.isRefresh() ? 1 : 0)));
+      Answer now =
+          requireNonNull(
+              answers
+                  .asMap()
+                  .compute(
+                      key,
+                      (k, last) ->
+                          requireNonNullElse(last, Answer.NONE)
+                              .failed(run.thrown, question.isRefresh() ? 1 : 0)));
       if (question.isRefresh()) {
-        Throwable failure = run.thrown != null ? run.thrown : new TimeoutException("The limit function did not answer in time");
-        log.atLevel(now.failures == 1 ? Level.WARN : Level.DEBUG).setCause(failure)
-            .log("Could not refresh an amount of the limit {}; the last known one stays in force", question.item().counter().name());
+        Throwable failure =
+            run.thrown != null
+                ? run.thrown
+                : new TimeoutException("The limit function did not answer in time");
+        log.atLevel(now.failures == 1 ? Level.WARN : Level.DEBUG)
+            .setCause(failure)
+            .log(
+                "Could not refresh an amount of the limit {}; the last known one stays in force",
+                question.item().counter().name());
         settings.listener().onLimitFailure(failure);
       }
     }

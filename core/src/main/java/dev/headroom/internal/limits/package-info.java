@@ -1,4 +1,6 @@
-/** Where limits come from: the definitions that an instance has met, and their functions' answers. */
+/**
+ * Where limits come from: the definitions that an instance has met, and their functions' answers.
+ */
 @NullMarked
 package dev.headroom.internal.limits;
 

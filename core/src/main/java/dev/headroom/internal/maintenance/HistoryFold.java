@@ -1,25 +1,27 @@
 package dev.headroom.internal.maintenance;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Entry;
-import java.util.HashMap;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.Operation;
 import java.util.Optional;
-import dev.headroom.internal.model.Page;
-import dev.headroom.internal.format.PageFormat;
 import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Replaces counters' old pages with one that carries their totals forward, so that reconciliation
  * stays true. Totals are absolute, so two nodes may fold the same history at once. A page with an
@@ -50,7 +52,11 @@ final class HistoryFold implements Scans.PageVisitor {
    * @param write stores the totals and deletes the folded pages in one transaction; false if it
    *     could not
    */
-  HistoryFold(Scans scans, List<CounterRow> rows, long cutoff, BiPredicate<List<LedgerRow>, List<LedgerRow>> write) {
+  HistoryFold(
+      Scans scans,
+      List<CounterRow> rows,
+      long cutoff,
+      BiPredicate<List<LedgerRow>, List<LedgerRow>> write) {
     this.scans = scans;
     this.cutoff = cutoff;
     this.write = write;
@@ -67,7 +73,8 @@ final class HistoryFold implements Scans.PageVisitor {
       return false;
     }
     tally.add(page);
-    if (tally.row.nextDue() != Micros.NEVER && page.entries().stream().anyMatch(entry -> isOfOpenHold(counter, entry))) {
+    if (tally.row.nextDue() != Micros.NEVER
+        && page.entries().stream().anyMatch(entry -> isOfOpenHold(counter, entry))) {
       lastOld.remove(counter);
       return true;
     }
@@ -78,7 +85,12 @@ final class HistoryFold implements Scans.PageVisitor {
       totals.remove(previous);
     }
     if (previous != null || !page.isCarriedForward()) {
-      totals.put(place, PageFormat.encode(counter, new Page(page.position(), page.at(), tally.limit(), tally.used(), List.of()), row.attempt()));
+      totals.put(
+          place,
+          PageFormat.encode(
+              counter,
+              new Page(page.position(), page.at(), tally.limit(), tally.used(), List.of()),
+              row.attempt()));
     }
     if (folded.size() + totals.size() >= 2 * Scans.CHUNK) {
       flush();
@@ -92,11 +104,18 @@ final class HistoryFold implements Scans.PageVisitor {
       return false;
     }
     if (!counter.equals(holdsOf)) {
-      List<HoldRow> rows = scans.read(reader -> reader.holds(List.of(counter), Long.MIN_VALUE, Micros.NEVER, MAX_OPEN_HOLDS));
+      List<HoldRow> rows =
+          scans.read(
+              reader ->
+                  reader.holds(List.of(counter), Long.MIN_VALUE, Micros.NEVER, MAX_OPEN_HOLDS));
       holdsOf = counter;
-      openHolds = rows.size() == MAX_OPEN_HOLDS ? null : rows.stream().map(hold -> hold.request().text()).collect(Collectors.toSet());
+      openHolds =
+          rows.size() == MAX_OPEN_HOLDS
+              ? null
+              : rows.stream().map(hold -> hold.request().text()).collect(Collectors.toSet());
     }
-    return openHolds == null || openHolds.contains(requireNonNullElse(entry.original(), entry.requestId()));
+    return openHolds == null
+        || openHolds.contains(requireNonNullElse(entry.original(), entry.requestId()));
   }
 
   void flush() {

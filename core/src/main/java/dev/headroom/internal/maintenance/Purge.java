@@ -1,33 +1,34 @@
 package dev.headroom.internal.maintenance;
 
-import java.util.ArrayList;
+import dev.headroom.NotAppliedException;
+import dev.headroom.RequestState;
+import dev.headroom.internal.Halving;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Period;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import java.time.Duration;
-import dev.headroom.internal.Halving;
-import java.util.HashSet;
 import dev.headroom.spi.LedgerRow;
-import org.slf4j.event.Level;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.headroom.internal.Micros;
-import dev.headroom.NotAppliedException;
-import dev.headroom.internal.model.Period;
-import dev.headroom.internal.model.Request;
-import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.spi.RequestId;
-import dev.headroom.RequestState;
-import java.util.Set;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
-import java.util.TreeSet;
-import dev.headroom.internal.model.Verdict;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
 /**
  * One pass of retention. It walks the ledger in key order: an index by time would tax every insert,
  * and with random ids, deleting by time would visit the same pages at random.
@@ -50,11 +51,16 @@ final class Purge {
   }
 
   long run() {
-    scans.tenants(tenant -> {
-      scans.<RequestId, LedgerRow.OfRequest>chunks(new RequestId(tenant, ""), (reader, after) -> reader.scanRequests(after, Scans.CHUNK), LedgerRow.OfRequest::id, this::purgeRequests);
-      purgedUpTo = Scans.first(tenant);
-      scans.counters(tenant, this::purgeCounters);
-    });
+    scans.tenants(
+        tenant -> {
+          scans.<RequestId, LedgerRow.OfRequest>chunks(
+              new RequestId(tenant, ""),
+              (reader, after) -> reader.scanRequests(after, Scans.CHUNK),
+              LedgerRow.OfRequest::id,
+              this::purgeRequests);
+          purgedUpTo = Scans.first(tenant);
+          scans.counters(tenant, this::purgeCounters);
+        });
     return deleted;
   }
 
@@ -80,9 +86,14 @@ final class Purge {
     for (LedgerRow.OfRequest row : tx.lockRequests(ids, Integer.MAX_VALUE)) {
       Request request = RequestFormat.decode(row);
       // A hold that nobody closed last changed at its deadline.
-      boolean recent = row.writtenAt() >= cutoff || (request.state() == RequestState.HELD && request.deadline() >= cutoff);
-      Stream<CounterId> counters = Stream.concat(Stream.concat(request.asked().stream(), request.charges().stream()).map(Charge::counter),
-          request.verdict().effects().stream().map(Verdict.Effect::counter));
+      boolean recent =
+          row.writtenAt() >= cutoff
+              || (request.state() == RequestState.HELD && request.deadline() >= cutoff);
+      Stream<CounterId> counters =
+          Stream.concat(
+              Stream.concat(request.asked().stream(), request.charges().stream())
+                  .map(Charge::counter),
+              request.verdict().effects().stream().map(Verdict.Effect::counter));
       if (!recent && counters.noneMatch(this::mayBeCurrent)) {
         old.add(row);
       }
@@ -98,17 +109,25 @@ final class Purge {
   }
 
   private void purgeCounters(List<CounterRow> rows) {
-    HistoryFold fold = new HistoryFold(scans, rows.stream().filter(row -> !mayBeCurrent(row.id())).toList(), cutoff,
-        (totals, folded) -> transact(tx -> writeFold(tx, totals, folded)));
+    HistoryFold fold =
+        new HistoryFold(
+            scans,
+            rows.stream().filter(row -> !mayBeCurrent(row.id())).toList(),
+            cutoff,
+            (totals, folded) -> transact(tx -> writeFold(tx, totals, folded)));
     CounterId last = rows.get(rows.size() - 1).id();
     scans.history(purgedUpTo, last, rows, fold);
     purgedUpTo = last;
     fold.flush();
-    List<CounterRow> finished = rows.stream().filter(row -> (row.resetsAt() < cutoff || row.isBlank()) && fold.isAllOld(row.id())).toList();
+    List<CounterRow> finished =
+        rows.stream()
+            .filter(row -> (row.resetsAt() < cutoff || row.isBlank()) && fold.isAllOld(row.id()))
+            .toList();
     delete(finished, (tx, some) -> deleteCounters(tx, some, fold));
   }
 
-  private static int writeFold(StoreTransaction tx, List<LedgerRow> totals, List<LedgerRow> folded) {
+  private static int writeFold(
+      StoreTransaction tx, List<LedgerRow> totals, List<LedgerRow> folded) {
     // Deleting first locks pages in key order, as another node's purge does.
     if (!folded.isEmpty()) {
       tx.deleteLedger(folded);
@@ -122,11 +141,19 @@ final class Purge {
     Set<CounterId> gone = new TreeSet<>(ids);
     tx.lockCounters(ids).forEach(row -> gone.remove(row.id()));
     Set<CounterRow> unchanged = new HashSet<>(seen);
-    List<CounterId> dead = tx.countersWithHolds(ids, now, Micros.NEVER).stream()
-        .filter(found -> unchanged.contains(found.row()) && found.due().add(found.open()).signum() == 0)
-        .map(found -> found.row().id()).sorted().toList();
+    List<CounterId> dead =
+        tx.countersWithHolds(ids, now, Micros.NEVER).stream()
+            .filter(
+                found ->
+                    unchanged.contains(found.row()) && found.due().add(found.open()).signum() == 0)
+            .map(found -> found.row().id())
+            .sorted()
+            .toList();
     // Another node deleted those that are gone, perhaps before this pass wrote their totals.
-    List<LedgerRow> totals = Stream.concat(dead.stream(), gone.stream()).flatMap(id -> fold.totalsOf(id).stream()).toList();
+    List<LedgerRow> totals =
+        Stream.concat(dead.stream(), gone.stream())
+            .flatMap(id -> fold.totalsOf(id).stream())
+            .toList();
     if (!totals.isEmpty()) {
       tx.deleteLedger(totals);
     }
@@ -152,7 +179,9 @@ final class Purge {
         throw new NotAppliedException("Retention stopped part of the way: " + e.getMessage(), e);
       }
       boolean contention = e instanceof StoreException s && s.kind() != StoreException.Kind.OTHER;
-      log.atLevel(contention || warned ? Level.DEBUG : Level.WARN).setCause(e).log("Retention had to leave rows");
+      log.atLevel(contention || warned ? Level.DEBUG : Level.WARN)
+          .setCause(e)
+          .log("Retention had to leave rows");
       warned |= !contention;
       return false;
     }

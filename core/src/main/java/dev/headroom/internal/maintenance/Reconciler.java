@@ -1,23 +1,25 @@
 package dev.headroom.internal.maintenance;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Balance;
+import dev.headroom.Reconciliation;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.model.DefinedCounter;
-import java.time.Instant;
 import dev.headroom.spi.LedgerRow;
+import java.net.URLDecoder;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
 import java.util.Optional;
-import dev.headroom.internal.model.Page;
-import dev.headroom.Reconciliation;
-import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** One check of every counter against its history. */
 final class Reconciler implements Scans.PageVisitor {
   private static final int MAX_REPORTED = 1_000;
@@ -37,11 +39,12 @@ final class Reconciler implements Scans.PageVisitor {
   }
 
   Reconciliation run() {
-    scans.tenants(tenant -> {
-      checkedUpTo = Scans.first(tenant);
-      scans.counters(tenant, rows -> check(rows, rows.get(rows.size() - 1).id()));
-      check(List.of(), Scans.last(tenant));
-    });
+    scans.tenants(
+        tenant -> {
+          checkedUpTo = Scans.first(tenant);
+          scans.counters(tenant, rows -> check(rows, rows.get(rows.size() - 1).id()));
+          check(List.of(), Scans.last(tenant));
+        });
     return new Reconciliation(checked, drifted, List.copyOf(drifts));
   }
 
@@ -50,14 +53,21 @@ final class Reconciler implements Scans.PageVisitor {
     checked += rows.size();
     rows.forEach(row -> tallies.put(row.id(), new Tally(row)));
     scans.history(checkedUpTo, last, rows, this);
-    tallies.values().stream().filter(tally -> !tally.matchesRow()).toList().forEach(tally -> lookAgain(tally.row.id()));
+    tallies.values().stream()
+        .filter(tally -> !tally.matchesRow())
+        .toList()
+        .forEach(tally -> lookAgain(tally.row.id()));
     tallies.clear();
     checkedUpTo = last;
   }
 
   private void lookAgain(CounterId counter) {
     for (int look = 1; look <= SECOND_LOOKS; look++) {
-      Tally tally = new Tally(scans.read(reader -> reader.counters(List.of(counter))).stream().findAny().orElse(Tally.missingRow(counter)));
+      Tally tally =
+          new Tally(
+              scans.read(reader -> reader.counters(List.of(counter))).stream()
+                  .findAny()
+                  .orElse(Tally.missingRow(counter)));
       tallies.put(counter, tally);
       scans.history(tally.row, 0, this);
       tallies.remove(counter);
@@ -66,10 +76,13 @@ final class Reconciler implements Scans.PageVisitor {
       }
       if (look == SECOND_LOOKS && drifted++ < MAX_REPORTED) {
         Optional<Instant> resetsAt = Micros.unlessNever(tally.row.resetsAt());
-        drifts.add(new Reconciliation.Drift(
-            Optional.of(URLDecoder.decode(counter.tenant(), UTF_8)).filter(name -> !name.isEmpty()),
-            DefinedCounter.of(tally.row.id()), new Balance(tally.limit(), tally.used(), resetsAt),
-            new Balance(tally.row.limit(), tally.row.used(), resetsAt)));
+        drifts.add(
+            new Reconciliation.Drift(
+                Optional.of(URLDecoder.decode(counter.tenant(), UTF_8))
+                    .filter(name -> !name.isEmpty()),
+                DefinedCounter.of(tally.row.id()),
+                new Balance(tally.limit(), tally.used(), resetsAt),
+                new Balance(tally.row.limit(), tally.row.used(), resetsAt)));
       }
     }
   }

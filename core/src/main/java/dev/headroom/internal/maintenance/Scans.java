@@ -1,23 +1,25 @@
 package dev.headroom.internal.maintenance;
 
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.NotAppliedException;
+import dev.headroom.internal.commit.Failures;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.commit.Failures;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.StoreReader;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.NotAppliedException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.headroom.internal.model.Page;
-import dev.headroom.internal.format.PageFormat;
-import dev.headroom.spi.StoreReader;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Walks over whole tables in bounded chunks, with no lock and no long snapshot. */
 record Scans(CounterStore store) {
   static final int CHUNK = 500;
@@ -48,10 +50,15 @@ record Scans(CounterStore store) {
   }
 
   void counters(String tenant, Consumer<List<CounterRow>> visit) {
-    chunks(first(tenant), (reader, after) -> reader.scanCounters(after, CHUNK), CounterRow::id, visit);
+    chunks(
+        first(tenant), (reader, after) -> reader.scanCounters(after, CHUNK), CounterRow::id, visit);
   }
 
-  <K, T> void chunks(K start, BiFunction<StoreReader, K, List<T>> next, Function<T, K> keyOf, Consumer<List<T>> visit) {
+  <K, T> void chunks(
+      K start,
+      BiFunction<StoreReader, K, List<T>> next,
+      Function<T, K> keyOf,
+      Consumer<List<T>> visit) {
     List<T> chunk = read(reader -> next.apply(reader, start));
     while (!chunk.isEmpty()) {
       visit.accept(chunk);
@@ -86,7 +93,9 @@ record Scans(CounterStore store) {
       pages = read(reader -> reader.scanPages(from, last, CHUNK));
       boolean wanted = false;
       for (LedgerRow.OfHistory page : pages) {
-        wanted = (wanted || !page.counter().equals(done)) && offer(page, byId.get(page.counter()), visitor);
+        wanted =
+            (wanted || !page.counter().equals(done))
+                && offer(page, byId.get(page.counter()), visitor);
         done = page.counter();
       }
       if (wanted && pages.size() == CHUNK) {
@@ -111,7 +120,8 @@ record Scans(CounterStore store) {
     } while (pages.size() == CHUNK);
   }
 
-  private static boolean offer(LedgerRow.OfHistory row, @Nullable CounterRow counter, PageVisitor visitor) {
+  private static boolean offer(
+      LedgerRow.OfHistory row, @Nullable CounterRow counter, PageVisitor visitor) {
     if (counter == null) {
       visitor.unlisted(row.counter());
     }

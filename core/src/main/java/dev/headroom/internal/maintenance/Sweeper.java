@@ -1,32 +1,33 @@
 package dev.headroom.internal.maintenance;
 
-import java.util.concurrent.atomic.AtomicReference;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Sweep;
 import dev.headroom.internal.schedule.Call;
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.plan.Decision;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.headroom.internal.schedule.GroupCommit;
-import java.util.HashSet;
 import dev.headroom.spi.HoldRow;
-import org.slf4j.event.Level;
+import dev.headroom.spi.RequestId;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.headroom.spi.RequestId;
-import java.util.Set;
-import dev.headroom.internal.Settings;
-import java.util.SortedMap;
-import dev.headroom.internal.plan.Sweep;
-import java.util.TreeMap;
+import org.slf4j.event.Level;
+
 /**
  * Visits the counters on which a hold may be due. It sends them through group commit like any other
  * call, which is what keeps a locked or damaged one from holding up the rest.
@@ -65,8 +66,15 @@ final class Sweeper {
     // Counters whose holds were all confirmed have nothing to give back, and do not count.
     for (int round = 0; more && left > 0 && round < MAX_ROUNDS; round++) {
       int chunk = settings.sweepChunk();
-      List<CounterRow> rows = scans.read(reader -> reader.scanDueCounters(now, chunk + passedOver.size()));
-      List<CounterId> due = rows.stream().map(CounterRow::id).filter(id -> !passedOver.contains(id)).limit(chunk).sorted().toList();
+      List<CounterRow> rows =
+          scans.read(reader -> reader.scanDueCounters(now, chunk + passedOver.size()));
+      List<CounterId> due =
+          rows.stream()
+              .map(CounterRow::id)
+              .filter(id -> !passedOver.contains(id))
+              .limit(chunk)
+              .sorted()
+              .toList();
       if (due.isEmpty()) {
         more = false;
         break;
@@ -74,7 +82,9 @@ final class Sweeper {
       int max = left;
       List<HoldRow> holds = scans.read(reader -> reader.holds(due, Long.MIN_VALUE, now, max));
       SortedMap<CounterId, Integer> counts = new TreeMap<>();
-      due.stream().filter(id -> holds.size() < max || id.compareTo(holds.get(max - 1).counter()) <= 0).forEach(id -> counts.put(id, 0));
+      due.stream()
+          .filter(id -> holds.size() < max || id.compareTo(holds.get(max - 1).counter()) <= 0)
+          .forEach(id -> counts.put(id, 0));
       for (HoldRow hold : holds) {
         counts.merge(hold.counter(), 1, Integer::sum);
         oldest = Math.min(oldest, hold.expiresAt());
@@ -92,7 +102,10 @@ final class Sweeper {
   }
 
   private void sweep(Map<CounterId, Integer> counts, Set<RequestId> expired) {
-    List<Sweep> sweeps = counts.entrySet().stream().map(count -> new Sweep(count.getKey(), count.getValue())).toList();
+    List<Sweep> sweeps =
+        counts.entrySet().stream()
+            .map(count -> new Sweep(count.getKey(), count.getValue()))
+            .toList();
     List<CompletableFuture<Call>> ends = commits.sweep(sweeps);
     for (int i = 0; i < sweeps.size(); i++) {
       try {

@@ -1,12 +1,12 @@
 package dev.headroom.internal.maintenance;
 
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.model.Entry;
-import dev.headroom.internal.model.Page;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Page;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 
@@ -49,7 +49,8 @@ final class Tally {
     for (Entry entry : page.entries()) {
       used = used.add(entry.usedChange());
       recorded = recorded.add(entry.limitChange());
-      boolean sets = entry.operation() == Operation.SET_LIMIT || entry.operation() == Operation.CLEAR_LIMIT;
+      boolean sets =
+          entry.operation() == Operation.SET_LIMIT || entry.operation() == Operation.CLEAR_LIMIT;
       limit = sets ? recorded : limit.add(entry.limitChange());
     }
   }

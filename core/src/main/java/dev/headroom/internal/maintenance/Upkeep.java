@@ -1,14 +1,14 @@
 package dev.headroom.internal.maintenance;
 
-import dev.headroom.internal.Micros;
-import dev.headroom.internal.schedule.GroupCommit;
 import static java.util.Collections.max;
 import static java.util.Collections.min;
 
 import dev.headroom.Maintenance;
 import dev.headroom.Reconciliation;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Threads;
+import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterStore;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,14 @@ public final class Upkeep implements Maintenance {
   public void start() {
     Duration interval = settings.sweepInterval();
     if (settings.sweeper()) {
-      repeat("Sweeping", interval, interval, () -> { sweep(); return sweeper.hasMore(); });
+      repeat(
+          "Sweeping",
+          interval,
+          interval,
+          () -> {
+            sweep();
+            return sweeper.hasMore();
+          });
     }
     Duration retention = settings.retention();
     if (retention != null) {

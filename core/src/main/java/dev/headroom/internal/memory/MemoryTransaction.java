@@ -1,24 +1,26 @@
 package dev.headroom.internal.memory;
 
-import java.util.ArrayDeque;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.Rule;
+import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import java.util.Deque;
-import java.util.HashMap;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.StoreTransaction;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.headroom.spi.RequestId;
-import dev.headroom.Rule;
 import java.util.SortedMap;
-import dev.headroom.spi.StoreTransaction;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Changes the tables in place, and remembers how to undo each change. */
 final class MemoryTransaction extends Tables implements StoreTransaction {
   private final Runnable unlock;
@@ -56,13 +58,28 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
 
   @Override
   public List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody) {
-    return ids.stream().map(requests::get).filter(Objects::nonNull)
-        .map(row -> new LedgerRow.OfRequest(row.id(), row.writtenAt(), row.body().substring(0, Math.min(maxBody, row.size())), row.size())).toList();
+    return ids.stream()
+        .map(requests::get)
+        .filter(Objects::nonNull)
+        .map(
+            row ->
+                new LedgerRow.OfRequest(
+                    row.id(),
+                    row.writtenAt(),
+                    row.body().substring(0, Math.min(maxBody, row.size())),
+                    row.size()))
+        .toList();
   }
 
   @Override
   public boolean claim(List<? extends LedgerRow> rows) {
-    List<? extends LedgerRow> free = rows.stream().filter(row -> !(row instanceof LedgerRow.OfRequest request && requests.containsKey(request.id()))).toList();
+    List<? extends LedgerRow> free =
+        rows.stream()
+            .filter(
+                row ->
+                    !(row instanceof LedgerRow.OfRequest request
+                        && requests.containsKey(request.id())))
+            .toList();
     putLedger(free);
     return free.size() == rows.size();
   }
@@ -80,7 +97,10 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   @Override
   public Map<CounterId, Long> nextDeadlines(List<CounterId> ids, long after) {
     Map<CounterId, Long> deadlines = new HashMap<>();
-    ids.forEach(id -> holds(List.of(id), after, Micros.NEVER, 1).forEach(hold -> deadlines.put(id, hold.expiresAt())));
+    ids.forEach(
+        id ->
+            holds(List.of(id), after, Micros.NEVER, 1)
+                .forEach(hold -> deadlines.put(id, hold.expiresAt())));
     return deadlines;
   }
 

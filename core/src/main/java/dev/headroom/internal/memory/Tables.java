@@ -1,28 +1,32 @@
 package dev.headroom.internal.memory;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Comparator;
+import static java.math.BigDecimal.ZERO;
+
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Predicate;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreReader;
-import java.util.stream.Stream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
-import static java.math.BigDecimal.ZERO;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of all tenants, and the reads on them. */
 class Tables implements StoreReader {
-  static final Comparator<LedgerRow.OfHistory> PAGE_ORDER = Comparator.comparing(LedgerRow.OfHistory::counter)
-      .thenComparingLong(LedgerRow.OfHistory::position).thenComparingLong(LedgerRow.OfHistory::attempt);
+  static final Comparator<LedgerRow.OfHistory> PAGE_ORDER =
+      Comparator.comparing(LedgerRow.OfHistory::counter)
+          .thenComparingLong(LedgerRow.OfHistory::position)
+          .thenComparingLong(LedgerRow.OfHistory::attempt);
 
   final NavigableMap<CounterId, CounterRow> counters;
   final NavigableMap<CounterRow, CounterRow> countersByDue;
@@ -32,7 +36,8 @@ class Tables implements StoreReader {
 
   Tables() {
     counters = new TreeMap<>();
-    countersByDue = new TreeMap<>(Comparator.comparingLong(CounterRow::nextDue).thenComparing(CounterRow::id));
+    countersByDue =
+        new TreeMap<>(Comparator.comparingLong(CounterRow::nextDue).thenComparing(CounterRow::id));
     requests = new TreeMap<>();
     pages = new TreeMap<>(PAGE_ORDER);
     holds = new TreeMap<>(HoldRow.ORDER);
@@ -54,11 +59,18 @@ class Tables implements StoreReader {
 
   @Override
   public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
-    return counters(ids).stream().map(row -> new CounterRow.WithHolds(row, sum(row.id(), Long.MIN_VALUE, now), sum(row.id(), now, horizon))).toList();
+    return counters(ids).stream()
+        .map(
+            row ->
+                new CounterRow.WithHolds(
+                    row, sum(row.id(), Long.MIN_VALUE, now), sum(row.id(), now, horizon)))
+        .toList();
   }
 
   private BigDecimal sum(CounterId counter, long after, long upTo) {
-    return holds(List.of(counter), after, upTo, Integer.MAX_VALUE).stream().map(HoldRow::amount).reduce(ZERO, BigDecimal::add);
+    return holds(List.of(counter), after, upTo, Integer.MAX_VALUE).stream()
+        .map(HoldRow::amount)
+        .reduce(ZERO, BigDecimal::add);
   }
 
   @Override
@@ -70,7 +82,12 @@ class Tables implements StoreReader {
   public List<HoldRow> holds(List<CounterId> ids, long after, long upTo, int max) {
     List<HoldRow> found = new ArrayList<>();
     for (CounterId id : ids) {
-      found.addAll(next(holds, HoldRow.before(id, after + 1), max - found.size(), hold -> hold.counter().equals(id) && hold.expiresAt() <= upTo));
+      found.addAll(
+          next(
+              holds,
+              HoldRow.before(id, after + 1),
+              max - found.size(),
+              hold -> hold.counter().equals(id) && hold.expiresAt() <= upTo));
     }
     return found;
   }
@@ -82,7 +99,8 @@ class Tables implements StoreReader {
 
   @Override
   public List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max) {
-    return next(pages, past(after, Long.MAX_VALUE), max, page -> page.counter().compareTo(last) <= 0);
+    return next(
+        pages, past(after, Long.MAX_VALUE), max, page -> page.counter().compareTo(last) <= 0);
   }
 
   private static LedgerRow.OfHistory past(CounterId counter, long position) {
@@ -101,18 +119,26 @@ class Tables implements StoreReader {
 
   @Override
   public List<CounterRow> scanDueCounters(long now, int max) {
-    return countersByDue.values().stream().takeWhile(row -> row.nextDue() <= now).limit(max).toList();
+    return countersByDue.values().stream()
+        .takeWhile(row -> row.nextDue() <= now)
+        .limit(max)
+        .toList();
   }
 
   @Override
   public Optional<String> nextTenant(String after) {
     String next = after + '\0';
-    return Stream.<@Nullable RowId>of(counters.higherKey(new CounterId(next, "", null)), requests.higherKey(new RequestId(next, "")))
-        .flatMap(Stream::ofNullable).map(RowId::tenant).min(Comparator.naturalOrder());
+    return Stream.<@Nullable RowId>of(
+            counters.higherKey(new CounterId(next, "", null)),
+            requests.higherKey(new RequestId(next, "")))
+        .flatMap(Stream::ofNullable)
+        .map(RowId::tenant)
+        .min(Comparator.naturalOrder());
   }
 
   /** A stream over a part of a tree would first count all of it. */
-  private static <K, V> List<V> next(NavigableMap<K, V> table, K after, int max, Predicate<V> inRange) {
+  private static <K, V> List<V> next(
+      NavigableMap<K, V> table, K after, int max, Predicate<V> inRange) {
     List<V> rows = new ArrayList<>();
     for (V row : table.tailMap(after, false).values()) {
       if (rows.size() == max || !inRange.test(row)) {

@@ -1,11 +1,12 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
 import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** An amount of one counter, as the ledger keeps it. Lists of charges are in lock order. */
 public record Charge(CounterId counter, BigDecimal amount) {
   public Charge {

@@ -1,13 +1,14 @@
 package dev.headroom.internal.model;
 
-import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
 import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.headroom.internal.Texts;
 import dev.headroom.Window;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Texts;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A counter with the parts of its definition that only the engine needs. */
 public final class DefinedCounter implements Counter {
   private final Definition definition;
@@ -19,7 +20,8 @@ public final class DefinedCounter implements Counter {
     this(definition, Texts.checked("key", key), null, null);
   }
 
-  private DefinedCounter(Definition definition, String key, @Nullable BigDecimal given, Window.@Nullable Span span) {
+  private DefinedCounter(
+      Definition definition, String key, @Nullable BigDecimal given, Window.@Nullable Span span) {
     this.definition = definition;
     this.key = key;
     this.given = given;
@@ -83,8 +85,11 @@ public final class DefinedCounter implements Counter {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof DefinedCounter that && isStock() == that.isStock() && name().equals(that.name())
-        && key.equals(that.key) && windowUnit().equals(that.windowUnit());
+    return other instanceof DefinedCounter that
+        && isStock() == that.isStock()
+        && name().equals(that.name())
+        && key.equals(that.key)
+        && windowUnit().equals(that.windowUnit());
   }
 
   @Override
@@ -94,6 +99,10 @@ public final class DefinedCounter implements Counter {
 
   @Override
   public String toString() {
-    return (isStock() ? "stock " : "limit ") + name() + "/" + key + windowUnit().map(unit -> " per " + unit).orElse("");
+    return (isStock() ? "stock " : "limit ")
+        + name()
+        + "/"
+        + key
+        + windowUnit().map(unit -> " per " + unit).orElse("");
   }
 }

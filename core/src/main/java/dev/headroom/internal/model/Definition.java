@@ -1,25 +1,28 @@
 package dev.headroom.internal.model;
 
-import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.Window;
-import java.time.ZoneId;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.Counter;
+import dev.headroom.Window;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Micros;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a {@code Stock} or a {@code Limit} says of its counters.
  *
  * @param name the name of either
  * @param window null if it never resets
  * @param amount where the limit comes from
- * @param refreshMicros how long a function's answer is used; {@link Micros#NEVER} if fixed per window
+ * @param refreshMicros how long a function's answer is used; {@link Micros#NEVER} if fixed per
+ *     window
  */
 public record Definition(String name, @Nullable Window window, Amount amount, long refreshMicros) {
   public static final long DEFAULT_REFRESH = Micros.of(Duration.ofMinutes(1));
@@ -51,7 +54,8 @@ public record Definition(String name, @Nullable Window window, Amount amount, lo
       if (limit instanceof Long || limit instanceof Integer || limit instanceof BigInteger) {
         return Amounts.checked(field, new BigDecimal(limit.toString()));
       }
-      throw new IllegalArgumentException(field + " must be a BigDecimal, BigInteger, Long or Integer, not " + limit.getClass());
+      throw new IllegalArgumentException(
+          field + " must be a BigDecimal, BigInteger, Long or Integer, not " + limit.getClass());
     }
   }
 
@@ -64,7 +68,10 @@ public record Definition(String name, @Nullable Window window, Amount amount, lo
     if (id.isStock()) {
       return ofStock(id.name());
     }
-    Window window = id.hasWindows() ? new Window(Period.unitOf(id), ZoneId.of(requireNonNullElse(id.zone(), "Z"))) : null;
+    Window window =
+        id.hasWindows()
+            ? new Window(Period.unitOf(id), ZoneId.of(requireNonNullElse(id.zone(), "Z")))
+            : null;
     return new Definition(id.name(), window, Implied.UNKNOWN, DEFAULT_REFRESH);
   }
 

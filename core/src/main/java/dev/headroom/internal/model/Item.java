@@ -1,12 +1,13 @@
 package dev.headroom.internal.model;
 
-import java.math.BigDecimal;
 import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import java.time.Instant;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.headroom.Window;
+import dev.headroom.internal.Micros;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One line of a call.
  *
@@ -15,7 +16,8 @@ import dev.headroom.Window;
  * @param amount the line's amount
  * @param period the window that the line is placed in, if any
  */
-public record Item(DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
+public record Item(
+    DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
   /** Returns this line, whose id is a series, in the window that contains the instant. */
   public Item at(Instant time) {
     Window window = counter.definition().window();
@@ -23,7 +25,11 @@ public record Item(DefinedCounter counter, CounterId id, BigDecimal amount, @Nul
       return this;
     }
     Period placed = Period.of(window, time);
-    return new Item(counter, new CounterId(id.tenant(), id.text() + "/" + placed.label(), window.zone().getId()), amount, placed);
+    return new Item(
+        counter,
+        new CounterId(id.tenant(), id.text() + "/" + placed.label(), window.zone().getId()),
+        amount,
+        placed);
   }
 
   /** Returns the counter that a limit function is asked about. */

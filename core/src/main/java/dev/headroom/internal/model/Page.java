@@ -2,6 +2,7 @@ package dev.headroom.internal.model;
 
 import java.math.BigDecimal;
 import java.util.List;
+
 /**
  * A run of one counter's entries from one transaction. A hot counter's history so costs one row for
  * many requests. A page without entries carries forward the totals of what retention deleted.

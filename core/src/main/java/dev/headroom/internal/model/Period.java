@@ -1,16 +1,17 @@
 package dev.headroom.internal.model;
 
-import java.time.temporal.ChronoUnit;
+import dev.headroom.Window;
 import dev.headroom.spi.CounterId;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Locale;
-import java.time.temporal.TemporalAdjusters;
-import dev.headroom.Window;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Locale;
+
 /**
  * One occurrence of a window.
  *
@@ -28,13 +29,16 @@ public record Period(String label, Instant start, Instant end) {
     return switch (window.unit()) {
       case MINUTE, HOUR -> byClock(instant, length, zone);
       case DAY -> byDate(date, length, zone);
-      case WEEK -> byDate(date.with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY)), length, zone);
+      case WEEK ->
+          byDate(date.with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY)), length, zone);
       case MONTH -> byDate(date.withDayOfMonth(1), length, zone);
       case YEAR -> byDate(date.withDayOfYear(1), length, zone);
     };
   }
 
-  /** Returns when the counter's window has ended in every zone, any of which a request may bring. */
+  /**
+   * Returns when the counter's window has ended in every zone, any of which a request may bring.
+   */
   public static Instant latestEnd(CounterId counter) {
     ChronoUnit length = lengthOf(unitOf(counter));
     return length.isDateBased()
@@ -58,7 +62,10 @@ public record Period(String label, Instant start, Instant end) {
   }
 
   private static Period byDate(LocalDate first, ChronoUnit length, ZoneId zone) {
-    return new Period(first.toString(), first.atStartOfDay(zone).toInstant(), first.plus(1, length).atStartOfDay(zone).toInstant());
+    return new Period(
+        first.toString(),
+        first.atStartOfDay(zone).toInstant(),
+        first.plus(1, length).atStartOfDay(zone).toInstant());
   }
 
   private static Period byClock(Instant instant, ChronoUnit length, ZoneId zone) {
@@ -66,7 +73,9 @@ public record Period(String label, Instant start, Instant end) {
     Instant end = start.plus(1, length);
     // A zone that shifts by part of an hour cuts the hour short.
     ZoneOffsetTransition shift = zone.getRules().nextTransition(instant);
-    if (shift != null && shift.getInstant().isBefore(end) && shift.getDuration().toSeconds() % length.getDuration().toSeconds() != 0) {
+    if (shift != null
+        && shift.getInstant().isBefore(end)
+        && shift.getDuration().toSeconds() % length.getDuration().toSeconds() != 0) {
       end = shift.getInstant();
     }
     return new Period(start.toString(), start, end);

@@ -1,8 +1,9 @@
 package dev.headroom.internal.model;
 
-import java.math.BigDecimal;
 import dev.headroom.spi.CounterRow;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a call knows of a counter's limit, and whether that takes the place of the stored amount.
  * Writes and reads both go by it.
@@ -11,13 +12,22 @@ import org.jspecify.annotations.Nullable;
  * @param source where the amount is from
  * @param amount null if the call knows none
  * @param at when a function gave it
- * @param mayAsk whether there is a function that has not been asked for this call, and has no fresh answer
+ * @param mayAsk whether there is a function that has not been asked for this call, and has no fresh
+ *     answer
  */
-public record Quote(Definition definition, CounterRow.Source source, @Nullable BigDecimal amount, long at, boolean mayAsk) {
+public record Quote(
+    Definition definition,
+    CounterRow.Source source,
+    @Nullable BigDecimal amount,
+    long at,
+    boolean mayAsk) {
   /** Returns whether the function must be asked before the row can be judged. */
   public boolean mustAsk(CounterRow row, long now) {
-    return mayAsk && (row.version() == 0
-            || !(row.source() == CounterRow.Source.OVERRIDE || definition.isFixedPerWindow() || isFresh(row, now)));
+    return mayAsk
+        && (row.version() == 0
+            || !(row.source() == CounterRow.Source.OVERRIDE
+                || definition.isFixedPerWindow()
+                || isFresh(row, now)));
   }
 
   /** Returns whether the amount applies to the row. */
@@ -32,11 +42,13 @@ public record Quote(Definition definition, CounterRow.Source source, @Nullable B
       return source == CounterRow.Source.CONSTANT && row.source() == source;
     }
     // Another node may have stored a newer answer.
-    boolean outdated = row.source() == source && at < row.limitAt() && (row.limitAt() <= now || isFresh(row, now));
+    boolean outdated =
+        row.source() == source && at < row.limitAt() && (row.limitAt() <= now || isFresh(row, now));
     return source != CounterRow.Source.FUNCTION || !outdated;
   }
 
   private boolean isFresh(CounterRow row, long now) {
-    return row.source() == CounterRow.Source.FUNCTION && Math.abs(now - row.limitAt()) < definition.refreshMicros();
+    return row.source() == CounterRow.Source.FUNCTION
+        && Math.abs(now - row.limitAt()) < definition.refreshMicros();
   }
 }

@@ -1,13 +1,14 @@
 package dev.headroom.internal.model;
 
-import java.util.ArrayList;
-import dev.headroom.spi.HoldRow;
-import java.util.List;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.headroom.Operation;
-import dev.headroom.spi.RequestId;
 import dev.headroom.RequestState;
+import dev.headroom.internal.Micros;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that the ledger knows of one id.
  *
@@ -22,8 +23,17 @@ import dev.headroom.RequestState;
  * @param createdAt when the id was first recorded
  * @param updatedAt when it last changed
  */
-public record Request(Operation operation, @Nullable String original, List<Charge> asked, Verdict verdict, RequestState state,
-    List<Charge> charges, long deadline, @Nullable Closing closing, long createdAt, long updatedAt) {
+public record Request(
+    Operation operation,
+    @Nullable String original,
+    List<Charge> asked,
+    Verdict verdict,
+    RequestState state,
+    List<Charge> charges,
+    long deadline,
+    @Nullable Closing closing,
+    long createdAt,
+    long updatedAt) {
   /**
    * A confirm, settle, release or cancel, kept so that a repeat gets the same verdict.
    *
@@ -37,8 +47,17 @@ public record Request(Operation operation, @Nullable String original, List<Charg
   /** Returns the record of an id whose undo arrived first. It also serves to claim an id. */
   public static Request undoneEarly(Operation undo, long now, long token) {
     Verdict verdict = new Verdict(null, List.of(), Micros.NEVER, true, token);
-    return new Request(undo, null, List.of(), verdict, undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
-        List.of(), Micros.NEVER, new Closing(undo, List.of(), false, verdict), now, now);
+    return new Request(
+        undo,
+        null,
+        List.of(),
+        verdict,
+        undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
+        List.of(),
+        Micros.NEVER,
+        new Closing(undo, List.of(), false, verdict),
+        now,
+        now);
   }
 
   public boolean wasUndoneEarly() {
@@ -74,10 +93,21 @@ public record Request(Operation operation, @Nullable String original, List<Charg
   }
 
   public Request changed(RequestState state, List<Charge> charges, long deadline, long now) {
-    return new Request(operation, original, asked, verdict, state, charges, deadline, closing, createdAt, now);
+    return new Request(
+        operation, original, asked, verdict, state, charges, deadline, closing, createdAt, now);
   }
 
   public Request closed(RequestState state, Closing closing, long now) {
-    return new Request(operation, original, asked, verdict, state, closing.kept(), Micros.NEVER, closing, createdAt, now);
+    return new Request(
+        operation,
+        original,
+        asked,
+        verdict,
+        state,
+        closing.kept(),
+        Micros.NEVER,
+        closing,
+        createdAt,
+        now);
   }
 }

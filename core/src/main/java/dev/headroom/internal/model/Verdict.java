@@ -1,12 +1,13 @@
 package dev.headroom.internal.model;
 
-import dev.headroom.internal.Amounts;
-import java.math.BigDecimal;
-import dev.headroom.spi.CounterId;
-import java.util.List;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.headroom.Reason;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Micros;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An outcome, as the ledger keeps it.
  *
@@ -17,7 +18,8 @@ import dev.headroom.Reason;
  * @param token the random number of the attempt that decided it; after a commit without an answer,
  *     this tells a call's own verdict from someone else's
  */
-public record Verdict(@Nullable Reason reason, List<Effect> effects, long deadline, boolean early, long token) {
+public record Verdict(
+    @Nullable Reason reason, List<Effect> effects, long deadline, boolean early, long token) {
   public static Verdict rejected(Reason reason, long token) {
     return new Verdict(reason, List.of(), Micros.NEVER, false, token);
   }
@@ -32,7 +34,13 @@ public record Verdict(@Nullable Reason reason, List<Effect> effects, long deadli
   }
 
   /** A change of one counter and where it stood after; or a change that did not fit, and why. */
-  public record Effect(CounterId counter, BigDecimal usedChange, BigDecimal limitChange, BigDecimal limit, BigDecimal used, long resetsAt) {
+  public record Effect(
+      CounterId counter,
+      BigDecimal usedChange,
+      BigDecimal limitChange,
+      BigDecimal limit,
+      BigDecimal used,
+      long resetsAt) {
     public Effect {
       usedChange = Amounts.plain(usedChange);
       limitChange = Amounts.plain(limitChange);

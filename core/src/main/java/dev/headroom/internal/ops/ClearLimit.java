@@ -1,29 +1,40 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Account;
-import dev.headroom.internal.plan.Arguments;
-import java.math.BigDecimal;
-import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Command;
-import dev.headroom.Counter;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import dev.headroom.internal.plan.NewRequest;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.Counter;
+import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.spi.CounterRow;
+import java.math.BigDecimal;
+import java.util.List;
+
 /** Ends an override, and returns the limit to what its source gives. */
 public record ClearLimit(String requestId, Counter counter) implements NewRequest {
-  @Override public Operation operation() { return Operation.CLEAR_LIMIT; }
+  @Override
+  public Operation operation() {
+    return Operation.CLEAR_LIMIT;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.clearLimit(requestId, counter); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.clearLimit(requestId, counter);
+  }
 
-  @Override public Command check(Arguments in) { return in.request(this, requestId, in.limitLine("clearLimit", counter, ZERO)); }
+  @Override
+  public Command check(Arguments in) {
+    return in.request(this, requestId, in.limitLine("clearLimit", counter, ZERO));
+  }
 
   @Override
   public Verdict apply(Command command, Books books) {
@@ -31,7 +42,9 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
     Account account = books.account(item.id());
     Quote quote = command.quotes().quote(item, books.now());
     boolean overridden = account.current().source() == CounterRow.Source.OVERRIDE;
-    if (overridden && quote.source() == CounterRow.Source.FUNCTION && (quote.mayAsk() || quote.amount() == null)) {
+    if (overridden
+        && quote.source() == CounterRow.Source.FUNCTION
+        && (quote.mayAsk() || quote.amount() == null)) {
       throw books.withoutLimit(command, item, quote.amount() != null);
     }
     books.meetLimits(command, command.items());

@@ -1,27 +1,43 @@
 package dev.headroom.internal.ops;
 
+import dev.headroom.Operation;
+import dev.headroom.RequestState;
+import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.plan.Command;
-import java.util.List;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Request;
-import dev.headroom.RequestState;
 import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+import java.util.List;
+
 /** Keeps all of an open hold. That already stands, so it touches no counter. */
 public record Confirm(String requestId) implements Step {
-  @Override public Operation operation() { return Operation.CONFIRM; }
+  @Override
+  public Operation operation() {
+    return Operation.CONFIRM;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.confirm(requestId); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.confirm(requestId);
+  }
 
-  @Override public Command check(Arguments in) { return in.step(this, requestId, List.of()); }
+  @Override
+  public Command check(Arguments in) {
+    return in.step(this, requestId, List.of());
+  }
 
-  @Override public List<Charge> reach(Command command, Request hold) { return List.of(); }
+  @Override
+  public List<Charge> reach(Command command, Request hold) {
+    return List.of();
+  }
 
-  @Override public boolean hidesCounters() { return false; }
+  @Override
+  public boolean hidesCounters() {
+    return false;
+  }
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {

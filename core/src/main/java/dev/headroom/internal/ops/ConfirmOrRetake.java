@@ -1,36 +1,46 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Arguments;
-import java.util.ArrayList;
-import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Command;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import dev.headroom.internal.Micros;
 import dev.headroom.Operation;
-import dev.headroom.internal.model.Request;
 import dev.headroom.RequestState;
-import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Step;
+import java.util.List;
+
 /** Confirms a hold or, if it has expired, takes it again from its own windows. */
 public record ConfirmOrRetake(String requestId) implements Step {
-  @Override public Operation operation() { return Operation.CONFIRM_OR_RETAKE; }
+  @Override
+  public Operation operation() {
+    return Operation.CONFIRM_OR_RETAKE;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.confirmOrRetake(requestId); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.confirmOrRetake(requestId);
+  }
 
-  @Override public Command check(Arguments in) { return in.step(this, requestId, List.of()); }
+  @Override
+  public Command check(Arguments in) {
+    return in.step(this, requestId, List.of());
+  }
 
-  @Override public List<Charge> reach(Command command, Request hold) {
+  @Override
+  public List<Charge> reach(Command command, Request hold) {
     return hold.state() == RequestState.EXPIRED ? hold.charges() : List.of();
   }
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    return books.close(command, hold, next, hold.charges(), books.applyIfFits(command, books.changes(hold, hold.charges())));
+    return books.close(
+        command,
+        hold,
+        next,
+        hold.charges(),
+        books.applyIfFits(command, books.changes(hold, hold.charges())));
   }
 }

@@ -1,32 +1,43 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Arguments;
-import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Compensation;
 import dev.headroom.Line;
-import java.util.List;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.internal.model.Request;
 import dev.headroom.RequestState;
-import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Compensation;
+import dev.headroom.internal.plan.Step;
+import java.util.List;
+
 /** Keeps a part of an open hold, and gives back the rest. */
 public record ConfirmPart(String requestId, List<Line> lines) implements Step {
-  @Override public Operation operation() { return Operation.CONFIRM; }
+  @Override
+  public Operation operation() {
+    return Operation.CONFIRM;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.confirm(requestId, lines); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.confirm(requestId, lines);
+  }
 
-  @Override public Command check(Arguments in) { return in.step(this, requestId, in.referring(lines)); }
+  @Override
+  public Command check(Arguments in) {
+    return in.step(this, requestId, in.referring(lines));
+  }
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
     List<Charge> kept = Compensation.listedForAll(command, hold.charges());
     return Compensation.exceeds(command.charges(), hold.charges())
         ? books.rejected(Reason.EXCEEDS_ORIGINAL)
-        : books.close(command, hold, next, kept, books.applyAnyway(command, books.changes(hold, kept)));
+        : books.close(
+            command, hold, next, kept, books.applyAnyway(command, books.changes(hold, kept)));
   }
 }

@@ -1,23 +1,36 @@
 package dev.headroom.internal.ops;
 
+import dev.headroom.Line;
+import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.Line;
-import java.util.List;
 import dev.headroom.internal.plan.NewRequest;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+import java.util.List;
+
 /** Takes the amounts, if every one fits. */
 public record Deduct(String requestId, List<Line> lines) implements NewRequest {
-  @Override public Operation operation() { return Operation.DEDUCT; }
+  @Override
+  public Operation operation() {
+    return Operation.DEDUCT;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.deduct(requestId, lines); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.deduct(requestId, lines);
+  }
 
-  @Override public Command check(Arguments in) { return in.request(this, requestId, in.lines(lines)); }
+  @Override
+  public Command check(Arguments in) {
+    return in.request(this, requestId, in.lines(lines));
+  }
 
-  @Override public boolean onlyTakes() { return true; }
+  @Override
+  public boolean onlyTakes() {
+    return true;
+  }
 
   @Override
   public Verdict apply(Command command, Books books) {

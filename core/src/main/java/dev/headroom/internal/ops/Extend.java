@@ -1,32 +1,46 @@
 package dev.headroom.internal.ops;
 
+import dev.headroom.Operation;
+import dev.headroom.RequestState;
+import dev.headroom.Writes;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Step;
 import java.time.Duration;
 import java.util.List;
-import dev.headroom.internal.Micros;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Request;
-import dev.headroom.RequestState;
-import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+
 /** Moves an open hold's deadline back. It touches no counter. */
 public record Extend(String requestId, Duration ttl) implements Step {
-  @Override public Operation operation() { return Operation.EXTEND; }
+  @Override
+  public Operation operation() {
+    return Operation.EXTEND;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.extend(requestId, ttl); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.extend(requestId, ttl);
+  }
 
-  @Override public Command check(Arguments in) {
+  @Override
+  public Command check(Arguments in) {
     Arguments.checkTtl(ttl);
     return in.step(this, requestId, List.of());
   }
 
-  @Override public List<Charge> reach(Command command, Request hold) { return List.of(); }
+  @Override
+  public List<Charge> reach(Command command, Request hold) {
+    return List.of();
+  }
 
-  @Override public boolean hidesCounters() { return false; }
+  @Override
+  public boolean hidesCounters() {
+    return false;
+  }
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {

@@ -1,28 +1,36 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Arguments;
-import java.util.ArrayList;
-import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Command;
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Counter;
-import java.util.HashMap;
-import dev.headroom.internal.model.Item;
 import dev.headroom.Line;
-import java.util.List;
-import java.util.Map;
-import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.Writes;
-import static java.util.Objects.requireNonNull;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.NewRequest;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Corrects stock by the difference between each count and the level read before it. */
 public record Recount(String requestId, List<StockLevel.Count> counts) implements NewRequest {
-  @Override public Operation operation() { return Operation.RECOUNT; }
+  @Override
+  public Operation operation() {
+    return Operation.RECOUNT;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.recount(requestId, counts); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.recount(requestId, counts);
+  }
 
   @Override
   public Command check(Arguments in) {
@@ -36,7 +44,8 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
       lines.add(counter.line(count.onHand()));
     }
     List<Item> items = in.stockLines("recount", lines);
-    List<StockLevel.Count> inOrder = items.stream().map(item -> requireNonNull(byItem.get(item.counter()))).toList();
+    List<StockLevel.Count> inOrder =
+        items.stream().map(item -> requireNonNull(byItem.get(item.counter()))).toList();
     return in.request(new Recount(requestId, inOrder), requestId, items);
   }
 

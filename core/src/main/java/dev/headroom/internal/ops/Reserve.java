@@ -1,28 +1,39 @@
 package dev.headroom.internal.ops;
 
+import dev.headroom.Line;
+import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import java.time.Duration;
-import dev.headroom.Line;
-import java.util.List;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.plan.NewRequest;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+import java.time.Duration;
+import java.util.List;
+
 /** Takes the amounts until a deadline, if every one fits. */
 public record Reserve(String requestId, Duration ttl, List<Line> lines) implements NewRequest {
-  @Override public Operation operation() { return Operation.RESERVE; }
+  @Override
+  public Operation operation() {
+    return Operation.RESERVE;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.reserve(requestId, ttl, lines); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.reserve(requestId, ttl, lines);
+  }
 
-  @Override public Command check(Arguments in) {
+  @Override
+  public Command check(Arguments in) {
     Arguments.checkTtl(ttl);
     return in.request(this, requestId, in.lines(lines));
   }
 
-  @Override public boolean onlyTakes() { return true; }
+  @Override
+  public boolean onlyTakes() {
+    return true;
+  }
 
   @Override
   public Verdict apply(Command command, Books books) {

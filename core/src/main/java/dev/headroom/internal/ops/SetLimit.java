@@ -1,29 +1,38 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Account;
-import dev.headroom.internal.Amounts;
-import dev.headroom.internal.plan.Arguments;
-import java.math.BigDecimal;
-import dev.headroom.internal.plan.Books;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Command;
 import dev.headroom.Counter;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.spi.CounterRow;
+import java.math.BigDecimal;
+import java.util.List;
+
 /** Overrides a limit's source for the current window. It never waits for a limit function. */
 public record SetLimit(String requestId, Counter counter, BigDecimal limit) implements NewRequest {
-  @Override public Operation operation() { return Operation.SET_LIMIT; }
+  @Override
+  public Operation operation() {
+    return Operation.SET_LIMIT;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.setLimit(requestId, counter, limit); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.setLimit(requestId, counter, limit);
+  }
 
-  @Override public Command check(Arguments in) {
-    return in.request(this, requestId, in.limitLine("setLimit", counter, Amounts.checked("limit", limit)));
+  @Override
+  public Command check(Arguments in) {
+    return in.request(
+        this, requestId, in.limitLine("setLimit", counter, Amounts.checked("limit", limit)));
   }
 
   @Override
@@ -33,8 +42,13 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
     Quote quote = command.quotes().quote(item, books.now());
     // The change must not depend on whether this node happens to remember an answer.
     boolean ofFunction = quote.source() == CounterRow.Source.FUNCTION;
-    account.meet(command, item, ofFunction ? new Quote(quote.definition(), quote.source(), null, 0, false) : quote, books.now());
+    account.meet(
+        command,
+        item,
+        ofFunction ? new Quote(quote.definition(), quote.source(), null, 0, false) : quote,
+        books.now());
     account.follow(CounterRow.Source.OVERRIDE, 0);
-    return books.changeLimits(command, List.of(new Charge(item.id(), item.amount().subtract(account.current().limit()))));
+    return books.changeLimits(
+        command, List.of(new Charge(item.id(), item.amount().subtract(account.current().limit()))));
   }
 }

@@ -1,29 +1,39 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.internal.plan.Arguments;
-import java.math.BigDecimal;
-import dev.headroom.internal.plan.Books;
+import dev.headroom.Line;
+import dev.headroom.Operation;
+import dev.headroom.RequestState;
+import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Compensation;
+import dev.headroom.internal.plan.Step;
 import dev.headroom.spi.CounterId;
-import dev.headroom.internal.model.Item;
-import dev.headroom.Line;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Request;
-import dev.headroom.RequestState;
-import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
-import dev.headroom.Writes;
+
 /** Replaces a hold with what was really spent, whatever the limits. */
 public record Settle(String requestId, List<Line> lines) implements Step {
-  @Override public Operation operation() { return Operation.SETTLE; }
+  @Override
+  public Operation operation() {
+    return Operation.SETTLE;
+  }
 
-  @Override public <R> R on(Writes<R> writes) { return writes.settle(requestId, lines); }
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.settle(requestId, lines);
+  }
 
-  @Override public Command check(Arguments in) { return in.step(this, requestId, in.referring(lines)); }
+  @Override
+  public Command check(Arguments in) {
+    return in.step(this, requestId, in.referring(lines));
+  }
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
@@ -31,9 +41,12 @@ public record Settle(String requestId, List<Line> lines) implements Step {
     Map<CounterId, BigDecimal> held = Charge.bySeries(hold.charges());
     for (Item item : command.items()) {
       if (item.amount().signum() != 0 && !held.containsKey(item.id())) {
-        throw new IllegalArgumentException("lines may list only counters of the hold '%s', not %s".formatted(requestId, item.counter()));
+        throw new IllegalArgumentException(
+            "lines may list only counters of the hold '%s', not %s"
+                .formatted(requestId, item.counter()));
       }
     }
-    return books.close(command, hold, next, spent, books.applyAnyway(command, books.changes(hold, spent)));
+    return books.close(
+        command, hold, next, spent, books.applyAnyway(command, books.changes(hold, spent)));
   }
 }

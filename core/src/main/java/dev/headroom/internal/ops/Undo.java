@@ -1,22 +1,27 @@
 package dev.headroom.internal.ops;
 
+import dev.headroom.RequestState;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
-import java.util.List;
-import dev.headroom.internal.model.Request;
-import dev.headroom.RequestState;
 import dev.headroom.internal.plan.Step;
-import dev.headroom.internal.model.Verdict;
+import java.util.List;
+
 /** A step that gives back all that stands, and may arrive before its request. */
 interface Undo extends Step {
-  @Override default boolean isUndo() { return true; }
+  @Override
+  default boolean isUndo() {
+    return true;
+  }
 
   @Override
   default Verdict apply(Command command, Request target, RequestState next, Books books) {
-    Verdict verdict = target.wasUndoneEarly()
-        ? Request.undoneEarly(operation(), books.now(), books.token()).verdict()
-        : books.applyAnyway(command, books.changes(target, List.of()));
+    Verdict verdict =
+        target.wasUndoneEarly()
+            ? Request.undoneEarly(operation(), books.now(), books.token()).verdict()
+            : books.applyAnyway(command, books.changes(target, List.of()));
     return books.close(command, target, next, List.of(), verdict);
   }
 

@@ -1,25 +1,27 @@
 package dev.headroom.internal.plan;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Entry;
-import dev.headroom.spi.HoldRow;
-import dev.headroom.internal.model.Item;
-import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.Operation;
-import dev.headroom.internal.model.Page;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.spi.RequestId;
-import dev.headroom.Rule;
-import dev.headroom.internal.model.Verdict;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.Operation;
+import dev.headroom.Rule;
+import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** One counter while a plan is made, and afterwards what must be written for it. */
 public final class Account {
   private final CounterRow before;
@@ -72,7 +74,9 @@ public final class Account {
       openingLimit = requireNonNullElse(amount, ZERO);
       limit = openingLimit;
     } else if (amount != null && amount.compareTo(limit) != 0) {
-      move(new Entry(Operation.SET_LIMIT, command.name().text(), null, ZERO, amount.subtract(limit)));
+      move(
+          new Entry(
+              Operation.SET_LIMIT, command.name().text(), null, ZERO, amount.subtract(limit)));
     }
   }
 
@@ -153,11 +157,14 @@ public final class Account {
    * before its last take, and none that it withdrew after. Null if nothing is taken.
    */
   public @Nullable CounterRow beforeTake() {
-    return taken.signum() == 0 ? null : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version());
+    return taken.signum() == 0
+        ? null
+        : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version());
   }
 
   private CounterRow row(BigDecimal limit, BigDecimal used, long version) {
-    return new CounterRow(id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+    return new CounterRow(
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
   }
 
   public List<Page> pages(long now) {

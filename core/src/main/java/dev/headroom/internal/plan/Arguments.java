@@ -1,24 +1,26 @@
 package dev.headroom.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.Counter;
+import dev.headroom.Line;
 import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Durations;
+import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Item;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.headroom.Counter;
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.model.DefinedCounter;
-import java.time.Duration;
-import dev.headroom.internal.Durations;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.time.Instant;
-import dev.headroom.internal.model.Item;
-import dev.headroom.Line;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.spi.RequestId;
-import dev.headroom.internal.Texts;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+
 /**
  * Checks one call's arguments.
  *
@@ -65,7 +67,8 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     List<Item> items = lines(lines);
     for (Item item : items) {
       if (!item.counter().isStock()) {
-        throw new IllegalArgumentException(method + " takes only counters of a Stock, not " + item.counter());
+        throw new IllegalArgumentException(
+            method + " takes only counters of a Stock, not " + item.counter());
       }
     }
     return items;
@@ -73,14 +76,17 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
 
   public List<Item> limitLine(String method, Counter counter, BigDecimal amount) {
     if (requireNonNull(counter, "counter").isStock()) {
-      throw new IllegalArgumentException(method + " takes only a counter of a Limit, not " + counter + "; use restock or recount");
+      throw new IllegalArgumentException(
+          method + " takes only a counter of a Limit, not " + counter + "; use restock or recount");
     }
     return lines(List.of(counter.line(amount)));
   }
 
   /** Returns the line without a window. */
   public Item item(Line line) {
-    DefinedCounter counter = quotes.define((DefinedCounter) requireNonNull(line, "lines must not contain null").counter());
+    DefinedCounter counter =
+        quotes.define(
+            (DefinedCounter) requireNonNull(line, "lines must not contain null").counter());
     return new Item(counter, CounterId.seriesOf(tenant, counter), line.amount(), null);
   }
 
@@ -97,7 +103,9 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
   }
 
   private static Item sum(Item first, Item second) {
-    BigDecimal sum = Amounts.checked("the summed amount of " + first.counter(), first.amount().add(second.amount()));
+    BigDecimal sum =
+        Amounts.checked(
+            "the summed amount of " + first.counter(), first.amount().add(second.amount()));
     return new Item(first.counter(), first.id(), sum, first.period());
   }
 
@@ -107,7 +115,8 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
 
   public static <T, C extends Collection<T>> C bounded(String field, C values, int min) {
     if (requireNonNull(values, field).size() < min || values.size() > MAX_LINES) {
-      throw new IllegalArgumentException("%s must number %s to 5,000, not %s".formatted(field, min, values.size()));
+      throw new IllegalArgumentException(
+          "%s must number %s to 5,000, not %s".formatted(field, min, values.size()));
     }
     return values;
   }

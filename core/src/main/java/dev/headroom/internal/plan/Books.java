@@ -1,30 +1,32 @@
 package dev.headroom.internal.plan;
 
-import dev.headroom.internal.model.DefinedCounter;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.Reason;
+import dev.headroom.RequestState;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
-import java.util.Comparator;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Entry;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.headroom.spi.HoldRow;
 import java.util.IdentityHashMap;
-import dev.headroom.internal.model.Item;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.Reason;
-import dev.headroom.internal.model.Request;
-import dev.headroom.spi.RequestId;
-import dev.headroom.RequestState;
 import java.util.Set;
-import dev.headroom.internal.model.Verdict;
-import static java.math.BigDecimal.ZERO;
+import org.jspecify.annotations.Nullable;
+
 /** The requests and counters of one batch, as its commands change them one after another. */
 public final class Books {
   private final Planner.Facts facts;
@@ -70,18 +72,25 @@ public final class Books {
     return account;
   }
 
-  /** An answer of "expired" is recorded, so that a node with a slower clock cannot contradict it. */
+  /**
+   * An answer of "expired" is recorded, so that a node with a slower clock cannot contradict it.
+   */
   void expireNamedHolds(Command command) {
     if (hasBacklog && !command.ids().isEmpty()) {
-      command.footprint(facts.requests(), now, false, counter -> {
-        if (facts.due().nextDue().getOrDefault(counter.id(), Micros.NEVER) <= now) {
-          throw new Planner.Stop(new Decision.Backlog(counter.id()));
-        }
-      });
+      command.footprint(
+          facts.requests(),
+          now,
+          false,
+          counter -> {
+            if (facts.due().nextDue().getOrDefault(counter.id(), Micros.NEVER) <= now) {
+              throw new Planner.Stop(new Decision.Backlog(counter.id()));
+            }
+          });
     }
     for (RequestId id : command.ids()) {
       Request request = request(id);
-      if (request != null && request.isDue(facts.due().broken().contains(id) ? Micros.NEVER : now)) {
+      if (request != null
+          && request.isDue(facts.due().broken().contains(id) ? Micros.NEVER : now)) {
         put(id, request.changed(RequestState.EXPIRED, request.charges(), request.deadline(), now));
         expired.add(id);
       }
@@ -92,15 +101,28 @@ public final class Books {
   void record(Command command, Verdict verdict, List<Charge> charges) {
     boolean holds = verdict.deadline() != Micros.NEVER && command.target() == null;
     RequestState applied = holds ? RequestState.HELD : RequestState.APPLIED;
-    put(command.name(), new Request(command.op().operation(), command.original(), command.charges(), verdict,
-        verdict.isApplied() ? applied : RequestState.REJECTED, verdict.isApplied() ? charges : List.of(),
-        holds ? verdict.deadline() : Micros.NEVER, null, now, now));
+    put(
+        command.name(),
+        new Request(
+            command.op().operation(),
+            command.original(),
+            command.charges(),
+            verdict,
+            verdict.isApplied() ? applied : RequestState.REJECTED,
+            verdict.isApplied() ? charges : List.of(),
+            holds ? verdict.deadline() : Micros.NEVER,
+            null,
+            now,
+            now));
   }
 
   /** Closes a step's target with what it keeps, if the verdict is that it was applied. */
-  public Verdict close(Command command, Request target, RequestState next, List<Charge> kept, Verdict verdict) {
+  public Verdict close(
+      Command command, Request target, RequestState next, List<Charge> kept, Verdict verdict) {
     if (verdict.isApplied()) {
-      Request.Closing closing = new Request.Closing(command.op().operation(), kept, kept.equals(target.charges()), verdict);
+      Request.Closing closing =
+          new Request.Closing(
+              command.op().operation(), kept, kept.equals(target.charges()), verdict);
       put(command.name(), target.closed(next, closing, now));
     }
     return verdict;
@@ -139,10 +161,13 @@ public final class Books {
     for (Charge change : changes) {
       CounterId id = change.counter();
       if (!id.isStock()) {
-        DefinedCounter counter = named.computeIfAbsent(id.series(), series -> command.quotes().define(DefinedCounter.of(id)));
+        DefinedCounter counter =
+            named.computeIfAbsent(
+                id.series(), series -> command.quotes().define(DefinedCounter.of(id)));
         Item item = new Item(counter, id.series(), ZERO, null).at(Micros.toInstant(now));
         // An amount from withLimit is this counter's own, and no definition knows better.
-        boolean given = counter.given() == null && account(id).current().source() == CounterRow.Source.GIVEN;
+        boolean given =
+            counter.given() == null && account(id).current().source() == CounterRow.Source.GIVEN;
         if (item.id().equals(id) && !given) {
           items.add(item);
         }
@@ -154,8 +179,10 @@ public final class Books {
   /** Returns what to throw for an item that needs an amount and has none. */
   public RuntimeException withoutLimit(Command command, Item item, boolean isRefresh) {
     RuntimeException failure = command.quotes().failure(item);
-    return new Planner.Stop(failure != null ? new Decision.Misuse(failure)
-        : new Decision.NeedsLimits(List.of(new Decision.Question(item, isRefresh))));
+    return new Planner.Stop(
+        failure != null
+            ? new Decision.Misuse(failure)
+            : new Decision.NeedsLimits(List.of(new Decision.Question(item, isRefresh))));
   }
 
   /** Returns the changes that turn what stands of a request into what is wanted. */
@@ -176,7 +203,9 @@ public final class Books {
     return apply(command, changes, false);
   }
 
-  /** Returns a rejection with every counter that lacks room for its amount, or null if none does. */
+  /**
+   * Returns a rejection with every counter that lacks room for its amount, or null if none does.
+   */
   public @Nullable Verdict refuseUnlessRoom(Command command, List<Charge> amounts) {
     List<Verdict.Effect> shortfalls = new ArrayList<>(0);
     for (Charge change : amounts) {
@@ -199,10 +228,14 @@ public final class Books {
     for (Charge change : changes) {
       Account account = account(change.counter());
       // A finished window that retention has deleted has nothing left to give back.
-      BigDecimal amount = change.amount().signum() >= 0 ? change.amount() : change.amount().max(account.used().max(ZERO).negate());
+      BigDecimal amount =
+          change.amount().signum() >= 0
+              ? change.amount()
+              : change.amount().max(account.used().max(ZERO).negate());
       if (amount.signum() != 0) {
         Entry entry = entry(command, amount, ZERO);
-        effects.add(underTheRule && amount.signum() > 0 ? account.take(entry) : account.move(entry));
+        effects.add(
+            underTheRule && amount.signum() > 0 ? account.take(entry) : account.move(entry));
       }
     }
     return applied(effects);
@@ -211,12 +244,19 @@ public final class Books {
   /** Adds the signed amounts to the limits, with a movement for each. */
   public Verdict changeLimits(Command command, List<Charge> changes) {
     List<Verdict.Effect> effects = new ArrayList<>(changes.size());
-    changes.forEach(change -> effects.add(account(change.counter()).move(entry(command, ZERO, change.amount()))));
+    changes.forEach(
+        change ->
+            effects.add(account(change.counter()).move(entry(command, ZERO, change.amount()))));
     return applied(effects);
   }
 
   private static Entry entry(Command command, BigDecimal usedChange, BigDecimal limitChange) {
-    return new Entry(command.op().operation(), command.name().text(), command.original(), usedChange, limitChange);
+    return new Entry(
+        command.op().operation(),
+        command.name().text(),
+        command.original(),
+        usedChange,
+        limitChange);
   }
 
   public Verdict applied(List<Verdict.Effect> effects) {
@@ -230,13 +270,14 @@ public final class Books {
   Plan toPlan(List<Decision> decisions) {
     List<HoldRow> toDelete = new ArrayList<>(facts.due().rows());
     List<HoldRow> toInsert = new ArrayList<>();
-    changed.forEach((id, request) -> {
-      Request stored = facts.requests().get(id);
-      if (stored != null && !expired.contains(id)) {
-        toDelete.addAll(stored.holdRows(id));
-      }
-      toInsert.addAll(request.holdRows(id));
-    });
+    changed.forEach(
+        (id, request) -> {
+          Request stored = facts.requests().get(id);
+          if (stored != null && !expired.contains(id)) {
+            toDelete.addAll(stored.holdRows(id));
+          }
+          toInsert.addAll(request.holdRows(id));
+        });
     for (HoldRow hold : toInsert) {
       // A counter is left unlocked only by a step that moves a deadline back.
       Account account = accounts.get(hold.counter());

@@ -1,20 +1,22 @@
 package dev.headroom.internal.plan;
 
+import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
-import dev.headroom.internal.model.Charge;
-import java.util.function.Consumer;
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Item;
-import java.util.List;
-import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.RequestConflictException;
 import dev.headroom.internal.Micros;
-import org.jspecify.annotations.Nullable;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
-import dev.headroom.RequestConflictException;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
-import static java.math.BigDecimal.ZERO;
-import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** An operation whose arguments have been checked. Two commands are never equal. */
 public final class Command {
   private final Op op;
@@ -32,7 +34,12 @@ public final class Command {
    * @param items one for each counter, in lock order
    * @param quotes null for a sweep, which meets no limit
    */
-  public Command(Op op, @Nullable RequestId id, @Nullable RequestId target, List<Item> items, @Nullable Quotes quotes) {
+  public Command(
+      Op op,
+      @Nullable RequestId id,
+      @Nullable RequestId target,
+      List<Item> items,
+      @Nullable Quotes quotes) {
     this.op = op;
     this.id = id;
     this.target = target;
@@ -90,20 +97,29 @@ public final class Command {
   }
 
   public List<Charge> charges() {
-    return items.size() == 1 ? List.of(items.get(0).charge()) : items.stream().map(Item::charge).toList();
+    return items.size() == 1
+        ? List.of(items.get(0).charge())
+        : items.stream().map(Item::charge).toList();
   }
 
   /**
    * Tells of each counter that it may change, with the row to insert if there is none.
    *
    * @param requests the stored requests among its ids
-   * @param anyHoldMayBeDue whether another node may have begun to expire a hold before our clock would
+   * @param anyHoldMayBeDue whether another node may have begun to expire a hold before our clock
+   *     would
    */
-  public void footprint(Map<RequestId, Request> requests, long now, boolean anyHoldMayBeDue, Consumer<CounterRow> counters) {
+  public void footprint(
+      Map<RequestId, Request> requests,
+      long now,
+      boolean anyHoldMayBeDue,
+      Consumer<CounterRow> counters) {
     for (RequestId named : ids) {
       Request request = requests.get(named);
       if (request != null && request.isDue(anyHoldMayBeDue ? Micros.NEVER : now)) {
-        request.charges().forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
+        request
+            .charges()
+            .forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
       }
     }
     if (id != null && requests.containsKey(id)) {
@@ -115,7 +131,8 @@ public final class Command {
     Request request = target == null ? null : requests.get(target);
     if (request != null && op instanceof Step step) {
       // These rows exist, unless retention has deleted their finished window.
-      step.reach(this, request).forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
+      step.reach(this, request)
+          .forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
     }
   }
 
@@ -125,7 +142,17 @@ public final class Command {
       return CounterRow.empty(item.id(), now);
     }
     Quote quote = quotes().quote(item, now);
-    return new CounterRow(item.id(), requireNonNullElse(quote.amount(), ZERO), ZERO, 0, 0, quote.source(), quote.at(), Micros.NEVER, item.startsAt(), item.resetsAt());
+    return new CounterRow(
+        item.id(),
+        requireNonNullElse(quote.amount(), ZERO),
+        ZERO,
+        0,
+        0,
+        quote.source(),
+        quote.at(),
+        Micros.NEVER,
+        item.startsAt(),
+        item.resetsAt());
   }
 
   RequestConflictException conflict(String difference) {

@@ -1,10 +1,10 @@
 package dev.headroom.internal.plan;
 
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.spi.CounterId;
-import dev.headroom.internal.model.Charge;
 import static java.math.BigDecimal.ZERO;
 
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,8 +70,9 @@ public final class Compensation {
     List<Charge> charges = new ArrayList<>(hold.size());
     for (Charge held : hold) {
       if (!held.isZero() && !listed.containsKey(held.series())) {
-        throw new IllegalArgumentException("lines must list every counter of the hold '%s', and lack %s; 0 is allowed"
-            .formatted(command.name(), DefinedCounter.of(held.counter())));
+        throw new IllegalArgumentException(
+            "lines must list every counter of the hold '%s', and lack %s; 0 is allowed"
+                .formatted(command.name(), DefinedCounter.of(held.counter())));
       }
       charges.add(new Charge(held.counter(), listed.getOrDefault(held.series(), ZERO)));
     }

@@ -1,19 +1,23 @@
 package dev.headroom.internal.plan;
 
-import dev.headroom.spi.CounterRow;
-import dev.headroom.internal.model.Quote;
-import dev.headroom.spi.CounterId;
 import dev.headroom.internal.model.Item;
-import java.util.List;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
-import dev.headroom.internal.model.Verdict;
+import java.util.List;
+
 /** What the plan says to one command. */
 public sealed interface Decision {
   /** A verdict, new or repeated. */
   record Answer(Verdict verdict, boolean replayed) implements Decision {}
 
-  /** The command contradicts the ledger, or lacks a limit. It changed nothing, and its caller gets the error. */
+  /**
+   * The command contradicts the ledger, or lacks a limit. It changed nothing, and its caller gets
+   * the error.
+   */
   record Misuse(RuntimeException error) implements Decision {}
 
   /** The holds that a sweep gave back on its counter, and whether none is left due. */

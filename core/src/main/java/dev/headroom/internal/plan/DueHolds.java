@@ -2,10 +2,11 @@ package dev.headroom.internal.plan;
 
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestId;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.spi.RequestId;
 import java.util.Set;
+
 /**
  * The expired holds on the locked counters.
  *

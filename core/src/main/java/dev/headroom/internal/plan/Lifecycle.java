@@ -1,6 +1,5 @@
 package dev.headroom.internal.plan;
 
-import org.jspecify.annotations.Nullable;
 import static dev.headroom.RequestState.CANCELLED;
 import static dev.headroom.RequestState.CONFIRMED;
 import static dev.headroom.RequestState.RELEASED;
@@ -8,6 +7,7 @@ import static dev.headroom.RequestState.RELEASED;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
+import org.jspecify.annotations.Nullable;
 
 /** The state machine of a request: what each step may do in each state. */
 final class Lifecycle {

@@ -1,12 +1,13 @@
 package dev.headroom.internal.plan;
 
 import dev.headroom.Operation;
-import dev.headroom.internal.model.Charge;
-import java.util.Objects;
 import dev.headroom.Reason;
+import dev.headroom.Write;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.Write;
+import java.util.Objects;
+
 /**
  * An operation: the arguments of one write, with all that the engine knows of its kind. Most are a
  * {@link NewRequest} or a {@link Step}.
@@ -23,7 +24,9 @@ public interface Op {
   /** Decides a command that repeats no recorded id, and enters it in the books. */
   Decision decide(Command command, Books books);
 
-  /** Returns whether all that it can do is to raise {@code used} on its own lines, under the rule. */
+  /**
+   * Returns whether all that it can do is to raise {@code used} on its own lines, under the rule.
+   */
   default boolean onlyTakes() {
     return false;
   }
@@ -46,6 +49,7 @@ public interface Op {
     }
     Reason undone = Lifecycle.undoneBy(earlier.state());
     Verdict first = earlier.verdict();
-    return new Decision.Answer(undone == null ? first : Verdict.rejected(undone, first.token()), true);
+    return new Decision.Answer(
+        undone == null ? first : Verdict.rejected(undone, first.token()), true);
   }
 }

@@ -1,10 +1,11 @@
 package dev.headroom.internal.plan;
 
+import dev.headroom.internal.model.Request;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.RequestId;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.model.Request;
-import dev.headroom.spi.RequestId;
+
 /**
  * What a batch comes to.
  *
@@ -16,5 +17,11 @@ import dev.headroom.spi.RequestId;
  * @param expired how many holds it expired
  * @param at the time by which it was decided
  */
-public record Plan(List<Decision> decisions, Map<RequestId, Request> requests, List<Account> accounts,
-    List<HoldRow> holdsToDelete, List<HoldRow> holdsToInsert, int expired, long at) {}
+public record Plan(
+    List<Decision> decisions,
+    Map<RequestId, Request> requests,
+    List<Account> accounts,
+    List<HoldRow> holdsToDelete,
+    List<HoldRow> holdsToInsert,
+    int expired,
+    long at) {}

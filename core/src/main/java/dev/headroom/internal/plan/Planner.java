@@ -1,18 +1,20 @@
 package dev.headroom.internal.plan;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.RequestConflictException;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.RequestId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.internal.model.Request;
-import dev.headroom.RequestConflictException;
-import dev.headroom.spi.RequestId;
 import java.util.Set;
-import dev.headroom.internal.model.Verdict;
-import static java.util.Objects.requireNonNull;
+
 /** Decides a batch: each command gets the verdict that it would have had alone, in order. */
 public final class Planner {
   private Planner() {}
@@ -26,8 +28,12 @@ public final class Planner {
    * @param postponed commands that are already known to need another try
    * @param outOfTurn commands that may be applied, but not yet refused for want of room
    */
-  public record Facts(Map<RequestId, Request> requests, Map<CounterId, CounterRow> counters, DueHolds due,
-      Map<Command, Decision.Postponed> postponed, Set<Command> outOfTurn) {}
+  public record Facts(
+      Map<RequestId, Request> requests,
+      Map<CounterId, CounterRow> counters,
+      DueHolds due,
+      Map<Command, Decision.Postponed> postponed,
+      Set<Command> outOfTurn) {}
 
   /** Ends a command with this decision, before it has changed any request or any {@code used}. */
   static final class Stop extends RuntimeException {
@@ -72,7 +78,9 @@ public final class Planner {
       if (earlier == null) {
         return command.op().decide(command, books);
       }
-      return earlier.wasUndoneEarly() ? arrivedLate(command, earlier, books) : command.op().repeat(command, earlier);
+      return earlier.wasUndoneEarly()
+          ? arrivedLate(command, earlier, books)
+          : command.op().repeat(command, earlier);
     } catch (RequestConflictException | IllegalArgumentException misuse) {
       return new Decision.Misuse(misuse);
     } catch (Stop stop) {
@@ -83,8 +91,19 @@ public final class Planner {
   /** Records the request that an undo overtook, so that its repeats are like any other's. */
   private static Decision arrivedLate(Command command, Request undo, Books books) {
     Verdict verdict = books.rejected(requireNonNull(Lifecycle.undoneBy(undo.state())));
-    books.put(command.name(), new Request(command.op().operation(), command.original(), command.charges(), verdict,
-        undo.state(), List.of(), undo.deadline(), undo.closing(), undo.createdAt(), books.now()));
+    books.put(
+        command.name(),
+        new Request(
+            command.op().operation(),
+            command.original(),
+            command.charges(),
+            verdict,
+            undo.state(),
+            List.of(),
+            undo.deadline(),
+            undo.closing(),
+            undo.createdAt(),
+            books.now()));
     return new Decision.Answer(verdict, false);
   }
 }

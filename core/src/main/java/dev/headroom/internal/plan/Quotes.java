@@ -2,8 +2,9 @@ package dev.headroom.internal.plan;
 
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Item;
-import org.jspecify.annotations.Nullable;
 import dev.headroom.internal.model.Quote;
+import org.jspecify.annotations.Nullable;
+
 /** What one call knows of limits. None of this blocks or runs a user's function. */
 public interface Quotes {
   /** Notes the counter's definition or, for one from the ledger, supplies the newest. */

@@ -1,18 +1,22 @@
 package dev.headroom.internal.plan;
 
-import java.math.BigDecimal;
-import dev.headroom.internal.model.Charge;
-import dev.headroom.spi.CounterId;
-import java.util.List;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.internal.model.Request;
-import dev.headroom.spi.RequestId;
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import static java.util.Objects.requireNonNull;
-/** An operation on an earlier request, its target. {@link Lifecycle} says whether it may go ahead. */
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An operation on an earlier request, its target. {@link Lifecycle} says whether it may go ahead.
+ */
 public interface Step extends Op.OfUser {
   /** Changes the target, which it leaves in the next state if the amounts allow. */
   Verdict apply(Command command, Request target, RequestState next, Books books);
@@ -42,7 +46,10 @@ public interface Step extends Op.OfUser {
     if ((closing.step() == Operation.SETTLE) != (operation() == Operation.SETTLE)) {
       return new Decision.Answer(books.rejected(Reason.ALREADY_CONFIRMED), false);
     }
-    boolean same = command.items().isEmpty() ? closing.whole() : nonZero(closing.kept()).equals(nonZero(command.charges()));
+    boolean same =
+        command.items().isEmpty()
+            ? closing.whole()
+            : nonZero(closing.kept()).equals(nonZero(command.charges()));
     if (!same) {
       throw command.conflict("for a " + closing.step() + " with other lines");
     }
@@ -61,7 +68,8 @@ public interface Step extends Op.OfUser {
     if (target == null) {
       return new Decision.Answer(books.rejected(Reason.UNKNOWN_REQUEST), false);
     }
-    Lifecycle.Transition transition = Lifecycle.next(target.operation(), target.state(), operation());
+    Lifecycle.Transition transition =
+        Lifecycle.next(target.operation(), target.state(), operation());
     Verdict verdict;
     if (transition instanceof Lifecycle.Proceed proceed) {
       verdict = apply(command, target, proceed.next(), books);

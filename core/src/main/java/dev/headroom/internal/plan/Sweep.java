@@ -1,11 +1,13 @@
 package dev.headroom.internal.plan;
 
+import static java.math.BigDecimal.ZERO;
+
 import dev.headroom.Operation;
-import dev.headroom.spi.CounterId;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Item;
+import dev.headroom.spi.CounterId;
 import java.util.List;
-import static java.math.BigDecimal.ZERO;
+
 /**
  * Locks a counter and does no more, since whoever locks one gives back its due holds.
  *
@@ -13,11 +15,14 @@ import static java.math.BigDecimal.ZERO;
  * @param holds how many of them the transaction may give back for this command
  */
 public record Sweep(CounterId counter, int holds) implements Op {
- @Override public Operation operation() { return Operation.EXPIRE; }
-
+  @Override
+  public Operation operation() {
+    return Operation.EXPIRE;
+  }
 
   public Command command() {
-    return new Command(this, null, null, List.of(new Item(DefinedCounter.of(counter), counter, ZERO, null)), null);
+    return new Command(
+        this, null, null, List.of(new Item(DefinedCounter.of(counter), counter, ZERO, null)), null);
   }
 
   @Override

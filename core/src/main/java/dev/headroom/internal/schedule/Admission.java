@@ -1,12 +1,13 @@
 package dev.headroom.internal.schedule;
 
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.function.IntSupplier;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
 import dev.headroom.NotAppliedException;
 import dev.headroom.OverloadedException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
+
 /**
  * Counts the calls that are accepted and not yet answered, and refuses any past the bound. Past the
  * capacity there is a reserve, of which each tenant and each counter gets only a part of what is
@@ -53,8 +54,10 @@ final class Admission {
     } else {
       int places = 1 + size / LINES_PER_CALL;
       String tenant = call.command.tenant();
-      if (places + COUNTER_SHARE * load.getAsInt() >= reserveLeft - reserveByTenant.getOrDefault(tenant, 0)) {
-        throw new OverloadedException("The queue is full: it takes " + maxCalls + " calls or " + maxLines + " lines");
+      if (places + COUNTER_SHARE * load.getAsInt()
+          >= reserveLeft - reserveByTenant.getOrDefault(tenant, 0)) {
+        throw new OverloadedException(
+            "The queue is full: it takes " + maxCalls + " calls or " + maxLines + " lines");
       }
       call.reserved = places;
       reserveLeft -= places;
@@ -72,7 +75,8 @@ final class Admission {
       lines -= call.command.items().size();
     } else {
       reserveLeft += call.reserved;
-      reserveByTenant.computeIfPresent(call.command.tenant(), (t, had) -> had == call.reserved ? null : had - call.reserved);
+      reserveByTenant.computeIfPresent(
+          call.command.tenant(), (t, had) -> had == call.reserved ? null : had - call.reserved);
     }
     depth = depth - 1;
   }

@@ -1,22 +1,23 @@
 package dev.headroom.internal.schedule;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.headroom.HeadroomListener;
 import dev.headroom.internal.plan.Command;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import dev.headroom.spi.CounterRow;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.RowId;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.headroom.HeadroomListener;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.headroom.spi.RowId;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
 /** The calls of one transaction, and what became of it. */
 final class Batch {
   private static final AtomicLong NUMBERS = new AtomicLong();
@@ -65,14 +66,18 @@ final class Batch {
     this.ahead = ahead;
   }
 
-  /** Calls that have had trouble keep to themselves, so that they meet no new one and spread none. */
+  /**
+   * Calls that have had trouble keep to themselves, so that they meet no new one and spread none.
+   */
   boolean suits(Ticket ticket, boolean sharded) {
     if (sharded && !tenants.contains(ticket.tenant)) {
       return false;
     }
     Call call = ticket.call;
-    return calls.isEmpty() || ticket.isOver()
-        || (calls.size() < Math.min(maxCompany, call.maxCompany) && calls.get(0).company() == call.company());
+    return calls.isEmpty()
+        || ticket.isOver()
+        || (calls.size() < Math.min(maxCompany, call.maxCompany)
+            && calls.get(0).company() == call.company());
   }
 
   /** Adds a ticket. One without a cost has no call any more, and only keeps its place. */
@@ -106,7 +111,11 @@ final class Batch {
       if (!ticket.isOver()) {
         calls.add(ticket.call);
         boolean step = ticket.call.command.hidesCounters();
-        Ticket earlier = (step ? firstOfAny : firstStep).computeIfAbsent(ticket.tenant, t -> Optional.ofNullable(t.firstOutside(this, !step))).orElse(null);
+        Ticket earlier =
+            (step ? firstOfAny : firstStep)
+                .computeIfAbsent(
+                    ticket.tenant, t -> Optional.ofNullable(t.firstOutside(this, !step)))
+                .orElse(null);
         ticket.overtook = earlier != null && earlier.number < ticket.number ? earlier : null;
         if (ticket.overtook != null) {
           outOfTurn.add(ticket.call.command);
@@ -115,7 +124,9 @@ final class Batch {
     }
   }
 
-  /** Returns whether few of its calls share a counter, so that merging more into one saves little. */
+  /**
+   * Returns whether few of its calls share a counter, so that merging more into one saves little.
+   */
   boolean isSpread() {
     return following <= calls.size() / 8;
   }

@@ -1,40 +1,45 @@
 package dev.headroom.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.HeadroomListener.RetryCause;
-import dev.headroom.internal.plan.Account;
-import java.util.ArrayList;
+import dev.headroom.internal.Halving;
+import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
 import dev.headroom.internal.commit.Batching;
+import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Command;
-import java.util.concurrent.CompletableFuture;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.plan.Decision;
-import java.time.Duration;
-import dev.headroom.internal.Halving;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.headroom.internal.commit.Hints;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.internal.plan.Plan;
-import java.util.function.Predicate;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
-import java.util.Set;
-import dev.headroom.internal.Settings;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
-/** One transaction for a batch. It answers the calls that it can, and notes why it could not answer the rest. */
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One transaction for a batch. It answers the calls that it can, and notes why it could not answer
+ * the rest.
+ */
 final class BatchRun implements Batching {
   private static final Logger log = LoggerFactory.getLogger(BatchRun.class);
-  private static final long BRIEF_MILLIS = 50;
+  private static final long BRIEF_MILLIS = 150;
 
   /** What all batches share. The last is told when one has published its guess. */
   record Context(CounterStore store, Settings settings, Hints hints, Runnable onGuess) {}
@@ -53,7 +58,10 @@ final class BatchRun implements Batching {
     this.calls = batch.calls;
   }
 
-  /** Locks, plans and writes. If it returns true, the transaction is open and {@link #commit} must follow. */
+  /**
+   * Locks, plans and writes. If it returns true, the transaction is open and {@link #commit} must
+   * follow.
+   */
   boolean prepare() {
     try {
       if (!calls.isEmpty()) {
@@ -97,7 +105,8 @@ final class BatchRun implements Batching {
         setback(RetryCause.DEADLOCK, e);
       } else {
         // Running again settles it: the ids wait for the old transaction, then show its fate.
-        log.warn("The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
+        log.warn(
+            "The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
         for (int i = 0; i < calls.size(); i++) {
           calls.get(i).doubt(plan.decisions().get(i));
         }
@@ -188,16 +197,24 @@ final class BatchRun implements Batching {
     }
     Map<RowId, List<Call>> needing = new HashMap<>();
     for (Call call : calls) {
-      attempt.locksOf(call.command).forEach(row -> needing.computeIfAbsent(row, r -> new ArrayList<>()).add(call));
+      attempt
+          .locksOf(call.command)
+          .forEach(row -> needing.computeIfAbsent(row, r -> new ArrayList<>()).add(call));
     }
     Set<Call> blocked = new HashSet<>();
     LockProbe probe = new LockProbe(context.store, context.settings);
-    // Counters come first: they are fewer, and one that is locked spares the search for its calls' ids.
+    // Counters come first: they are fewer, and one that is locked spares the search for its calls'
+    // ids.
     for (Class<? extends RowId> kind : List.of(CounterId.class, RequestId.class)) {
-      Predicate<RowId> wanted = row -> kind.isInstance(row) && !blocked.containsAll(needing.getOrDefault(row, List.of()));
-      Halving.search(needing.keySet().stream().filter(wanted).sorted().toList(),
+      Predicate<RowId> wanted =
+          row -> kind.isInstance(row) && !blocked.containsAll(needing.getOrDefault(row, List.of()));
+      Halving.search(
+          needing.keySet().stream().filter(wanted).sorted().toList(),
           rows -> probe.areFree(rows.stream().filter(wanted).toList(), Duration.ZERO),
-          row -> needing.getOrDefault(row, List.of()).stream().filter(blocked::add).forEach(call -> postpone(call, new Decision.Locked(row))));
+          row ->
+              needing.getOrDefault(row, List.of()).stream()
+                  .filter(blocked::add)
+                  .forEach(call -> postpone(call, new Decision.Locked(row))));
     }
   }
 
@@ -226,18 +243,27 @@ final class BatchRun implements Batching {
     return batch.outOfTurn;
   }
 
-  /** A function that answers from memory should cost its call neither a transaction nor its place. */
+  /**
+   * A function that answers from memory should cost its call neither a transaction nor its place.
+   */
   @Override
   public boolean askBriefly(Plan guess) {
     List<CompletableFuture<?>> answers = new ArrayList<>(0);
     for (int i = 0; i < calls.size(); i++) {
-      if (guess.decisions().get(i) instanceof Decision.NeedsLimits needs && calls.get(i).quotes().areQuick(needs.questions())) {
-        answers.add(calls.get(i).ask(needs));
+      if (guess.decisions().get(i) instanceof Decision.NeedsLimits needs
+          && calls.get(i).quotes().areQuick(needs.questions())) {
+        Call call = calls.get(i);
+        answers.add(
+            call.ask(needs)
+                .orTimeout(BRIEF_MILLIS, TimeUnit.MILLISECONDS)
+                .exceptionally(
+                    late -> {
+                      call.quotes().areSlow(needs.questions());
+                      return null;
+                    }));
       }
     }
-    if (!answers.isEmpty()) {
-      CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)).completeOnTimeout(null, BRIEF_MILLIS, TimeUnit.MILLISECONDS).join();
-    }
+    answers.forEach(CompletableFuture::join);
     return !answers.isEmpty();
   }
 

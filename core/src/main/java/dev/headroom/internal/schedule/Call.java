@@ -1,30 +1,37 @@
 package dev.headroom.internal.schedule;
 
-import dev.headroom.internal.limits.CallQuotes;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.internal.plan.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.headroom.internal.plan.Decision;
-import java.util.concurrent.Executor;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.HashMap;
-import dev.headroom.HeadroomListener;
-import dev.headroom.internal.commit.Ledger;
-import java.util.Map;
-import dev.headroom.NotAppliedException;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.OutcomeUnknownException;
-import dev.headroom.spi.RowId;
-import dev.headroom.internal.plan.Sweep;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headroom.HeadroomListener;
+import dev.headroom.NotAppliedException;
+import dev.headroom.OutcomeUnknownException;
+import dev.headroom.internal.commit.Ledger;
+import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Sweep;
+import dev.headroom.spi.RowId;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A command on its way through group commit. It ends exactly once. A failure can only say "not
  * applied" while no commit that carried the call is under way or unanswered.
  */
 public final class Call {
-  private enum State { WAITING, RUNNING, COMMITTING, DONE }
+  private enum State {
+    WAITING,
+    RUNNING,
+    COMMITTING,
+    DONE
+  }
 
   final Command command;
   private final HeadroomListener listener;
@@ -47,12 +54,19 @@ public final class Call {
   boolean lacksConnection;
 
   private volatile State state = State.WAITING;
-  @GuardedBy("this") private @Nullable Decision decision;
-  @GuardedBy("this") private @Nullable RuntimeException failure;
-  @GuardedBy("this") private @Nullable Throwable lastSetback;
+
+  @GuardedBy("this")
+  private @Nullable Decision decision;
+
+  @GuardedBy("this")
+  private @Nullable RuntimeException failure;
+
+  @GuardedBy("this")
+  private @Nullable Throwable lastSetback;
 
   /** The verdicts of commits that got no answer, by token; null while there was no such commit. */
-  @GuardedBy("this") private @Nullable Map<Long, Decision> inDoubt;
+  @GuardedBy("this")
+  private @Nullable Map<Long, Decision> inDoubt;
 
   Call(Command command, HeadroomListener listener) {
     this.command = command;
@@ -172,7 +186,10 @@ public final class Call {
         return;
       }
       // What looks like a repeat may be this call's own commit, whose answer was lost.
-      decision = inDoubt != null && committed instanceof Decision.Answer answer ? inDoubt.getOrDefault(answer.verdict().token(), committed) : committed;
+      decision =
+          inDoubt != null && committed instanceof Decision.Answer answer
+              ? inDoubt.getOrDefault(answer.verdict().token(), committed)
+              : committed;
       state = State.DONE;
     }
     onDone.run();
@@ -186,10 +203,13 @@ public final class Call {
       }
       exhausted = cause == null && lastSetback != null;
       Throwable why = cause != null ? cause : lastSetback;
-      String message = why == null ? what : what + " (" + requireNonNullElse(why.getMessage(), why) + ")";
-      failure = state == State.COMMITTING || inDoubt != null
-          ? new OutcomeUnknownException(message + ". It may have been committed: repeat it with the same id", why)
-          : new NotAppliedException(message + ". Nothing was changed", why);
+      String message =
+          why == null ? what : what + " (" + requireNonNullElse(why.getMessage(), why) + ")";
+      failure =
+          state == State.COMMITTING || inDoubt != null
+              ? new OutcomeUnknownException(
+                  message + ". It may have been committed: repeat it with the same id", why)
+              : new NotAppliedException(message + ". Nothing was changed", why);
       state = State.DONE;
     }
     if (exhausted) {

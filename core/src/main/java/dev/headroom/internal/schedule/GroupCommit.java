@@ -1,32 +1,33 @@
 package dev.headroom.internal.schedule;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headroom.NotAppliedException;
+import dev.headroom.internal.GrowingPool;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.Threads;
+import dev.headroom.internal.commit.Hints;
 import dev.headroom.internal.plan.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.internal.plan.Decision;
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import dev.headroom.internal.GrowingPool;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headroom.internal.commit.Hints;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongConsumer;
-import dev.headroom.NotAppliedException;
 import java.util.Queue;
-import java.util.concurrent.ScheduledExecutorService;
-import dev.headroom.internal.Settings;
 import java.util.SplittableRandom;
-import dev.headroom.internal.plan.Sweep;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import dev.headroom.internal.Threads;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
 /**
  * Runs commands on their own: concurrent calls share one transaction, and so one disk sync. This is
  * the shell of threads round the {@link Scheduler}, which makes every decision.
@@ -41,21 +42,32 @@ public final class GroupCommit {
   private final Admission admission;
   private final Scheduler scheduler;
   private final GrowingPool callbacks;
-  private final ExecutorService workers = new ThreadPoolExecutor(0, Integer.MAX_VALUE, Threads.IDLE.toNanos(), TimeUnit.NANOSECONDS,
-      new SynchronousQueue<>(), Threads.named("commit"), new ThreadPoolExecutor.DiscardPolicy());
+  private final ExecutorService workers =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          Threads.IDLE.toNanos(),
+          TimeUnit.NANOSECONDS,
+          new SynchronousQueue<>(),
+          Threads.named("commit"),
+          new ThreadPoolExecutor.DiscardPolicy());
   private final ScheduledExecutorService timer = Threads.timer("tick", 1);
 
   /** Blocking callers that have their answer and have not yet been given a processor. */
   private final AtomicInteger waking = new AtomicInteger();
 
-  @GuardedBy("scheduler") private boolean workerOnItsWay;
-  @GuardedBy("scheduler") private boolean ticking;
+  @GuardedBy("scheduler")
+  private boolean workerOnItsWay;
+
+  @GuardedBy("scheduler")
+  private boolean ticking;
 
   public GroupCommit(CounterStore store, Settings settings, Hints hints) {
     this.settings = settings;
     this.context = new BatchRun.Context(store, settings, hints, () -> tell(now -> {}));
     this.admission = new Admission(settings.queueCapacity());
-    this.scheduler = new Scheduler(settings, store.isSharded(), admission, new SplittableRandom(), this::clear);
+    this.scheduler =
+        new Scheduler(settings, store.isSharded(), admission, new SplittableRandom(), this::clear);
     this.callbacks = new GrowingPool("callback", settings.queueCapacity(), settings.executor());
   }
 
@@ -72,15 +84,17 @@ public final class GroupCommit {
     Call call = new Call(command, settings.listener());
     Queue<Runnable> limitFunctions = new ConcurrentLinkedQueue<>();
     if (!settings.callersTransaction().getAsBoolean()) {
-      call.caller = run -> {
-        limitFunctions.add(run);
-        LockSupport.unpark(caller);
-      };
+      call.caller =
+          run -> {
+            limitFunctions.add(run);
+            LockSupport.unpark(caller);
+          };
     }
-    call.onDone = () -> {
-      waking.incrementAndGet();
-      LockSupport.unpark(caller);
-    };
+    call.onDone =
+        () -> {
+          waking.incrementAndGet();
+          LockSupport.unpark(caller);
+        };
     tell(now -> scheduler.arrive(call, now));
     boolean interrupted = false;
     while (!call.isDone() || !limitFunctions.isEmpty()) {
@@ -117,10 +131,13 @@ public final class GroupCommit {
   /** Queues the command, and tells of its call on a callback thread once that has ended. */
   public Call submit(Command command, Consumer<Call> whenDone) {
     Call call = new Call(command, settings.listener());
-    call.onDone = () -> callbacks.execute(() -> {
-      admission.leave(call);
-      whenDone.accept(call);
-    });
+    call.onDone =
+        () ->
+            callbacks.execute(
+                () -> {
+                  admission.leave(call);
+                  whenDone.accept(call);
+                });
     tell(now -> scheduler.arrive(call, now));
     return call;
   }
@@ -131,15 +148,16 @@ public final class GroupCommit {
       throw new NotAppliedException("Headroom is closed. Nothing was changed", null);
     }
     List<CompletableFuture<Call>> ends = new ArrayList<>();
-    tell(now -> {
-      for (Sweep sweep : sweeps) {
-        Call call = new Call(sweep.command(), settings.listener());
-        CompletableFuture<Call> end = new CompletableFuture<>();
-        call.onDone = () -> end.complete(call);
-        scheduler.arrive(call, now);
-        ends.add(end);
-      }
-    });
+    tell(
+        now -> {
+          for (Sweep sweep : sweeps) {
+            Call call = new Call(sweep.command(), settings.listener());
+            CompletableFuture<Call> end = new CompletableFuture<>();
+            call.onDone = () -> end.complete(call);
+            scheduler.arrive(call, now);
+            ends.add(end);
+          }
+        });
     return ends;
   }
 
@@ -176,19 +194,21 @@ public final class GroupCommit {
         return;
       }
     }
-    tell(now -> {
-      scheduler.tick(now);
-      startProbes(now);
-    });
+    tell(
+        now -> {
+          scheduler.tick(now);
+          startProbes(now);
+        });
   }
 
   @SuppressWarnings("GuardedBy") // Events run under the monitor.
   private void work() {
     Batch[] batch = {null};
-    tell(now -> {
-      workerOnItsWay = false;
-      batch[0] = scheduler.next(now);
-    });
+    tell(
+        now -> {
+          workerOnItsWay = false;
+          batch[0] = scheduler.next(now);
+        });
     while (batch[0] != null) {
       Batch taken = batch[0];
       try {
@@ -198,11 +218,12 @@ public final class GroupCommit {
         }
         letCallersWake(taken);
       } finally {
-        tell(now -> {
-          scheduler.finished(taken, now);
-          batch[0] = scheduler.next(now);
-          startProbes(now);
-        });
+        tell(
+            now -> {
+              scheduler.finished(taken, now);
+              batch[0] = scheduler.next(now);
+              startProbes(now);
+            });
       }
     }
   }
@@ -220,15 +241,21 @@ public final class GroupCommit {
   }
 
   private void startProbes(long now) {
-    for (Obstacles.Probe next = scheduler.nextProbe(now); next != null; next = scheduler.nextProbe(now)) {
+    for (Obstacles.Probe next = scheduler.nextProbe(now);
+        next != null;
+        next = scheduler.nextProbe(now)) {
       Obstacles.Probe probe = next;
-      workers.execute(() -> {
-        boolean free = new LockProbe(context.store(), settings).areFree(List.of(probe.obstacle().row), probe.lockWait());
-        tell(later -> {
-          scheduler.probed(probe, free, later);
-          startProbes(later);
-        });
-      });
+      workers.execute(
+          () -> {
+            boolean free =
+                new LockProbe(context.store(), settings)
+                    .areFree(List.of(probe.obstacle().row), probe.lockWait());
+            tell(
+                later -> {
+                  scheduler.probed(probe, free, later);
+                  startProbes(later);
+                });
+          });
     }
   }
 
@@ -238,13 +265,16 @@ public final class GroupCommit {
     if (obstacle.why instanceof Decision.NeedsLimits needs) {
       obstacle.first.ask(needs).thenRun(cleared);
     } else if (!workers.isShutdown()) {
-      sweep(List.of(new Sweep((CounterId) obstacle.row, BACKLOG_CHUNK))).get(0).thenAccept(call -> {
-        if (call.hasMoreToSweep()) {
-          clear(obstacle);
-        } else {
-          cleared.run();
-        }
-      });
+      sweep(List.of(new Sweep((CounterId) obstacle.row, BACKLOG_CHUNK)))
+          .get(0)
+          .thenAccept(
+              call -> {
+                if (call.hasMoreToSweep()) {
+                  clear(obstacle);
+                } else {
+                  cleared.run();
+                }
+              });
     }
   }
 

@@ -1,15 +1,17 @@
 package dev.headroom.internal.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
 import java.util.ArrayDeque;
-import java.util.function.Consumer;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.headroom.spi.RequestId;
-import dev.headroom.spi.RowId;
-import static java.util.Objects.requireNonNullElse;
+
 /** Who waits for whom: a line of tickets for each id and each counter. A sweep stands in none. */
 final class Lines {
   private static final class Line {
@@ -30,22 +32,25 @@ final class Lines {
     return line == null ? 0 : line.length;
   }
 
-  /** Returns whether nearly all tickets are among so many that wait for nobody, and none is a step. */
+  /**
+   * Returns whether nearly all tickets are among so many that wait for nobody, and none is a step.
+   */
   boolean isSpread(int ready) {
     return steps == 0 && size - ready <= size / 8;
   }
 
   void join(Ticket ticket) {
     count(ticket, 1);
-    ticket.call.forEachRow(row -> {
-      Line line = lines.computeIfAbsent(row, r -> new Line());
-      if (line.last != null) {
-        link(line.last, ticket);
-        ticket.followsAnId |= row instanceof RequestId;
-      }
-      line.last = ticket;
-      line.length++;
-    });
+    ticket.call.forEachRow(
+        row -> {
+          Line line = lines.computeIfAbsent(row, r -> new Line());
+          if (line.last != null) {
+            link(line.last, ticket);
+            ticket.followsAnId |= row instanceof RequestId;
+          }
+          line.last = ticket;
+          line.length++;
+        });
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -57,7 +62,9 @@ final class Lines {
     }
   }
 
-  /** Notes that the batch has the ticket or follows it, and tells of those that may now join it too. */
+  /**
+   * Notes that the batch has the ticket or follows it, and tells of those that may now join it too.
+   */
   void pass(Ticket ticket, Batch batch, Consumer<Ticket> mayJoin) {
     for (Ticket next : ticket.behind) {
       next.passed = next.passedFor == batch.number ? next.passed + 1 : 1;
@@ -70,15 +77,21 @@ final class Lines {
     }
   }
 
-  /** Removes a ticket whose call is over, once it waits for nobody, and tells of those that this frees. */
+  /**
+   * Removes a ticket whose call is over, once it waits for nobody, and tells of those that this
+   * frees.
+   */
   void leave(Ticket first, Consumer<Ticket> freed) {
     first.tenant.untrack(first);
     Deque<Ticket> more = null;
-    for (Ticket ticket = first.waitsFor == 0 && !first.left ? first : null; ticket != null; ticket = more == null ? null : more.poll()) {
+    for (Ticket ticket = first.waitsFor == 0 && !first.left ? first : null;
+        ticket != null;
+        ticket = more == null ? null : more.poll()) {
       ticket.left = true;
       ticket.tenant.untrack(ticket);
       count(ticket, -1);
-      ticket.call.forEachRow(row -> lines.computeIfPresent(row, (r, line) -> --line.length == 0 ? null : line));
+      ticket.call.forEachRow(
+          row -> lines.computeIfPresent(row, (r, line) -> --line.length == 0 ? null : line));
       for (Ticket next : ticket.behind) {
         if (--next.waitsFor == 0 && next.batch == null) {
           if (next.isOver()) {

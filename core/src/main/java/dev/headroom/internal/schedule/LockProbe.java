@@ -1,31 +1,37 @@
 package dev.headroom.internal.schedule;
 
-import java.util.ArrayList;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import java.time.Duration;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
-import dev.headroom.internal.Settings;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Finds out what someone else has locked, in transactions that always roll back. */
 record LockProbe(CounterStore store, Settings settings) {
   private static final int MAX_BODY = 4_096;
   private static final int MAX_HOLDS = 100;
 
-  /** Returns whether the sorted rows, and the holds that go with them, could be locked within the time. */
+  /**
+   * Returns whether the sorted rows, and the holds that go with them, could be locked within the
+   * time.
+   */
   boolean areFree(List<RowId> rows, Duration lockWait) {
     if (rows.isEmpty()) {
       return true;
     }
-    List<RequestId> ids = rows.stream().filter(RequestId.class::isInstance).map(RequestId.class::cast).toList();
-    List<CounterId> counters = rows.stream().filter(CounterId.class::isInstance).map(CounterId.class::cast).toList();
+    List<RequestId> ids =
+        rows.stream().filter(RequestId.class::isInstance).map(RequestId.class::cast).toList();
+    List<CounterId> counters =
+        rows.stream().filter(CounterId.class::isInstance).map(CounterId.class::cast).toList();
     List<HoldRow> holds = new ArrayList<>();
     long now = settings.now();
     try (StoreTransaction tx = store.begin(lockWait)) {
@@ -35,7 +41,9 @@ record LockProbe(CounterStore store, Settings settings) {
         if (found.size() < ids.size()) {
           tx.claim(ids.stream().map(LedgerRow.OfRequest::placeholder).toList());
         }
-        found.stream().filter(row -> row.size() <= MAX_BODY).forEach(row -> holds.addAll(RequestFormat.decode(row).holdRows(row.id())));
+        found.stream()
+            .filter(row -> row.size() <= MAX_BODY)
+            .forEach(row -> holds.addAll(RequestFormat.decode(row).holdRows(row.id())));
       }
       if (!counters.isEmpty()) {
         List<CounterRow> found = tx.lockCounters(counters);

@@ -1,21 +1,22 @@
 package dev.headroom.internal.schedule;
 
-import java.util.PriorityQueue;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.RowId;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.headroom.internal.plan.Decision;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.PriorityQueue;
 import java.util.Queue;
-import dev.headroom.spi.RowId;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The calls that are set aside, by what they wait for. Locked rows are probed while holding nothing
  * else. Two at a time wait in the database's own line, because polling never wins against a convoy
@@ -48,7 +49,9 @@ final class Obstacles {
       if (why instanceof Decision.Locked) {
         return "while another transaction held the counter or the id";
       }
-      return why instanceof Decision.Backlog ? "for the counter's expired holds to be given back" : "for the limit function";
+      return why instanceof Decision.Backlog
+          ? "for the counter's expired holds to be given back"
+          : "for the limit function";
     }
   }
 
@@ -108,7 +111,10 @@ final class Obstacles {
     return false;
   }
 
-  /** Moves the call aside, with those behind it on its ids or on that row. Returns the obstacle if it is new. */
+  /**
+   * Moves the call aside, with those behind it on its ids or on that row. Returns the obstacle if
+   * it is new.
+   */
   @Nullable Obstacle setAside(Ticket ticket, Decision.Postponed why, long now) {
     RowId row;
     if (why instanceof Decision.NeedsLimits limits) {
@@ -163,7 +169,9 @@ final class Obstacles {
       return null;
     }
     for (Obstacle obstacle : byRow.values()) {
-      if (obstacle.why instanceof Decision.Locked && !obstacle.probing && now - obstacle.nextProbe >= 0) {
+      if (obstacle.why instanceof Decision.Locked
+          && !obstacle.probing
+          && now - obstacle.nextProbe >= 0) {
         if (!dropEndedCalls(obstacle)) {
           remove(obstacle);
           return nextProbe(now);
@@ -174,7 +182,9 @@ final class Obstacles {
           return new Probe(obstacle, Duration.ZERO);
         }
         inLine++;
-        return new Probe(obstacle, Duration.ofNanos(Math.min(longestWait, SECOND << Math.min(obstacle.probes, 8))));
+        return new Probe(
+            obstacle,
+            Duration.ofNanos(Math.min(longestWait, SECOND << Math.min(obstacle.probes, 8))));
       }
     }
     return null;
@@ -199,7 +209,11 @@ final class Obstacles {
       inLine--;
     }
     obstacle.probing = false;
-    obstacle.nextProbe = now + (probe.lockWait.isZero() ? Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(obstacle.probes, 8)) : FIRST_PAUSE);
+    obstacle.nextProbe =
+        now
+            + (probe.lockWait.isZero()
+                ? Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(obstacle.probes, 8))
+                : FIRST_PAUSE);
     obstacle.probes++;
     byRow.remove(obstacle.row);
     byRow.put(obstacle.row, obstacle);

@@ -1,9 +1,10 @@
 package dev.headroom.internal.schedule;
 
+import dev.headroom.HeadroomListener;
 import dev.headroom.internal.Backoff;
 import java.time.Duration;
-import dev.headroom.HeadroomListener;
 import java.util.random.RandomGenerator;
+
 /** How long things take here, and so how long a batch may wait and when a failed one runs again. */
 final class Pace {
   private static final long MILLI = 1_000_000;
@@ -61,7 +62,9 @@ final class Pace {
     return Math.max(MIN_LOCK_WAIT, 4 * typical) + NANOS_PER_COST * batch.cost;
   }
 
-  /** It doubles for calls that have waited in vain, so that they get through a long line of rivals. */
+  /**
+   * It doubles for calls that have waited in vain, so that they get through a long line of rivals.
+   */
   Duration lockWait(Batch batch) {
     int waits = batch.tickets.stream().mapToInt(ticket -> ticket.call.lockWaits).max().orElse(0);
     long first = firstLockWait(batch);
@@ -80,10 +83,18 @@ final class Pace {
     switch (cause) {
       case LOCK_WAIT -> call.lockWaits += failed.postponed.isEmpty() ? 1 : 0;
       case EXPIRED_HOLDS -> call.checksHolds = true;
-      case SPLIT -> call.maxCompany = failed.hasCulprit ? (failed.calls.size() + 1) / 2 : call.maxCompany;
+      case SPLIT ->
+          call.maxCompany = failed.hasCulprit ? (failed.calls.size() + 1) / 2 : call.maxCompany;
       case DEADLOCK, CONNECTION, UNKNOWN_COMMIT -> {
         ticket.tenant.backsOff = true;
-        ticket.tenant.notBefore = now + Backoff.nanos(call.failures - 1, cause == HeadroomListener.RetryCause.DEADLOCK ? DEADLOCK_PAUSE : CONNECTION_PAUSE, dice);
+        ticket.tenant.notBefore =
+            now
+                + Backoff.nanos(
+                    call.failures - 1,
+                    cause == HeadroomListener.RetryCause.DEADLOCK
+                        ? DEADLOCK_PAUSE
+                        : CONNECTION_PAUSE,
+                    dice);
       }
     }
   }

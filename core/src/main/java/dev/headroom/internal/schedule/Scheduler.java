@@ -1,28 +1,31 @@
 package dev.headroom.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.OverloadedException;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.plan.Decision;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.headroom.internal.plan.Decision;
 import java.util.Deque;
-import dev.headroom.internal.model.Item;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.OverloadedException;
-import java.util.random.RandomGenerator;
 import java.util.Set;
-import dev.headroom.internal.Settings;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides which calls share the next transaction. It is a state machine: events come in with the
  * time, batches and probes go out, and it never blocks, reads a clock or starts a thread.
  *
  * <p><b>Order.</b> A call gets a {@link Ticket}, which follows the last ticket for each id and
  * counter that it names ({@link Lines}). It may leave once those have ended, or in the same batch.
- * So calls that share anything keep their order, and the rest owe each other nothing. A step such as
- * a release names no counters. Its tenant's batches therefore run one after another, unless one is
- * slow; and a call that has overtaken a step is not refused for want of room until that has ended.
+ * So calls that share anything keep their order, and the rest owe each other nothing. A step such
+ * as a release names no counters. Its tenant's batches therefore run one after another, unless one
+ * is slow; and a call that has overtaken a step is not refused for want of room until that has
+ * ended.
  *
  * <p><b>Batches.</b> No timer delays a call. It leaves at once if nothing runs, and the next batch
  * forms while that one commits. Tenants take turns at filling it, and so do their counters, up to a
@@ -76,9 +79,15 @@ final class Scheduler {
   /**
    * Creates a scheduler.
    *
-   * @param clearer told of each obstacle that is no lock; it must see that {@link #cleared} is called
+   * @param clearer told of each obstacle that is no lock; it must see that {@link #cleared} is
+   *     called
    */
-  Scheduler(Settings settings, boolean sharded, Admission admission, RandomGenerator dice, Consumer<Obstacles.Obstacle> clearer) {
+  Scheduler(
+      Settings settings,
+      boolean sharded,
+      Admission admission,
+      RandomGenerator dice,
+      Consumer<Obstacles.Obstacle> clearer) {
     this.settings = settings;
     this.sharded = sharded;
     this.admission = admission;
@@ -131,18 +140,25 @@ final class Scheduler {
 
   /** Returns whether {@link #next} is worth a thread. */
   boolean mayStart(long now) {
-    return hasLane() && (mayStartLarge() || (tenants.haveCalls() && (sharded || allowAnother(running, now))) || batchToFollow(now) != null);
+    return hasLane()
+        && (mayStartLarge()
+            || (tenants.haveCalls() && (sharded || allowAnother(running, now)))
+            || batchToFollow(now) != null);
   }
 
   /** Batches for a shard that is down must not take all the lanes. */
   private boolean hasLane() {
     int size = running.size();
-    return size < settings.maxTransactions() || (sharded && size < settings.maxTransactions() + MAX_WITHOUT_CONNECTION
-        && running.stream().filter(batch -> !batch.lacksConnection).count() < settings.maxTransactions());
+    return size < settings.maxTransactions()
+        || (sharded
+            && size < settings.maxTransactions() + MAX_WITHOUT_CONNECTION
+            && running.stream().filter(batch -> !batch.lacksConnection).count()
+                < settings.maxTransactions());
   }
 
   private boolean mayStartLarge() {
-    return !large.isEmpty() && running.stream().allMatch(batch -> !batch.large || batch.lacksConnection);
+    return !large.isEmpty()
+        && running.stream().allMatch(batch -> !batch.large || batch.lacksConnection);
   }
 
   private boolean allowAnother(List<Batch> batches, long now) {
@@ -166,7 +182,9 @@ final class Scheduler {
     }
     Batch ahead = running.get(0);
     int size = ahead.tickets.size();
-    boolean worthIt = size >= MIN_CALLS_TO_FOLLOW && lines.size() - size >= Math.max(MIN_CALLS_TO_FOLLOW, size / 2);
+    boolean worthIt =
+        size >= MIN_CALLS_TO_FOLLOW
+            && lines.size() - size >= Math.max(MIN_CALLS_TO_FOLLOW, size / 2);
     return worthIt && ahead.mayBeFollowed() && now - ahead.startedAt < ORDERLY_NANOS ? ahead : null;
   }
 
@@ -176,7 +194,10 @@ final class Scheduler {
       return null;
     }
     // On a single lane, large calls and the others take turns.
-    Batch batch = mayStartLarge() && !(pace.lastWasLarge && running.isEmpty() && tenants.haveCalls()) ? takeLarge(now) : take(now);
+    Batch batch =
+        mayStartLarge() && !(pace.lastWasLarge && running.isEmpty() && tenants.haveCalls())
+            ? takeLarge(now)
+            : take(now);
     if (batch.tickets.isEmpty()) {
       return mayStartLarge() ? start(takeLarge(now), now) : null;
     }
@@ -193,7 +214,9 @@ final class Scheduler {
   private Batch takeLarge(long now) {
     Batch batch = new Batch(now, true, null);
     for (Ticket ticket = large.peek(); ticket != null; ticket = large.peek()) {
-      if (!batch.tickets.isEmpty() && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES || !batch.suits(ticket, sharded))) {
+      if (!batch.tickets.isEmpty()
+          && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES
+              || !batch.suits(ticket, sharded))) {
         break;
       }
       board(large.remove(), batch, ticket.call.lines(), now);
@@ -212,10 +235,15 @@ final class Scheduler {
     }
     // Of two batches on different counters, one works while the other waits for the disk.
     int waiting = tenants.ready();
-    boolean split = running.isEmpty() && settings.maxTransactions() > 1 && waiting >= MIN_CALLS_TO_SPLIT && lines.isSpread(waiting);
+    boolean split =
+        running.isEmpty()
+            && settings.maxTransactions() > 1
+            && waiting >= MIN_CALLS_TO_SPLIT
+            && lines.isSpread(waiting);
     int share = Math.min(settings.maxBatchSize(), split ? (waiting + 1) / 2 : Integer.MAX_VALUE);
     Tenant tenant = null;
-    while (batch.tickets.size() < share && batch.cost < Math.max(MAX_COST, settings.maxBatchSize())) {
+    while (batch.tickets.size() < share
+        && batch.cost < Math.max(MAX_COST, settings.maxBatchSize())) {
       tenant = sharded && !batch.tickets.isEmpty() ? tenant : tenants.next();
       Ticket ticket = tenant == null ? null : tenant.peek();
       if (tenant == null || ticket == null) {
@@ -242,11 +270,16 @@ final class Scheduler {
     if (now - tenant.notBefore < 0 && tenant.backsOff) {
       return false;
     }
-    if (batch.tickets.isEmpty() ? sharded && batch.ahead == null && !allowAnother(tenant.running, now) : !batch.suits(ticket, sharded)) {
+    if (batch.tickets.isEmpty()
+        ? sharded && batch.ahead == null && !allowAnother(tenant.running, now)
+        : !batch.suits(ticket, sharded)) {
       return false;
     }
     for (Batch other : tenant.running) {
-      if (!other.large && now - other.startedAt < ORDERLY_NANOS && (other.hidesCounters || ticket.call.command.hidesCounters())) {
+      if (other.isRunning
+          && !other.large
+          && now - other.startedAt < ORDERLY_NANOS
+          && (other.hidesCounters || ticket.call.command.hidesCounters())) {
         return false;
       }
     }
@@ -326,13 +359,20 @@ final class Scheduler {
     }
   }
 
-  /** A large call learns now, and not at its deadline, that the calls before it will take too long. */
+  /**
+   * A large call learns now, and not at its deadline, that the calls before it will take too long.
+   */
   private void refuseWhatCannotFinish(long now) {
     long finish = now;
     for (Ticket ticket : large) {
-      long needs = ticket.isOver() || ticket.call.isSweep() ? 0 : pace.nanosFor(ticket.call.lines());
+      long needs =
+          ticket.isOver() || ticket.call.isSweep() ? 0 : pace.nanosFor(ticket.call.lines());
       if (finish != now && finish + needs - ticket.call.deadline > 0) {
-        errands.add(() -> ticket.call.withdraw(new OverloadedException("The queue is full of large calls, which would outlast this one's timeout")));
+        errands.add(
+            () ->
+                ticket.call.withdraw(
+                    new OverloadedException(
+                        "The queue is full of large calls, which would outlast this one's timeout")));
       } else {
         finish += needs;
       }
@@ -388,10 +428,15 @@ final class Scheduler {
     String cause;
     if (obstacle != null) {
       cause = obstacle.describe();
-    } else if (running.stream().anyMatch(batch -> batch.connecting && (!sharded || batch.tenants.contains(call.tenant)))) {
-      cause = "for a connection. The database is out of reach, or others hold every connection of the DataSource, as callers do that wait for Headroom while they have one";
+    } else if (running.stream()
+        .anyMatch(batch -> batch.connecting && (!sharded || batch.tenants.contains(call.tenant)))) {
+      cause =
+          "for a connection. The database is out of reach, or others hold every connection of the DataSource, as callers do that wait for Headroom while they have one";
     } else {
-      cause = call.hasLeftTheQueue() ? "for the database" : "in the queue, behind calls that wait for the database";
+      cause =
+          call.hasLeftTheQueue()
+              ? "for the database"
+              : "in the queue, behind calls that wait for the database";
     }
     errands.add(() -> call.fail("Timed out waiting " + cause, null));
   }

@@ -5,9 +5,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** One tenant's part in the scheduler. */
 final class Tenant {
   /** Tickets that wait for nobody. */
@@ -19,7 +20,8 @@ final class Tenant {
   final List<Batch> running = new ArrayList<>(1);
 
   /** Its steps and large calls, which others may overtake, in order. */
-  private final SortedSet<Ticket> overtaken = new TreeSet<>(Comparator.comparingLong(ticket -> ticket.number));
+  private final SortedSet<Ticket> overtaken =
+      new TreeSet<>(Comparator.comparingLong(ticket -> ticket.number));
 
   int calls;
   int steps;
@@ -59,7 +61,9 @@ final class Tenant {
   @SuppressWarnings("ReferenceEquality")
   @Nullable Ticket firstOutside(Batch batch, boolean stepsOnly) {
     for (Ticket ticket : overtaken) {
-      if (ticket.batch != batch && !ticket.isOver() && (!stepsOnly || ticket.call.command.hidesCounters())) {
+      if (ticket.batch != batch
+          && !ticket.isOver()
+          && (!stepsOnly || ticket.call.command.hidesCounters())) {
         return ticket;
       }
     }

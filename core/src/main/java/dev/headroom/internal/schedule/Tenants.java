@@ -6,8 +6,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whose turn it is. Tenants that were served a moment ago and those that were not each get every
  * other turn, so that a crowd of new ones delays steady traffic by little.
@@ -19,7 +20,10 @@ final class Tenants {
   private final Deque<Tenant> regulars = new ArrayDeque<>();
   private final Deque<Tenant> newcomers = new ArrayDeque<>();
 
-  /** Tenants whose first ticket cannot leave yet; those from the index on were paused for this batch. */
+  /**
+   * Tenants whose first ticket cannot leave yet; those from the index on were paused for this
+   * batch.
+   */
   private final List<Tenant> paused = new ArrayList<>();
 
   private int pausedEarlier;
@@ -53,7 +57,8 @@ final class Tenants {
   /** Offers a ticket to the batch that is forming, and to no other. */
   void offerBehind(Ticket ticket) {
     Tenant tenant = ticket.tenant;
-    if (withTicketsBehind.isEmpty() || !withTicketsBehind.get(withTicketsBehind.size() - 1).equals(tenant)) {
+    if (withTicketsBehind.isEmpty()
+        || !withTicketsBehind.get(withTicketsBehind.size() - 1).equals(tenant)) {
       withTicketsBehind.add(tenant);
     }
     tenant.behind.add(ticket);

@@ -1,10 +1,15 @@
 package dev.headroom.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-/** A call's place in line. It outlives a call that ends out of turn, so that the order behind it holds. */
+
+/**
+ * A call's place in line. It outlives a call that ends out of turn, so that the order behind it
+ * holds.
+ */
 final class Ticket {
   final Call call;
   final Tenant tenant;

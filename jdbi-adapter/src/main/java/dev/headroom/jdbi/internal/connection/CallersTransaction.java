@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A caller's transaction during one joined call. The call's writes are kept, or undone by a
  * savepoint, or else the whole transaction is rolled back and the caller is told so.
  *
- * <p>The savepoint is set before the first write. A full confirm of one line does without: it first replaces
- * its request, which fails alone, and what it then deletes is guarded by that row's lock.
+ * <p>The savepoint is set before the first write. A full confirm of one line does without: it first
+ * replaces its request, which fails alone, and what it then deletes is guarded by that row's lock.
  */
 final class CallersTransaction implements AutoCloseable {
   /** One name, so that each call's savepoint replaces the last and none needs releasing. */

@@ -1,17 +1,18 @@
 package dev.headroom.jdbi.internal.connection;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.sql.Connection;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import java.time.Duration;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.spi.RequestId;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * A joined call on InnoDB, whose REPEATABLE READ shows plain reads an old snapshot, and makes
  * locking reads lock the gaps beside their rows.
@@ -22,13 +23,18 @@ final class InnoDbTransaction extends JoinedTransaction {
 
   /**
    * A caller's open transaction cannot wait for its Galera node to catch up, and the cluster checks
-   * only what it wrote. If it writes all that it locks, a verdict that rests on an old row cannot commit.
+   * only what it wrote. If it writes all that it locks, a verdict that rests on an old row cannot
+   * commit.
    */
   private final boolean writesWhatItLocks;
 
   private final List<LedgerRow.OfHistory> pages = new ArrayList<>();
 
-  InnoDbTransaction(CallersTransaction caller, Duration lockWait, JoinedStore.Shared shared, Connection connection) {
+  InnoDbTransaction(
+      CallersTransaction caller,
+      Duration lockWait,
+      JoinedStore.Shared shared,
+      Connection connection) {
     super(caller, shared.database().dialect(), lockWait);
     this.shared = shared;
     this.connection = connection;
@@ -40,9 +46,11 @@ final class InnoDbTransaction extends JoinedTransaction {
     List<LedgerRow.OfRequest> rows = super.lockRequests(ids, maxBody);
     if (writesWhatItLocks) {
       // A claim writes a row that exists, and inserts one that does not.
-      List<LedgerRow.OfRequest> absent = new ArrayList<>(ids.stream().map(LedgerRow.OfRequest::placeholder).toList());
+      List<LedgerRow.OfRequest> absent =
+          new ArrayList<>(ids.stream().map(LedgerRow.OfRequest::placeholder).toList());
       claim(absent);
-      absent.removeIf(placeholder -> rows.stream().anyMatch(row -> row.id().equals(placeholder.id())));
+      absent.removeIf(
+          placeholder -> rows.stream().anyMatch(row -> row.id().equals(placeholder.id())));
       if (!absent.isEmpty()) {
         deleteLedger(absent);
       }
@@ -69,7 +77,10 @@ final class InnoDbTransaction extends JoinedTransaction {
   /** Two rows fence each counter's range, so that the gaps that get locked are all its own. */
   @Override
   public List<HoldRow> newestHolds(List<CounterId> counters, long after, long upTo, int max) {
-    List<HoldRow> fences = counters.stream().flatMap(id -> Stream.of(HoldRow.before(id, after), HoldRow.before(id, upTo + 1))).toList();
+    List<HoldRow> fences =
+        counters.stream()
+            .flatMap(id -> Stream.of(HoldRow.before(id, after), HoldRow.before(id, upTo + 1)))
+            .toList();
     insertHolds(fences);
     List<HoldRow> holds = holds(counters, after, upTo, max, " FOR UPDATE");
     deleteHolds(fences);
@@ -85,7 +96,9 @@ final class InnoDbTransaction extends JoinedTransaction {
   @Override
   public void putLedger(List<? extends LedgerRow> rows) {
     super.putLedger(rows);
-    rows.stream().filter(LedgerRow.OfHistory.class::isInstance).forEach(row -> pages.add((LedgerRow.OfHistory) row));
+    rows.stream()
+        .filter(LedgerRow.OfHistory.class::isInstance)
+        .forEach(row -> pages.add((LedgerRow.OfHistory) row));
   }
 
   @Override

@@ -1,20 +1,22 @@
 package dev.headroom.jdbi.internal.connection;
 
-import java.math.BigDecimal;
-import java.sql.Connection;
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.jdbi.internal.dialect.Dialect;
-import java.time.Duration;
-import java.util.function.Function;
 import dev.headroom.spi.HoldRow;
-import java.util.List;
-import java.sql.SQLException;
-import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
-import static java.math.BigDecimal.ZERO;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
 /** The store on a caller's transaction. Its own transactions are savepoints. */
 public final class JoinedStore implements CounterStore {
   /** What all joined calls of one instance share. */
@@ -38,7 +40,8 @@ public final class JoinedStore implements CounterStore {
   public void requireTransaction() {
     try {
       if (connection.getAutoCommit()) {
-        throw new IllegalStateException("The connection is in autocommit, so there is no transaction to join. Begin one, or call Headroom without in(...)");
+        throw new IllegalStateException(
+            "The connection is in autocommit, so there is no transaction to join. Begin one, or call Headroom without in(...)");
       }
     } catch (SQLException e) {
       throw new IllegalStateException("The connection cannot be used: " + e.getMessage(), e);
@@ -50,19 +53,28 @@ public final class JoinedStore implements CounterStore {
     requireTransaction();
     CallersTransaction caller = new CallersTransaction(shared.database, connection);
     caller.enter(lockWait);
-    return dialect.isInnoDb() ? new InnoDbTransaction(caller, lockWait, shared, connection) : new JoinedTransaction(caller, dialect, lockWait);
+    return dialect.isInnoDb()
+        ? new InnoDbTransaction(caller, lockWait, shared, connection)
+        : new JoinedTransaction(caller, dialect, lockWait);
   }
 
   @Override
   public <T> T read(Function<StoreReader, T> reads) {
     try (CallersTransaction caller = new CallersTransaction(shared.database, connection)) {
-      return reads.apply(new SqlReader(caller.db, dialect, caller::fail) {
-        @Override
-        public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
-          return super.countersWithHolds(ids, now, horizon).stream()
-              .map(found -> dialect.isInnoDb() && shared.snapshots.mayMix(connection, found, this) ? newest(found.row(), now, horizon) : found).toList();
-        }
-      });
+      return reads.apply(
+          new SqlReader(caller.db, dialect, caller::fail) {
+            @Override
+            public List<CounterRow.WithHolds> countersWithHolds(
+                List<CounterId> ids, long now, long horizon) {
+              return super.countersWithHolds(ids, now, horizon).stream()
+                  .map(
+                      found ->
+                          dialect.isInnoDb() && shared.snapshots.mayMix(connection, found, this)
+                              ? newest(found.row(), now, horizon)
+                              : found)
+                  .toList();
+            }
+          });
     }
   }
 
@@ -72,7 +84,12 @@ public final class JoinedStore implements CounterStore {
       CounterRow row = tx.lockCounters(List.of(seen.id())).stream().findAny().orElse(seen);
       BigDecimal[] dueAndOpen = {ZERO, ZERO};
       if (row.nextDue() <= Math.min(horizon, Long.MAX_VALUE - 1)) {
-        for (HoldRow hold : tx.newestHolds(List.of(row.id()), Long.MIN_VALUE, Math.min(horizon, Long.MAX_VALUE - 1), Integer.MAX_VALUE)) {
+        for (HoldRow hold :
+            tx.newestHolds(
+                List.of(row.id()),
+                Long.MIN_VALUE,
+                Math.min(horizon, Long.MAX_VALUE - 1),
+                Integer.MAX_VALUE)) {
           int sum = hold.expiresAt() <= now ? 0 : 1;
           dueAndOpen[sum] = dueAndOpen[sum].add(hold.amount());
         }

@@ -1,12 +1,13 @@
 package dev.headroom.jdbi.internal.connection;
 
-import java.util.function.BooleanSupplier;
 import dev.headroom.jdbi.internal.dialect.Dialect;
-import java.time.Duration;
+import dev.headroom.jdbi.internal.sql.SqlTransaction;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import java.time.Duration;
 import java.util.List;
-import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import java.util.function.BooleanSupplier;
+
 /** One joined call's statements. Its commit keeps them in the caller's transaction. */
 class JoinedTransaction extends SqlTransaction {
   private final CallersTransaction caller;
@@ -26,7 +27,11 @@ class JoinedTransaction extends SqlTransaction {
 
   /** With one row to delete, what went wrong is known and can be put back without a savepoint. */
   @Override
-  public boolean closeHold(LedgerRow.OfRequest expected, LedgerRow.OfRequest closed, List<HoldRow> holds, BooleanSupplier inTime) {
+  public boolean closeHold(
+      LedgerRow.OfRequest expected,
+      LedgerRow.OfRequest closed,
+      List<HoldRow> holds,
+      BooleanSupplier inTime) {
     if (holds.size() > 1) {
       caller.beforeWrite();
     }

@@ -1,27 +1,28 @@
 package dev.headroom.jdbi.internal.connection;
 
-import java.util.ArrayList;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.headroom.internal.Threads;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.List;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.Set;
-import dev.headroom.spi.StoreTransaction;
-import dev.headroom.internal.Threads;
-import java.util.concurrent.TimeUnit;
+
 /**
  * Creates the counters of joined calls in a commit of their own. On InnoDB, when a transaction that
  * has inserted a row rolls back, any two that were waiting for that row deadlock.
@@ -33,9 +34,13 @@ public final class NewCounters {
 
   private final CounterStore own;
   private final ExecutorService threads = Threads.pool("create", 4);
-  private final LoadingCache<CounterId, Lock> turns = Caffeine.newBuilder().executor(Runnable::run).weakValues().build(id -> new ReentrantLock());
+  private final LoadingCache<CounterId, Lock> turns =
+      Caffeine.newBuilder().executor(Runnable::run).weakValues().build(id -> new ReentrantLock());
 
-  /** The callers may hold all of the pool's connections. Once that seems so, they do not wait for one again soon. */
+  /**
+   * The callers may hold all of the pool's connections. Once that seems so, they do not wait for
+   * one again soon.
+   */
   private volatile long restUntil = System.nanoTime();
 
   NewCounters(CounterStore own) {
@@ -75,7 +80,8 @@ public final class NewCounters {
     }
     CompletableFuture<Boolean> connected = new CompletableFuture<>();
     try {
-      Future<Boolean> created = threads.submit(() -> !connected.isDone() && insertMissing(rows, connected));
+      Future<Boolean> created =
+          threads.submit(() -> !connected.isDone() && insertMissing(rows, connected));
       if (connected.completeOnTimeout(false, WAIT.toNanos(), TimeUnit.NANOSECONDS).get()) {
         return created.get();
       }
@@ -91,7 +97,10 @@ public final class NewCounters {
       if (!connected.complete(true)) {
         return false;
       }
-      Set<CounterId> found = tx.counters(rows.stream().map(CounterRow::id).toList()).stream().map(CounterRow::id).collect(Collectors.toSet());
+      Set<CounterId> found =
+          tx.counters(rows.stream().map(CounterRow::id).toList()).stream()
+              .map(CounterRow::id)
+              .collect(Collectors.toSet());
       List<CounterRow> missing = rows.stream().filter(row -> !found.contains(row.id())).toList();
       if (!missing.isEmpty()) {
         tx.createCounters(missing);

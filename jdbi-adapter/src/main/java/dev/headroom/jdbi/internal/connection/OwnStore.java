@@ -1,12 +1,13 @@
 package dev.headroom.jdbi.internal.connection;
 
-import dev.headroom.spi.CounterStore;
-import java.time.Duration;
-import java.util.function.Function;
 import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
+import java.time.Duration;
+import java.util.function.Function;
+
 /** The store on Headroom's own transactions. */
 public final class OwnStore implements CounterStore {
   private static final Duration MIN_SILENCE = Duration.ofSeconds(2);

@@ -1,13 +1,14 @@
 package dev.headroom.jdbi.internal.connection;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.headroom.internal.Threads;
+import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
-import dev.headroom.jdbi.internal.dialect.SqlConnection;
-import dev.headroom.internal.Threads;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /**
  * Cancels writes that wait too long. InnoDB counts a lock wait in whole seconds, for which a batch
  * would keep all its other calls waiting. The driver's own time limit counts whole seconds too.
@@ -15,7 +16,9 @@ import java.util.concurrent.TimeUnit;
 final class WriteWatch {
   private static final long LOOK_MILLIS = 20;
 
-  /** A cancel costs the driver a new connection, so it is kept for waits that are surely too long. */
+  /**
+   * A cancel costs the driver a new connection, so it is kept for waits that are surely too long.
+   */
   private static final long LEAST_WAIT = TimeUnit.MILLISECONDS.toNanos(80);
 
   private final Map<SqlConnection, Long> waits = new ConcurrentHashMap<>();

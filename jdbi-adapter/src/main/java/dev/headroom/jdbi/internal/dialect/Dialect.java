@@ -84,7 +84,10 @@ public interface Dialect {
     return "SELECT ";
   }
 
-  /** Returns whether the tables are InnoDB's, with its gap locks and its lock waits in whole seconds. */
+  /**
+   * Returns whether the tables are InnoDB's, with its gap locks and its lock waits in whole
+   * seconds.
+   */
   default boolean isInnoDb() {
     return false;
   }

@@ -3,8 +3,6 @@ package dev.headroom.jdbi.internal.dialect;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -63,7 +61,12 @@ class MariaDb extends MySql {
       // Text in the connection's character set would not be looked up in an ASCII key.
       boolean text = column.equals("tenant") || column.equals("kind");
       selectKey.add("? AS given_" + column);
-      matches.add(column + " = " + (text ? "CONVERT(given_" + column + " USING ascii) COLLATE ascii_bin" : "given_" + column));
+      matches.add(
+          column
+              + " = "
+              + (text
+                  ? "CONVERT(given_" + column + " USING ascii) COLLATE ascii_bin"
+                  : "given_" + column));
     }
     // Safe-update mode takes the read of the given keys for a full scan.
     return Sql.of("SET STATEMENT sql_safe_updates = 0 FOR DELETE " + table.name + " FROM (")

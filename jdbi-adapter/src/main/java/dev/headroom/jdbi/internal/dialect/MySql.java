@@ -108,8 +108,8 @@ class MySql implements Dialect {
 
   @Override
   public boolean isInnoDb() {
- return true;
- }
+    return true;
+  }
 
   /** Left to itself, the optimizer scans a small table, and so locks all of it. */
   @Override

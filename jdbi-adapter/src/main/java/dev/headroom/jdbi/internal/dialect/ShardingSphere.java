@@ -60,7 +60,6 @@ final class ShardingSphere extends MySql {
     return true;
   }
 
-
   /** A statement's time limit stands in for the session's lock wait timeout. */
   @Override
   public Session takeOver(SqlConnection db, Duration silence) {

@@ -1,7 +1,7 @@
 package dev.headroom.jdbi.internal.dialect;
 
-import dev.headroom.spi.RowId;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.spi.RowId;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -68,7 +68,10 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
-  /** Adds a condition that holds for these sorted ids: a list for each tenant, or the cheaper {@code = ?}. */
+  /**
+   * Adds a condition that holds for these sorted ids: a list for each tenant, or the cheaper {@code
+   * = ?}.
+   */
   @CanIgnoreReturnValue
   public Sql matching(String column, List<? extends RowId> ids) {
     text.append('(');

@@ -1,21 +1,21 @@
 package dev.headroom.jdbi.internal.dialect;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.sql.Statement;
-import java.util.concurrent.TimeUnit;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs statements on a connection. It never closes that connection or ends its transaction. */
 public final class SqlConnection implements AutoCloseable {
@@ -102,25 +102,30 @@ public final class SqlConnection implements AutoCloseable {
     }
   }
 
-  /** Returns, once, how to cancel a write that has taken this much longer than its size explains. */
+  /**
+   * Returns, once, how to cancel a write that has taken this much longer than its size explains.
+   */
   @SuppressWarnings("FutureReturnValueIgnored")
   public Optional<Runnable> overdueWrite(long nanos) {
     Write write = writing.get();
-    if (write == null || System.nanoTime() - write.doneBy < nanos || !writing.compareAndSet(write, null)) {
+    if (write == null
+        || System.nanoTime() - write.doneBy < nanos
+        || !writing.compareAndSet(write, null)) {
       return Optional.empty();
     }
     write.cancelled.completeOnTimeout(false, 1, TimeUnit.SECONDS);
-    return Optional.of(() -> {
-      try {
-        if (!write.cancelled.isDone()) {
-          write.statement.cancel();
-        }
-      } catch (SQLException e) {
-        log.debug("Could not cancel a write; the server's lock timeout will end it", e);
-      } finally {
-        write.cancelled.complete(true);
-      }
-    });
+    return Optional.of(
+        () -> {
+          try {
+            if (!write.cancelled.isDone()) {
+              write.statement.cancel();
+            }
+          } catch (SQLException e) {
+            log.debug("Could not cancel a write; the server's lock timeout will end it", e);
+          } finally {
+            write.cancelled.complete(true);
+          }
+        });
   }
 
   @Override

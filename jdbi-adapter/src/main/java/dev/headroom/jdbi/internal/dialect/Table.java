@@ -1,11 +1,12 @@
 package dev.headroom.jdbi.internal.dialect;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The columns of a table that a statement writes. A row is an array in their order, keys first. */
 public final class Table {
   public final String name;
@@ -21,7 +22,8 @@ public final class Table {
     this.values = values;
     this.columns = Stream.concat(keys.stream(), values.stream()).collect(Collectors.joining(", "));
     this.placeholders = "(?" + ",?".repeat(keys.size() + values.size() - 1) + ")";
-    this.matchesKey = keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
+    this.matchesKey =
+        keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
   }
 
   /** Returns the table with these columns, of which so many are its primary key. */
@@ -39,7 +41,8 @@ public final class Table {
   }
 
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
-    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ").repeat(placeholders, ",", rows);
+    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
+        .repeat(placeholders, ",", rows);
   }
 
   Sql find(@Nullable Object[] row) {
@@ -48,7 +51,9 @@ public final class Table {
 
   /** Returns {@code a = new(a), b = new(b)} for the columns that are not keys. */
   String assignments(UnaryOperator<String> newValue) {
-    return values.stream().map(c -> c + " = " + newValue.apply(c)).collect(Collectors.joining(", "));
+    return values.stream()
+        .map(c -> c + " = " + newValue.apply(c))
+        .collect(Collectors.joining(", "));
   }
 
   /** Ends the statement with a condition on these whole primary keys. */

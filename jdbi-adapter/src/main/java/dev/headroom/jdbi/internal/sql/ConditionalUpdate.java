@@ -1,18 +1,23 @@
 package dev.headroom.jdbi.internal.sql;
 
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.headroom.jdbi.internal.dialect.Sql;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+
 /** {@link dev.headroom.Rule#canDeduct} in SQL: the one statement by which a request takes room. */
 final class ConditionalUpdate {
-  /** For one counter that must stand as expected. The version is not enough: a rolled-back one is used again. */
+  /**
+   * For one counter that must stand as expected. The version is not enough: a rolled-back one is
+   * used again.
+   */
   private static final String AS_EXPECTED =
       " SET version = version + 1, used_amount = used_amount + ?, next_due = ?"
           + " WHERE tenant = ? AND counter_key = ? AND used_amount + ? <= limit_amount"
@@ -22,21 +27,43 @@ final class ConditionalUpdate {
   private ConditionalUpdate() {}
 
   static Sql of(String table, CounterRow row, BigDecimal amount, long nextDue) {
-    return Sql.of("UPDATE " + table + AS_EXPECTED, amount, nextDue, row.id().tenant(), row.id().bytes(), amount,
-        row.version(), row.limit(), row.used(), row.revision(), row.source().name(), row.limitAt(), row.nextDue(), row.resetsAt());
+    return Sql.of(
+        "UPDATE " + table + AS_EXPECTED,
+        amount,
+        nextDue,
+        row.id().tenant(),
+        row.id().bytes(),
+        amount,
+        row.version(),
+        row.limit(),
+        row.used(),
+        row.revision(),
+        row.source().name(),
+        row.limitAt(),
+        row.nextDue(),
+        row.resetsAt());
   }
 
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */
   static Sql of(String table, List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
     Sql amount = amountOfEach(counters, amounts);
-    return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ").add(amount)
-        .add(" WHERE ").matching("counter_key", counters).add(" AND used_amount + ").add(amount).add(" <= limit_amount");
+    return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ")
+        .add(amount)
+        .add(" WHERE ")
+        .matching("counter_key", counters)
+        .add(" AND used_amount + ")
+        .add(amount)
+        .add(" <= limit_amount");
   }
 
   /** The commonest amount comes last, and needs no list of its own. */
   private static Sql amountOfEach(List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
-    Map<BigDecimal, List<CounterId>> byAmount = counters.stream().collect(Collectors.groupingBy(id -> requireNonNull(amounts.get(id))));
-    BigDecimal commonest = Collections.max(byAmount.entrySet(), Comparator.comparingInt(group -> group.getValue().size())).getKey();
+    Map<BigDecimal, List<CounterId>> byAmount =
+        counters.stream().collect(Collectors.groupingBy(id -> requireNonNull(amounts.get(id))));
+    BigDecimal commonest =
+        Collections.max(
+                byAmount.entrySet(), Comparator.comparingInt(group -> group.getValue().size()))
+            .getKey();
     byAmount.remove(commonest);
     if (byAmount.isEmpty()) {
       return Sql.of("?", commonest);
@@ -44,7 +71,9 @@ final class ConditionalUpdate {
     // Within a CASE, nothing else tells the server that a parameter is decimal.
     String decimal = "CAST(? AS DECIMAL(38, 8))";
     Sql sql = Sql.of("CASE");
-    byAmount.forEach((amount, ids) -> sql.add(" WHEN ").matching("counter_key", ids).add(" THEN " + decimal, amount));
+    byAmount.forEach(
+        (amount, ids) ->
+            sql.add(" WHEN ").matching("counter_key", ids).add(" THEN " + decimal, amount));
     return sql.add(" ELSE " + decimal + " END", commonest);
   }
 }

@@ -3,7 +3,6 @@ package dev.headroom.jdbi.internal.sql;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.CounterRow;
-import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import java.sql.Connection;
 import java.util.regex.Pattern;

@@ -1,28 +1,33 @@
 package dev.headroom.jdbi.internal.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
-import org.jspecify.annotations.Nullable;
 import dev.headroom.spi.RequestId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.jdbi.v3.core.statement.StatementContext;
-import dev.headroom.jdbi.internal.dialect.Table;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** The tables' columns, and how their rows are read and written. Columns are read by position. */
 @SuppressWarnings("UnusedVariable") // Row mappers are given a context that these do not need.
 final class Rows {
   static final String COUNTER_COLUMNS =
       "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at";
-  static final String HOLD_COLUMNS = "tenant, counter_key, expires_at, request_id, amount, first_line";
+  static final String HOLD_COLUMNS =
+      "tenant, counter_key, expires_at, request_id, amount, first_line";
   static final String REQUEST = "R";
   static final String HISTORY = "H";
 
   static final Table COUNTERS = Table.of("headroom_counter", 2, COUNTER_COLUMNS);
-  static final Table NEW_COUNTERS = Table.of(COUNTERS.name, 2, COUNTER_COLUMNS + ", kind, counter_name, item_key");
-  static final Table LEDGER = Table.of("headroom_ledger", 5, "tenant, kind, subject, position, attempt, written_at, body");
+  static final Table NEW_COUNTERS =
+      Table.of(COUNTERS.name, 2, COUNTER_COLUMNS + ", kind, counter_name, item_key");
+  static final Table LEDGER =
+      Table.of("headroom_ledger", 5, "tenant, kind, subject, position, attempt, written_at, body");
   static final Table HOLDS = Table.of("headroom_hold", 4, HOLD_COLUMNS);
 
   private Rows() {}
@@ -36,40 +41,88 @@ final class Rows {
   }
 
   static CounterRow counter(ResultSet row, StatementContext context) throws SQLException {
-    return new CounterRow(counterId(row, row.getString(3)), row.getBigDecimal(4), row.getBigDecimal(5), row.getLong(6), row.getLong(7),
-        CounterRow.Source.valueOf(row.getString(8)), row.getLong(9), row.getLong(10), row.getLong(11), row.getLong(12));
+    return new CounterRow(
+        counterId(row, row.getString(3)),
+        row.getBigDecimal(4),
+        row.getBigDecimal(5),
+        row.getLong(6),
+        row.getLong(7),
+        CounterRow.Source.valueOf(row.getString(8)),
+        row.getLong(9),
+        row.getLong(10),
+        row.getLong(11),
+        row.getLong(12));
   }
 
   static @Nullable Object[] of(CounterRow row) {
-    return new @Nullable Object[] {row.id().tenant(), row.id().bytes(), row.id().zone(), row.limit(), row.used(), row.version(),
-      row.revision(), row.source().name(), row.limitAt(), row.nextDue(), row.startsAt(), row.resetsAt()};
+    return new @Nullable Object[] {
+      row.id().tenant(),
+      row.id().bytes(),
+      row.id().zone(),
+      row.limit(),
+      row.used(),
+      row.version(),
+      row.revision(),
+      row.source().name(),
+      row.limitAt(),
+      row.nextDue(),
+      row.startsAt(),
+      row.resetsAt()
+    };
   }
 
-  static CounterRow.WithHolds counterWithHolds(ResultSet row, StatementContext context) throws SQLException {
-    return new CounterRow.WithHolds(counter(row, context), row.getBigDecimal(13), row.getBigDecimal(14));
+  static CounterRow.WithHolds counterWithHolds(ResultSet row, StatementContext context)
+      throws SQLException {
+    return new CounterRow.WithHolds(
+        counter(row, context), row.getBigDecimal(13), row.getBigDecimal(14));
   }
 
   static LedgerRow.OfRequest request(ResultSet row, StatementContext context) throws SQLException {
-    return new LedgerRow.OfRequest(new RequestId(row.getString(1), text(row, 2)), row.getLong(3), row.getString(4), row.getInt(5));
+    return new LedgerRow.OfRequest(
+        new RequestId(row.getString(1), text(row, 2)),
+        row.getLong(3),
+        row.getString(4),
+        row.getInt(5));
   }
 
   static LedgerRow.OfHistory page(ResultSet row, StatementContext context) throws SQLException {
-    return new LedgerRow.OfHistory(counterId(row, null), row.getLong(3), row.getLong(4), row.getLong(5), row.getString(6));
+    return new LedgerRow.OfHistory(
+        counterId(row, null), row.getLong(3), row.getLong(4), row.getLong(5), row.getString(6));
   }
 
   static @Nullable Object[] of(LedgerRow row) {
     if (row instanceof LedgerRow.OfHistory page) {
-      return new Object[] {page.counter().tenant(), HISTORY, page.counter().bytes(), page.position(), page.attempt(), row.writtenAt(), row.body()};
+      return new Object[] {
+        page.counter().tenant(),
+        HISTORY,
+        page.counter().bytes(),
+        page.position(),
+        page.attempt(),
+        row.writtenAt(),
+        row.body()
+      };
     }
     RequestId id = ((LedgerRow.OfRequest) row).id();
     return new Object[] {id.tenant(), REQUEST, id.bytes(), 0L, 0L, row.writtenAt(), row.body()};
   }
 
   static HoldRow hold(ResultSet row, StatementContext context) throws SQLException {
-    return new HoldRow(counterId(row, null), row.getLong(3), new RequestId(row.getString(1), text(row, 4)), row.getBigDecimal(5), row.getBoolean(6));
+    return new HoldRow(
+        counterId(row, null),
+        row.getLong(3),
+        new RequestId(row.getString(1), text(row, 4)),
+        row.getBigDecimal(5),
+        row.getBoolean(6));
   }
 
   static @Nullable Object[] of(HoldRow row) {
-    return new Object[] {row.counter().tenant(), row.counter().bytes(), row.expiresAt(), row.request().bytes(), row.amount(), row.first()};
+    return new Object[] {
+      row.counter().tenant(),
+      row.counter().bytes(),
+      row.expiresAt(),
+      row.request().bytes(),
+      row.amount(),
+      row.first()
+    };
   }
 }

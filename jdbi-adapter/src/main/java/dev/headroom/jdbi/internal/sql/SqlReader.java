@@ -1,26 +1,27 @@
 package dev.headroom.jdbi.internal.sql;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
 import dev.headroom.jdbi.internal.dialect.Dialect;
-import java.util.function.Function;
-import dev.headroom.spi.HoldRow;
-import org.jdbi.v3.core.JdbiException;
-import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import java.util.Optional;
-import dev.headroom.spi.RequestId;
-import dev.headroom.spi.RowId;
-import org.jdbi.v3.core.mapper.RowMapper;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.jdbi.internal.dialect.Table;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.headroom.jdbi.internal.dialect.Table;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.mapper.RowMapper;
+
 /** The reads, on one connection. */
 public class SqlReader implements StoreReader {
   static final String IS_REQUEST = " AND kind = 'R'";
@@ -34,7 +35,8 @@ public class SqlReader implements StoreReader {
    *
    * @param onFailure turns a failed statement into what is thrown
    */
-  public SqlReader(SqlConnection db, Dialect dialect, Function<Exception, StoreException> onFailure) {
+  public SqlReader(
+      SqlConnection db, Dialect dialect, Function<Exception, StoreException> onFailure) {
     this.db = db;
     this.dialect = dialect;
     this.onFailure = onFailure;
@@ -49,7 +51,8 @@ public class SqlReader implements StoreReader {
   }
 
   /** Runs the query on as many ids at a time as the primary key can serve. */
-  final <K extends RowId, T> List<T> byIds(List<K> ids, RowMapper<T> mapper, Function<List<K>, Sql> query) {
+  final <K extends RowId, T> List<T> byIds(
+      List<K> ids, RowMapper<T> mapper, Function<List<K>, Sql> query) {
     List<T> rows = new ArrayList<>(ids.size());
     chunks(ids).forEach(chunk -> rows.addAll(run(() -> query.apply(chunk).query(db, mapper))));
     return rows;
@@ -59,7 +62,9 @@ public class SqlReader implements StoreReader {
   final <K extends RowId> List<List<K>> chunks(List<K> ids) {
     List<List<K>> chunks = new ArrayList<>(1);
     for (int from = 0, to = 1; to <= ids.size(); to++) {
-      if (to == ids.size() || to - from == dialect.maxKeys() || (dialect.isRouted() && !ids.get(to).tenant().equals(ids.get(from).tenant()))) {
+      if (to == ids.size()
+          || to - from == dialect.maxKeys()
+          || (dialect.isRouted() && !ids.get(to).tenant().equals(ids.get(from).tenant()))) {
         chunks.add(ids.subList(from, to));
         from = to;
       }
@@ -77,7 +82,11 @@ public class SqlReader implements StoreReader {
 
   @Override
   public List<CounterRow> counters(List<CounterId> ids) {
-    return byIds(ids, Rows::counter, chunk -> select(dialect.select() + Rows.COUNTER_COLUMNS, Rows.COUNTERS, "counter_key", chunk));
+    return byIds(
+        ids,
+        Rows::counter,
+        chunk ->
+            select(dialect.select() + Rows.COUNTER_COLUMNS, Rows.COUNTERS, "counter_key", chunk));
   }
 
   @Override
@@ -86,11 +95,19 @@ public class SqlReader implements StoreReader {
     List<List<CounterId>> chunks = dialect.maxKeys() == 1 ? chunks(ids) : List.of(ids);
     List<CounterRow.WithHolds> rows = new ArrayList<>(ids.size());
     for (List<CounterId> chunk : chunks) {
-      Sql query = Sql.of(dialect.select() + Rows.COUNTER_COLUMNS + ", COALESCE(due, 0), COALESCE(held - due, 0)")
-          .add(" FROM " + from(Rows.COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
-          .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
-          .add(" SUM(amount) AS held FROM " + from(Rows.HOLDS) + " WHERE ").matching("counter_key", chunk)
-          .add(" AND expires_at <= ? GROUP BY counter_key) holds ON held_key = counter_key WHERE ", horizon).matching("counter_key", chunk);
+      Sql query =
+          Sql.of(
+                  dialect.select()
+                      + Rows.COUNTER_COLUMNS
+                      + ", COALESCE(due, 0), COALESCE(held - due, 0)")
+              .add(" FROM " + from(Rows.COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
+              .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
+              .add(" SUM(amount) AS held FROM " + from(Rows.HOLDS) + " WHERE ")
+              .matching("counter_key", chunk)
+              .add(
+                  " AND expires_at <= ? GROUP BY counter_key) holds ON held_key = counter_key WHERE ",
+                  horizon)
+              .matching("counter_key", chunk);
       rows.addAll(run(() -> query.query(db, Rows::counterWithHolds)));
     }
     return rows;
@@ -100,7 +117,12 @@ public class SqlReader implements StoreReader {
   @Override
   public Optional<LedgerRow.OfRequest> request(RequestId id) {
     String start = dialect.select() + "tenant, subject, written_at, body, LENGTH(body)";
-    return byIds(List.of(id), Rows::request, ids -> select(start, Rows.LEDGER, "subject", ids).add(IS_REQUEST)).stream().findFirst();
+    return byIds(
+            List.of(id),
+            Rows::request,
+            ids -> select(start, Rows.LEDGER, "subject", ids).add(IS_REQUEST))
+        .stream()
+        .findFirst();
   }
 
   @Override
@@ -108,13 +130,21 @@ public class SqlReader implements StoreReader {
     return holds(counters, after, upTo, max, "");
   }
 
-  protected final List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max, String locking) {
+  protected final List<HoldRow> holds(
+      List<CounterId> counters, long after, long upTo, int max, String locking) {
     List<HoldRow> holds = new ArrayList<>();
     for (List<CounterId> chunk : chunks(counters)) {
       if (holds.size() < max) {
-        Sql query = select((locking.isEmpty() ? dialect.select() : "SELECT ") + Rows.HOLD_COLUMNS, Rows.HOLDS, "counter_key", chunk)
-            .add(" AND expires_at > ? AND expires_at <= ?", after, upTo)
-            .add(" ORDER BY tenant, counter_key, expires_at, request_id LIMIT ?" + locking, max - holds.size());
+        Sql query =
+            select(
+                    (locking.isEmpty() ? dialect.select() : "SELECT ") + Rows.HOLD_COLUMNS,
+                    Rows.HOLDS,
+                    "counter_key",
+                    chunk)
+                .add(" AND expires_at > ? AND expires_at <= ?", after, upTo)
+                .add(
+                    " ORDER BY tenant, counter_key, expires_at, request_id LIMIT ?" + locking,
+                    max - holds.size());
         holds.addAll(run(() -> query.query(db, Rows::hold)));
       }
     }
@@ -148,10 +178,20 @@ public class SqlReader implements StoreReader {
 
   @Override
   public Optional<String> nextTenant(String after) {
-    return query(q -> Stream.of(Rows.COUNTERS, Rows.LEDGER).flatMap(table -> q.nextTenant(table.name, after).stream()).min(Comparator.naturalOrder()));
+    return query(
+        q ->
+            Stream.of(Rows.COUNTERS, Rows.LEDGER)
+                .flatMap(table -> q.nextTenant(table.name, after).stream())
+                .min(Comparator.naturalOrder()));
   }
 
   private <T> T query(Function<Queries, T> queries) {
-    return run(() -> queries.apply(db.handle().define("select", dialect.select()).define("primary", dialect.byPrimaryKey("")).attach(Queries.class)));
+    return run(
+        () ->
+            queries.apply(
+                db.handle()
+                    .define("select", dialect.select())
+                    .define("primary", dialect.byPrimaryKey(""))
+                    .attach(Queries.class)));
   }
 }

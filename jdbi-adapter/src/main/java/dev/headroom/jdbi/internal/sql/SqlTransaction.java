@@ -1,41 +1,48 @@
 package dev.headroom.jdbi.internal.sql;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
 import dev.headroom.jdbi.internal.dialect.Dialect;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.headroom.spi.HoldRow;
-import dev.headroom.spi.LedgerRow;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.headroom.spi.RequestId;
-import dev.headroom.spi.RowId;
-import java.util.SortedMap;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.jdbi.internal.dialect.Table;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import dev.headroom.jdbi.internal.dialect.Table;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
 /** The locks and writes of one transaction. A subclass says how it ends. */
 public abstract class SqlTransaction extends SqlReader implements StoreTransaction {
   private static final int MAX_ROWS = 1_024;
 
-  /** Drivers may double values by escaping them; this stays under the smallest usual packet limit. */
+  /**
+   * Drivers may double values by escaping them; this stays under the smallest usual packet limit.
+   */
   private static final int MAX_BYTES = 1 << 20;
 
   private static final int FIRST_HOLDS = 200;
 
   private final Duration lockWait;
 
-  protected SqlTransaction(SqlConnection db, Dialect dialect, Duration lockWait, Function<Exception, StoreException> onFailure) {
+  protected SqlTransaction(
+      SqlConnection db,
+      Dialect dialect,
+      Duration lockWait,
+      Function<Exception, StoreException> onFailure) {
     super(db, dialect, onFailure);
     this.lockWait = lockWait;
   }
@@ -56,37 +63,66 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   @Override
   public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
     beforeWrite();
-    return run(() -> ConditionalUpdate.of(from(Rows.COUNTERS), expected, amount, nextDue).update(db)) == 1;
+    return run(
+            () -> ConditionalUpdate.of(from(Rows.COUNTERS), expected, amount, nextDue).update(db))
+        == 1;
   }
 
   /** Locks and overwrites a request if its body is exactly as expected. */
   @CanIgnoreReturnValue
-  protected final boolean replaceRequest(LedgerRow.OfRequest expected, LedgerRow.OfRequest replacement) {
-    Sql update = Sql.of("UPDATE " + from(Rows.LEDGER) + " SET written_at = ?, body = ?"
-            + " WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 AND body = ?",
-        replacement.writtenAt(), replacement.body(), expected.id().tenant(), expected.id().bytes(), expected.body());
+  protected final boolean replaceRequest(
+      LedgerRow.OfRequest expected, LedgerRow.OfRequest replacement) {
+    Sql update =
+        Sql.of(
+            "UPDATE "
+                + from(Rows.LEDGER)
+                + " SET written_at = ?, body = ?"
+                + " WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 AND body = ?",
+            replacement.writtenAt(),
+            replacement.body(),
+            expected.id().tenant(),
+            expected.id().bytes(),
+            expected.body());
     return run(() -> update.update(db)) == 1;
   }
 
-  /** The whole primary key is named, or a caller's REPEATABLE READ would lock the gaps beside each row. */
+  /**
+   * The whole primary key is named, or a caller's REPEATABLE READ would lock the gaps beside each
+   * row.
+   */
   @Override
   public List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody) {
     String body = maxBody == Integer.MAX_VALUE ? "body" : "LEFT(body, " + maxBody + ")";
-    String start = dialect.selectToLock(lockWait) + "tenant, subject, written_at, " + body + ", LENGTH(body)";
-    return byIds(ids, Rows::request, chunk -> locking(select(start, Rows.LEDGER, "subject", chunk).add(IS_REQUEST + " AND position = 0 AND attempt = 0"), chunk, "kind, subject"));
+    String start =
+        dialect.selectToLock(lockWait) + "tenant, subject, written_at, " + body + ", LENGTH(body)";
+    return byIds(
+        ids,
+        Rows::request,
+        chunk ->
+            locking(
+                select(start, Rows.LEDGER, "subject", chunk)
+                    .add(IS_REQUEST + " AND position = 0 AND attempt = 0"),
+                chunk,
+                "kind, subject"));
   }
 
   @Override
   public List<CounterRow> lockCounters(List<CounterId> ids) {
     String start = dialect.selectToLock(lockWait) + Rows.COUNTER_COLUMNS;
-    return byIds(ids, Rows::counter, chunk -> locking(select(start, Rows.COUNTERS, "counter_key", chunk), chunk, "counter_key"));
+    return byIds(
+        ids,
+        Rows::counter,
+        chunk -> locking(select(start, Rows.COUNTERS, "counter_key", chunk), chunk, "counter_key"));
   }
 
   private Sql locking(Sql select, List<? extends RowId> ids, String order) {
-    return select.add((ids.size() == 1 ? "" : " ORDER BY tenant, " + order) + dialect.forUpdate(lockWait));
+    return select.add(
+        (ids.size() == 1 ? "" : " ORDER BY tenant, " + order) + dialect.forUpdate(lockWait));
   }
 
-  /** Most counters have few holds, so one read serves many. It starts again after one that has more. */
+  /**
+   * Most counters have few holds, so one read serves many. It starts again after one that has more.
+   */
   @Override
   public Map<CounterId, Long> nextDeadlines(List<CounterId> counters, long after) {
     Map<CounterId, Long> deadlines = new HashMap<>();
@@ -94,14 +130,18 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       int max = Math.min(rest.size(), FIRST_HOLDS);
       List<HoldRow> first = holds(rest, after, Long.MAX_VALUE, max);
       first.forEach(hold -> deadlines.putIfAbsent(hold.counter(), hold.expiresAt()));
-      rest = first.size() < max ? List.of() : rest.subList(rest.indexOf(first.get(max - 1).counter()) + 1, rest.size());
+      rest =
+          first.size() < max
+              ? List.of()
+              : rest.subList(rest.indexOf(first.get(max - 1).counter()) + 1, rest.size());
     }
     return deadlines;
   }
 
   @Override
   public boolean claim(List<? extends LedgerRow> rows) {
-    int chunksWithRepeats = write(rows, Rows::of, MAX_ROWS, chunk -> dialect.claim(db, Rows.LEDGER, chunk) ? 0 : 1);
+    int chunksWithRepeats =
+        write(rows, Rows::of, MAX_ROWS, chunk -> dialect.claim(db, Rows.LEDGER, chunk) ? 0 : 1);
     return chunksWithRepeats == 0;
   }
 
@@ -112,10 +152,14 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
 
   @Override
   public void createCounters(List<CounterRow> rows) {
-    write(rows, this::newCounter, MAX_ROWS, chunk -> {
-      dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
-      return 0;
-    });
+    write(
+        rows,
+        this::newCounter,
+        MAX_ROWS,
+        chunk -> {
+          dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
+          return 0;
+        });
   }
 
   /** A new row also gets its id spelled out, for the views. */
@@ -156,12 +200,20 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
 
   @CanIgnoreReturnValue
   private <T> int delete(Table table, List<T> rows, Function<T, @Nullable Object[]> toRow) {
-    return write(rows, row -> table.keyOf(toRow.apply(row)), dialect.maxKeys(), chunk -> dialect.delete(table, chunk).update(db));
+    return write(
+        rows,
+        row -> table.keyOf(toRow.apply(row)),
+        dialect.maxKeys(),
+        chunk -> dialect.delete(table, chunk).update(db));
   }
 
   /** Runs the statement on chunks that are bounded in rows and in bytes, and sums its results. */
   @CanIgnoreReturnValue
-  private <T> int write(List<T> items, Function<T, @Nullable Object[]> toRow, int maxRows, ToIntFunction<List<@Nullable Object[]>> statement) {
+  private <T> int write(
+      List<T> items,
+      Function<T, @Nullable Object[]> toRow,
+      int maxRows,
+      ToIntFunction<List<@Nullable Object[]>> statement) {
     beforeWrite();
     int total = 0;
     int bytes = 0;
@@ -170,7 +222,10 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       @Nullable Object[] row = toRow.apply(items.get(i));
       chunk.add(row);
       for (Object value : row) {
-        bytes += value instanceof byte[] binary ? binary.length : value instanceof String text ? text.length() : 0;
+        bytes +=
+            value instanceof byte[] binary
+                ? binary.length
+                : value instanceof String text ? text.length() : 0;
       }
       if (chunk.size() == maxRows || bytes >= MAX_BYTES || i == items.size() - 1) {
         total += run(() -> statement.applyAsInt(chunk));
