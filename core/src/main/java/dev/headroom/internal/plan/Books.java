@@ -130,7 +130,7 @@ public final class Books {
 
   /** Brings each limit up to date with its source, or none if one cannot be. */
   public void meetLimits(Command command, List<Item> items) {
-    Map<Item, Quote> quotes = new IdentityHashMap<>(2);
+    List<Runnable> meetings = new ArrayList<>(0);
     List<Decision.Question> questions = new ArrayList<>(0);
     for (Item item : items) {
       if (!item.counter().isStock()) {
@@ -141,13 +141,13 @@ public final class Books {
         } else if (row.version() == 0 && quote.amount() == null) {
           throw withoutLimit(command, item, false);
         }
-        quotes.put(item, quote);
+        meetings.add(() -> account(item.id()).meet(command, item, quote, now));
       }
     }
     if (!questions.isEmpty()) {
       throw new Planner.Stop(new Decision.NeedsLimits(questions));
     }
-    quotes.forEach((item, quote) -> account(item.id()).meet(command, item, quote, now));
+    meetings.forEach(Runnable::run);
   }
 
   /** A step meets the newest definition of each limit that it moves, unless that window is over. */

@@ -1,5 +1,8 @@
 package dev.headroom.internal.schedule;
 
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.GrowingPool;
@@ -203,14 +206,13 @@ public final class GroupCommit {
 
   @SuppressWarnings("GuardedBy") // Events run under the monitor.
   private void work() {
-    Batch[] batch = {null};
+    AtomicReference<@Nullable Batch> next = new AtomicReference<>();
     tell(
         now -> {
           workerOnItsWay = false;
-          batch[0] = scheduler.next(now);
+          next.set(scheduler.next(now));
         });
-    while (batch[0] != null) {
-      Batch taken = batch[0];
+    while (next.get() != null) { Batch taken = requireNonNull(next.get());
       try {
         BatchRun run = new BatchRun(context, taken);
         if (run.prepare()) {
@@ -221,7 +223,7 @@ public final class GroupCommit {
         tell(
             now -> {
               scheduler.finished(taken, now);
-              batch[0] = scheduler.next(now);
+              next.set(scheduler.next(now));
               startProbes(now);
             });
       }
