@@ -255,7 +255,11 @@ final class Model {
   private Expected undo(Call call, Request target) {
     RequestState undone = stateAfter(call);
     if (target.state == undone || target.state == CANCELLED) {
-      return new Replayed(target.state == undone ? target.closingVerdict : Applied.NOTHING_MOVED);
+      boolean same = target.state == undone || target.closingVerdict.equals(Applied.EARLY);
+      return new Replayed(same ? target.closingVerdict : Applied.NOTHING_MOVED);
+    }
+    if (target.call == null) {
+      return undoEarly(call);
     }
     boolean isFinal = target.state == APPLIED || target.state == CONFIRMED;
     if (isFinal && undone == RELEASED) {

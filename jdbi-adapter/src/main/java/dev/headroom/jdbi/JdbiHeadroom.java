@@ -218,7 +218,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
         Runnable close =
             () -> {
               clock.close();
-              joins.newCounters().close();
+              joins.side().close();
               engine.close();
               connections.close();
             };

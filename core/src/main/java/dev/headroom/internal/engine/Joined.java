@@ -94,6 +94,9 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
         CounterRow row = rows.getOrDefault(item.id(), CounterRow.empty(item.id(), now));
         if (quote.mustAsk(row, now)) {
           quotes.askOrFollow(Decision.Question.of(item, quote, row));
+        } else if (row.source() == CounterRow.Source.FUNCTION
+            && CallQuotes.isNearItsEnd(item, row.limitAt(), now)) {
+          quotes.refreshAhead(item);
         }
       }
     }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -68,12 +69,21 @@ public final class CallQuotes implements Quotes {
     boolean fresh = answer.amount() != null && age < definition.refreshMicros();
     if (fresh
         && !asked
-        && age > definition.refreshMicros() / 4 * 3
+        && isNearItsEnd(item, answer.at(), now)
         && answer.uses().incrementAndGet() == BUSY) {
-      functions.ask(new Decision.Question(item, true), null);
+      refreshAhead(item);
     }
     return new Quote(
         definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
+  }
+
+  public static boolean isNearItsEnd(Item item, long answeredAt, long now) {
+    return now - answeredAt > item.counter().definition().refreshMicros() / 4 * 3;
+  }
+
+  /** Asks for the next answer while the last one is still in use. */
+  public void refreshAhead(Item item) {
+    functions.ask(new Decision.Question(item, true), null, null);
   }
 
   @Override
@@ -115,40 +125,46 @@ public final class CallQuotes implements Quotes {
   public CompletableFuture<Void> ask(List<Decision.Question> questions, @Nullable Executor caller) {
     return CompletableFuture.allOf(
         questions.stream()
-            .map(question -> functions.ask(question, question.isRefresh() ? null : caller))
+            .map(question -> functions.ask(question, question.isRefresh() ? null : caller, null))
             .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Asks and waits, for a read or a joined call. */
   public void askAndWait(Decision.Question question, boolean inTransaction) {
-    if (question.isRefresh() || !inTransaction) {
-      functions.ask(question, question.isRefresh() ? null : Runnable::run).join();
+    if (!inTransaction) {
+      functions.ask(question, question.isRefresh() ? null : Runnable::run, null).join();
+      return;
+    }
+    Map<CounterId, LimitFunctions.Answer> answers =
+        requireNonNullElse(own, new ConcurrentHashMap<>());
+    own = answers;
+    if (question.isRefresh()) {
+      functions.ask(question, null, answer -> answers.put(question.item().id(), answer)).join();
     } else {
-      own = requireNonNullElse(own, new HashMap<>());
-      own.put(question.item().id(), functions.run(question.item()));
+      answers.put(question.item().id(), functions.run(question.item()));
     }
   }
 
   /**
-   * As {@link #askAndWait} in a transaction, unless another joined write is opening the same
+   * As {@link #askAndWait} in a transaction, unless another joined write has asked about the same
    * window. This one then waits for that call, and will find the amount in the row if it commits.
    */
   public void askOrFollow(Decision.Question question) {
-    if (!question.isRefresh()) {
-      LimitFunctions.Key key = LimitFunctions.Key.of(question.item());
-      CompletableFuture<Boolean> mine = new CompletableFuture<>();
-      CompletableFuture<Boolean> first = functions.opening.putIfAbsent(key, mine);
-      if (first == null) {
-        opened = requireNonNullElse(opened, new HashMap<>());
-        opened.put(key, mine);
-      } else if (first
-          .copy()
-          .completeOnTimeout(false, functions.patienceFor(key), TimeUnit.NANOSECONDS)
-          .join()) {
-        return;
-      }
+    LimitFunctions.Key key = LimitFunctions.Key.of(question.item());
+    CompletableFuture<Boolean> mine = new CompletableFuture<>();
+    CompletableFuture<Boolean> first = functions.opening.putIfAbsent(key, mine);
+    if (first == null) {
+      opened = requireNonNullElse(opened, new HashMap<>());
+      opened.put(key, mine);
+    } else if (first
+        .copy()
+        .completeOnTimeout(false, functions.patienceFor(key), TimeUnit.NANOSECONDS)
+        .join()) {
+      return;
     }
-    askAndWait(question, true);
+    if (!isAsked(functions.known(key))) {
+      askAndWait(question, true);
+    }
   }
 
   /** Lets go the calls that follow this one. */

@@ -27,6 +27,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -89,7 +90,7 @@ public final class LimitFunctions {
   final Settings settings;
 
   /**
-   * The joined calls that are opening a window, whose answers others may have only from the row.
+   * The joined calls that have asked a function, whose answers others may have only from the row.
    */
   final Map<Key, CompletableFuture<Boolean>> opening = new ConcurrentHashMap<>();
 
@@ -151,10 +152,12 @@ public final class LimitFunctions {
    * Starts a run unless there is one, and completes when that has ended or is given up.
    *
    * @param caller the calling thread, if the run belongs there
+   * @param onlyFor gets a timely answer in place of everyone, if the call is in a transaction
    */
   @CanIgnoreReturnValue
   @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
-  CompletableFuture<Boolean> ask(Decision.Question question, @Nullable Executor caller) {
+  CompletableFuture<Boolean> ask(
+      Decision.Question question, @Nullable Executor caller, @Nullable Consumer<Answer> onlyFor) {
     Item item = question.item();
     Key key = Key.of(item);
     CompletableFuture<Boolean> settled = new CompletableFuture<>();
@@ -169,7 +172,15 @@ public final class LimitFunctions {
             () -> {
               Answer meanwhile = known(key);
               if (!meanwhile.answered || meanwhile.settledNanos - asked < 0) {
-                record(key, question, run(item), settled.isDone());
+                Answer answer = run(item);
+                if (onlyFor != null && answer.answered && !settled.isDone()) {
+                  onlyFor.accept(answer);
+                  answers
+                      .asMap()
+                      .computeIfPresent(key, (k, last) -> last.failures > 0 ? null : last);
+                } else {
+                  record(key, question, answer, settled.isDone());
+                }
               }
               return ended.complete(true);
             });

@@ -1,8 +1,7 @@
 package dev.headroom.internal.schedule;
 
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.GrowingPool;
@@ -27,9 +26,11 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs commands on their own: concurrent calls share one transaction, and so one disk sync. This is
@@ -212,7 +213,8 @@ public final class GroupCommit {
           workerOnItsWay = false;
           next.set(scheduler.next(now));
         });
-    while (next.get() != null) { Batch taken = requireNonNull(next.get());
+    while (next.get() != null) {
+      Batch taken = requireNonNull(next.get());
       try {
         BatchRun run = new BatchRun(context, taken);
         if (run.prepare()) {

@@ -71,7 +71,7 @@ final class InnoDbTransaction extends JoinedTransaction {
 
   @Override
   public void createCounters(List<CounterRow> rows) {
-    shared.newCounters().create(rows, () -> super.createCounters(rows));
+    shared.side().create(rows, () -> super.createCounters(rows));
   }
 
   /** Two rows fence each counter's range, so that the gaps that get locked are all its own. */
@@ -104,6 +104,8 @@ final class InnoDbTransaction extends JoinedTransaction {
   @Override
   public void commit() {
     super.commit();
-    pages.forEach(page -> shared.snapshots().wrote(connection, page.counter(), page.version()));
+    if (!pages.isEmpty()) {
+      shared.snapshots().wrote(connection, pages);
+    }
   }
 }

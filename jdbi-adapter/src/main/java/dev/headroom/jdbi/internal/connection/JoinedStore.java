@@ -20,9 +20,9 @@ import java.util.function.Function;
 /** The store on a caller's transaction. Its own transactions are savepoints. */
 public final class JoinedStore implements CounterStore {
   /** What all joined calls of one instance share. */
-  public record Shared(Database database, NewCounters newCounters, Snapshots snapshots) {
+  public record Shared(Database database, SideConnection side, Snapshots snapshots) {
     public Shared(Database database, CounterStore own) {
-      this(database, new NewCounters(own), new Snapshots());
+      this(database, new SideConnection(own), new Snapshots());
     }
   }
 
@@ -66,11 +66,14 @@ public final class JoinedStore implements CounterStore {
             @Override
             public List<CounterRow.WithHolds> countersWithHolds(
                 List<CounterId> ids, long now, long horizon) {
+              long upTo = Math.min(horizon, Long.MAX_VALUE - 1);
               return super.countersWithHolds(ids, now, horizon).stream()
                   .map(
                       found ->
-                          dialect.isInnoDb() && shared.snapshots.mayMix(connection, found, this)
-                              ? newest(found.row(), now, horizon)
+                          dialect.isInnoDb()
+                                  && shared.snapshots.mayMix(connection, found, upTo)
+                                  && !shared.side.isCommitted(found.row())
+                              ? newest(found.row(), now, upTo)
                               : found)
                   .toList();
             }
@@ -83,13 +86,9 @@ public final class JoinedStore implements CounterStore {
     try (StoreTransaction tx = begin(Duration.ofSeconds(1))) {
       CounterRow row = tx.lockCounters(List.of(seen.id())).stream().findAny().orElse(seen);
       BigDecimal[] dueAndOpen = {ZERO, ZERO};
-      if (row.nextDue() <= Math.min(horizon, Long.MAX_VALUE - 1)) {
+      if (row.nextDue() <= horizon) {
         for (HoldRow hold :
-            tx.newestHolds(
-                List.of(row.id()),
-                Long.MIN_VALUE,
-                Math.min(horizon, Long.MAX_VALUE - 1),
-                Integer.MAX_VALUE)) {
+            tx.newestHolds(List.of(row.id()), Long.MIN_VALUE, horizon, Integer.MAX_VALUE)) {
           int sum = hold.expiresAt() <= now ? 0 : 1;
           dueAndOpen[sum] = dueAndOpen[sum].add(hold.amount());
         }
