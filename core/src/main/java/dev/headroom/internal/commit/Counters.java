@@ -46,7 +46,7 @@ final class Counters {
     for (CounterId id : footprint.keySet()) {
       Hints.Seen hint = hints.counter(id);
       // Retention may delete a blank row at any time.
-      if (hint == null || hint.row().isBlank()) {
+      if (hint == null || !hint.exists() || hint.row().isBlank()) {
         unseen.add(id);
       } else {
         see(hint.row());

@@ -1,5 +1,7 @@
 package dev.headroom.internal.commit;
 
+import dev.headroom.internal.plan.Account;
+import java.util.concurrent.TimeUnit;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Caches;
@@ -15,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * costs some. No verdict rests on a hint.
  */
 public final class Hints {
-  /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
+  /** How long a row that a joined call opened is suspected of being uncommitted. */
+ private static final long SUSPECT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+ /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
   private static final int MAX_HOLD_LINES = 4;
 
   /**
@@ -23,8 +28,10 @@ public final class Hints {
    *
    * @param row the row, which a caller's transaction may have rolled back since
    * @param foreseen whether the hint before this one was right, as it is while nobody else writes
+   * @param exists whether the row is taken to be committed; else it must be inserted before any is locked
+   * @param createdNanos when a caller's transaction opened it
    */
-  record Seen(CounterRow row, boolean foreseen) {}
+  record Seen(CounterRow row, boolean foreseen, boolean exists, long createdNanos) {}
 
   private final Cache<CounterId, Seen> counters = Caches.of(50_000);
   private final Cache<RequestId, Request> holds = Caches.of(10_000);
@@ -39,9 +46,14 @@ public final class Hints {
   }
 
   void remember(Plan plan, boolean foreseen, boolean durable) {
-    plan.accounts()
-        .forEach(
-            account -> counters.put(account.before().id(), new Seen(account.current(), foreseen)));
+    long now = System.nanoTime();
+    for (Account account : plan.accounts()) {
+      CounterRow before = account.before();
+      Seen earlier = durable ? null : counter(before.id());
+      long created = before.version() == 0 || earlier == null ? now : earlier.createdNanos();
+      boolean exists = durable || (before.version() > 0 && (earlier == null || earlier.exists() || now - created > SUSPECT_NANOS));
+      counters.put(before.id(), new Seen(account.current(), foreseen, exists, created));
+    }
     if (durable && plan.holdsToInsert().size() + plan.holdsToDelete().size() > 0) {
       plan.requests()
           .forEach(
