@@ -42,7 +42,8 @@ public final class LimitFunctions {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
   private static final long PATIENCE_WHILE_FAILING = PATIENCE / 10;
   private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(5);
-  private static final int RUNS_PER_LIMIT = 256;
+  private static final int SLOW_RUNS = 3;
+ private static final int RUNS_PER_LIMIT = 256;
 
   /** A limit that is built anew for each call has another function object, of the same class. */
   record Key(CounterId counter, Class<?> function) {
@@ -96,7 +97,10 @@ public final class LimitFunctions {
 
   private final Cache<Name, Definition> definitions = Caches.of(50_000);
   private final Cache<Key, Answer> answers = Caches.of(100_000);
-  private final Cache<Class<?>, Boolean> slow = Caches.of(1_000);
+  
+/** How many runs in a row were slow. One may have been a pause of the machine. */
+ private final Cache<Class<?>, Integer> slow = Caches.of(1_000);
+
   private final AsyncCache<Key, Boolean> running =
       Caffeine.newBuilder().executor(Runnable::run).buildAsync();
 
@@ -124,11 +128,11 @@ public final class LimitFunctions {
   }
 
   boolean isQuick(Item item) {
-    return slow.getIfPresent(Key.of(item).function) == null;
+    return requireNonNullElse(slow.getIfPresent(Key.of(item).function), 0) < SLOW_RUNS;
   }
 
   void markSlow(Item item) {
-    slow.put(Key.of(item).function, true);
+    slow.put(Key.of(item).function, SLOW_RUNS);
   }
 
   /** Runs the function on this thread, and tells nobody. */
@@ -222,7 +226,7 @@ public final class LimitFunctions {
     if (run.answered && run.tookNanos < QUICK) {
       slow.invalidate(key.function);
     } else if (run.thrown == null) {
-      markSlow(question.item());
+      slow.asMap().merge(key.function, 1, (runs, one) -> Math.min(SLOW_RUNS, runs + one));
     }
     if (run.answered) {
       answers

@@ -66,7 +66,8 @@ record Step(Operation operation, String story, String lines, int ttlMillis) {
       case DEDUCT -> () -> writes.deduct(story, all);
       case RESTOCK -> () -> writes.restock(story, all);
       case SET_LIMIT -> () -> writes.setLimit(story, first, all.get(0).amount());
-      case RECOUNT -> {
+      case CLEAR_LIMIT -> () -> writes.clearLimit(story, first);
+ case RECOUNT -> {
         StockLevel level = reads.level(first);
         yield () -> writes.recount(story, level.counted(all.get(0).amount()));
       }
