@@ -27,9 +27,16 @@ class CancellationController {
   /** Lower case only: Headroom compares ids exactly, and MySQL's default collation does not. */
   private static final String ID = "[a-z0-9-]{1,64}";
 
-  /** The amount is each merchant's own; see {@link #dailyLimitOf}. */
+  /**
+   * The amount is each merchant's own; see {@link #dailyLimitOf}. A changed contract applies from
+   * the next day, so the day's first cancellation fixes the amount. Without {@code fixedPerWindow},
+   * each cancellation would meet the amount that it had just fetched.
+   */
   private static final Limit CANCELS =
-      Limit.named("merchant-cancel").per(Window.day(ZoneId.of("Asia/Seoul"))).ofGivenAmounts();
+      Limit.named("merchant-cancel")
+          .per(Window.day(ZoneId.of("Asia/Seoul")))
+          .ofGivenAmounts()
+          .fixedPerWindow();
 
   private final Contracts contracts;
   private final CancellationService cancellations;

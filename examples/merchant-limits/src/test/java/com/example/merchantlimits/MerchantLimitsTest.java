@@ -3,10 +3,12 @@ package com.example.merchantlimits;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.doReturn;
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headroom.testservers.TestServer;
+import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -34,6 +36,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.context.bean.override.mockito.MockitoSpyBean;
 
 @SpringBootTest(webEnvironment = RANDOM_PORT)
 @DirtiesContext // Stop the app before its database.
@@ -43,6 +46,7 @@ class MerchantLimitsTest {
 
   @Autowired TestRestTemplate http;
   @Autowired JdbcClient jdbc;
+  @MockitoSpyBean Contracts contracts;
 
   @DynamicPropertySource
   static void useMySql(DynamicPropertyRegistry properties) {
@@ -76,6 +80,18 @@ class MerchantLimitsTest {
     problem(cancel("m-1", "b", 1_001), 422);
     assertThat(status(cancel("m-1", "c", 1_001))).isEqualTo(201);
     assertThat(used("m-1")).isEqualTo(1_001);
+  }
+
+  @Test
+  void aChangedContractAppliesFromTheNextDay() {
+    assertThat(status(cancel("m-8", "a", 100_000))).isEqualTo(201);
+    doReturn(new Contracts.Contract(BigDecimal.valueOf(50_000))).when(contracts).of("m-8");
+
+    assertThat(cancel("m-8", "b", 100_000).getBody().get("limit").asLong()).isEqualTo(300_000);
+
+    now = MIDNIGHT_IN_SEOUL;
+    assertThat(problem(cancel("m-8", "c", 100_000), 422).get("available").asLong())
+        .isEqualTo(50_000);
   }
 
   @Test
