@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,27 @@ class SamplesTest {
     headroom.deduct("payment-1", spend.counter("card-5").line(new BigDecimal("12.50"))).orThrow();
     // docs:end
     assertThat(available(perBuyer.counter("user-9"))).isZero();
+  }
+
+  @Test
+  void limitSources() {
+    Map<String, Long> contracts = Map.of("card-5", 900L);
+    Limit spend =
+        Limit.named("card-spend").per(Window.month(ZoneOffset.UTC)).of(c -> contracts.get(c.key()));
+    // docs:start refresh
+    Limit prompt = spend.refreshedEvery(Duration.ofSeconds(10));
+    Limit steady = spend.fixedPerWindow();
+    // docs:end
+    headroom.deduct("payment-1", prompt.counter("card-5").line(100)).orThrow();
+    assertThat(available(steady.counter("card-5").withLimit(0))).isEqualTo(800);
+    assertThat(available(prompt.counter("card-5").withLimit(0))).isZero();
+
+    // docs:start override
+    Counter card = spend.counter("card-5");
+    headroom.setLimit("freeze-1", card, 0).orThrow();
+    headroom.clearLimit("unfreeze-1", card).orThrow(); // the function's amount applies again
+    // docs:end
+    assertThat(available(card)).isEqualTo(800);
   }
 
   @Test
