@@ -1,5 +1,6 @@
 package dev.headroom.internal.commit;
 
+import java.util.Set;
 import dev.headroom.internal.plan.Account;
 import java.util.concurrent.TimeUnit;
 import com.github.benmanes.caffeine.cache.Cache;
@@ -43,6 +44,13 @@ public final class Hints {
   /** Returns a hold as this process committed it, once: whoever asks is about to change it. */
   @Nullable Request takeHold(RequestId id) {
     return holds.asMap().remove(id);
+  }
+
+  /** Returns whether there was any hint to forget. */
+  boolean forget(Set<CounterId> ids) {
+    boolean had = !counters.getAllPresent(ids).isEmpty();
+    counters.invalidateAll(ids);
+    return had;
   }
 
   void remember(Plan plan, boolean foreseen, boolean durable) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ids that one transaction has locked, and what it writes to the ledger. */
 public final class Ledger {
-  /** A request with more lines than this has a batch of its own. */
+  /** A request with this many lines has a batch of its own. */
   public static final int LARGE_LINES = 480;
 
   private static final int SURPRISE_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;

@@ -157,9 +157,9 @@ final class BatchRun implements Batching {
 
   private void recover(Throwable e) {
     closeTransaction();
-    if (batch.ahead != null) {
-      // Its locks would pass for someone else's, and its calls come first in any case.
-      log.debug("Trying {} calls again, after the batch ahead", calls.size(), e);
+    // The locks of a batch ahead would pass for someone else's, and its calls come first in any case.
+    if (batch.ahead != null || e instanceof Attempt.HintOutdated) {
+      log.debug("Trying {} calls again at once", calls.size(), e);
       return;
     }
     if (e instanceof Attempt.HoldsChanged) {

@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.dialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
@@ -94,7 +95,11 @@ public final class SqlConnection implements AutoCloseable {
     writing.set(write);
     try {
       return statement.executeUpdate();
-    } finally {
+ } catch (SQLException e) {
+   // Connector/J reports its own cancel without any code.
+   boolean cancelled = writing.get() == null && !Dialect.isConnectionLost(e);
+   throw cancelled ? new SQLTimeoutException("The write waited too long for a lock", e) : e;
+ } finally {
       // A cancel that is under way must not hit the next statement.
       if (writing.getAndSet(null) == null) {
         write.cancelled.join();
