@@ -49,7 +49,10 @@ public final class Attempt {
     }
   }
 
-  /** The guess hid that a limit function must be asked. The next attempt will see that before it locks. */
+  /**
+   * The guess hid that a limit function must be asked. The next attempt will see that before it
+   * locks.
+   */
   public static final class HintOutdated extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }
@@ -127,12 +130,15 @@ public final class Attempt {
     boolean asGuessed = foreseen && !repeats && due.nextDue().isEmpty() && due.broken().isEmpty();
     Plan plan = asGuessed ? guess : plan(actual, due);
     for (int i = 0; !joined && !asGuessed && i < commands.size(); i++) {
-   // Stepping aside would cost the call its place in line.
-   if (plan.decisions().get(i) instanceof Decision.NeedsLimits && !(guess.decisions().get(i) instanceof Decision.Postponed) && hints.forget(actual.keySet())) {
-     throw new HintOutdated();
-   }
- }
- write(plan); return plan;
+      // Stepping aside would cost the call its place in line.
+      if (plan.decisions().get(i) instanceof Decision.NeedsLimits
+          && !(guess.decisions().get(i) instanceof Decision.Postponed)
+          && hints.forget(actual.keySet())) {
+        throw new HintOutdated();
+      }
+    }
+    write(plan);
+    return plan;
   }
 
   /** Returns the plan, if taking these locks has already carried it out. */

@@ -1,16 +1,16 @@
 package dev.headroom.internal.commit;
 
-import java.util.Set;
-import dev.headroom.internal.plan.Account;
-import java.util.concurrent.TimeUnit;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Caches;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hints {
   /** How long a row that a joined call opened is suspected of being uncommitted. */
- private static final long SUSPECT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long SUSPECT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
- /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
+  /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
   private static final int MAX_HOLD_LINES = 4;
 
   /**
@@ -29,7 +29,8 @@ public final class Hints {
    *
    * @param row the row, which a caller's transaction may have rolled back since
    * @param foreseen whether the hint before this one was right, as it is while nobody else writes
-   * @param exists whether the row is taken to be committed; else it must be inserted before any is locked
+   * @param exists whether the row is taken to be committed; else it must be inserted before any is
+   *     locked
    * @param createdNanos when a caller's transaction opened it
    */
   record Seen(CounterRow row, boolean foreseen, boolean exists, long createdNanos) {}
@@ -59,7 +60,10 @@ public final class Hints {
       CounterRow before = account.before();
       Seen earlier = durable ? null : counter(before.id());
       long created = before.version() == 0 || earlier == null ? now : earlier.createdNanos();
-      boolean exists = durable || (before.version() > 0 && (earlier == null || earlier.exists() || now - created > SUSPECT_NANOS));
+      boolean exists =
+          durable
+              || (before.version() > 0
+                  && (earlier == null || earlier.exists() || now - created > SUSPECT_NANOS));
       counters.put(before.id(), new Seen(account.current(), foreseen, exists, created));
     }
     if (durable && plan.holdsToInsert().size() + plan.holdsToDelete().size() > 0) {

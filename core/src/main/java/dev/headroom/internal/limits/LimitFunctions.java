@@ -43,7 +43,7 @@ public final class LimitFunctions {
   private static final long PATIENCE_WHILE_FAILING = PATIENCE / 10;
   private static final long QUICK = TimeUnit.MILLISECONDS.toNanos(5);
   private static final int SLOW_RUNS = 3;
- private static final int RUNS_PER_LIMIT = 256;
+  private static final int RUNS_PER_LIMIT = 256;
 
   /** A limit that is built anew for each call has another function object, of the same class. */
   record Key(CounterId counter, Class<?> function) {
@@ -97,9 +97,9 @@ public final class LimitFunctions {
 
   private final Cache<Name, Definition> definitions = Caches.of(50_000);
   private final Cache<Key, Answer> answers = Caches.of(100_000);
-  
-/** How many runs in a row were slow. One may have been a pause of the machine. */
- private final Cache<Class<?>, Integer> slow = Caches.of(1_000);
+
+  /** How many runs in a row were slow. One may have been a pause of the machine. */
+  private final Cache<Class<?>, Integer> slow = Caches.of(1_000);
 
   private final AsyncCache<Key, Boolean> running =
       Caffeine.newBuilder().executor(Runnable::run).buildAsync();

@@ -157,7 +157,8 @@ final class BatchRun implements Batching {
 
   private void recover(Throwable e) {
     closeTransaction();
-    // The locks of a batch ahead would pass for someone else's, and its calls come first in any case.
+    // The locks of a batch ahead would pass for someone else's, and its calls come first in any
+    // case.
     if (batch.ahead != null || e instanceof Attempt.HintOutdated) {
       log.debug("Trying {} calls again at once", calls.size(), e);
       return;

@@ -95,11 +95,11 @@ public final class SqlConnection implements AutoCloseable {
     writing.set(write);
     try {
       return statement.executeUpdate();
- } catch (SQLException e) {
-   // Connector/J reports its own cancel without any code.
-   boolean cancelled = writing.get() == null && !Dialect.isConnectionLost(e);
-   throw cancelled ? new SQLTimeoutException("The write waited too long for a lock", e) : e;
- } finally {
+    } catch (SQLException e) {
+      // Connector/J reports its own cancel without any code.
+      boolean cancelled = writing.get() == null && !Dialect.isConnectionLost(e);
+      throw cancelled ? new SQLTimeoutException("The write waited too long for a lock", e) : e;
+    } finally {
       // A cancel that is under way must not hit the next statement.
       if (writing.getAndSet(null) == null) {
         write.cancelled.join();

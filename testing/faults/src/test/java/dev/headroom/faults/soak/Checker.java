@@ -108,12 +108,18 @@ final class Checker {
     Map<String, Long> taken = new HashMap<>();
     for (Change change : changes) {
       taken.merge(change.counter().key(), change.entry().usedChange().longValueExact(), Long::sum);
-      boolean expiry = change.entry().operation() == Operation.EXPIRE;
-      require(
-          !expiry || change.entry().at().toEpochMilli() >= model.expiresAt(),
-          Violation.EXPIRED_EARLY,
-          all);
     }
+    // Once one node has expired a line of a hold, a node with a slower clock may expire the rest.
+    List<HistoryEntry> expiries =
+        changes.stream()
+            .map(Change::entry)
+            .filter(entry -> entry.operation() == Operation.EXPIRE)
+            .toList();
+    require(
+        expiries.isEmpty()
+            || expiries.stream().anyMatch(entry -> entry.at().toEpochMilli() >= model.expiresAt()),
+        Violation.EXPIRED_EARLY,
+        all);
     taken.values().removeIf(amount -> amount == 0);
     require(taken.equals(model.takenInTheEnd()), Violation.WRONG_AMOUNT, all);
   }

@@ -67,7 +67,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis) {
       case RESTOCK -> () -> writes.restock(story, all);
       case SET_LIMIT -> () -> writes.setLimit(story, first, all.get(0).amount());
       case CLEAR_LIMIT -> () -> writes.clearLimit(story, first);
- case RECOUNT -> {
+      case RECOUNT -> {
         StockLevel level = reads.level(first);
         yield () -> writes.recount(story, level.counted(all.get(0).amount()));
       }
