@@ -57,11 +57,7 @@ public abstract class OnEveryDatabase {
   }
 
   protected static long requestsInTheLedger() {
-    String count = "SELECT COUNT(*) FROM headroom_ledger WHERE ledger_key < ?";
-    byte[] firstPage = {(byte) 0xF5};
-    return fixture
-        .jdbi()
-        .withHandle(h -> h.select(count, (Object) firstPage).mapTo(long.class).one());
+    return rowsIn("headroom_ledger WHERE kind = 'R'");
   }
 
   protected static long rowsIn(String table) {

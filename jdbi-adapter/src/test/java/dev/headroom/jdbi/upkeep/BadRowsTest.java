@@ -5,11 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Counter;
 import dev.headroom.Reconciliation;
-import dev.headroom.internal.format.PageKey;
-import dev.headroom.internal.rules.CounterKeys;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
-import dev.headroom.spi.Key;
 import java.sql.SQLException;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
@@ -25,7 +22,7 @@ class BadRowsTest extends OnEveryDatabase {
   private static final int CHUNK = 3;
   private static final int GOOD = 4;
   private static final Counter BOOTS = WAREHOUSE.counter("boots");
-  private static final byte[] GARBAGE = {1, 99, 99};
+  private static final String GARBAGE = "{cut sho";
 
   private JdbiHeadroom headroom;
   private Handle rival;
@@ -96,9 +93,8 @@ class BadRowsTest extends OnEveryDatabase {
 
   @Test
   void purgingAndReconcilingGetPastADamagedHistoryPage() {
-    Key boots = CounterKeys.series(BOOTS);
-    String damage = "UPDATE headroom_ledger SET body = ? WHERE ledger_key > ? AND ledger_key < ?";
-    assertThat(execute(damage, GARBAGE, boots.bytes(), PageKey.pastAllOf(boots).bytes())).isOne();
+    String damage = "UPDATE headroom_ledger SET body = ? WHERE kind = 'H' AND body LIKE '%boots%'";
+    assertThat(execute(damage, GARBAGE)).isOne();
     headroom.tenant("later").restock("shoes", SHOES.line(1)).orThrow();
     clock.advance(DAY.multipliedBy(2));
 
@@ -137,7 +133,7 @@ class BadRowsTest extends OnEveryDatabase {
   }
 
   private void lockRequest(String id) {
-    String lock = "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND ledger_key = ? FOR UPDATE";
+    String lock = "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 FOR UPDATE";
     assertThat(rival.select(lock, (Object) id.getBytes(UTF_8)).mapTo(int.class).list()).hasSize(1);
   }
 
@@ -146,7 +142,7 @@ class BadRowsTest extends OnEveryDatabase {
   }
 
   private static void damageRequest(String id) {
-    String damage = "UPDATE headroom_ledger SET body = ? WHERE ledger_key = ?";
+    String damage = "UPDATE headroom_ledger SET body = ? WHERE kind = 'R' AND subject = ?";
     assertThat(execute(damage, GARBAGE, id.getBytes(UTF_8))).isEqualTo(1);
   }
 }
