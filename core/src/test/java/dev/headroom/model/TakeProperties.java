@@ -1,15 +1,15 @@
 package dev.headroom.model;
 
+import static dev.headroom.internal.Micros.NEVER;
 import static java.math.BigDecimal.ONE;
 import static java.math.BigDecimal.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Rule;
 import dev.headroom.Stock;
-import dev.headroom.internal.rules.CounterKeys;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
-import dev.headroom.spi.Key;
 import dev.headroom.spi.StoreTransaction;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -37,8 +37,8 @@ public abstract class TakeProperties {
     }
 
     CounterRow before(int number) {
-      Key key = CounterKeys.series(Stock.named("parity").counter("%03d".formatted(number)));
-      return new CounterRow(key, limit, used, 1, 0, false, false, Long.MAX_VALUE);
+      CounterId id = CounterId.seriesOf("", Stock.named("parity").counter("%03d".formatted(number)));
+      return new CounterRow(id, limit, used, 1, 0, CounterRow.Source.RECEIVED, 0, NEVER, NEVER, NEVER);
     }
 
     CounterRow after(int number) {
@@ -57,17 +57,17 @@ public abstract class TakeProperties {
   public void manyCounters(@ForAll("manyTakes") List<Take> takes) {
     List<CounterRow> before = new ArrayList<>();
     List<CounterRow> after = new ArrayList<>();
-    SortedMap<Key, BigDecimal> amounts = new TreeMap<>();
+    SortedMap<CounterId, BigDecimal> amounts = new TreeMap<>();
     for (int i = 0; i < takes.size(); i++) {
       before.add(takes.get(i).before(i));
       after.add(takes.get(i).after(i));
-      amounts.put(before.get(i).key(), takes.get(i).amount());
+      amounts.put(before.get(i).id(), takes.get(i).amount());
     }
     try (StoreTransaction tx = begin()) {
       tx.createCounters(before);
 
       assertThat(tx.take(amounts)).isEqualTo(takes.stream().filter(Take::fits).count());
-      assertThat(tx.counters("", List.copyOf(amounts.keySet())))
+      assertThat(tx.counters(List.copyOf(amounts.keySet())))
           .containsExactlyInAnyOrderElementsOf(after);
     }
   }
@@ -78,15 +78,15 @@ public abstract class TakeProperties {
     try (StoreTransaction tx = begin()) {
       tx.createCounters(List.of(row));
 
-      assertThat(tx.takeFrom(row.with(row.used(), 2), take.amount())).isFalse();
-      assertThat(tx.takeFrom(row, take.amount())).isEqualTo(take.fits());
-      assertThat(tx.counters("", List.of(row.key()))).containsExactly(take.after(0));
+      assertThat(tx.takeFrom(row.with(row.used(), 2), take.amount(), NEVER)).isFalse();
+      assertThat(tx.takeFrom(row, take.amount(), NEVER)).isEqualTo(take.fits());
+      assertThat(tx.counters(List.of(row.id()))).containsExactly(take.after(0));
     }
   }
 
   /** No transaction commits, so each one finds the store empty. */
   private StoreTransaction begin() {
-    return store().begin("", Duration.ofMinutes(1));
+    return store().begin(Duration.ofMinutes(1));
   }
 
   /** Most limits are at or next to the sum, where a float or a rounded number would show. */
