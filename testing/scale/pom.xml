@@ -103,6 +103,12 @@
           <include>shardingsphere.yaml</include>
         </includes>
       </testResource>
+      <testResource>
+        <directory>../../jdbi-adapter/src/test/resources</directory>
+        <includes>
+          <include>dumps/mysql-schema-1.sql</include>
+        </includes>
+      </testResource>
     </testResources>
   </build>
 </project>

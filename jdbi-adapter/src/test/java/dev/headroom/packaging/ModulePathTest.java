@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
@@ -35,6 +37,8 @@ class ModulePathTest {
                     GenericTypeReflector.class,
                     HikariDataSource.class,
                     Logger.class,
+                    Caffeine.class,
+                    JsonFactory.class,
                     org.h2.Driver.class),
                 "--add-modules=dev.headroom.jdbi",
                 "--class-path",

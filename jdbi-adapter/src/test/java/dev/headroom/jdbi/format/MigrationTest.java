@@ -1,9 +1,12 @@
 package dev.headroom.jdbi.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.headroom.SchemaException;
 import dev.headroom.jdbi.DatabaseKind;
+import dev.headroom.jdbi.JdbiHeadroom;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -14,12 +17,18 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
+import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The copy of format 1, seen in the tables. {@link StoredFormatTest} sees it through the API. */
 class MigrationTest {
+  private static final String CUT = "The node died";
+
   @ParameterizedTest
   @EnumSource(DatabaseKind.class)
   void nodesThatStartAtOnceCopyEachRowOnce(DatabaseKind kind) throws Exception {
@@ -60,6 +69,32 @@ class MigrationTest {
 
   @ParameterizedTest
   @EnumSource(DatabaseKind.class)
+  void aSchemaChangeThatIsCutBetweenAnyTwoStatementsResumes(DatabaseKind kind) {
+    int cuts = 0;
+    for (boolean cut = true; cut; cuts++) {
+      OldDatabase database = OldDatabase.of(kind);
+      JdbiHeadroom.Builder dying = JdbiHeadroom.builder(cutAfter(cuts, database.url()));
+      Throwable death = catchThrowable(() -> dying.installSchema().sweeper(false).build().close());
+      cut = death != null;
+      if (cut) {
+        assertThat(death).hasStackTraceContaining(CUT);
+        assertThatThrownBy(() -> JdbiHeadroom.builder(database.url()).build())
+            .as("a node must not serve half a schema")
+            .isInstanceOf(SchemaException.class);
+      }
+
+      try (JdbiHeadroom headroom =
+          JdbiHeadroom.builder(database.url()).installSchema().sweeper(false).build()) {
+        assertWhole(database);
+        assertThat(database.count("headroom_stock")).isEqualTo(4);
+        assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+      }
+    }
+    assertThat(cuts).isGreaterThan(12);
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
   void aDamagedRequestKeepsItsIdAndBlocksNothing(DatabaseKind kind) throws Exception {
     OldDatabase database = OldDatabase.of(kind);
     database.execute(
@@ -95,6 +130,24 @@ class MigrationTest {
             database.column(
                 "SELECT CONCAT(limit_source, zone) FROM headroom_counter WHERE kind = 'day'"))
         .containsOnly("CONSTANT+09:00", "OVERRIDE+09:00");
+  }
+
+  /** Lets that many statements of the schema files through. Their last one writes the version. */
+  private static DataSource cutAfter(int statements, String url) {
+    AtomicInteger left = new AtomicInteger(statements);
+    AtomicBoolean installed = new AtomicBoolean();
+    return ProxyDataSourceBuilder.create(new DriverManagerDataSource(url))
+        .beforeQuery(
+            (execution, queries) -> {
+              String sql = queries.get(0).getQuery();
+              if (!installed.get() && sql.contains("headroom_") && !sql.startsWith("SELECT")) {
+                if (left.getAndDecrement() <= 0) {
+                  throw new IllegalStateException(CUT);
+                }
+                installed.set(sql.matches("(?s).*INTO headroom_schema.*\\b2\\b.*"));
+              }
+            })
+        .build();
   }
 
   private static Connection closedAtSecondCommit(Connection real) {

@@ -12,16 +12,19 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.locator.ClasspathSqlLocator;
 
 /** A new database with the schema of 0.1.0, and rows that 0.1.0 wrote. */
-record OldDatabase(DatabaseKind kind, String url) {
-  static OldDatabase of(DatabaseKind kind) {
+public record OldDatabase(DatabaseKind kind, String url) {
+  public static OldDatabase of(DatabaseKind kind) {
     OldDatabase database = new OldDatabase(kind, kind.newDatabase());
     database.run("V1");
-    String rows = ClasspathSqlLocator.create().getResource("dumps/schema-1-rows.sql");
-    database.execute(
-        database.url.contains(":postgresql:")
-            ? rows.replaceAll("X'(\\w*)'", "decode('$1', 'hex')")
-            : rows);
+    database.insertRows();
     return database;
+  }
+
+  /** Fills the empty tables of format 1. */
+  public void insertRows() {
+    String rows = ClasspathSqlLocator.create().getResource("dumps/schema-1-rows.sql");
+    execute(
+        url.contains(":postgresql:") ? rows.replaceAll("X'(\\w*)'", "decode('$1', 'hex')") : rows);
   }
 
   void run(String... versions) {

@@ -38,20 +38,32 @@ import org.jdbi.v3.core.locator.ClasspathSqlLocator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Data that schema version 1 wrote. Every later version must pass this with the dump unchanged. */
+@ParameterizedClass
+@EnumSource(DatabaseKind.class)
 class StoredFormatTest {
   private static final int COUNTERS = 12;
 
   private final MutableClock clock = new MutableClock(WRITTEN.plusSeconds(30));
   private JdbiHeadroom headroom;
 
+  @Parameter private DatabaseKind kind;
+
   @BeforeEach
   void openTheDump() {
+    String url = kind == DatabaseKind.MYSQL ? wholeDump() : OldDatabase.of(kind).url();
+    headroom = JdbiHeadroom.builder(url).installSchema().clock(clock).sweeper(false).build();
+  }
+
+  private static String wholeDump() {
     String url = DatabaseKind.MYSQL.newDatabase();
     String dump = ClasspathSqlLocator.create().getResource("dumps/mysql-schema-1.sql");
     Jdbi.create(url).useHandle(handle -> handle.createScript(dump).execute());
-    headroom = JdbiHeadroom.builder(url).installSchema().clock(clock).sweeper(false).build();
+    return url;
   }
 
   @AfterEach
@@ -107,7 +119,9 @@ class StoredFormatTest {
     assertBalance(headroom, BOOTS, "8", "2");
     assertBalance(headroom, POINTS, LARGEST.toPlainString(), SMALLEST.toPlainString());
     assertBalance(headroom, DAILY, "60", "25");
-    assertBalance(headroom, PER_BUYER.withLimit(99), "5", "1");
+    assertBalance(headroom, DAILY.withLimit(99), "60", "25");
+    assertBalance(headroom, PER_BUYER, "5", "1");
+    assertBalance(headroom, PER_BUYER.withLimit(99), "99", "1");
     EVERY_WINDOW.forEach(counter -> assertBalance(headroom, counter, "9", "4"));
     assertBalance(headroom.tenant(TENANT), SHOES, "6", "4");
   }

@@ -3,11 +3,14 @@ package dev.headroom.jdbi.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Counter;
+import dev.headroom.Reconciliation;
 import dev.headroom.Stock;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.format.OldDatabase;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import liquibase.command.CommandScope;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Jdbi;
@@ -16,39 +19,85 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The shipped schema files, run by users' tools on a database that already has their tables. */
 class MigrationToolsTest {
+  private static final int ALL_FILES = 3;
+
   @ParameterizedTest
   @EnumSource
   void flywayInstallsTheSchema(DatabaseKind kind) {
     String url = shopDatabase(kind);
-    // A history table of its own keeps Headroom's V1 apart from the application's.
-    Flyway flyway =
-        Flyway.configure()
-            .dataSource(url, null, null)
-            .locations("classpath:" + kind.schemaLocation())
-            .table("headroom_flyway_history")
-            .baselineOnMigrate(true)
-            .baselineVersion("0")
-            .load();
 
-    assertThat(flyway.migrate().migrationsExecuted).isEqualTo(1);
+    assertThat(flyway(kind, url, "latest")).isEqualTo(ALL_FILES);
 
     assertHeadroomWorksOn(url);
   }
 
   @ParameterizedTest
   @EnumSource
+  void flywayUpgradesFormat1(DatabaseKind kind) {
+    String url = shopDatabase(kind);
+    assertThat(flyway(kind, url, "1")).isOne();
+    new OldDatabase(kind, url).insertRows();
+
+    assertThat(flyway(kind, url, "latest")).isEqualTo(ALL_FILES - 1);
+
+    assertTheOldRowsAreIn(url);
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void liquibaseInstallsTheSchema(DatabaseKind kind) throws Exception {
     String url = shopDatabase(kind);
+
+    liquibase(url, ALL_FILES);
+
+    assertHeadroomWorksOn(url);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void liquibaseUpgradesFormat1(DatabaseKind kind) throws Exception {
+    String url = shopDatabase(kind);
+    liquibase(url, 1);
+    new OldDatabase(kind, url).insertRows();
+
+    liquibase(url, ALL_FILES - 1);
+
+    assertTheOldRowsAreIn(url);
+  }
+
+  /** A history table of its own keeps Headroom's versions apart from the application's. */
+  private static int flyway(DatabaseKind kind, String url, String target) {
+    return Flyway.configure()
+        .dataSource(url, null, null)
+        .locations("classpath:" + kind.schemaLocation())
+        .table("headroom_flyway_history")
+        .baselineOnMigrate(true)
+        .baselineVersion("0")
+        .target(target)
+        .load()
+        .migrate()
+        .migrationsExecuted;
+  }
+
+  private static void liquibase(String url, int changeSets) throws Exception {
     // Liquibase would otherwise report the run to its makers.
     System.setProperty("liquibase.analytics.enabled", "false");
-
-    new CommandScope("update")
+    new CommandScope("updateCount")
+        .addArgumentValue("count", changeSets)
         .addArgumentValue("url", url)
         .addArgumentValue("changelogFile", "dev/headroom/jdbi/schema/changelog.yaml")
         .addArgumentValue("showSummary", "OFF")
         .execute();
+  }
 
-    assertHeadroomWorksOn(url);
+  private static void assertTheOldRowsAreIn(String url) {
+    Counter shoes = Stock.named("warehouse").counter("shoes");
+    try (JdbiHeadroom headroom = JdbiHeadroom.builder(url).sweeper(false).build()) {
+      assertThat(headroom.balance(shoes).limit()).isEqualTo("80");
+      assertThat(headroom.deduct("deduct", shoes.line(3)).replayed()).isTrue();
+      assertThat(headroom.maintenance().reconcile())
+          .isEqualTo(new Reconciliation(12, 0, List.of()));
+    }
   }
 
   private static String shopDatabase(DatabaseKind kind) {

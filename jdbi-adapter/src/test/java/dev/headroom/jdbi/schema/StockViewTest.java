@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Counter;
 import dev.headroom.Limit;
 import dev.headroom.Stock;
+import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
 import java.math.BigDecimal;
@@ -120,12 +121,63 @@ class StockViewTest extends OnEveryDatabase {
 
   @Test
   void aJoinLooksEachItemUpInTheIndex() {
+    sell("sku-7", "sku-1500");
+
+    assertUsesTheIndex(LISTING);
+    assertThat(listing()).containsExactly("7", "1500");
+  }
+
+  @Test
+  void theManualsJoinTakesANumericSku() {
+    stockKeysThatLookAlike();
+    replaceProducts("BIGINT");
+    sql.execute("INSERT INTO product VALUES (0, 7), (1, 0), (2, 9007199254740993)");
+
+    assertUsesTheIndex(manualsListing());
+    assertThat(amounts(manualsListing())).containsExactly("1", "0", "7");
+  }
+
+  @Test
+  void theManualsJoinTakesASkuInAnotherCharacterSet() {
+    stockKeysThatLookAlike();
+    replaceProducts(isMySql() ? "VARCHAR(64) CHARACTER SET latin1" : "VARCHAR(64)");
+    sell("7", "007", "café", "cafe", "CAFÉ");
+
+    assertUsesTheIndex(manualsListing());
+    assertThat(amounts(manualsListing())).containsExactly("1", "2", "4", "5", "0");
+  }
+
+  private void stockKeysThatLookAlike() {
+    List<String> keys =
+        List.of("7", "007", "7up", "café", "cafe", "9007199254740992", "9007199254740993");
+    for (int i = 0; i < keys.size(); i++) {
+      headroom.restock("delivery-" + i, WAREHOUSE.counter(keys.get(i)).line(i + 1)).orThrow();
+    }
+  }
+
+  private void replaceProducts(String skuType) {
+    sql.execute("DROP TABLE product");
+    sql.execute("CREATE TABLE product (id INT PRIMARY KEY, sku " + skuType + " NOT NULL)");
+  }
+
+  private boolean isMySql() {
+    return kind == DatabaseKind.MYSQL || kind == DatabaseKind.MARIADB;
+  }
+
+  /** The join in docs/stock.md. */
+  private String manualsListing() {
+    return "SELECT COALESCE(s.available, 0) FROM product p LEFT JOIN headroom_stock s"
+        + " ON s.tenant = '' AND s.stock_name = 'warehouse' AND s.item_key = "
+        + (isMySql() ? "CAST(CONVERT(p.sku USING utf8mb4) AS BINARY)" : "CAST(p.sku AS VARCHAR)")
+        + " ORDER BY p.id";
+  }
+
+  private void assertUsesTheIndex(String query) {
     headroom.importStock(
         "import",
         IntStream.range(0, 2_000).mapToObj(i -> WAREHOUSE.counter("sku-" + i).line(i)).toList(),
         item -> {},
         done -> {});
-    sell("sku-7", "sku-1500");
     for (String table : List.of("product", "headroom_counter")) {
       sql.execute(
           switch (kind) {
@@ -136,18 +188,18 @@ class StockViewTest extends OnEveryDatabase {
 
     String lookUpBySku =
         switch (kind) {
-          case MYSQL, MARIADB -> "key=headroom_counter_item, key_len=\\d+, ref=[^ ]*p\\.sku";
-          case POSTGRES -> "using headroom_counter_item.*Index Cond: [^}]*item_key = \\(p\\.sku";
-          case H2 -> "(?s)HEADROOM_COUNTER_ITEM: [^*]*ITEM_KEY";
+          case MYSQL, MARIADB ->
+              "key=headroom_counter_name, key_len=\\d+, ref=const,(func|[^ ]*p\\.sku)";
+          case POSTGRES -> "using headroom_counter_name.*Index Cond: [^}]*item_key = \\(+p\\.sku";
+          case H2 -> "(?s)HEADROOM_COUNTER_NAME: [^*]*ITEM_KEY";
         };
     String explain =
         switch (kind) {
           case MYSQL -> "EXPLAIN FORMAT=TRADITIONAL ";
           case MARIADB, POSTGRES, H2 -> "EXPLAIN ";
         };
-    assertThat(sql.select(explain + LISTING).mapToMap().list().toString())
+    assertThat(sql.select(explain + query).mapToMap().list().toString())
         .containsPattern(lookUpBySku);
-    assertThat(listing()).containsExactly("7", "1500");
   }
 
   private void sell(String... skus) {

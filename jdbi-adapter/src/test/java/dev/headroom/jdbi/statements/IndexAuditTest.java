@@ -109,16 +109,16 @@ class IndexAuditTest {
   @Test
   void theAuditNoticesADroppedIndex() {
     // To the optimizer this is a drop, and it is quick to undo.
-    execute("ALTER TABLE headroom_hold ALTER INDEX headroom_hold_deadline INVISIBLE");
+    execute("ALTER TABLE headroom_counter ALTER INDEX headroom_counter_due INVISIBLE");
     try (JdbiHeadroom headroom = audited()) {
       headroom.maintenance().sweep();
     } finally {
-      execute("ALTER TABLE headroom_hold ALTER INDEX headroom_hold_deadline VISIBLE");
+      execute("ALTER TABLE headroom_counter ALTER INDEX headroom_counter_due VISIBLE");
     }
 
     assertThat(examined.runs())
         .filteredOn(RowsExamined.Run::readsTooMuch)
-        .anyMatch(run -> run.sql().contains("FROM headroom_hold"));
+        .anyMatch(run -> run.sql().contains("FROM headroom_counter WHERE next_due"));
   }
 
   private static void read(Headroom headroom) {

@@ -2,13 +2,17 @@ package dev.headroom.jdbi.upkeep;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Counter;
 import dev.headroom.Reconciliation;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
@@ -44,14 +48,12 @@ class BadRowsTest extends OnEveryDatabase {
 
   @ParameterizedTest
   @ValueSource(ints = {1, CHUNK + 1})
-  void sweepingGetsPastLockedHolds(int bad) throws SQLException {
+  void holdsExpireAlthoughTheirRequestsAreLocked(int bad) {
     holdsFallDue(bad, SHOES);
     IntStream.range(0, bad).forEach(i -> lockRequest("bad-" + i));
 
-    assertThat(sweepOnceThrough(bad)).isEqualTo(GOOD);
-
-    unlock();
-    assertTheRestIsSwept();
+    assertThat(sweepOnceThrough(bad)).isEqualTo(bad + GOOD);
+    assertAllShoesAreBack();
   }
 
   @Test
@@ -68,12 +70,37 @@ class BadRowsTest extends OnEveryDatabase {
 
   @ParameterizedTest
   @ValueSource(ints = {1, CHUNK + 1})
-  void sweepingGetsPastDamagedHolds(int bad) {
+  void holdsExpireAlthoughTheirRequestsAreDamaged(int bad) {
     holdsFallDue(bad, SHOES);
     IntStream.range(0, bad).forEach(i -> damageRequest("bad-" + i));
 
-    assertThat(sweepOnceThrough(bad)).isEqualTo(GOOD);
-    assertThat(rowsIn("headroom_hold")).isEqualTo(bad);
+    assertThat(sweepOnceThrough(bad)).isEqualTo(bad + GOOD);
+    assertAllShoesAreBack();
+  }
+
+  @Test
+  void aCallOnADamagedHoldFailsAtOnceAndNamesIt() {
+    headroom.reserve("cart-7", MINUTE, SHOES.line(1)).orThrow();
+    damageRequest("cart-7");
+
+    try (JdbiHeadroom other = builder().build()) {
+      List<ThrowingCallable> calls =
+          List.of(
+              () -> other.confirm("cart-7").orThrow(),
+              () -> other.release("cart-7").orThrow(),
+              () -> other.reserve("cart-7", MINUTE, SHOES.line(1)).orThrow(),
+              () -> other.request("cart-7").orElseThrow(),
+              () -> other.inTransaction((connection, joined) -> joined.confirm("cart-7")));
+      for (ThrowingCallable call : calls) {
+        long start = System.nanoTime();
+        assertThatThrownBy(call).hasMessageContainingAll("cart-7", "damaged");
+        assertThat(Duration.ofNanos(System.nanoTime() - start))
+            .as("far less than the timeout")
+            .isLessThan(MINUTE.dividedBy(12));
+      }
+      assertThat(other.deduct("next", SHOES.line(1)).isApplied()).isTrue();
+      assertThat(other.balance(SHOES).used()).isEqualTo("2");
+    }
   }
 
   @Test
@@ -123,6 +150,12 @@ class BadRowsTest extends OnEveryDatabase {
     return IntStream.range(0, chunks).map(i -> headroom.maintenance().sweep()).sum();
   }
 
+  private void assertAllShoesAreBack() {
+    assertThat(rowsIn("headroom_hold")).isZero();
+    assertThat(rowsIn("headroom_counter WHERE used_amount <> 0")).isZero();
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
   /** Headroom takes a moment to notice that a lock is gone. */
   private void assertTheRestIsSwept() {
     long deadline = System.nanoTime() + MINUTE.toNanos();
@@ -133,7 +166,8 @@ class BadRowsTest extends OnEveryDatabase {
   }
 
   private void lockRequest(String id) {
-    String lock = "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 FOR UPDATE";
+    String lock =
+        "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 FOR UPDATE";
     assertThat(rival.select(lock, (Object) id.getBytes(UTF_8)).mapTo(int.class).list()).hasSize(1);
   }
 

@@ -22,6 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.locator.ClasspathSqlLocator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,7 +35,7 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ShardedTest {
   private static final Counter SHOES = Stock.named("warehouse").counter("shoes");
-  private static final String REQUESTS = "headroom_ledger WHERE ledger_key < X'F5'";
+  private static final String REQUESTS = "headroom_ledger WHERE kind = 'R'";
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
   /** They differ in case and script, since the merge must order them as the servers do. */
@@ -269,6 +272,44 @@ class ShardedTest {
 
     assertStartFails(
         yaml.replaceFirst("_READ_COMMITTED", "_REPEATABLE_READ"), "TRANSACTION_READ_COMMITTED");
+  }
+
+  @Test
+  void twoShardsOfFormat1AreMigratedOneByOne() throws Exception {
+    // The dump has the default tenant, which is routed to shard 0, and another that becomes "a".
+    String first = oldShard(0, "DELETE FROM %s WHERE tenant <> ''");
+    String second = oldShard(1, "DELETE FROM %1$s WHERE tenant = ''; UPDATE %1$s SET tenant = 'a'");
+    String yaml = Shards.configuration(first, second);
+    for (String shard : List.of(first, second)) {
+      assertStartFails(yaml, "on each shard directly");
+      JdbiHeadroom.builder(shard).installSchema().sweeper(false).build().close();
+    }
+
+    MutableClock then = new MutableClock(Instant.parse("2026-03-02T01:00:30Z"));
+    DataSource routed = Shards.open("databaseName: migrated\n" + yaml);
+    try (AutoCloseable closing = (AutoCloseable) routed;
+        JdbiHeadroom node = JdbiHeadroom.builder(routed).clock(then).sweeper(false).build()) {
+      assertThat(node.balance(SHOES).used()).isEqualTo("40");
+      assertThat(node.tenant("a").balance(SHOES).used()).isEqualTo("4");
+      assertThat(node.deduct("deduct", SHOES.line(3)).replayed()).isTrue();
+      node.tenant("a").confirm("held", SHOES.line(1)).orThrow();
+      then.advance(Duration.ofDays(1));
+
+      assertThat(node.maintenance().sweep()).isEqualTo(3);
+      assertThat(node.balance(SHOES).used()).isEqualTo("32");
+      assertThat(node.tenant("a").balance(SHOES).used()).isEqualTo("1");
+      assertThat(node.maintenance().reconcile()).isEqualTo(new Reconciliation(12, 0, List.of()));
+    }
+  }
+
+  private String oldShard(int shard, String forEachTable) {
+    String url = shards.servers.get(shard).newDatabase();
+    String dump = ClasspathSqlLocator.create().getResource("dumps/mysql-schema-1.sql");
+    try (Handle handle = Jdbi.open(url)) {
+      handle.createScript(dump).execute();
+      Sql.TABLES.forEach(table -> handle.createScript(forEachTable.formatted(table)).execute());
+    }
+    return url;
   }
 
   private static void assertStartFails(String yaml, String advice) throws Exception {
