@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Threads for users' code, which may block. While blocked tasks keep others waiting, it grows. */
 public final class GrowingPool implements Executor {
   private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
-  private static final Executor SHORTLY =
+  private static final int MAX_STEP = 64;
+ private static final Executor SHORTLY =
       CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
 
   private final ThreadPoolExecutor pool;
@@ -27,6 +28,18 @@ public final class GrowingPool implements Executor {
   private long completed;
 
   private boolean hadBacklog;
+ private volatile boolean stalled;
+
+  /** While the pool is stalled, new tasks go first: the blocked ones may be waiting for just these. */
+  private final class Tasks extends LinkedBlockingDeque<Runnable> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public boolean offer(Runnable task) {
+      return stalled ? offerFirst(task) : offerLast(task);
+    }
+  }
+
 
   /**
    * Creates the pool.
@@ -42,7 +55,7 @@ public final class GrowingPool implements Executor {
             THREADS,
             Threads.IDLE.toNanos(),
             TimeUnit.NANOSECONDS,
-            new LinkedBlockingQueue<>(),
+            new Tasks(),
             Threads.named(job),
             (task, closed) -> task.run());
     pool.allowCoreThreadTimeOut(true);
@@ -75,10 +88,12 @@ public final class GrowingPool implements Executor {
     int threads = pool.getCorePoolSize();
     int backlog = pool.getQueue().size();
     if (backlog == 0) {
-      resize(THREADS + pool.getActiveCount());
+      stalled = false;
+ resize(THREADS + pool.getActiveCount());
     } else {
       if (hadBacklog && progress < threads) {
-        resize(threads + Math.min(backlog, 7 * threads));
+        stalled = true;
+ resize(threads + Math.min(Math.min(backlog, MAX_STEP), 7 * threads));
       }
       watchLater();
     }

@@ -43,7 +43,7 @@ public final class Call {
 
   // The scheduler's notes. A worker may read them while it has the call.
   @Nullable Tenant tenant;
-  Obstacles.@Nullable Obstacle obstacle;
+  @Nullable String lastWaitedFor;
   long deadline;
   int reserved;
   int storedLines;

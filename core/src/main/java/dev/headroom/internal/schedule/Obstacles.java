@@ -26,7 +26,7 @@ final class Obstacles {
   private static final int IN_LINE = 2;
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
   private static final long FIRST_PAUSE = SECOND / 40;
-  private static final long LONGEST_PAUSE = SECOND / 2;
+  private static final long PAUSE_PER_ROW = SECOND / 100;
 
   /** One row that is not to be had yet, and the calls that wait for it, in order. */
   static final class Obstacle {
@@ -80,6 +80,11 @@ final class Obstacles {
 
   boolean isEmpty() {
     return byRow.isEmpty();
+  }
+
+  /** Returns whether so many rows stay locked that the next lock met is likely to stay too. */
+  boolean areMany() {
+    return locked.size() > IN_LINE && byRow.values().stream().filter(obstacle -> obstacle.probes > 0).limit(IN_LINE + 1).count() > IN_LINE;
   }
 
   int length(RowId row) {
@@ -147,7 +152,7 @@ final class Obstacles {
   }
 
   private void add(Call call, Obstacle obstacle) {
-    call.obstacle = obstacle;
+    call.lastWaitedFor = obstacle.describe();
     obstacle.calls.add(call);
     call.command.ids().forEach(id -> byId.putIfAbsent(id, obstacle));
   }
@@ -160,7 +165,7 @@ final class Obstacles {
   }
 
   private void detach(Call call, Obstacle obstacle) {
-    call.obstacle = null;
+    
     call.command.ids().forEach(id -> byId.remove(id, obstacle));
   }
 
@@ -212,7 +217,7 @@ final class Obstacles {
     obstacle.nextProbe =
         now
             + (probe.lockWait.isZero()
-                ? Math.min(LONGEST_PAUSE, FIRST_PAUSE << Math.min(obstacle.probes, 8))
+                ? FIRST_PAUSE + byRow.size() * PAUSE_PER_ROW
                 : FIRST_PAUSE);
     obstacle.probes++;
     byRow.remove(obstacle.row);

@@ -65,9 +65,12 @@ final class Pace {
   /**
    * It doubles for calls that have waited in vain, so that they get through a long line of rivals.
    */
-  Duration lockWait(Batch batch) {
+  Duration lockWait(Batch batch, boolean amongLongLocks) {
     int waits = batch.tickets.stream().mapToInt(ticket -> ticket.call.lockWaits).max().orElse(0);
-    long first = firstLockWait(batch);
+    if (waits == 0 && amongLongLocks) {
+ return Duration.ZERO;
+ }
+ long first = firstLockWait(batch);
     return Duration.ofNanos(Math.min(first << Math.min(waits, 16), Math.max(first, timeout / 2)));
   }
 

@@ -56,7 +56,8 @@ final class Scheduler {
   static final int MIN_CALLS_TO_FOLLOW = 256;
 
   private static final int MAX_COST = 2_048;
-  private static final int MAX_LARGE_LINES = 5_000;
+  private static final int SMALL_COST = 64;
+ private static final int MAX_LARGE_LINES = 5_000;
   private static final int MAX_WITHOUT_CONNECTION = 256;
 
   private final Settings settings;
@@ -206,7 +207,7 @@ final class Scheduler {
 
   private Batch start(Batch batch, long now) {
     pace.lastWasLarge = batch.large;
-    batch.seal(pace.lockWait(batch), obstacles.lockedRows(now));
+    batch.seal(pace.lockWait(batch, obstacles.areMany()), obstacles.lockedRows(now));
     running.add(batch);
     return batch;
   }
@@ -242,8 +243,12 @@ final class Scheduler {
             && lines.isSpread(waiting);
     int share = Math.min(settings.maxBatchSize(), split ? (waiting + 1) / 2 : Integer.MAX_VALUE);
     Tenant tenant = null;
-    while (batch.tickets.size() < share
-        && batch.cost < Math.max(MAX_COST, settings.maxBatchSize())) {
+    // Batches that are slow for their size look stalled too. More of them would only slow each other.
+    int full = Math.max(MAX_COST, settings.maxBatchSize());
+    int inFlight = sharded ? 0 : running.stream().mapToInt(other -> other.large ? 0 : other.cost).sum();
+    int maxCost = Math.max(SMALL_COST, Math.min(full, SIDE_BY_SIDE * full - inFlight));
+    
+    while (batch.tickets.size() < share && batch.cost < maxCost) {
       tenant = sharded && !batch.tickets.isEmpty() ? tenant : tenants.next();
       Ticket ticket = tenant == null ? null : tenant.peek();
       if (tenant == null || ticket == null) {
@@ -291,7 +296,7 @@ final class Scheduler {
     if (!ticket.isOver() && call.deadline - now < pace.margin()) {
       // It would spoil the batch by running out of time just before the commit.
       ticket.moved = true;
-      timeOut(call);
+      timeOut(call, now);
     }
     batch.add(ticket, !ticket.moved && call.start() ? cost : 0);
   }
@@ -410,7 +415,7 @@ final class Scheduler {
         if (call.deadline - now > 0) {
           break;
         }
-        timeOut(call);
+        timeOut(call, now);
       }
       forget(call, now);
     }
@@ -423,13 +428,11 @@ final class Scheduler {
     return unanswered.isEmpty() && lines.size() == 0 && obstacles.isEmpty();
   }
 
-  private void timeOut(Call call) {
-    Obstacles.Obstacle obstacle = call.obstacle;
+  private void timeOut(Call call, long now) {
     String cause;
-    if (obstacle != null) {
-      cause = obstacle.describe();
-    } else if (running.stream()
-        .anyMatch(batch -> batch.connecting && (!sharded || batch.tenants.contains(call.tenant)))) {
+    if (call.lastWaitedFor != null && !call.lacksConnection) { cause = call.lastWaitedFor;
+    } else if (call.lacksConnection || running.stream()
+        .anyMatch(batch -> batch.connecting && now - batch.startedAt > pace.stalledAfter(batch) && (!sharded || batch.tenants.contains(call.tenant)))) {
       cause =
           "for a connection. The database is out of reach, or others hold every connection of the DataSource, as callers do that wait for Headroom while they have one";
     } else {
