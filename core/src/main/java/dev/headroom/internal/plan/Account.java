@@ -80,6 +80,24 @@ public final class Account {
     }
   }
 
+  /** Returns what takes back a {@link #meet} that follows. */
+  Runnable undoOfMeeting() {
+    CounterRow row = current();
+    boolean wasOpened = opened;
+    BigDecimal opening = openingLimit;
+    int entriesBefore = entries.size();
+    return () -> {
+      id = row.id();
+      startsAt = row.startsAt();
+      resetsAt = row.resetsAt();
+      follow(row.source(), row.limitAt());
+      limit = row.limit();
+      opened = wasOpened;
+      openingLimit = opening;
+      entries.subList(entriesBefore, entries.size()).clear();
+    };
+  }
+
   /** Notes where the limit comes from now. */
   public void follow(CounterRow.Source source, long at) {
     this.source = source;

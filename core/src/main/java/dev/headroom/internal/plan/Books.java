@@ -17,8 +17,10 @@ import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +36,7 @@ public final class Books {
   private final Map<RequestId, Request> changed = new HashMap<>();
   private final Map<CounterId, Account> accounts = new HashMap<>();
   private final Set<RequestId> expired = new HashSet<>();
+  private final Deque<Runnable> undoOfMeetings = new ArrayDeque<>();
   private final boolean hasBacklog;
 
   /** Opens the books with the due holds given back, so that no verdict or figure counts one. */
@@ -140,13 +143,27 @@ public final class Books {
         } else if (row.version() == 0 && quote.amount() == null) {
           throw withoutLimit(command, item, false);
         }
-        meetings.add(() -> account(item.id()).meet(command, item, quote, now));
+        meetings.add(() -> meet(command, item, quote));
       }
     }
     if (!questions.isEmpty()) {
       throw new Planner.Stop(new Decision.NeedsLimits(questions));
     }
     meetings.forEach(Runnable::run);
+  }
+
+  private void meet(Command command, Item item, Quote quote) {
+    Account account = account(item.id());
+    undoOfMeetings.push(account.undoOfMeeting());
+    account.meet(command, item, quote, now);
+  }
+
+  /** A postponed command may never be applied, so the limits that it brought must not stay. */
+  void endCommand(Decision decision) {
+    if (decision instanceof Decision.Postponed) {
+      undoOfMeetings.forEach(Runnable::run);
+    }
+    undoOfMeetings.clear();
   }
 
   /** A step meets the newest definition of each limit that it moves, unless that window is over. */

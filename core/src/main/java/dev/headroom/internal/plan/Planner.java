@@ -61,6 +61,7 @@ public final class Planner {
         decision = new Decision.Behind();
       } else if (decision == null) {
         decision = decide(command, books);
+        books.endCommand(decision);
       }
       if (decision instanceof Decision.Postponed) {
         waiting.addAll(command.ids());
