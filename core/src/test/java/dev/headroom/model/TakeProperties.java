@@ -37,8 +37,10 @@ public abstract class TakeProperties {
     }
 
     CounterRow before(int number) {
-      CounterId id = CounterId.seriesOf("", Stock.named("parity").counter("%03d".formatted(number)));
-      return new CounterRow(id, limit, used, 1, 0, CounterRow.Source.RECEIVED, 0, NEVER, NEVER, NEVER);
+      CounterId id =
+          CounterId.seriesOf("", Stock.named("parity").counter("%03d".formatted(number)));
+      return new CounterRow(
+          id, limit, used, 1, 0, CounterRow.Source.RECEIVED, 0, NEVER, NEVER, NEVER);
     }
 
     CounterRow after(int number) {

@@ -12,6 +12,13 @@ import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import com.tngtech.archunit.lang.ArchRule;
+import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.Threads;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that docs/architecture.md describes. */
@@ -19,6 +26,12 @@ class ArchitectureTest {
   private static final String[] CORE = {
     "dev.headroom", "dev.headroom.spi", "dev.headroom.internal.."
   };
+
+  /** Each uses only those before it. */
+  private static final List<String> LAYERS =
+      List.of("model", "plan", "ops", "format", "limits", "commit", "schedule", "maintenance", "engine");
+
+  private static final String MIGRATION = "dev.headroom.jdbi.internal.migration..";
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -41,6 +54,10 @@ class ArchitectureTest {
             "java.nio..",
             "java.time..",
             "java.util..",
+            "java.io",
+            "java.net",
+            "com.fasterxml.jackson.core..",
+            "com.github.benmanes.caffeine..",
             "org.slf4j..",
             "org.jspecify..",
             "com.google.errorprone.annotations..")
@@ -49,68 +66,70 @@ class ArchitectureTest {
 
   @Test
   void theRulesTouchNoStoreClockOrThread() {
-    noClasses()
-        .that()
-        .resideInAnyPackage("..internal.rules", "..internal.format")
+    GivenClassesConjunction rules = noClasses().that().resideInAnyPackage(layers(0, LAYERS.indexOf("limits")));
+
+    touchAStoreClockOrThread(rules).check(LIBRARY);
+    rules.should().dependOnClassesThat().resideInAnyPackage("java.util.concurrent..", "org.slf4j..").check(LIBRARY);
+  }
+
+  @Test
+  void theSchedulerTouchesNoStoreClockOrThread() {
+    touchAStoreClockOrThread(
+            noClasses().that().haveNameMatching(
+                ".*\\.schedule\\.(Scheduler|Batch|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
+        .check(LIBRARY);
+  }
+
+  private static ArchRule touchAStoreClockOrThread(GivenClassesConjunction classes) {
+    return classes
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "..internal.engine",
-            "..internal.transaction",
-            "..internal.queue",
-            "..internal.audit",
-            "java.util.concurrent..",
-            "org.slf4j..")
-        .orShould()
         .dependOnClassesThat()
         .areAssignableTo(StoreReader.class)
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(CounterStore.class, Clock.class, Thread.class)
+        .areAssignableTo(Executor.class)
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(CounterStore.class, Clock.class, Thread.class, Threads.class, LockSupport.class)
+        .orShould()
+        .callMethod(Settings.class, "now")
         .orShould()
         .callMethod(System.class, "nanoTime")
         .orShould()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
-        .callMethod(Instant.class, "now")
-        .check(LIBRARY);
+        .callMethod(Instant.class, "now");
   }
 
   @Test
-  void aRequestFlowsOneWay() {
-    noClasses()
-        .that()
-        .resideInAnyPackage("..internal.transaction", "..internal.queue", "..internal.audit")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("..internal.engine")
-        .check(LIBRARY);
-    noClasses()
-        .that()
-        .resideInAPackage("..internal.transaction")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("..internal.queue", "..internal.audit")
-        .check(LIBRARY);
+  void eachLayerUsesOnlyThoseBeforeIt() {
+    for (int next = 1; next < LAYERS.size(); next++) {
+      noClasses().that().resideInAnyPackage(layers(next - 1, next)).should().dependOnClassesThat()
+          .resideInAnyPackage(layers(next, LAYERS.size())).check(LIBRARY);
+    }
   }
 
   @Test
-  void storesAndIntegrationsSeeNeitherTheRulesNorTheEngine() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackages(CORE)
-        .or()
-        .resideInAPackage("..internal.memory")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "..internal.rules",
-            "..internal.format",
-            "..internal.engine",
-            "..internal.transaction",
-            "..internal.queue",
-            "..internal.audit")
-        .check(LIBRARY);
+  void storesAndIntegrationsSeeNoLayer() {
+    noClasses().that().resideOutsideOfPackages(CORE).and().resideOutsideOfPackage(MIGRATION)
+        .or().resideInAPackage("..internal.memory")
+        .should().dependOnClassesThat().resideInAnyPackage(layers(0, LAYERS.size())).check(LIBRARY);
+  }
+
+  @Test
+  void theMigrationSeesOnlyTheModelAndTheFormat() {
+    String[] others = LAYERS.stream().filter(layer -> !List.of("model", "format").contains(layer))
+        .map(ArchitectureTest::packageOf).toArray(String[]::new);
+
+    noClasses().that().resideInAPackage(MIGRATION).should().dependOnClassesThat().resideInAnyPackage(others).check(LIBRARY);
+  }
+
+  private static String[] layers(int from, int to) {
+    return LAYERS.subList(from, to).stream().map(ArchitectureTest::packageOf).toArray(String[]::new);
+  }
+
+  private static String packageOf(String layer) {
+    return "dev.headroom.internal." + layer;
   }
 
   @Test

@@ -1,0 +1,80 @@
+package dev.headroom.internal.model;
+
+import static java.math.BigDecimal.ONE;
+import static java.time.ZoneOffset.UTC;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Counter;
+import dev.headroom.Limit;
+import dev.headroom.Stock;
+import dev.headroom.Window;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.RequestId;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CounterIdTest {
+  static Stream<Counter> counters() {
+    return Stream.concat(
+        Stream.of(
+            Stock.named("a/b").counter("c"),
+            Stock.named("a").counter("b/c"),
+            Stock.named("a%2Fb").counter("c"),
+            Stock.named("a%252Fb").counter("c"),
+            Stock.named("재".repeat(85)).counter("k".repeat(255)),
+            Limit.named("a/b").of(1).counter("c")),
+        Stream.of(Window.Unit.values())
+            .map(
+                unit ->
+                    Limit.named("/".repeat(255))
+                        .per(new Window(unit, UTC))
+                        .of(1)
+                        .counter("%".repeat(255))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("counters")
+  void anIdSpellsItsCounter(Counter counter) {
+    CounterId series = CounterId.seriesOf("t", counter);
+    CounterId id = new Item((DefinedCounter) counter, series, ONE, null).at(Instant.EPOCH).id();
+
+    assertThat(DefinedCounter.of(id)).isEqualTo(counter);
+    assertThat(id.series()).isEqualTo(series);
+    assertThat(id.isStock()).isEqualTo(counter.isStock());
+    assertThat(id.hasWindows()).isEqualTo(counter.windowUnit().isPresent());
+    assertThat(id.bytes().length).isLessThanOrEqualTo(1_560);
+  }
+
+  @Test
+  void differentCountersHaveDifferentIds() {
+    assertThat(counters().map(counter -> CounterId.seriesOf("", counter))).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theTenantAndTheKindOfRowArePartOfTheIdentityAndTheZoneIsNot() {
+    String path = "day/spend/u/2030-05-15";
+
+    assertThat((Object) new CounterId("t", path, "UTC"))
+        .isEqualTo(new CounterId("t", path, "Asia/Seoul"))
+        .isNotEqualTo(new CounterId("u", path, "UTC"))
+        .isNotEqualTo(new RequestId("t", path));
+  }
+
+  @Test
+  void idsSortByTenantAndThenAsABinaryIndexDoes() {
+    // As Java strings, the fourth would come before the third.
+    List<CounterId> ids =
+        List.of(
+            new CounterId("", "stock/a/Z", null),
+            new CounterId("", "stock/a/a", null),
+            new CounterId("", "stock/a/ｚ", null),
+            new CounterId("", "stock/a/🛒", null),
+            new CounterId("t", "limit/a/a", null));
+
+    assertThat(ids).isSorted();
+  }
+}

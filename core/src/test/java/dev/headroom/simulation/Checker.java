@@ -1,0 +1,252 @@
+package dev.headroom.simulation;
+
+import static dev.headroom.Operation.CANCEL;
+import static dev.headroom.Operation.RELEASE;
+import static dev.headroom.Operation.SETTLE;
+import static java.math.BigDecimal.ZERO;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.headroom.Counter;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Movement;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import dev.headroom.RequestRecord;
+import dev.headroom.RequestState;
+import dev.headroom.model.Call;
+import dev.headroom.simulation.History.Account;
+import dev.headroom.simulation.History.Exchange;
+import dev.headroom.simulation.History.Told;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Judges a history by the promises alone. It knows neither the engine nor the faults. */
+final class Checker {
+  private record Change(Operation operation, Movement movement) {}
+
+  private final History history;
+  private final List<String> violations = new ArrayList<>();
+  private final Map<String, List<Change>> changesById = new HashMap<>();
+
+  private Checker(History history) {
+    this.history = history;
+  }
+
+  static List<String> violations(History history) {
+    Checker checker = new Checker(history);
+    history.accounts().forEach(checker::checkAccount);
+    history.exchanges().stream()
+        .collect(groupingBy(exchange -> exchange.call().name(), TreeMap::new, toList()))
+        .forEach(checker::checkId);
+    checker.checkUnknownsSettle();
+    checker.checkUsedIsWhatStands();
+    checker.require(history.reconciliation().isClean(), "drift", history.reconciliation());
+    return checker.violations;
+  }
+
+  private void checkAccount(Account account) {
+    BigDecimal used = ZERO;
+    Map<String, BigDecimal> netById = new HashMap<>();
+    for (HistoryEntry entry : account.entries()) {
+      BigDecimal change = entry.usedChange();
+      used = used.add(change);
+      require(used.compareTo(entry.balance().used()) == 0, "history does not add up", entry);
+      require(
+          change.signum() <= 0
+              || entry.operation() == SETTLE
+              || used.compareTo(entry.balance().limit()) <= 0,
+          "over the limit",
+          entry);
+      String owner = entry.originalId().orElse(entry.requestId());
+      require(
+          netById.merge(owner, change, BigDecimal::add).signum() >= 0,
+          "more given back than taken",
+          entry);
+      Movement movement =
+          new Movement(account.cell().counter(), change, entry.limitChange(), entry.balance());
+      changesById
+          .computeIfAbsent(entry.requestId(), id -> new ArrayList<>())
+          .add(new Change(entry.operation(), movement));
+    }
+  }
+
+  private void checkId(String id, List<Exchange> exchanges) {
+    RequestRecord record = history.ledger().get(id);
+    List<Change> unexplained = changesById.getOrDefault(id, new ArrayList<>());
+    checkRequest(id, record, exchanges.stream().filter(e -> e.call().id() != null).toList());
+    if (record != null) {
+      explain(id, record.operation(), record.outcome(), unexplained);
+    }
+    checkSteps(id, record, exchanges, unexplained);
+    // Nobody asks for an expiry, or for the entry with which a changed constant takes effect.
+    unexplained.removeIf(
+        change ->
+            record != null
+                && (change.operation() == Operation.EXPIRE
+                    || change.operation() == Operation.SET_LIMIT));
+    require(unexplained.isEmpty(), "a change that nobody was told of", id, unexplained, exchanges);
+  }
+
+  /** One id has one first verdict, which the ledger keeps and every repeat gets. */
+  private void checkRequest(String id, RequestRecord record, List<Exchange> exchanges) {
+    List<Exchange> verdicts =
+        exchanges.stream()
+            .filter(e -> e.outcome() != null && !isRejected(e, Reason.UNKNOWN_REQUEST))
+            .toList();
+    long firsts = verdicts.stream().filter(Exchange::isFirstVerdict).count();
+    require(firsts <= 1, "two first verdicts", id, exchanges);
+    if (record == null || record.operation() == RELEASE || record.operation() == CANCEL) {
+      require(verdicts.isEmpty(), "a verdict that is not in the ledger", id, exchanges);
+      return;
+    }
+    require(
+        firsts > 0 || exchanges.stream().anyMatch(e -> e.told() == Told.UNKNOWN),
+        "recorded without a first verdict",
+        record,
+        exchanges);
+    for (Exchange exchange : verdicts) {
+      boolean undoneSince =
+          exchange.outcome().replayed()
+              && (isRejected(exchange, Reason.EXPIRED)
+                  || isRejected(exchange, Reason.RELEASED)
+                  || isRejected(exchange, Reason.CANCELLED));
+      require(
+          undoneSince || asFirst(exchange.outcome()).equals(record.outcome()),
+          "a verdict other than the ledger's",
+          exchange,
+          record);
+    }
+    if (record.outcome() instanceof Outcome.Rejected rejected) {
+      require(
+          rejected.shortfalls().stream().allMatch(s -> s.requested().compareTo(s.available()) > 0),
+          "refused although it fitted",
+          record);
+    }
+  }
+
+  /** A hold is confirmed or released, never both, and each closing step takes effect once. */
+  private void checkSteps(
+      String id, RequestRecord record, List<Exchange> exchanges, List<Change> unexplained) {
+    RequestState state = record == null ? null : record.state();
+    List<RequestState> reached = new ArrayList<>();
+    Set<RequestState> perhapsReached = new HashSet<>();
+    Set<Operation> perhapsApplied = new HashSet<>();
+    for (Exchange exchange : exchanges) {
+      Operation step = exchange.call().operation();
+      RequestState after = stateAfter(step);
+      if (after == null) {
+        continue;
+      }
+      if (exchange.isFirstVerdict() && exchange.outcome().isApplied()) {
+        reached.add(after);
+        explain(id, step, exchange.outcome(), unexplained);
+      } else if (exchange.told() == Told.UNKNOWN || wasOvertakenByCancel(exchange, state)) {
+        perhapsReached.add(after);
+        perhapsApplied.add(step);
+      }
+    }
+    unexplained.removeIf(change -> perhapsApplied.contains(change.operation()));
+    require(new HashSet<>(reached).size() == reached.size(), "a step applied twice", id, exchanges);
+    require(
+        !reached.containsAll(List.of(RequestState.CONFIRMED, RequestState.RELEASED)),
+        "both confirmed and released",
+        id,
+        exchanges);
+    require(
+        state == RequestState.CANCELLED || reached.stream().allMatch(after -> after == state),
+        "a step that is not in the ledger",
+        record,
+        exchanges);
+    if (state == RequestState.CONFIRMED
+        || state == RequestState.RELEASED
+        || state == RequestState.CANCELLED) {
+      require(
+          reached.contains(state) || perhapsReached.contains(state),
+          "a step that nobody was told of",
+          record,
+          exchanges);
+    }
+  }
+
+  /**
+   * After a commit without an answer, the engine repeats the step. If the request was cancelled in
+   * between, the caller gets what any repeat then gets.
+   */
+  private static boolean wasOvertakenByCancel(Exchange exchange, RequestState state) {
+    return state == RequestState.CANCELLED
+        && (isRejected(exchange, Reason.CANCELLED)
+            || (exchange.call().operation() == RELEASE
+                && exchange.outcome() instanceof Outcome.Applied));
+  }
+
+  private static RequestState stateAfter(Operation step) {
+    return switch (step) {
+      case CONFIRM, CONFIRM_OR_RETAKE, SETTLE -> RequestState.CONFIRMED;
+      case RELEASE -> RequestState.RELEASED;
+      case CANCEL -> RequestState.CANCELLED;
+      default -> null;
+    };
+  }
+
+  /** Strikes the outcome's movements off the history's changes, where each must be. */
+  private void explain(String id, Operation operation, Outcome outcome, List<Change> changes) {
+    if (outcome instanceof Outcome.Applied applied) {
+      for (Movement movement : applied.movements()) {
+        boolean found = changes.remove(new Change(operation, movement));
+        require(found, "applied but not in the history", id, operation, movement);
+      }
+    }
+  }
+
+  private void checkUnknownsSettle() {
+    Set<Call> unsettled = new LinkedHashSet<>();
+    for (Exchange exchange : history.exchanges()) {
+      if (exchange.told() == Told.UNKNOWN) {
+        unsettled.add(exchange.call());
+      } else if (exchange.told() != Told.NOT_APPLIED) {
+        unsettled.remove(exchange.call());
+      }
+    }
+    require(unsettled.isEmpty(), "unknown outcomes that never settled", unsettled);
+  }
+
+  private void checkUsedIsWhatStands() {
+    Map<Counter, BigDecimal> excess = new HashMap<>();
+    for (Account account : history.accounts()) {
+      excess.merge(account.cell().counter(), account.balance().used(), BigDecimal::add);
+    }
+    history.ledger().values().stream()
+        .filter(record -> record.operation() != Operation.RESTOCK)
+        .flatMap(record -> record.standing().stream())
+        .forEach(line -> excess.merge(line.counter(), line.amount().negate(), BigDecimal::add));
+    excess.values().removeIf(difference -> difference.signum() == 0);
+    require(excess.isEmpty(), "used differs from what stands", excess);
+  }
+
+  private static boolean isRejected(Exchange exchange, Reason reason) {
+    return exchange.outcome() instanceof Outcome.Rejected rejected && rejected.reason() == reason;
+  }
+
+  private static Outcome asFirst(Outcome outcome) {
+    if (outcome instanceof Outcome.Rejected rejected) {
+      return new Outcome.Rejected(rejected.reason(), rejected.shortfalls(), false);
+    }
+    return new Outcome.Applied(outcome.orThrow().movements(), outcome.orThrow().expiresAt(), false);
+  }
+
+  private void require(boolean holds, String otherwise, Object... evidence) {
+    if (!holds) {
+      violations.add(otherwise + ": " + Arrays.toString(evidence));
+    }
+  }
+}
