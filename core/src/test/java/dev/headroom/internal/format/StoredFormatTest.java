@@ -147,7 +147,7 @@ class StoredFormatTest {
     return elements
         .list()
         .ofMaxSize(4)
-        .uniqueElements(counter::apply)
+        .uniqueElements(counter)
         .map(list -> list.stream().sorted(Comparator.comparing(counter)).toList());
   }
 

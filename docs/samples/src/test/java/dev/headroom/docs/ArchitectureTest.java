@@ -8,6 +8,10 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchRule;
+import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.Threads;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import java.time.Clock;
@@ -15,10 +19,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
-import com.tngtech.archunit.lang.ArchRule;
-import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
-import dev.headroom.internal.Settings;
-import dev.headroom.internal.Threads;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that docs/architecture.md describes. */
@@ -29,7 +29,16 @@ class ArchitectureTest {
 
   /** Each uses only those before it. */
   private static final List<String> LAYERS =
-      List.of("model", "plan", "ops", "format", "limits", "commit", "schedule", "maintenance", "engine");
+      List.of(
+          "model",
+          "plan",
+          "ops",
+          "format",
+          "limits",
+          "commit",
+          "schedule",
+          "maintenance",
+          "engine");
 
   private static final String MIGRATION = "dev.headroom.jdbi.internal.migration..";
 
@@ -66,17 +75,24 @@ class ArchitectureTest {
 
   @Test
   void theRulesTouchNoStoreClockOrThread() {
-    GivenClassesConjunction rules = noClasses().that().resideInAnyPackage(layers(0, LAYERS.indexOf("limits")));
+    GivenClassesConjunction rules =
+        noClasses().that().resideInAnyPackage(layers(0, LAYERS.indexOf("limits")));
 
     touchAStoreClockOrThread(rules).check(LIBRARY);
-    rules.should().dependOnClassesThat().resideInAnyPackage("java.util.concurrent..", "org.slf4j..").check(LIBRARY);
+    rules
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.util.concurrent..", "org.slf4j..")
+        .check(LIBRARY);
   }
 
   @Test
   void theSchedulerTouchesNoStoreClockOrThread() {
     touchAStoreClockOrThread(
-            noClasses().that().haveNameMatching(
-                ".*\\.schedule\\.(Scheduler|Batch|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
+            noClasses()
+                .that()
+                .haveNameMatching(
+                    ".*\\.schedule\\.(Scheduler|Batch|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
         .check(LIBRARY);
   }
 
@@ -90,7 +106,8 @@ class ArchitectureTest {
         .areAssignableTo(Executor.class)
         .orShould()
         .dependOnClassesThat()
-        .belongToAnyOf(CounterStore.class, Clock.class, Thread.class, Threads.class, LockSupport.class)
+        .belongToAnyOf(
+            CounterStore.class, Clock.class, Thread.class, Threads.class, LockSupport.class)
         .orShould()
         .callMethod(Settings.class, "now")
         .orShould()
@@ -104,28 +121,52 @@ class ArchitectureTest {
   @Test
   void eachLayerUsesOnlyThoseBeforeIt() {
     for (int next = 1; next < LAYERS.size(); next++) {
-      noClasses().that().resideInAnyPackage(layers(next - 1, next)).should().dependOnClassesThat()
-          .resideInAnyPackage(layers(next, LAYERS.size())).check(LIBRARY);
+      noClasses()
+          .that()
+          .resideInAnyPackage(layers(next - 1, next))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(layers(next, LAYERS.size()))
+          .check(LIBRARY);
     }
   }
 
   @Test
   void storesAndIntegrationsSeeNoLayer() {
-    noClasses().that().resideOutsideOfPackages(CORE).and().resideOutsideOfPackage(MIGRATION)
-        .or().resideInAPackage("..internal.memory")
-        .should().dependOnClassesThat().resideInAnyPackage(layers(0, LAYERS.size())).check(LIBRARY);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(CORE)
+        .and()
+        .resideOutsideOfPackage(MIGRATION)
+        .or()
+        .resideInAPackage("..internal.memory")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(layers(0, LAYERS.size()))
+        .check(LIBRARY);
   }
 
   @Test
   void theMigrationSeesOnlyTheModelAndTheFormat() {
-    String[] others = LAYERS.stream().filter(layer -> !List.of("model", "format").contains(layer))
-        .map(ArchitectureTest::packageOf).toArray(String[]::new);
+    String[] others =
+        LAYERS.stream()
+            .filter(layer -> !List.of("model", "format").contains(layer))
+            .map(ArchitectureTest::packageOf)
+            .toArray(String[]::new);
 
-    noClasses().that().resideInAPackage(MIGRATION).should().dependOnClassesThat().resideInAnyPackage(others).check(LIBRARY);
+    noClasses()
+        .that()
+        .resideInAPackage(MIGRATION)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(others)
+        .check(LIBRARY);
   }
 
   private static String[] layers(int from, int to) {
-    return LAYERS.subList(from, to).stream().map(ArchitectureTest::packageOf).toArray(String[]::new);
+    return LAYERS.subList(from, to).stream()
+        .map(ArchitectureTest::packageOf)
+        .toArray(String[]::new);
   }
 
   private static String packageOf(String layer) {
