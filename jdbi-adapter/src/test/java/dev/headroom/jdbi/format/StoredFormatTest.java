@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.format;
 
+import dev.headroom.HistoryEntry;
 import static dev.headroom.jdbi.format.SampleLedger.BOOTS;
 import static dev.headroom.jdbi.format.SampleLedger.DAILY;
 import static dev.headroom.jdbi.format.SampleLedger.EVERY_WINDOW;
@@ -112,6 +113,22 @@ class StoredFormatTest {
     assertThat(headroom.level(SHOES).held()).isZero();
     assertBalance(headroom, SHOES, "80", "36");
     assertBalance(tenant, SHOES, "6", "1");
+  }
+
+  @Test
+  void aCursorOfTheOldVersionGoesOnIntoNewHistory() {
+    long afterHoldCancelled = 26_214_401;
+    headroom.refund("new-refund", "deduct", SHOES.line(2)).orThrow();
+
+    assertThat(headroom.history(SHOES, afterHoldCancelled, 10))
+        .extracting(HistoryEntry::requestId)
+        .containsExactly("adjust", "refund", "new-refund");
+    assertThat(headroom.history(SHOES, afterHoldCancelled, 2))
+        .extracting(HistoryEntry::cursor)
+        .containsExactly(27_262_977L, 28_311_553L);
+    assertThat(reasonOf(headroom.refund("one-more", "deduct", SHOES.line(1))))
+        .as("the old refund counts")
+        .isEqualTo(Reason.EXCEEDS_ORIGINAL);
   }
 
   private void assertBalances() {
