@@ -84,6 +84,11 @@ public interface Dialect {
     return "SELECT ";
   }
 
+  /** As {@link #select}, for a condition that lists more than {@link #maxKeys} keys. */
+  default String selectManyKeys() {
+    return select();
+  }
+
   /**
    * Returns whether the tables are InnoDB's, with its gap locks and its lock waits in whole
    * seconds.

@@ -93,4 +93,9 @@ class MariaDb extends MySql {
       default -> super.classify(e);
     };
   }
+
+  @Override
+  public String selectManyKeys() {
+    return select();
+  }
 }

@@ -117,6 +117,15 @@ class MySql implements Dialect {
     return table + " FORCE INDEX (PRIMARY)";
   }
 
+  /**
+   * The optimizer sets a key's greatest length aside for each one listed. At about 4,000 keys that
+   * passes its default allowance of 8 MB, and it reads all of the tenant's rows instead.
+   */
+  @Override
+  public String selectManyKeys() {
+    return select() + "/*+ SET_VAR(range_optimizer_max_mem_size = 33554432) */ ";
+  }
+
   /** FORCE INDEX needs the multi-table form of DELETE, which scans a small table regardless. */
   @Override
   public Sql delete(Table table, List<@Nullable Object[]> keys) {

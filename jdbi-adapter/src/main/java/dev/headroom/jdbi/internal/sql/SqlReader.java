@@ -95,11 +95,9 @@ public class SqlReader implements StoreReader {
     List<List<CounterId>> chunks = dialect.maxKeys() == 1 ? chunks(ids) : List.of(ids);
     List<CounterRow.WithHolds> rows = new ArrayList<>(ids.size());
     for (List<CounterId> chunk : chunks) {
+      String start = chunk.size() > dialect.maxKeys() ? dialect.selectManyKeys() : dialect.select();
       Sql query =
-          Sql.of(
-                  dialect.select()
-                      + Rows.COUNTER_COLUMNS
-                      + ", COALESCE(due, 0), COALESCE(held - due, 0)")
+          Sql.of(start + Rows.COUNTER_COLUMNS + ", COALESCE(due, 0), COALESCE(held - due, 0)")
               .add(" FROM " + from(Rows.COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
               .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
               .add(" SUM(amount) AS held FROM " + from(Rows.HOLDS) + " WHERE ")
