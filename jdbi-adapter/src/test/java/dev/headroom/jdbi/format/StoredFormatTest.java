@@ -1,6 +1,5 @@
 package dev.headroom.jdbi.format;
 
-import dev.headroom.HistoryEntry;
 import static dev.headroom.jdbi.format.SampleLedger.BOOTS;
 import static dev.headroom.jdbi.format.SampleLedger.DAILY;
 import static dev.headroom.jdbi.format.SampleLedger.EVERY_WINDOW;
@@ -19,6 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
+import dev.headroom.HistoryEntry;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;

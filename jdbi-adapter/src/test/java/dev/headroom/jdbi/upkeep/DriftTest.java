@@ -23,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reconciliation finds what was changed behind Headroom's back. */
 class DriftTest extends OnEveryDatabase {
+  private static final Counter CREDIT = Limit.named("credit").of(any -> 100).counter("u1");
+
   private JdbiHeadroom headroom;
 
   @BeforeEach
@@ -44,10 +46,11 @@ class DriftTest extends OnEveryDatabase {
   })
   void aHandMadeUpdateShowsThroughLaterSalesAndPurges(
       String family, String column, int limitOff, int usedOff) {
-    Counter counter =
-        family.equals("stock") ? SHOES : Limit.named("credit").of(any -> 100).counter("u1");
+    Counter counter = family.equals("stock") ? SHOES : CREDIT;
     if (counter.isStock()) {
       headroom.restock("delivery", counter.line(100)).orThrow();
+    } else {
+      headroom.setLimit("override", counter, 100).orThrow();
     }
     headroom.deduct("before", counter.line(10)).orThrow();
     assertThat(headroom.maintenance().reconcile()).isEqualTo(new Reconciliation(1, 0, List.of()));
@@ -64,6 +67,18 @@ class DriftTest extends OnEveryDatabase {
 
     headroom.deduct("after-the-purge", counter.line(1)).orThrow();
     assertDrift(counter, balance(100, 16), balance(100 + limitOff, 16 + usedOff));
+  }
+
+  @Test
+  void aLimitThatFollowsItsFunctionDriftsUntilTheNextWritePutsItBack() {
+    headroom.deduct("before", CREDIT.line(10)).orThrow();
+    execute("UPDATE headroom_counter SET limit_amount = 107");
+    assertDrift(CREDIT, balance(100, 10), balance(107, 10));
+
+    headroom.deduct("after", CREDIT.line(5)).orThrow();
+
+    assertThat(rowsIn("headroom_counter WHERE limit_amount = 100 AND used_amount = 15")).isOne();
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
   }
 
   @Test
