@@ -89,7 +89,7 @@ public final class SimulatedNode {
       answer.complete(Answers.outcomeOf(call.decision(), call.command));
     } catch (RuntimeException e) {
       if (String.valueOf(e.getMessage()).startsWith("Timed out")) {
-        world.saw(call.obstacle == null ? Event.TIME_OUT_IN_LINE : Event.TIME_OUT_AT_OBSTACLE);
+        world.saw(call.lastWaitedFor == null ? Event.TIME_OUT_IN_LINE : Event.TIME_OUT_AT_OBSTACLE);
       }
       answer.completeExceptionally(e);
     }

@@ -51,6 +51,27 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
+  /** A value that is the same for many rows. Spelled out, it costs the driver less than an argument. */
+  public record Literal(Object value, String text) {}
+
+  /** Adds the rows of an INSERT. */
+  @CanIgnoreReturnValue
+  Sql values(List<@Nullable Object[]> rows) {
+    for (int i = 0; i < rows.size(); i++) {
+      char before = '(';
+      text.append(i == 0 ? "" : ",");
+      for (Object value : rows.get(i)) {
+        text.append(before).append(value instanceof Literal literal ? literal.text : "?");
+        if (!(value instanceof Literal)) {
+          arguments.add(value);
+        }
+        before = ',';
+      }
+      text.append(')');
+    }
+    return this;
+  }
+
   /** Adds the template once for each row. */
   @CanIgnoreReturnValue
   public Sql repeat(String template, String separator, List<@Nullable Object[]> rows) {
@@ -125,7 +146,9 @@ public final class Sql implements StatementCustomizer {
         statement.setLong(index, number);
       } else if (argument instanceof BigDecimal amount) {
         statement.setBigDecimal(index, amount);
-      } else if (argument == null) {
+      } else if (argument instanceof Literal literal) {
+ statement.setObject(index, literal.value);
+ } else if (argument == null) {
         statement.setNull(index, Types.VARCHAR);
       } else {
         statement.setObject(index, argument);

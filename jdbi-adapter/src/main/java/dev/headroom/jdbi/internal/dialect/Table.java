@@ -13,7 +13,7 @@ public final class Table {
   final List<String> keys;
   private final List<String> values;
   private final String columns;
-  private final String placeholders;
+  
   private final String matchesKey;
 
   public Table(String name, List<String> keys, List<String> values) {
@@ -21,7 +21,6 @@ public final class Table {
     this.keys = keys;
     this.values = values;
     this.columns = Stream.concat(keys.stream(), values.stream()).collect(Collectors.joining(", "));
-    this.placeholders = "(?" + ",?".repeat(keys.size() + values.size() - 1) + ")";
     this.matchesKey =
         keys.stream().map(k -> k + " = ?").collect(Collectors.joining(" AND ", "(", ")"));
   }
@@ -42,7 +41,7 @@ public final class Table {
 
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
     return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
-        .repeat(placeholders, ",", rows);
+        .values(rows);
   }
 
   Sql find(@Nullable Object[] row) {

@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.sql;
 
+import dev.headroom.jdbi.internal.dialect.Sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.jdbi.internal.dialect.Table;
@@ -20,8 +21,9 @@ final class Rows {
       "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at";
   static final String HOLD_COLUMNS =
       "tenant, counter_key, expires_at, request_id, amount, first_line";
-  static final String REQUEST = "R";
-  static final String HISTORY = "H";
+  private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
+ private static final Sql.Literal HISTORY = new Sql.Literal("H", "'H'");
+ private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
 
   static final Table COUNTERS = Table.of("headroom_counter", 2, COUNTER_COLUMNS);
   static final Table NEW_COUNTERS =
@@ -103,7 +105,7 @@ final class Rows {
       };
     }
     RequestId id = ((LedgerRow.OfRequest) row).id();
-    return new Object[] {id.tenant(), REQUEST, id.bytes(), 0L, 0L, row.writtenAt(), row.body()};
+    return new Object[] {id.tenant(), REQUEST, id.bytes(), NONE, NONE, row.writtenAt(), row.body()};
   }
 
   static HoldRow hold(ResultSet row, StatementContext context) throws SQLException {
