@@ -58,7 +58,12 @@ final class Json {
     }
   }
 
-  static void unlessZero(JsonGenerator out, String name, BigDecimal amount) throws IOException {
+  /** Every byte of a body costs each insert, so the usual value is left out. */
+ static void unless(JsonGenerator out, String name, Enum<?> value, Enum<?> usual) throws IOException {
+ unlessNull(out, name, value.equals(usual) ? null : value);
+ }
+
+ static void unlessZero(JsonGenerator out, String name, BigDecimal amount) throws IOException {
     if (amount.signum() != 0) {
       amount(out, name, amount);
     }
@@ -117,7 +122,11 @@ final class Json {
     return (String) fields.get(name);
   }
 
-  long number(String name, long otherwise) {
+  <E extends Enum<E>> E constant(String name, E usual) {
+ return has(name) ? Enum.valueOf(usual.getDeclaringClass(), text(name)) : usual;
+ }
+
+ long number(String name, long otherwise) {
     return has(name) ? Long.parseLong(text(name)) : otherwise;
   }
 

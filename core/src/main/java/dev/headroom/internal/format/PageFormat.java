@@ -19,7 +19,7 @@ public final class PageFormat {
               out.writeArrayFieldStart("entries");
               for (Entry entry : page.entries()) {
                 out.writeStartObject();
-                out.writeStringField("op", entry.operation().name());
+                Json.unless(out, "op", entry.operation(), Operation.DEDUCT);
                 out.writeStringField("id", entry.requestId());
                 Json.unlessNull(out, "original", entry.original());
                 Json.unlessZero(out, "moved", entry.usedChange());
@@ -46,7 +46,7 @@ public final class PageFormat {
 
   private static Entry entry(Json entry) {
     return new Entry(
-        Operation.valueOf(entry.text("op")),
+        entry.constant("op", Operation.DEDUCT),
         entry.text("id"),
         entry.textOrNull("original"),
         entry.amountOrZero("moved"),

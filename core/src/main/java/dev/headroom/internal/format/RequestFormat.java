@@ -1,5 +1,7 @@
 package dev.headroom.internal.format;
 
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
@@ -51,8 +53,8 @@ public final class RequestFormat {
     request.verdict().effects().forEach(effect -> line.apply(effect.counter()).first = effect);
     request.asked().forEach(charge -> line.apply(charge.counter()).asked = charge.amount());
     write(out, request.verdict());
-    out.writeStringField("op", request.operation().name());
-    out.writeStringField("state", request.state().name());
+    Json.unless(out, "op", request.operation(), Operation.DEDUCT);
+ Json.unless(out, "state", request.state(), RequestState.APPLIED);
     Json.unlessNull(out, "original", request.original());
     Json.unlessNever(out, "deadline", request.deadline());
     if (request.createdAt() != request.updatedAt()) {
@@ -96,11 +98,11 @@ public final class RequestFormat {
     write(out, "stands", line.stands);
     write(out, "kept", line.kept);
     if (line.first != null) {
-      write(out, line.first);
+      write(out, line.first, requireNonNullElse(line.asked, ZERO));
     }
     if (line.closing != null) {
       out.writeObjectFieldStart("closing");
-      write(out, line.closing);
+      write(out, line.closing, ZERO);
       out.writeEndObject();
     }
     out.writeEndObject();
@@ -113,8 +115,8 @@ public final class RequestFormat {
     }
   }
 
-  private static void write(JsonGenerator out, Verdict.Effect effect) throws IOException {
-    Json.unlessZero(out, "moved", effect.usedChange());
+  private static void write(JsonGenerator out, Verdict.Effect effect, BigDecimal asked) throws IOException {
+ if (effect.usedChange().compareTo(asked) != 0) { Json.amount(out, "moved", effect.usedChange()); }
     Json.unlessZero(out, "added", effect.limitChange());
     Json.amount(out, "used", effect.used());
     Json.amount(out, "limit", effect.limit());
@@ -143,11 +145,11 @@ public final class RequestFormat {
               verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
     }
     return new Request(
-        Operation.valueOf(body.text("op")),
+        body.constant("op", Operation.DEDUCT),
         body.textOrNull("original"),
         asked,
         verdict(body, lines, line -> line.has("used") ? line : null),
-        RequestState.valueOf(body.text("state")),
+        body.constant("state", RequestState.APPLIED),
         body.has("differs") ? charges(lines, "stands") : asked,
         body.number("deadline", Micros.NEVER),
         closing,
@@ -176,7 +178,7 @@ public final class RequestFormat {
             effects.add(
                 new Verdict.Effect(
                     counter,
-                    effect.amountOrZero("moved"),
+                    effect.amountOrZero(effect.has("moved") ? "moved" : "asked"),
                     effect.amountOrZero("added"),
                     effect.amountOrZero("limit"),
                     effect.amountOrZero("used"),
