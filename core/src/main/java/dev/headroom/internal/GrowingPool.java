@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class GrowingPool implements Executor {
   private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
   private static final int MAX_STEP = 64;
- private static final Executor SHORTLY =
+  private static final Executor SHORTLY =
       CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS, Runnable::run);
 
   private final ThreadPoolExecutor pool;
@@ -28,9 +28,11 @@ public final class GrowingPool implements Executor {
   private long completed;
 
   private boolean hadBacklog;
- private volatile boolean stalled;
+  private volatile boolean stalled;
 
-  /** While the pool is stalled, new tasks go first: the blocked ones may be waiting for just these. */
+  /**
+   * While the pool is stalled, new tasks go first: the blocked ones may be waiting for just these.
+   */
   private final class Tasks extends LinkedBlockingDeque<Runnable> {
     private static final long serialVersionUID = 1L;
 
@@ -39,7 +41,6 @@ public final class GrowingPool implements Executor {
       return stalled ? offerFirst(task) : offerLast(task);
     }
   }
-
 
   /**
    * Creates the pool.
@@ -89,11 +90,11 @@ public final class GrowingPool implements Executor {
     int backlog = pool.getQueue().size();
     if (backlog == 0) {
       stalled = false;
- resize(THREADS + pool.getActiveCount());
+      resize(THREADS + pool.getActiveCount());
     } else {
       if (hadBacklog && progress < threads) {
         stalled = true;
- resize(threads + Math.min(Math.min(backlog, MAX_STEP), 7 * threads));
+        resize(threads + Math.min(Math.min(backlog, MAX_STEP), 7 * threads));
       }
       watchLater();
     }

@@ -59,11 +59,12 @@ final class Json {
   }
 
   /** Every byte of a body costs each insert, so the usual value is left out. */
- static void unless(JsonGenerator out, String name, Enum<?> value, Enum<?> usual) throws IOException {
- unlessNull(out, name, value.equals(usual) ? null : value);
- }
+  static void unless(JsonGenerator out, String name, Enum<?> value, Enum<?> usual)
+      throws IOException {
+    unlessNull(out, name, value.equals(usual) ? null : value);
+  }
 
- static void unlessZero(JsonGenerator out, String name, BigDecimal amount) throws IOException {
+  static void unlessZero(JsonGenerator out, String name, BigDecimal amount) throws IOException {
     if (amount.signum() != 0) {
       amount(out, name, amount);
     }
@@ -123,10 +124,10 @@ final class Json {
   }
 
   <E extends Enum<E>> E constant(String name, E usual) {
- return has(name) ? Enum.valueOf(usual.getDeclaringClass(), text(name)) : usual;
- }
+    return has(name) ? Enum.valueOf(usual.getDeclaringClass(), text(name)) : usual;
+  }
 
- long number(String name, long otherwise) {
+  long number(String name, long otherwise) {
     return has(name) ? Long.parseLong(text(name)) : otherwise;
   }
 

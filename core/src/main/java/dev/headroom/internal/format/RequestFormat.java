@@ -2,6 +2,7 @@ package dev.headroom.internal.format;
 
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
@@ -54,7 +55,7 @@ public final class RequestFormat {
     request.asked().forEach(charge -> line.apply(charge.counter()).asked = charge.amount());
     write(out, request.verdict());
     Json.unless(out, "op", request.operation(), Operation.DEDUCT);
- Json.unless(out, "state", request.state(), RequestState.APPLIED);
+    Json.unless(out, "state", request.state(), RequestState.APPLIED);
     Json.unlessNull(out, "original", request.original());
     Json.unlessNever(out, "deadline", request.deadline());
     if (request.createdAt() != request.updatedAt()) {
@@ -115,8 +116,11 @@ public final class RequestFormat {
     }
   }
 
-  private static void write(JsonGenerator out, Verdict.Effect effect, BigDecimal asked) throws IOException {
- if (effect.usedChange().compareTo(asked) != 0) { Json.amount(out, "moved", effect.usedChange()); }
+  private static void write(JsonGenerator out, Verdict.Effect effect, BigDecimal asked)
+      throws IOException {
+    if (effect.usedChange().compareTo(asked) != 0) {
+      Json.amount(out, "moved", effect.usedChange());
+    }
     Json.unlessZero(out, "added", effect.limitChange());
     Json.amount(out, "used", effect.used());
     Json.amount(out, "limit", effect.limit());

@@ -37,6 +37,7 @@ final class Batch {
   boolean hidesCounters;
   boolean lacksConnection;
   boolean followed;
+  boolean forCrowd;
   boolean isRunning;
   Duration lockWait = Duration.ZERO;
 

@@ -84,7 +84,12 @@ final class Obstacles {
 
   /** Returns whether so many rows stay locked that the next lock met is likely to stay too. */
   boolean areMany() {
-    return locked.size() > IN_LINE && byRow.values().stream().filter(obstacle -> obstacle.probes > 0).limit(IN_LINE + 1).count() > IN_LINE;
+    return locked.size() > IN_LINE
+        && byRow.values().stream()
+                .filter(obstacle -> obstacle.probes > 0)
+                .limit(IN_LINE + 1)
+                .count()
+            > IN_LINE;
   }
 
   int length(RowId row) {
@@ -165,7 +170,7 @@ final class Obstacles {
   }
 
   private void detach(Call call, Obstacle obstacle) {
-    
+
     call.command.ids().forEach(id -> byId.remove(id, obstacle));
   }
 
@@ -215,10 +220,7 @@ final class Obstacles {
     }
     obstacle.probing = false;
     obstacle.nextProbe =
-        now
-            + (probe.lockWait.isZero()
-                ? FIRST_PAUSE + byRow.size() * PAUSE_PER_ROW
-                : FIRST_PAUSE);
+        now + (probe.lockWait.isZero() ? FIRST_PAUSE + byRow.size() * PAUSE_PER_ROW : FIRST_PAUSE);
     obstacle.probes++;
     byRow.remove(obstacle.row);
     byRow.put(obstacle.row, obstacle);

@@ -68,9 +68,9 @@ final class Pace {
   Duration lockWait(Batch batch, boolean amongLongLocks) {
     int waits = batch.tickets.stream().mapToInt(ticket -> ticket.call.lockWaits).max().orElse(0);
     if (waits == 0 && amongLongLocks) {
- return Duration.ZERO;
- }
- long first = firstLockWait(batch);
+      return Duration.ZERO;
+    }
+    long first = firstLockWait(batch);
     return Duration.ofNanos(Math.min(first << Math.min(waits, 16), Math.max(first, timeout / 2)));
   }
 

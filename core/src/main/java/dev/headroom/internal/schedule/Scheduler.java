@@ -57,7 +57,7 @@ final class Scheduler {
 
   private static final int MAX_COST = 2_048;
   private static final int SMALL_COST = 64;
- private static final int MAX_LARGE_LINES = 5_000;
+  private static final int MAX_LARGE_LINES = 5_000;
   private static final int MAX_WITHOUT_CONNECTION = 256;
 
   private final Settings settings;
@@ -143,7 +143,8 @@ final class Scheduler {
   boolean mayStart(long now) {
     return hasLane()
         && (mayStartLarge()
-            || (tenants.haveCalls() && (sharded || allowAnother(running, now)))
+            || mayServeCrowd()
+            || (haveOthers() && (sharded || allowAnother(running, now)))
             || batchToFollow(now) != null);
   }
 
@@ -157,6 +158,18 @@ final class Scheduler {
                 < settings.maxTransactions());
   }
 
+  private boolean isCrowded() {
+    return !sharded && settings.maxTransactions() > 1 && tenants.isCrowded();
+  }
+
+  private boolean mayServeCrowd() {
+    return isCrowded() && running.stream().noneMatch(batch -> batch.forCrowd);
+  }
+
+  private boolean haveOthers() {
+    return isCrowded() ? tenants.hasRegulars() : tenants.haveCalls();
+  }
+
   private boolean mayStartLarge() {
     return !large.isEmpty()
         && running.stream().allMatch(batch -> !batch.large || batch.lacksConnection);
@@ -165,7 +178,7 @@ final class Scheduler {
   private boolean allowAnother(List<Batch> batches, long now) {
     int moving = 0;
     for (Batch batch : batches) {
-      if (batch.large) {
+      if (batch.large || batch.forCrowd) {
         continue;
       }
       boolean stalled = now - batch.startedAt > pace.stalledAfter(batch);
@@ -226,12 +239,14 @@ final class Scheduler {
   }
 
   private Batch take(long now) {
-    Batch ahead = batchToFollow(now);
+    boolean crowded = isCrowded();
+    Batch ahead = crowded ? null : batchToFollow(now);
     Batch batch = new Batch(now, false, ahead);
+    batch.forCrowd = mayServeCrowd();
     if (ahead != null) {
       ahead.followed = true;
       ahead.tickets.forEach(ticket -> lines.pass(ticket, batch, tenants::offerBehind));
-    } else if (!sharded && !allowAnother(running, now)) {
+    } else if (!sharded && !batch.forCrowd && !allowAnother(running, now)) {
       return batch;
     }
     // Of two batches on different counters, one works while the other waits for the disk.
@@ -243,13 +258,18 @@ final class Scheduler {
             && lines.isSpread(waiting);
     int share = Math.min(settings.maxBatchSize(), split ? (waiting + 1) / 2 : Integer.MAX_VALUE);
     Tenant tenant = null;
-    // Batches that are slow for their size look stalled too. More of them would only slow each other.
+    // Batches that are slow for their size look stalled too. More of them would only slow each
+    // other.
     int full = Math.max(MAX_COST, settings.maxBatchSize());
-    int inFlight = sharded ? 0 : running.stream().mapToInt(other -> other.large ? 0 : other.cost).sum();
+    int inFlight =
+        sharded ? 0 : running.stream().mapToInt(other -> other.large ? 0 : other.cost).sum();
     int maxCost = Math.max(SMALL_COST, Math.min(full, SIDE_BY_SIDE * full - inFlight));
-    
+
     while (batch.tickets.size() < share && batch.cost < maxCost) {
-      tenant = sharded && !batch.tickets.isEmpty() ? tenant : tenants.next();
+      tenant =
+          sharded && !batch.tickets.isEmpty()
+              ? tenant
+              : tenants.next(!batch.forCrowd, batch.forCrowd || !crowded);
       Ticket ticket = tenant == null ? null : tenant.peek();
       if (tenant == null || ticket == null) {
         break;
@@ -430,9 +450,15 @@ final class Scheduler {
 
   private void timeOut(Call call, long now) {
     String cause;
-    if (call.lastWaitedFor != null && !call.lacksConnection) { cause = call.lastWaitedFor;
-    } else if (call.lacksConnection || running.stream()
-        .anyMatch(batch -> batch.connecting && now - batch.startedAt > pace.stalledAfter(batch) && (!sharded || batch.tenants.contains(call.tenant)))) {
+    if (call.lastWaitedFor != null && !call.lacksConnection) {
+      cause = call.lastWaitedFor;
+    } else if (call.lacksConnection
+        || running.stream()
+            .anyMatch(
+                batch ->
+                    batch.connecting
+                        && now - batch.startedAt > pace.stalledAfter(batch)
+                        && (!sharded || batch.tenants.contains(call.tenant)))) {
       cause =
           "for a connection. The database is out of reach, or others hold every connection of the DataSource, as callers do that wait for Headroom while they have one";
     } else {

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Whose turn it is. Tenants that were served a moment ago and those that were not each get every
- * other turn, so that a crowd of new ones delays steady traffic by little.
+ * other turn. A crowd of new ones gets batches of its own, so that it does not delay steady
+ * traffic.
  */
 final class Tenants {
+  private static final int CROWD = 64;
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Map<String, Tenant> byName = new HashMap<>();
@@ -42,6 +44,14 @@ final class Tenants {
 
   boolean haveCalls() {
     return !regulars.isEmpty() || !newcomers.isEmpty();
+  }
+
+  boolean hasRegulars() {
+    return !regulars.isEmpty();
+  }
+
+  boolean isCrowded() {
+    return newcomers.size() > CROWD;
   }
 
   void offer(Ticket ticket, boolean first) {
@@ -77,10 +87,14 @@ final class Tenants {
     }
   }
 
-  /** Returns a tenant that has a ticket, which must then be taken, or the tenant paused. */
-  @Nullable Tenant next() {
-    while (haveCalls()) {
-      regularsTurn = newcomers.isEmpty() || (!regularsTurn && !regulars.isEmpty());
+  /**
+   * Returns a tenant of these kinds that has a ticket, which must then be taken, or the tenant
+   * paused.
+   */
+  @Nullable Tenant next(boolean regular, boolean newcomer) {
+    while ((regular && hasRegulars()) || (newcomer && !newcomers.isEmpty())) {
+      regularsTurn =
+          !newcomer || newcomers.isEmpty() || (regular && !regularsTurn && hasRegulars());
       Tenant tenant = (regularsTurn ? regulars : newcomers).remove();
       tenant.inRing = false;
       if (tenant.peek() != null) {

@@ -51,7 +51,9 @@ public final class Sql implements StatementCustomizer {
     return this;
   }
 
-  /** A value that is the same for many rows. Spelled out, it costs the driver less than an argument. */
+  /**
+   * A value that is the same for many rows. Spelled out, it costs the driver less than an argument.
+   */
   public record Literal(Object value, String text) {}
 
   /** Adds the rows of an INSERT. */
@@ -147,8 +149,8 @@ public final class Sql implements StatementCustomizer {
       } else if (argument instanceof BigDecimal amount) {
         statement.setBigDecimal(index, amount);
       } else if (argument instanceof Literal literal) {
- statement.setObject(index, literal.value);
- } else if (argument == null) {
+        statement.setObject(index, literal.value);
+      } else if (argument == null) {
         statement.setNull(index, Types.VARCHAR);
       } else {
         statement.setObject(index, argument);

@@ -13,7 +13,7 @@ public final class Table {
   final List<String> keys;
   private final List<String> values;
   private final String columns;
-  
+
   private final String matchesKey;
 
   public Table(String name, List<String> keys, List<String> values) {
@@ -40,8 +40,7 @@ public final class Table {
   }
 
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {
-    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ")
-        .values(rows);
+    return Sql.of(verb + " " + name + " (" + columns + ") " + clause + "VALUES ").values(rows);
   }
 
   Sql find(@Nullable Object[] row) {

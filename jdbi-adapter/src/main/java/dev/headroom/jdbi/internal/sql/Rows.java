@@ -1,8 +1,8 @@
 package dev.headroom.jdbi.internal.sql;
 
-import dev.headroom.jdbi.internal.dialect.Sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -22,8 +22,8 @@ final class Rows {
   static final String HOLD_COLUMNS =
       "tenant, counter_key, expires_at, request_id, amount, first_line";
   private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
- private static final Sql.Literal HISTORY = new Sql.Literal("H", "'H'");
- private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
+  private static final Sql.Literal HISTORY = new Sql.Literal("H", "'H'");
+  private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
 
   static final Table COUNTERS = Table.of("headroom_counter", 2, COUNTER_COLUMNS);
   static final Table NEW_COUNTERS =
