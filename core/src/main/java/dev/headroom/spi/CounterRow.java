@@ -38,8 +38,9 @@ public record CounterRow(
     CONSTANT,
     GIVEN,
     FUNCTION,
-    OVERRIDE
-  }
+    OVERRIDE,
+ /** An override has ended, and its amount stays until a call brings another. */
+ CLEARED }
 
   public CounterRow {
     limit = Amounts.plain(limit);

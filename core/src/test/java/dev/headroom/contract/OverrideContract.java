@@ -137,6 +137,17 @@ abstract class OverrideContract extends Topic {
   }
 
   @Test
+  void afterAClearTheNextGivenAmountIsFixedForTheWindow() {
+    Counter card = SPEND.ofGivenAmounts().fixedPerWindow().counter("card");
+    applied(headroom.setLimit("freeze", card, 0));
+    applied(headroom.clearLimit("thaw", card));
+
+    applied(headroom.deduct("order", card.withLimit(5).line(4)));
+
+    assertAvailable(card.withLimit(99), 1);
+  }
+
+  @Test
   void anOverrideAlsoHoldsForARetake() {
     applied(headroom.reserve("cart", TTL, DAILY.line(80)));
     applied(headroom.setLimit("cut", DAILY, 79));

@@ -44,7 +44,7 @@ final class Outcomes {
     Reason reason = verdict.reason();
     List<Movement> movements = new ArrayList<>(1);
     List<Shortfall> shortfalls = new ArrayList<>(0);
-    Function<CounterId, Counter> counters = countersOf(items);
+    Function<CounterId, Counter> counters = countersOf(items, verdict.effects());
     for (Verdict.Effect effect : verdict.effects()) {
       Counter counter = counters.apply(effect.counter());
       Balance balance =
@@ -63,7 +63,10 @@ final class Outcomes {
   }
 
   /** The caller's own counter is preferred: it knows its limit. */
-  private static Function<CounterId, Counter> countersOf(List<Item> items) {
+  private static Function<CounterId, Counter> countersOf(List<Item> items, List<Verdict.Effect> effects) {
+    if (items.size() == 1 && effects.size() == 1 && items.get(0).id().equals(effects.get(0).counter())) {
+      return id -> items.get(0).counter();
+    }
     Map<CounterId, Counter> known = new HashMap<>();
     items.forEach(item -> known.put(item.id().series(), item.counter()));
     Map<String, Definition> stocks = new HashMap<>(0);
