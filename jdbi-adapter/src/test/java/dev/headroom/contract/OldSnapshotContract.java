@@ -156,9 +156,11 @@ abstract class OldSnapshotContract extends SqlTopic {
 
     StockLevel level = commit(joined -> levelAfterSellingOne(joined, SOCKS));
 
+    // A confirm leaves the counter alone. Without InnoDB's newest rows, all is then of the snapshot.
+    boolean asInTheSnapshot = confirmed && !isInnoDb();
     assertThat(level)
-        .returns(n(0), StockLevel::held)
-        .returns(n(confirmed ? 8 : 9), StockLevel::onHand);
+        .returns(n(asInTheSnapshot ? 1 : 0), StockLevel::held)
+        .returns(n(confirmed && !asInTheSnapshot ? 8 : 9), StockLevel::onHand);
   }
 
   @Test
