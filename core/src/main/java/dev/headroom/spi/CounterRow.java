@@ -39,8 +39,9 @@ public record CounterRow(
     GIVEN,
     FUNCTION,
     OVERRIDE,
- /** An override has ended, and its amount stays until a call brings another. */
- CLEARED }
+    /** An override has ended, and its amount stays until a call brings another. */
+    CLEARED
+  }
 
   public CounterRow {
     limit = Amounts.plain(limit);

@@ -156,7 +156,8 @@ abstract class OldSnapshotContract extends SqlTopic {
 
     StockLevel level = commit(joined -> levelAfterSellingOne(joined, SOCKS));
 
-    // A confirm leaves the counter alone. Without InnoDB's newest rows, all is then of the snapshot.
+    // A confirm leaves the counter alone. Without InnoDB's newest rows, all is then of the
+    // snapshot.
     boolean asInTheSnapshot = confirmed && !isInnoDb();
     assertThat(level)
         .returns(n(asInTheSnapshot ? 1 : 0), StockLevel::held)

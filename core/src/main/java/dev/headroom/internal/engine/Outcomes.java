@@ -63,8 +63,11 @@ final class Outcomes {
   }
 
   /** The caller's own counter is preferred: it knows its limit. */
-  private static Function<CounterId, Counter> countersOf(List<Item> items, List<Verdict.Effect> effects) {
-    if (items.size() == 1 && effects.size() == 1 && items.get(0).id().equals(effects.get(0).counter())) {
+  private static Function<CounterId, Counter> countersOf(
+      List<Item> items, List<Verdict.Effect> effects) {
+    if (items.size() == 1
+        && effects.size() == 1
+        && items.get(0).id().equals(effects.get(0).counter())) {
       return id -> items.get(0).counter();
     }
     Map<CounterId, Counter> known = new HashMap<>();

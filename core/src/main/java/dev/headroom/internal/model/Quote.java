@@ -25,7 +25,8 @@ public record Quote(
   public boolean mustAsk(CounterRow row, long now) {
     return mayAsk
         && (row.version() == 0
-            || row.source() == CounterRow.Source.CLEARED || !(row.source() == CounterRow.Source.OVERRIDE
+            || row.source() == CounterRow.Source.CLEARED
+            || !(row.source() == CounterRow.Source.OVERRIDE
                 || definition.isFixedPerWindow()
                 || isFresh(row, now)));
   }
@@ -35,7 +36,8 @@ public record Quote(
     if (amount == null || row.source() == CounterRow.Source.OVERRIDE) {
       return false;
     }
-    if (row.version() == 0 || row.source() == CounterRow.Source.CLEARED) { return true;
+    if (row.version() == 0 || row.source() == CounterRow.Source.CLEARED) {
+      return true;
     }
     if (definition.isFixedPerWindow()) {
       return source == CounterRow.Source.CONSTANT && row.source() == source;

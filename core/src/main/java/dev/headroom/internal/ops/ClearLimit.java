@@ -51,7 +51,8 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
     BigDecimal change = ZERO;
     if (overridden) {
       BigDecimal override = account.current().limit();
-      account.follow(quote.amount() == null ? CounterRow.Source.CLEARED : quote.source(), quote.at());
+      account.follow(
+          quote.amount() == null ? CounterRow.Source.CLEARED : quote.source(), quote.at());
       change = requireNonNullElse(quote.amount(), override).subtract(override);
     }
     return books.changeLimits(command, List.of(new Charge(item.id(), change)));
