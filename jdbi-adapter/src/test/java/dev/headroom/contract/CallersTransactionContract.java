@@ -256,8 +256,7 @@ abstract class CallersTransactionContract extends SqlTopic {
   @Test
   void theCounterOfADriftCanBeRead() {
     applied(headroom.tenant("t").deduct("order", DAILY.line(7)));
-    String tamper =
-        "UPDATE headroom_counter SET used_amount = used_amount + ? WHERE tenant = 't'";
+    String tamper = "UPDATE headroom_counter SET used_amount = used_amount + ? WHERE tenant = 't'";
     fixture.jdbi().useHandle(handle -> handle.execute(tamper, 1));
     Counter drifted = headroom.maintenance().reconcile().drifts().get(0).counter();
     fixture.jdbi().useHandle(handle -> handle.execute(tamper, -1));

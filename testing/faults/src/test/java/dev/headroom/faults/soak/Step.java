@@ -36,7 +36,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis) {
 
   boolean hasOwnId() {
     return switch (operation) {
-      case DEDUCT, RESERVE, RESTOCK, SET_LIMIT, RECOUNT, ADJUST, REFUND -> true;
+      case DEDUCT, RESERVE, RESTOCK, SET_LIMIT, CLEAR_LIMIT, RECOUNT, ADJUST, REFUND -> true;
       default -> false;
     };
   }

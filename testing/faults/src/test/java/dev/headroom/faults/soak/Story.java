@@ -2,6 +2,7 @@ package dev.headroom.faults.soak;
 
 import static dev.headroom.Operation.ADJUST;
 import static dev.headroom.Operation.CANCEL;
+import static dev.headroom.Operation.CLEAR_LIMIT;
 import static dev.headroom.Operation.CONFIRM;
 import static dev.headroom.Operation.CONFIRM_OR_RETAKE;
 import static dev.headroom.Operation.DEDUCT;
@@ -136,6 +137,7 @@ final class Story {
       case 0 -> List.of(new Step(RECOUNT, id, "" + Catalog.SCARCE + below(2) + "=" + below(30)));
       case 1, 2 -> List.of(new Step(SET_LIMIT, id, Catalog.DAILY + "0=" + below(20_000)));
       case 3, 4, 5 -> List.of(restock, new Step(CANCEL, id, ""));
+      case 6 -> List.of(new Step(CLEAR_LIMIT, id, Catalog.DAILY + "0=0"));
       default -> List.of(restock);
     };
   }
