@@ -276,7 +276,7 @@ final class BatchRun implements Batching {
 
   @Override
   public void expect(Plan guess) {
-    if (calls.size() >= Scheduler.MIN_CALLS_TO_FOLLOW) {
+    if (calls.size() >= Lanes.MIN_CALLS_TO_FOLLOW) {
       batch.expected = guess.accounts().stream().map(Account::current).toList();
       context.onGuess.run();
     }

@@ -92,7 +92,7 @@ class ArchitectureTest {
             noClasses()
                 .that()
                 .haveNameMatching(
-                    ".*\\.schedule\\.(Scheduler|Batch|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
+                    ".*\\.schedule\\.(Scheduler|Batch|Lanes|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
         .check(LIBRARY);
   }
 

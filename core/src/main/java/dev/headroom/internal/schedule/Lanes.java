@@ -1,0 +1,278 @@
+package dev.headroom.internal.schedule;
+
+import dev.headroom.internal.Settings;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The batches that run: when another may start, and which of the ready tickets go into it. */
+final class Lanes {
+  private static final long MILLI = 1_000_000;
+
+  /** For so long, the batches of a tenant with steps wait for each other. */
+  private static final long ORDERLY_NANOS = 100 * MILLI;
+
+  private static final int SIDE_BY_SIDE = 2;
+  private static final int MIN_CALLS_TO_SPLIT = 32;
+
+  /** Below this, a second commit on the same counter costs more than overlapping saves. */
+  static final int MIN_CALLS_TO_FOLLOW = 256;
+
+  private static final int MAX_COST = 2_048;
+  private static final int SMALL_COST = 64;
+  private static final int MAX_LARGE_LINES = 5_000;
+  private static final int MAX_WITHOUT_CONNECTION = 256;
+
+  private final Settings settings;
+  private final boolean sharded;
+  private final Pace pace;
+  private final Lines lines;
+  private final Tenants tenants;
+  private final ObjLongConsumer<Call> timeOut;
+  private final Deque<Ticket> large = new ArrayDeque<>();
+  private final List<Batch> running = new ArrayList<>();
+
+  Lanes(
+      Settings settings,
+      boolean sharded,
+      Pace pace,
+      Lines lines,
+      Tenants tenants,
+      ObjLongConsumer<Call> timeOut) {
+    this.settings = settings;
+    this.sharded = sharded;
+    this.pace = pace;
+    this.lines = lines;
+    this.tenants = tenants;
+    this.timeOut = timeOut;
+  }
+
+  /** Lets the ticket into a later batch, if it waits for nobody. */
+  void offer(Ticket ticket, boolean first) {
+    if (ticket.waitsFor > 0 || ticket.batch != null) {
+      return;
+    }
+    if (!ticket.call.isLarge()) {
+      tenants.offer(ticket, first);
+    } else if (first) {
+      large.addFirst(ticket);
+    } else {
+      large.addLast(ticket);
+    }
+  }
+
+  boolean mayStart(long now) {
+    return hasLane()
+        && (mayStartLarge()
+            || mayServeCrowd()
+            || (haveOthers() && (sharded || allowAnother(running, now)))
+            || batchToFollow(now) != null);
+  }
+
+  /** Batches for a shard that is down must not take all the lanes. */
+  private boolean hasLane() {
+    int size = running.size();
+    return size < settings.maxTransactions()
+        || (sharded
+            && size < settings.maxTransactions() + MAX_WITHOUT_CONNECTION
+            && running.stream().filter(batch -> !batch.lacksConnection).count()
+                < settings.maxTransactions());
+  }
+
+  private boolean isCrowded() {
+    return !sharded && settings.maxTransactions() > 1 && tenants.isCrowded();
+  }
+
+  private boolean mayServeCrowd() {
+    return isCrowded() && running.stream().noneMatch(batch -> batch.forCrowd);
+  }
+
+  private boolean haveOthers() {
+    return isCrowded() ? tenants.hasRegulars() : tenants.haveCalls();
+  }
+
+  private boolean mayStartLarge() {
+    return !large.isEmpty()
+        && running.stream().allMatch(batch -> !batch.large || batch.lacksConnection);
+  }
+
+  private boolean allowAnother(List<Batch> batches, long now) {
+    int moving = 0;
+    for (Batch batch : batches) {
+      if (batch.large || batch.forCrowd) {
+        continue;
+      }
+      boolean stalled = now - batch.startedAt > pace.stalledAfter(batch);
+      if (batch.lacksConnection || !(stalled || batch.isSpread())) {
+        return false;
+      }
+      moving += stalled ? 0 : 1;
+    }
+    return moving < SIDE_BY_SIDE;
+  }
+
+  private @Nullable Batch batchToFollow(long now) {
+    if (running.size() != 1 || !pace.guessesHold || running.get(0).followed) {
+      return null;
+    }
+    Batch ahead = running.get(0);
+    int size = ahead.tickets.size();
+    boolean worthIt =
+        size >= MIN_CALLS_TO_FOLLOW
+            && lines.size() - size >= Math.max(MIN_CALLS_TO_FOLLOW, size / 2);
+    return worthIt && ahead.mayBeFollowed() && now - ahead.startedAt < ORDERLY_NANOS ? ahead : null;
+  }
+
+  /** Fills a lane, if a batch may start. The caller seals it. */
+  @Nullable Batch next(long now) {
+    if (!mayStart(now)) {
+      return null;
+    }
+    // On a single lane, large calls and the others take turns.
+    Batch batch =
+        mayStartLarge() && !(pace.lastWasLarge && running.isEmpty() && tenants.haveCalls())
+            ? takeLarge(now)
+            : take(now);
+    if (batch.tickets.isEmpty()) {
+      return mayStartLarge() ? start(takeLarge(now)) : null;
+    }
+    return start(batch);
+  }
+
+  private Batch start(Batch batch) {
+    pace.lastWasLarge = batch.large;
+    running.add(batch);
+    return batch;
+  }
+
+  private Batch takeLarge(long now) {
+    Batch batch = new Batch(now, true, null);
+    for (Ticket ticket = large.peek(); ticket != null; ticket = large.peek()) {
+      if (!batch.tickets.isEmpty()
+          && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES
+              || !batch.suits(ticket, sharded))) {
+        break;
+      }
+      board(large.remove(), batch, ticket.call.lines(), now);
+    }
+    return batch;
+  }
+
+  private Batch take(long now) {
+    boolean crowded = isCrowded();
+    Batch ahead = crowded ? null : batchToFollow(now);
+    Batch batch = new Batch(now, false, ahead);
+    batch.forCrowd = mayServeCrowd();
+    if (ahead != null) {
+      ahead.followed = true;
+      ahead.tickets.forEach(ticket -> lines.pass(ticket, batch, tenants::offerBehind));
+    } else if (!sharded && !batch.forCrowd && !allowAnother(running, now)) {
+      return batch;
+    }
+    // Of two batches on different counters, one works while the other waits for the disk.
+    int waiting = tenants.ready();
+    boolean split =
+        running.isEmpty()
+            && settings.maxTransactions() > 1
+            && waiting >= MIN_CALLS_TO_SPLIT
+            && lines.isSpread(waiting);
+    int share = Math.min(settings.maxBatchSize(), split ? (waiting + 1) / 2 : Integer.MAX_VALUE);
+    Tenant tenant = null;
+    // Batches that are slow for their size look stalled too. More of them would only slow each
+    // other.
+    int full = Math.max(MAX_COST, settings.maxBatchSize());
+    int inFlight =
+        sharded ? 0 : running.stream().mapToInt(other -> other.large ? 0 : other.cost).sum();
+    int maxCost = Math.max(SMALL_COST, Math.min(full, SIDE_BY_SIDE * full - inFlight));
+
+    while (batch.tickets.size() < share && batch.cost < maxCost) {
+      tenant =
+          sharded && !batch.tickets.isEmpty()
+              ? tenant
+              : tenants.next(!batch.forCrowd, batch.forCrowd || !crowded);
+      Ticket ticket = tenant == null ? null : tenant.peek();
+      if (tenant == null || ticket == null) {
+        break;
+      }
+      if (mayBoard(ticket, batch, now)) {
+        // A line on a counter that the batch has already costs far less than one on a new counter.
+        boolean behind = tenants.take(tenant) && ticket.call.command.target() == null;
+        board(ticket, batch, (behind ? 1 : 4) * ticket.call.lines(), now);
+        lines.pass(ticket, batch, tenants::offerBehind);
+      } else {
+        tenants.pause(tenant);
+        if (sharded && !batch.tickets.isEmpty()) {
+          break;
+        }
+      }
+    }
+    tenants.endOfBatch(!batch.tickets.isEmpty());
+    return batch;
+  }
+
+  private boolean mayBoard(Ticket ticket, Batch batch, long now) {
+    Tenant tenant = ticket.tenant;
+    if (now - tenant.notBefore < 0 && tenant.backsOff) {
+      return false;
+    }
+    if (batch.tickets.isEmpty()
+        ? sharded && batch.ahead == null && !allowAnother(tenant.running, now)
+        : !batch.suits(ticket, sharded)) {
+      return false;
+    }
+    for (Batch other : tenant.running) {
+      if (other.isRunning
+          && !other.large
+          && now - other.startedAt < ORDERLY_NANOS
+          && (other.hidesCounters || ticket.call.command.hidesCounters())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void board(Ticket ticket, Batch batch, int cost, long now) {
+    Call call = ticket.call;
+    if (!ticket.isOver() && call.deadline - now < pace.margin()) {
+      // It would spoil the batch by running out of time just before the commit.
+      ticket.moved = true;
+      timeOut.accept(call, now);
+    }
+    batch.add(ticket, !ticket.moved && call.start() ? cost : 0);
+  }
+
+  void free(Batch batch) {
+    running.remove(batch);
+    batch.isRunning = false;
+    batch.tenants.forEach(tenant -> tenant.running.remove(batch));
+  }
+
+  /** Returns the large calls whose deadlines will pass before their turn is over. */
+  List<Call> tooLate(long now) {
+    List<Call> late = new ArrayList<>(0);
+    long finish = now;
+    for (Ticket ticket : large) {
+      long needs =
+          ticket.isOver() || ticket.call.isSweep() ? 0 : pace.nanosFor(ticket.call.lines());
+      if (finish != now && finish + needs - ticket.call.deadline > 0) {
+        late.add(ticket.call);
+      } else {
+        finish += needs;
+      }
+    }
+    return late;
+  }
+
+  /** Returns whether a batch for the call's database has waited long for a connection. */
+  boolean areStuckConnecting(Call call, long now) {
+    return running.stream()
+        .anyMatch(
+            batch ->
+                batch.connecting
+                    && now - batch.startedAt > pace.stalledAfter(batch)
+                    && (!sharded || batch.tenants.contains(call.tenant)));
+  }
+}
