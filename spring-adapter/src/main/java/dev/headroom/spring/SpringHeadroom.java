@@ -145,7 +145,7 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
       holder.getTimeToLiveInMillis();
     }
     try {
-      return call.apply(headroom.in(holder.getConnection(), joinable.transaction()));
+      return call.apply(headroom.in(holder.getConnection(), joinable.transaction().pending));
     } catch (TransactionRolledBackException e) {
       joinable.transaction().doom();
       throw translate(e);

@@ -1,12 +1,10 @@
 package dev.headroom.spring;
 
-import dev.headroom.spi.TransactionEnd;
+import dev.headroom.spi.PendingEnd;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -28,8 +26,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * transaction and a bound connection to after-commit callbacks, and it also binds connections that
  * JdbcTemplate merely used during some other resource's transaction.
  */
-final class WatchedTransaction
-    implements TransactionSynchronization, PriorityOrdered, TransactionEnd {
+final class WatchedTransaction implements TransactionSynchronization, PriorityOrdered {
   enum Phase {
     OPEN,
     COMMITTING,
@@ -44,8 +41,7 @@ final class WatchedTransaction
   private final TransactionStatus status;
   private final @Nullable WatchedTransaction outer = innermost();
   private final List<Object> boundBefore = bound();
-  private final List<Consumer<Boolean>> waiting = new ArrayList<>();
-  private final IdentityHashMap<Object, Integer> waitingBeforeSavepoint = new IdentityHashMap<>();
+  final PendingEnd pending = new PendingEnd();
   private List<Object> resources = List.of();
   private boolean announced = true;
   private Phase phase = Phase.OPEN;
@@ -135,18 +131,13 @@ final class WatchedTransaction
   }
 
   @Override
-  public void tell(Consumer<Boolean> committed) {
-    waiting.add(committed);
-  }
-
-  @Override
   public void savepoint(Object savepoint) {
-    waitingBeforeSavepoint.put(savepoint, waiting.size());
+    pending.savepointSet(savepoint);
   }
 
   @Override
   public void savepointRollback(Object savepoint) {
-    tellFrom(waitingBeforeSavepoint.getOrDefault(savepoint, waiting.size()), false);
+    pending.rolledBackTo(savepoint);
   }
 
   @Override
@@ -161,15 +152,7 @@ final class WatchedTransaction
 
   private void end(boolean committed) {
     phase = Phase.ENDED;
-    tellFrom(0, committed);
-  }
-
-  private void tellFrom(int first, boolean committed) {
-    List<Consumer<Boolean>> ended =
-        waiting.subList(Math.min(first, waiting.size()), waiting.size());
-    List<Consumer<Boolean>> toTell = List.copyOf(ended);
-    ended.clear();
-    toTell.forEach(call -> call.accept(committed));
+    pending.ended(committed);
   }
 
   private record Watcher(PlatformTransactionManager manager)

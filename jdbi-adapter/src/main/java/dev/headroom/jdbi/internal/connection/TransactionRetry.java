@@ -155,7 +155,7 @@ public final class TransactionRetry {
       if (watched.isBroken() || !giveBack()) {
         Connections.destroy(connection);
       }
-      watched.end(committed);
+      watched.end.ended(committed);
     }
 
     private boolean giveBack() {

@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.connection;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
+import dev.headroom.spi.PendingEnd;
 import dev.headroom.spi.StoreException.Kind;
 import dev.headroom.spi.TransactionEnd;
 import java.lang.reflect.InvocationHandler;
@@ -15,10 +16,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.function.Consumer;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +24,16 @@ import org.jspecify.annotations.Nullable;
  * commit does not tell: after an error PostgreSQL turns it into a rollback, and after a deadlock
  * MySQL commits whatever came next. Asking the server would cost round trips under the locks.
  */
-public final class WatchedConnection implements TransactionEnd {
+public final class WatchedConnection {
   private static final String ALREADY_ABORTED = "25P02";
 
   /** What the caller gets. */
   final Connection connection;
 
+  final PendingEnd end = new PendingEnd();
+
   private final Database database;
   private final Connection real;
-  private final List<Consumer<Boolean>> waiting = new ArrayList<>();
-  private final IdentityHashMap<Object, Integer> waitingBefore = new IdentityHashMap<>();
 
   /** What has ended the transaction. */
   private @Nullable SQLException loss;
@@ -56,25 +53,8 @@ public final class WatchedConnection implements TransactionEnd {
   public static TransactionEnd endOf(Connection connection) {
     return Proxy.isProxyClass(connection.getClass())
             && Proxy.getInvocationHandler(connection) instanceof Watcher watcher
-        ? watcher.owner()
+        ? watcher.owner().end
         : committed -> committed.accept(false);
-  }
-
-  @Override
-  public void tell(Consumer<Boolean> committed) {
-    waiting.add(committed);
-  }
-
-  void end(boolean committed) {
-    endFrom(0, committed);
-  }
-
-  private void endFrom(int first, boolean committed) {
-    List<Consumer<Boolean>> ended =
-        waiting.subList(Math.min(first, waiting.size()), waiting.size());
-    List<Consumer<Boolean>> toTell = List.copyOf(ended);
-    ended.clear();
-    toTell.forEach(call -> call.accept(committed));
   }
 
   /** Returns the error that has ended the transaction, or null if it can still commit. */
@@ -116,9 +96,9 @@ public final class WatchedConnection implements TransactionEnd {
 
   private void succeeded(String method, Object @Nullable [] arguments, @Nullable Object result) {
     if (result instanceof Savepoint) {
-      waitingBefore.put(result, waiting.size());
+      end.savepointSet(result);
     } else if (method.equals("rollback") && arguments != null) {
-      endFrom(waitingBefore.getOrDefault(arguments[0], waiting.size()), false);
+      end.rolledBackTo(arguments[0]);
     } else if (method.equals("rollback") && loss == null) {
       loss = doubt != null ? doubt : new SQLException("rollback() was called on the connection");
     } else if (method.equals("unwrap") && doubt == null) {
