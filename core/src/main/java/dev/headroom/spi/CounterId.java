@@ -27,8 +27,17 @@ public final class CounterId extends RowId {
         counter.isStock()
             ? STOCK
             : counter.windowUnit().map(unit -> unit.name().toLowerCase(Locale.ROOT)).orElse(LIMIT);
-    return new CounterId(
-        tenant, kind + "/" + escaped(counter.name()) + "/" + escaped(counter.key()), null);
+    return seriesOf(tenant, kind, counter.name(), counter.key());
+  }
+
+  /** As {@link #seriesOf(String, Counter)}, from its {@link #kind}, name and key. */
+  public static CounterId seriesOf(String tenant, String kind, String name, String key) {
+    return new CounterId(tenant, kind + "/" + escaped(name) + "/" + escaped(key), null);
+  }
+
+  /** Returns the id of one {@link #window} of this series. */
+  public CounterId inWindow(String window, String zone) {
+    return new CounterId(tenant(), text() + "/" + window, zone);
   }
 
   private static String escaped(String text) {

@@ -25,11 +25,7 @@ public record Item(
       return this;
     }
     Period placed = Period.of(window, time);
-    return new Item(
-        counter,
-        new CounterId(id.tenant(), id.text() + "/" + placed.label(), window.zone().getId()),
-        amount,
-        placed);
+    return new Item(counter, id.inWindow(placed.label(), window.zone().getId()), amount, placed);
   }
 
   /** Returns the counter that a limit function is asked about. */

@@ -70,15 +70,15 @@ record OldKey(int kind, String name, String key, long window) {
   }
 
   CounterId id(String tenant, long resetsAt) {
-    String series = KINDS.get(kind) + "/" + escaped(name) + "/" + escaped(key);
+    CounterId series = CounterId.seriesOf(tenant, KINDS.get(kind), name, key);
     if (!hasWindows()) {
-      return new CounterId(tenant, series, null);
+      return series;
     }
     String label =
         unit().isDateBased()
             ? LocalDate.ofEpochDay(window).toString()
             : Instant.ofEpochSecond(window).toString();
-    return new CounterId(tenant, series + "/" + label, offset(resetsAt).getId());
+    return series.inWindow(label, offset(resetsAt).getId());
   }
 
   long startsAt(long resetsAt) {
@@ -107,9 +107,5 @@ record OldKey(int kind, String name, String key, long window) {
 
   private ChronoUnit unit() {
     return UNITS.get(kind - FIRST_WINDOWED);
-  }
-
-  private static String escaped(String text) {
-    return text.replace("%", "%25").replace("/", "%2F");
   }
 }
