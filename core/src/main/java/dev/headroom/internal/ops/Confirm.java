@@ -3,7 +3,6 @@ package dev.headroom.internal.ops;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -27,11 +26,6 @@ public record Confirm(String requestId) implements Step {
   @Override
   public Command check(Arguments in) {
     return in.step(this, requestId, List.of());
-  }
-
-  @Override
-  public List<Charge> reach(Command command, Request hold) {
-    return List.of();
   }
 
   @Override

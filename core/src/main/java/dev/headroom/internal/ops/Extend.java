@@ -4,7 +4,6 @@ import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -30,11 +29,6 @@ public record Extend(String requestId, Duration ttl) implements Step {
   public Command check(Arguments in) {
     Arguments.checkTtl(ttl);
     return in.step(this, requestId, List.of());
-  }
-
-  @Override
-  public List<Charge> reach(Command command, Request hold) {
-    return List.of();
   }
 
   @Override

@@ -23,7 +23,7 @@ public interface Step extends Op.OfUser {
 
   /** Returns those of the target's charges whose counters it may change. */
   default List<Charge> reach(Command command, Request target) {
-    return target.charges();
+    return hidesCounters() ? target.charges() : List.of();
   }
 
   /** Returns whether its lines may bring counters that the target does not have. */

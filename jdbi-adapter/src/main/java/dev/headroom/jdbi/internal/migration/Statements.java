@@ -45,10 +45,7 @@ record Statements(Connection connection) {
             + tableAndColumns
             + " VALUES "
             + String.join(",", Collections.nCopies(rows.size(), one));
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, rows.stream().flatMap(List::stream).toList());
-      statement.executeUpdate();
-    }
+    update(sql, rows.stream().flatMap(List::stream).toArray());
   }
 
   private static void bind(PreparedStatement statement, List<?> arguments) throws SQLException {
