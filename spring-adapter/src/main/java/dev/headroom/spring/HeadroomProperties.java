@@ -28,7 +28,7 @@ import org.springframework.boot.sql.init.DatabaseInitializationMode;
  * @param maxTransactions Most batches that run at once.
  * @param sweeper Whether expired holds are given back in the background.
  * @param sweepInterval Pause of the sweeper once it has caught up.
- * @param sweepChunk Most holds in one sweep.
+ * @param sweepChunk Most lines of holds in one sweep.
  * @param retention Age at which requests and history are deleted. A deleted id can be applied
  *     again. If not set, or "none", nothing is ever deleted.
  * @param pool Headroom's own connections.
