@@ -17,5 +17,7 @@ public enum Operation {
   CANCEL,
   /** Headroom gave back a hold that had reached its deadline. */
   EXPIRE,
-  CLEAR_LIMIT
+  CLEAR_LIMIT,
+  /** Deductions without ids. An entry of the history has the sum of a run of them. */
+  CONSUME
 }

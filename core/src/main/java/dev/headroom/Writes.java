@@ -9,6 +9,7 @@ import dev.headroom.internal.ops.ClearLimit;
 import dev.headroom.internal.ops.Confirm;
 import dev.headroom.internal.ops.ConfirmOrRetake;
 import dev.headroom.internal.ops.ConfirmPart;
+import dev.headroom.internal.ops.Consume;
 import dev.headroom.internal.ops.Deduct;
 import dev.headroom.internal.ops.Extend;
 import dev.headroom.internal.ops.Recount;
@@ -49,6 +50,20 @@ public interface Writes<R> {
   /** Takes the amount, if it fits. */
   default R deduct(String requestId, Line line) {
     return deduct(requestId, only(line));
+  }
+
+  /**
+   * A deduction without an id, for rate limits and meters. It is exact and durable, but stores no
+   * row of its own, so it cannot be refunded, nor repeated safely after an {@link
+   * OutcomeUnknownException}.
+   */
+  default R consume(List<Line> lines) {
+    return submit(new Consume(lines));
+  }
+
+  /** Takes the amount without an id, as {@link #consume(List)} does. */
+  default R consume(Line line) {
+    return consume(only(line));
   }
 
   /** Adds to stock, unconditionally. */

@@ -52,7 +52,7 @@ public record Call(
       case RELEASE -> writes.release(target);
       case REFUND -> writes.refund(id, target, lines);
       case CANCEL -> writes.cancel(target);
-      case EXPIRE -> throw new IllegalStateException("Only Headroom expires holds");
+      default -> throw new IllegalStateException("Only Headroom expires holds");
     };
   }
 

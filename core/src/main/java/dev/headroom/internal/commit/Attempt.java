@@ -262,7 +262,7 @@ public final class Attempt {
         && postponed.isEmpty()
         && commands.stream().allMatch(command -> command.op().onlyTakes())) {
       for (Command command : commands) {
-        if (!ledger.found().containsKey(command.name())) {
+        if (command.id() == null || !ledger.found().containsKey(command.name())) {
           sum = sum.add(command.items().get(0).amount());
         }
       }

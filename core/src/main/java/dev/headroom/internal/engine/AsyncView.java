@@ -6,6 +6,7 @@ import dev.headroom.Write;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Op;
+import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.schedule.Call;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;

@@ -26,6 +26,7 @@ import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;

@@ -19,6 +19,7 @@ import dev.headroom.Write;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Op;
+import dev.headroom.internal.plan.Outcomes;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.Collection;

@@ -74,9 +74,7 @@ public final class Account {
       openingLimit = requireNonNullElse(amount, ZERO);
       limit = openingLimit;
     } else if (amount != null && amount.compareTo(limit) != 0) {
-      move(
-          new Entry(
-              Operation.SET_LIMIT, command.name().text(), null, ZERO, amount.subtract(limit)));
+      move(new Entry(Operation.SET_LIMIT, command.nameText(), null, ZERO, amount.subtract(limit)));
     }
   }
 
@@ -128,13 +126,27 @@ public final class Account {
   /** Makes a change that is not put to the rule. */
   @CanIgnoreReturnValue
   Verdict.Effect move(Entry entry) {
-    entries.add(entry);
+    enter(entry);
     used = used.add(entry.usedChange());
     if (entry.limitChange().signum() != 0) {
       limit = limit.add(entry.limitChange());
       revision += id.isStock() ? 1 : 0;
     }
     return new Verdict.Effect(id, entry.usedChange(), entry.limitChange(), limit, used, resetsAt);
+  }
+
+  /** Calls without ids have nothing to tell them apart, so a run of them is one entry. */
+  private void enter(Entry entry) {
+    Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
+    if (last != null
+        && last.operation() == Operation.CONSUME
+        && entry.operation() == Operation.CONSUME) {
+      entries.set(
+          entries.size() - 1,
+          new Entry(Operation.CONSUME, "", null, last.usedChange().add(entry.usedChange()), ZERO));
+    } else {
+      entries.add(entry);
+    }
   }
 
   void expire(HoldRow hold) {

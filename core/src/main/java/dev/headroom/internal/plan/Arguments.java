@@ -37,6 +37,11 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     return new Command(op, id(requestId), null, items, quotes);
   }
 
+  /** Returns a command that is recorded nowhere but in its counters' history. */
+  public Command withoutId(Op op, List<Item> items) {
+    return new Command(op, null, null, items, quotes);
+  }
+
   public Command step(Op op, String requestId, List<Item> items) {
     return new Command(op, null, id(requestId), items, quotes);
   }

@@ -78,7 +78,7 @@ public final class Books {
    * An answer of "expired" is recorded, so that a node with a slower clock cannot contradict it.
    */
   void expireNamedHolds(Command command) {
-    if (hasBacklog && !command.ids().isEmpty()) {
+    if (hasBacklog && !(command.op() instanceof Sweep)) {
       command.footprint(
           facts.requests(),
           now,
@@ -268,11 +268,7 @@ public final class Books {
 
   private static Entry entry(Command command, BigDecimal usedChange, BigDecimal limitChange) {
     return new Entry(
-        command.op().operation(),
-        command.name().text(),
-        command.original(),
-        usedChange,
-        limitChange);
+        command.op().operation(), command.nameText(), command.original(), usedChange, limitChange);
   }
 
   public Verdict applied(List<Verdict.Effect> effects) {

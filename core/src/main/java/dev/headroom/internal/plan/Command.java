@@ -10,6 +10,7 @@ import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
+import dev.headroom.spi.Attachment;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Command {
   private final List<Item> items;
   private final @Nullable Quotes quotes;
   private final List<RequestId> ids;
+  private @Nullable Attachment attachment;
 
   /**
    * Creates a command.
@@ -72,7 +74,16 @@ public final class Command {
     return requireNonNull(quotes);
   }
 
-  /** Returns its own id and its target's. The sweeper's commands have neither. */
+  public @Nullable Attachment attachment() {
+    return attachment;
+  }
+
+  /** Sets what shares its transaction. Only before it is run. */
+  public void attach(Attachment attachment) {
+    this.attachment = attachment;
+  }
+
+  /** Returns its own id and its target's. A sweep and a consume have neither. */
   public List<RequestId> ids() {
     return ids;
   }
@@ -80,6 +91,11 @@ public final class Command {
   /** Returns the id that history and errors name. */
   public RequestId name() {
     return ids.get(0);
+  }
+
+  /** As {@link #name}, as text: empty if it has no id. */
+  public String nameText() {
+    return ids.isEmpty() ? "" : name().text();
   }
 
   public String tenant() {
@@ -138,7 +154,7 @@ public final class Command {
 
   /** The row is inserted as its first use will leave it, which saves writing it twice. */
   private CounterRow opening(Item item, long now) {
-    if (item.counter().isStock() || ids.isEmpty()) {
+    if (item.counter().isStock() || op instanceof Sweep) {
       return CounterRow.empty(item.id(), now);
     }
     Quote quote = quotes().quote(item, now);

@@ -82,7 +82,7 @@ public final class Call {
   }
 
   boolean isSweep() {
-    return command.ids().isEmpty();
+    return command.op() instanceof Sweep;
   }
 
   boolean isLarge() {

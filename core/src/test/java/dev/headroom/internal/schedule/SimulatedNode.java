@@ -4,9 +4,9 @@ import dev.headroom.Outcome;
 import dev.headroom.OverloadedException;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Hints;
-import dev.headroom.internal.engine.Answers;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
@@ -86,7 +86,7 @@ public final class SimulatedNode {
     }
     admission.leave(call);
     try {
-      answer.complete(Answers.outcomeOf(call.decision(), call.command));
+      answer.complete(Outcomes.of(call.decision(), call.command));
     } catch (RuntimeException e) {
       if (String.valueOf(e.getMessage()).startsWith("Timed out")) {
         world.saw(call.lastWaitedFor == null ? Event.TIME_OUT_IN_LINE : Event.TIME_OUT_AT_OBSTACLE);

@@ -1,4 +1,4 @@
-package dev.headroom.internal.engine;
+package dev.headroom.internal.plan;
 
 import dev.headroom.Balance;
 import dev.headroom.Counter;
@@ -11,9 +11,6 @@ import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Planner;
 import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,11 +20,11 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Turns the ledger's verdicts into what callers see. */
-final class Outcomes {
+public final class Outcomes {
   private Outcomes() {}
 
   /** Returns the outcome, or throws the command's misuse. */
-  static Outcome of(Decision decision, Command command) {
+  public static Outcome of(Decision decision, Command command) {
     if (decision instanceof Decision.Answer answer) {
       return of(answer.verdict(), answer.replayed(), command.items());
     }
@@ -40,7 +37,7 @@ final class Outcomes {
     throw error;
   }
 
-  static Outcome of(Verdict verdict, boolean replayed, List<Item> items) {
+  public static Outcome of(Verdict verdict, boolean replayed, List<Item> items) {
     Reason reason = verdict.reason();
     List<Movement> movements = new ArrayList<>(1);
     List<Shortfall> shortfalls = new ArrayList<>(0);
