@@ -26,7 +26,7 @@ final class Model {
       case REFUND ->
           step.amounts().forEach((name, amount) -> lines.merge(name, -amount, Long::sum));
       case RELEASE, CANCEL -> undone = true;
-      case RESTOCK, SET_LIMIT, CLEAR_LIMIT, RECOUNT, EXTEND, EXPIRE -> {}
+      default -> {}
     }
   }
 

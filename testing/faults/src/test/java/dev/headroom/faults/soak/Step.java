@@ -80,7 +80,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis) {
       case RELEASE -> () -> writes.release(story);
       case REFUND -> () -> writes.refund(id(), story, all);
       case CANCEL -> () -> writes.cancel(story);
-      case EXPIRE -> throw new IllegalArgumentException("Only Headroom expires holds");
+      default -> throw new IllegalArgumentException("Only Headroom expires holds");
     };
   }
 }
