@@ -8,9 +8,9 @@ import java.util.Optional;
 /**
  * Where a counter stands.
  *
- * @param limit for stock, all that was ever received
+ * @param limit for stock, all that was received and has not left unsold, less its floor
  * @param used what is taken or held
- * @param resetsAt the end of the window; empty for stock and for a limit that never resets
+ * @param resetsAt the end of a calendar window; otherwise empty
  */
 public record Balance(BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt) {
   public Balance {

@@ -2,11 +2,12 @@ package dev.headroom;
 
 import dev.headroom.internal.model.DefinedCounter;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
  * One item of a {@link Stock}, or one subject of a {@link Limit}. Counters are equal when their
- * kind, name, key and window unit are.
+ * kind, name, key and window unit are, and any rolling length or window from {@link #at}.
  *
  * <p>A counter from an outcome or a look-up works in every call. It follows the newest {@link
  * Limit} of its name that the instance has met, or else the stored amount and zone.
@@ -22,8 +23,19 @@ public sealed interface Counter permits DefinedCounter {
   /** Returns how often a limit starts again; empty for stock and for a limit that never does. */
   Optional<Window.Unit> windowUnit();
 
-  /** On the counter that a limit function is given, returns the window that it is asked about. */
+  /**
+   * Returns the calendar window of a counter from {@link #at}, or of the one that a limit function
+   * is given.
+   */
   Optional<Window.Span> window();
+
+  /**
+   * Returns this counter in the window that contains the instant, past or future: for late usage
+   * events, and for capacity by date. A repeat of a request must name the same window.
+   *
+   * @throws IllegalArgumentException unless it is of a limit with a calendar window
+   */
+  Counter at(Instant instant);
 
   default Line line(long amount) {
     return line(BigDecimal.valueOf(amount));

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.engine.Noting;
+import dev.headroom.internal.engine.PastCounts;
 import dev.headroom.internal.memory.MemoryStore;
 import java.math.BigDecimal;
 import java.time.Clock;
@@ -39,7 +41,13 @@ public interface Headroom extends Writes<Outcome> {
     return requireNonNull(balances(List.of(requireNonNull(counter, "counter"))).get(counter));
   }
 
-  /** Returns the balance of the window that contains the given instant. */
+  /**
+   * Returns the balance of the calendar window that contains the instant or, of a counter without
+   * windows, the balance as it was then.
+   *
+   * @throws IllegalArgumentException for a rolling window, and for a time whose history retention
+   *     has removed
+   */
   Balance balance(Counter counter, Instant inWindow);
 
   /** Returns the balances of up to 5,000 counters from one query, in the order given. */
@@ -54,13 +62,30 @@ public interface Headroom extends Writes<Outcome> {
   Map<Counter, StockLevel> levels(Collection<Counter> counters);
 
   /**
+   * Returns the level as it was then, for a count that was taken earlier. Only another recount
+   * makes it stale. A time to come stands for now.
+   *
+   * @throws IllegalArgumentException for a rolling window, and for a time whose history retention
+   *     has removed
+   */
+  default StockLevel level(Counter counter, Instant asOf) {
+    return requireNonNull(levels(List.of(requireNonNull(counter, "counter")), asOf).get(counter));
+  }
+
+  /** As {@link #level(Counter, Instant)} for up to 5,000 counters, in the order given. */
+  Map<Counter, StockLevel> levels(Collection<Counter> counters, Instant asOf);
+
+  /** Returns the open lots of an item, in the order in which they are spent. */
+  List<Lot> lots(Counter counter);
+
+  /**
    * Returns the counters that would be short if the lines were deducted now; empty if all fit. It
    * takes nothing, so a deduction a moment later may get another answer.
    */
-  List<Shortfall> check(List<Line> lines);
+  List<Shortfall> check(List<? extends Demand> lines);
 
   /** Checks one line, as {@link #check(List)} does. */
-  default List<Shortfall> check(Line line) {
+  default List<Shortfall> check(Demand line) {
     return check(List.of(requireNonNull(line, "line")));
   }
 
@@ -70,7 +95,7 @@ public interface Headroom extends Writes<Outcome> {
   /**
    * Returns the changes of a counter, oldest first.
    *
-   * @param counter of stock, or of a limit that never resets; a windowed limit is read through
+   * @param counter without a calendar window, or from {@link Counter#at}; any other is read through
    *     {@link #history(Counter, Instant, long, int)}
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
    * @param max 1 to 10,000; fewer entries come back only at the end
@@ -101,6 +126,25 @@ public interface Headroom extends Writes<Outcome> {
       LongConsumer progress);
 
   /**
+   * Applies a snapshot of any size that was taken at an earlier time: {@link #recountAll(String,
+   * Iterable, Consumer, LongConsumer)} from the levels as they were then. Sales and deliveries
+   * since then survive.
+   *
+   * @param stale told of each item that is left as it was, because another recount has changed it
+   *     since
+   * @return the number of items that were set
+   */
+  @CanIgnoreReturnValue
+  default long recountAll(
+      String bulkId,
+      Instant asOf,
+      Iterable<Line> onHand,
+      Consumer<Counter> stale,
+      LongConsumer progress) {
+    return recountAll(bulkId, new PastCounts(this, asOf, onHand), stale, progress);
+  }
+
+  /**
    * Gives any number of new items their first stock: {@link #recountAll} from empty levels.
    *
    * @param hadStock told of each item that is left as it was, because it has had stock before
@@ -123,6 +167,14 @@ public interface Headroom extends Writes<Outcome> {
                 .iterator(),
         requireNonNull(hadStock, "hadStock"),
         progress);
+  }
+
+  /**
+   * Returns a view whose writes are stored with this text, of up to 1,000 UTF-8 bytes. It comes
+   * back in look-ups and history, and is no part of what makes a repeat the same.
+   */
+  default Headroom note(String note) {
+    return new Noting(this, note);
   }
 
   /** Returns a view with its own counters and ids. */

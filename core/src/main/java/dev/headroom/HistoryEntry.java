@@ -11,11 +11,13 @@ import java.util.Optional;
  *     commit order, with gaps
  * @param at when it was decided, by the clock of the node that decided it
  * @param operation what changed the counter
- * @param requestId the request's id; for a step such as a release, the id that it named
- * @param originalId the request that a refund or an adjustment names
+ * @param requestId the request's id; for a step such as a release, the id that it named; empty for
+ *     a consume, a lot's expiry and a roll-off
+ * @param originalId the request that a step with an id of its own names
  * @param usedChange positive when taken, negative when given back
  * @param limitChange what was added to the limit
  * @param balance the counter just after the change
+ * @param note what the call was given with {@link Headroom#note}
  */
 public record HistoryEntry(
     long cursor,
@@ -25,4 +27,5 @@ public record HistoryEntry(
     Optional<String> originalId,
     BigDecimal usedChange,
     BigDecimal limitChange,
-    Balance balance) {}
+    Balance balance,
+    Optional<String> note) {}

@@ -55,6 +55,10 @@ public final class Limit {
    */
   @CheckReturnValue
   public Limit fixedPerWindow() {
+    if (definition.rollingLength().isPresent()) {
+      throw new IllegalArgumentException(
+          "fixedPerWindow needs a window that ends, not a rolling one");
+    }
     return new Limit(definition.refreshed(Micros.NEVER));
   }
 

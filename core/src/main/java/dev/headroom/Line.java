@@ -11,7 +11,7 @@ import java.math.BigDecimal;
  * @param counter what is counted
  * @param amount 0 or more, with up to 20 digits before the point and 8 after it
  */
-public record Line(Counter counter, BigDecimal amount) {
+public record Line(Counter counter, BigDecimal amount) implements Demand {
   public Line {
     requireNonNull(counter, "counter");
     amount = Amounts.checked("amount", amount);

@@ -7,7 +7,7 @@ import java.math.BigDecimal;
  *
  * @param counter the counter that changed
  * @param usedChange positive when taken, negative when given back
- * @param limitChange what a restock, recount or {@code setLimit} added to the limit
+ * @param limitChange what was added to the limit; negative for stock that left unsold
  * @param balance the counter just after the change
  */
 public record Movement(

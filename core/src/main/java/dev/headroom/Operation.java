@@ -15,9 +15,17 @@ public enum Operation {
   RELEASE,
   REFUND,
   CANCEL,
-  /** Headroom gave back a hold that had reached its deadline. */
+  /** A hold reached its deadline and was given back, or a lot did and is gone. */
   EXPIRE,
   CLEAR_LIMIT,
   /** Deductions without ids. An entry of the history has the sum of a run of them. */
-  CONSUME
+  CONSUME,
+  CHARGE,
+  RESET,
+  CAPTURE,
+  INCREASE,
+  TRANSFER,
+  SET_FLOOR,
+  /** Amounts left a rolling window. */
+  ROLL_OFF
 }

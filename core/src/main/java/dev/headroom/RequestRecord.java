@@ -11,12 +11,14 @@ import java.util.Optional;
  * @param operation what was asked; {@code RELEASE} or {@code CANCEL} if the undo came first and the
  *     request has not arrived
  * @param state where it stands now
- * @param lines what was asked, summed by counter
- * @param standing what is held now, or taken and not refunded
+ * @param lines what was asked, summed by counter. For a draw, a transfer or a negative floor, see
+ *     the outcome
+ * @param standing what is held now, and what is taken and not refunded
  * @param outcome the first verdict
- * @param originalId the request that a refund or an adjustment names
+ * @param originalId the request that a step with an id of its own names
  * @param recordedAt when the id was first recorded
  * @param expiresAt a hold's deadline, while it is open or once it has expired
+ * @param note what the first call was given with {@link Headroom#note}
  */
 public record RequestRecord(
     String id,
@@ -27,4 +29,5 @@ public record RequestRecord(
     Outcome outcome,
     Optional<String> originalId,
     Instant recordedAt,
-    Optional<Instant> expiresAt) {}
+    Optional<Instant> expiresAt,
+    Optional<String> note) {}

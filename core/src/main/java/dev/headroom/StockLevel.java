@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.internal.Amounts;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Optional;
 
 /**
  * A counter's balance together with its open holds, read at one moment.
@@ -11,18 +13,36 @@ import java.math.BigDecimal;
  * @param counter what was read
  * @param balance where it stood
  * @param held the part of {@code used} in holds that had not reached their deadline
- * @param revision changes whenever a restock or recount changes the stock
+ * @param revision by which a recount tells that this level is stale
+ * @param floor what {@link Writes#setFloor} set, or 0
+ * @param asOf the time that was asked about, unless it is the present level
  */
-public record StockLevel(Counter counter, Balance balance, BigDecimal held, long revision) {
+public record StockLevel(
+    Counter counter,
+    Balance balance,
+    BigDecimal held,
+    long revision,
+    BigDecimal floor,
+    Optional<Instant> asOf) {
   public StockLevel {
     requireNonNull(counter, "counter");
     requireNonNull(balance, "balance");
+    requireNonNull(asOf, "asOf");
     held = Amounts.plain("held", held);
+    floor = Amounts.plain("floor", floor);
   }
 
-  /** Returns what was received, less what was sold or lost. Holds do not change it. */
+  /** The present level of a counter without a floor. */
+  public StockLevel(Counter counter, Balance balance, BigDecimal held, long revision) {
+    this(counter, balance, held, revision, BigDecimal.ZERO, Optional.empty());
+  }
+
+  /**
+   * Returns what was received, less what was sold or lost. Holds and floors do not change it. It
+   * can be negative.
+   */
   public BigDecimal onHand() {
-    return Amounts.plain(balance.limit().subtract(balance.used()).add(held));
+    return Amounts.plain(balance.limit().add(floor).subtract(balance.used()).add(held));
   }
 
   /** Pairs this level with what was found on the shelf, for {@link Writes#recount}. */

@@ -2,37 +2,85 @@ package dev.headroom;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.Durations;
+import dev.headroom.internal.model.Calendars;
+import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.MonthDay;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The calendar period after which a limit starts again.
- *
- * @param unit how long the period is
- * @param zone whose calendar it follows
- */
-public record Window(Unit unit, ZoneId zone) {
-  /** The length of a window. */
+/** When what was used of a limit comes back: at the end of a calendar period, or after a time. */
+public final class Window {
+  /** The kind of a window. */
   public enum Unit {
     MINUTE,
     HOUR,
     DAY,
     WEEK,
     MONTH,
-    YEAR
+    YEAR,
+    /** No calendar: see {@link Window#rolling}. */
+    ROLLING
   }
 
   /**
-   * One occurrence of a window.
+   * One occurrence of a calendar window.
    *
    * @param start its first instant
    * @param end the instant at which the next one begins
    */
   public record Span(Instant start, Instant end) {}
 
-  public Window {
-    requireNonNull(unit, "unit");
-    requireNonNull(zone, "zone");
+  private static final Duration MIN_LENGTH = Duration.ofSeconds(1);
+  private static final Duration MAX_LENGTH = Duration.ofDays(366);
+  private static final int LAST_DAY = 31;
+
+  private final Unit unit;
+  private final ZoneId zone;
+  private final LocalTime startTime;
+  private final OptionalInt startDay;
+  private final Optional<Month> startMonth;
+  private final Optional<Duration> length;
+
+  /**
+   * A calendar window that starts at midnight, on a Monday or on the first of its month or year.
+   */
+  public Window(Unit unit, ZoneId zone) {
+    this(
+        requireNonNull(unit, "unit"),
+        requireNonNull(zone, "zone"),
+        LocalTime.MIDNIGHT,
+        OptionalInt.empty(),
+        Optional.empty(),
+        Optional.empty());
+    if (unit == Unit.ROLLING) {
+      throw new IllegalArgumentException("A rolling window needs a length; use Window.rolling");
+    }
+  }
+
+  private Window(
+      Unit unit,
+      ZoneId zone,
+      LocalTime startTime,
+      OptionalInt startDay,
+      Optional<Month> startMonth,
+      Optional<Duration> length) {
+    this.unit = unit;
+    this.zone = zone;
+    this.startTime = startTime;
+    this.startDay = startDay;
+    this.startMonth = startMonth;
+    this.length = length;
   }
 
   public static Window minute(ZoneId zone) {
@@ -60,5 +108,126 @@ public record Window(Unit unit, ZoneId zone) {
 
   public static Window year(ZoneId zone) {
     return new Window(Unit.YEAR, zone);
+  }
+
+  /**
+   * Never more than the limit in any span of this length: 1 second to 366 days. An amount comes
+   * back no earlier than the length after it was taken, and at most 1% of the length later. Each
+   * length has counters of its own.
+   */
+  public static Window rolling(Duration length) {
+    Durations.within("length", length, MIN_LENGTH, MAX_LENGTH);
+    if (length.getNano() % 1_000 != 0) {
+      throw new IllegalArgumentException("length must be whole microseconds, not " + length);
+    }
+    return new Window(
+        Unit.ROLLING,
+        ZoneOffset.UTC,
+        LocalTime.MIDNIGHT,
+        OptionalInt.empty(),
+        Optional.empty(),
+        Optional.of(length));
+  }
+
+  /**
+   * Returns this day, week, month or year beginning at another local time. If the clocks skip or
+   * repeat that time, it begins at the first instant at or after it.
+   */
+  @CheckReturnValue
+  public Window startingAt(LocalTime time) {
+    require("startingAt", Unit.DAY, Unit.WEEK, Unit.MONTH, Unit.YEAR);
+    if (requireNonNull(time, "time").getNano() != 0) {
+      throw new IllegalArgumentException("time must be whole seconds, not " + time);
+    }
+    return new Window(unit, zone, time, startDay, startMonth, length);
+  }
+
+  /** Returns this week beginning on another day. */
+  @CheckReturnValue
+  public Window startingOn(DayOfWeek day) {
+    require("startingOn with a day of the week", Unit.WEEK);
+    return on(requireNonNull(day, "day").getValue(), Optional.empty());
+  }
+
+  /** Returns this month beginning on day 1 to 31 or, in a month without that day, on its last. */
+  @CheckReturnValue
+  public Window startingOn(int dayOfMonth) {
+    require("startingOn with a day of the month", Unit.MONTH);
+    if (dayOfMonth < 1 || dayOfMonth > LAST_DAY) {
+      throw new IllegalArgumentException("dayOfMonth must be 1 to 31, not " + dayOfMonth);
+    }
+    return on(dayOfMonth, Optional.empty());
+  }
+
+  /** Returns this year beginning on another day. 29 February is the 28th in a year without it. */
+  @CheckReturnValue
+  public Window startingOn(MonthDay day) {
+    require("startingOn with a month and a day", Unit.YEAR);
+    return on(requireNonNull(day, "day").getDayOfMonth(), Optional.of(day.getMonth()));
+  }
+
+  private Window on(int day, Optional<Month> month) {
+    return new Window(unit, zone, startTime, OptionalInt.of(day), month, length);
+  }
+
+  private void require(String method, Unit... units) {
+    if (!List.of(units).contains(unit)) {
+      throw new IllegalArgumentException(
+          "%s needs a window of %s, not %s".formatted(method, List.of(units), unit));
+    }
+  }
+
+  public Unit unit() {
+    return unit;
+  }
+
+  /** Returns whose calendar it follows; UTC for a rolling window, which follows none. */
+  public ZoneId zone() {
+    return zone;
+  }
+
+  /** Returns the time from {@link #startingAt}, or midnight. */
+  public LocalTime startTime() {
+    return startTime;
+  }
+
+  /** Returns the day from {@code startingOn}: of the month or, with Monday as 1, of the week. */
+  public OptionalInt startDay() {
+    return startDay;
+  }
+
+  /** Returns the month from {@link #startingOn(MonthDay)}. */
+  public Optional<Month> startMonth() {
+    return startMonth;
+  }
+
+  /** Returns the length of a rolling window. */
+  public Optional<Duration> length() {
+    return length;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Window that
+        && unit == that.unit
+        && zone.equals(that.zone)
+        && startTime.equals(that.startTime)
+        && startDay.equals(that.startDay)
+        && startMonth.equals(that.startMonth)
+        && length.equals(that.length);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(unit, zone, startTime, startDay, startMonth, length);
+  }
+
+  @Override
+  public String toString() {
+    return "Window["
+        + unit
+        + " "
+        + length.map(Duration::toString).orElseGet(() -> Calendars.textOf(this))
+        + "]";
   }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.headroom.internal.ops.Adjust;
 import dev.headroom.internal.ops.Cancel;
+import dev.headroom.internal.ops.Capture;
+import dev.headroom.internal.ops.ChargeAnyway;
 import dev.headroom.internal.ops.ClearLimit;
 import dev.headroom.internal.ops.Confirm;
 import dev.headroom.internal.ops.ConfirmOrRetake;
@@ -12,15 +14,20 @@ import dev.headroom.internal.ops.ConfirmPart;
 import dev.headroom.internal.ops.Consume;
 import dev.headroom.internal.ops.Deduct;
 import dev.headroom.internal.ops.Extend;
+import dev.headroom.internal.ops.Increase;
+import dev.headroom.internal.ops.MoveStock;
 import dev.headroom.internal.ops.Recount;
 import dev.headroom.internal.ops.Refund;
 import dev.headroom.internal.ops.Release;
 import dev.headroom.internal.ops.Reserve;
+import dev.headroom.internal.ops.Reset;
 import dev.headroom.internal.ops.Restock;
+import dev.headroom.internal.ops.SetFloor;
 import dev.headroom.internal.ops.SetLimit;
 import dev.headroom.internal.ops.Settle;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -43,13 +50,25 @@ public interface Writes<R> {
   R submit(Write write);
 
   /** Takes the amounts, if every one fits. */
-  default R deduct(String requestId, List<Line> lines) {
+  default R deduct(String requestId, List<? extends Demand> lines) {
     return submit(new Deduct(requestId, lines));
   }
 
   /** Takes the amount, if it fits. */
-  default R deduct(String requestId, Line line) {
+  default R deduct(String requestId, Demand line) {
     return deduct(requestId, only(line));
+  }
+
+  /**
+   * Records what has already happened. It is never refused for want of room, and so may overdraw.
+   */
+  default R charge(String requestId, List<Line> lines) {
+    return submit(new ChargeAnyway(requestId, lines));
+  }
+
+  /** Records one amount, as {@link #charge(String, List)} does. */
+  default R charge(String requestId, Line line) {
+    return charge(requestId, only(line));
   }
 
   /**
@@ -68,12 +87,49 @@ public interface Writes<R> {
 
   /** Adds to stock, unconditionally. */
   default R restock(String requestId, List<Line> lines) {
-    return submit(new Restock(requestId, lines));
+    return submit(new Restock(requestId, lines, null));
   }
 
   /** Adds to stock, unconditionally. */
   default R restock(String requestId, Line line) {
     return restock(requestId, only(line));
+  }
+
+  /**
+   * Adds a lot: stock of which what is left at the deadline is gone. The lot that expires soonest
+   * is spent first. Rejected with {@link Reason#EXPIRED} if the deadline has passed, and with
+   * {@link Reason#TOO_MANY} past 1,000 open deadlines for a counter.
+   */
+  default R restock(String requestId, List<Line> lines, Instant expiresAt) {
+    return submit(new Restock(requestId, lines, requireNonNull(expiresAt, "expiresAt")));
+  }
+
+  /** Adds a lot to one counter, as {@link #restock(String, List, Instant)} does. */
+  default R restock(String requestId, Line line, Instant expiresAt) {
+    return restock(requestId, only(line), expiresAt);
+  }
+
+  /**
+   * Moves stock, if each counter has available what it loses on balance. It is no sale, and lots
+   * keep their deadlines.
+   */
+  default R transfer(String requestId, List<Transfer> transfers) {
+    return submit(new MoveStock(requestId, transfers));
+  }
+
+  /** Moves stock from one counter to another, if it is available. */
+  default R transfer(String requestId, Line from, Counter to) {
+    return transfer(requestId, List.of(new Transfer(from, to)));
+  }
+
+  /** Sets how low sales may take an item: above 0 for safety stock, below 0 for backorders. */
+  default R setFloor(String requestId, Counter counter, BigDecimal floor) {
+    return submit(new SetFloor(requestId, counter, floor));
+  }
+
+  /** Sets how low sales may take an item: above 0 for safety stock, below 0 for backorders. */
+  default R setFloor(String requestId, Counter counter, long floor) {
+    return setFloor(requestId, counter, BigDecimal.valueOf(floor));
   }
 
   /** Overrides a counter's limit for the current window. What is used stays. */
@@ -92,9 +148,17 @@ public interface Writes<R> {
   }
 
   /**
+   * Starts a limit's window afresh: {@code used} becomes what is held. A refund of what was used
+   * before frees nothing.
+   */
+  default R reset(String requestId, Counter counter) {
+    return submit(new Reset(requestId, counter));
+  }
+
+  /**
    * Corrects stock by the difference between each count and the level read earlier, so that sales
-   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a restock or recount has
-   * changed the stock since.
+   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if another recount has changed the
+   * stock since or, unless the level was read with {@code asOf}, a restock or a transfer has.
    */
   default R recount(String requestId, List<StockLevel.Count> counts) {
     return submit(new Recount(requestId, counts));
@@ -106,12 +170,12 @@ public interface Writes<R> {
   }
 
   /** Holds the amounts, if every one fits, for a {@code ttl} of 1 ms to 3,650 days. */
-  default R reserve(String requestId, Duration ttl, List<Line> lines) {
+  default R reserve(String requestId, Duration ttl, List<? extends Demand> lines) {
     return submit(new Reserve(requestId, ttl, lines));
   }
 
   /** Holds the amount, if it fits, for a {@code ttl} of 1 ms to 3,650 days. */
-  default R reserve(String requestId, Duration ttl, Line line) {
+  default R reserve(String requestId, Duration ttl, Demand line) {
     return reserve(requestId, ttl, only(line));
   }
 
@@ -126,6 +190,35 @@ public interface Writes<R> {
   /** Makes an open hold consist of this line, or leaves it as it was. */
   default R adjust(String changeId, String requestId, Line line) {
     return adjust(changeId, requestId, only(line));
+  }
+
+  /**
+   * Adds these lines to an open hold, if every one fits. A counter that is already in the hold
+   * stays in its window.
+   */
+  default R increase(String changeId, String requestId, List<Line> lines) {
+    return submit(new Increase(changeId, requestId, lines));
+  }
+
+  /** Adds this line to an open hold, if it fits. */
+  default R increase(String changeId, String requestId, Line line) {
+    return increase(changeId, requestId, only(line));
+  }
+
+  /**
+   * Keeps a part of an open hold, any number of times; the rest stays held. What is captured can be
+   * refunded, and outlasts a release and the deadline. Later steps, but for {@code cancel}, act on
+   * the rest alone.
+   */
+  default R capture(String captureId, String requestId, List<Line> lines) {
+    return submit(new Capture(captureId, requestId, lines));
+  }
+
+  /**
+   * Keeps a part of one counter of an open hold, as {@link #capture(String, String, List)} does.
+   */
+  default R capture(String captureId, String requestId, Line line) {
+    return capture(captureId, requestId, only(line));
   }
 
   /** Moves an open hold's deadline to {@code now + ttl}, unless it is already later. */
@@ -187,14 +280,15 @@ public interface Writes<R> {
   }
 
   /**
-   * Undoes whatever still stands of a deduction, a hold or a restock. If the request has not
-   * arrived yet, it will be rejected when it does.
+   * Undoes whatever still stands of a deduction, a charge or a hold; and a restock or a transfer,
+   * if all of it is still there. If the request has not arrived yet, it will be rejected when it
+   * does.
    */
   default R cancel(String requestId) {
     return submit(new Cancel(requestId));
   }
 
-  private static List<Line> only(Line line) {
+  private static <T extends Demand> List<T> only(T line) {
     return List.of(requireNonNull(line, "line"));
   }
 }

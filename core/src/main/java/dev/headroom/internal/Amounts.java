@@ -35,6 +35,13 @@ public final class Amounts {
             .formatted(field, MAX_WHOLE_DIGITS, MAX_DECIMALS));
   }
 
+  /** As {@link #checked}, for an amount that may be negative. */
+  public static BigDecimal checkedSigned(String field, BigDecimal amount) {
+    return requireNonNull(amount, field).signum() < 0
+        ? checked(field, amount.negate()).negate()
+        : checked(field, amount);
+  }
+
   /** Drops trailing zeros and any exponent, so that equal amounts are {@code equals}. */
   public static BigDecimal plain(BigDecimal amount) {
     return plain("amount", amount);

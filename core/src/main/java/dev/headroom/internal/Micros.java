@@ -1,5 +1,7 @@
 package dev.headroom.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -11,7 +13,18 @@ public final class Micros {
   /** Stands for "no such time": a counter that never resets, a request with no deadline. */
   public static final long NEVER = Long.MAX_VALUE;
 
+  private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+  public static final Instant LATEST = Instant.parse("9998-12-31T00:00:00Z");
+
   private Micros() {}
+
+  /** Returns a user's time, or throws if it is out of bounds. */
+  public static Instant checked(String field, Instant time) {
+    if (requireNonNull(time, field).isBefore(EARLIEST) || time.isAfter(LATEST)) {
+      throw new IllegalArgumentException(field + " must be in the years 1 to 9998, not " + time);
+    }
+    return time;
+  }
 
   public static long of(Instant instant) {
     return Math.multiplyExact(instant.getEpochSecond(), 1_000_000) + instant.getNano() / 1_000;

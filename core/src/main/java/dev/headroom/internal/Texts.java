@@ -3,6 +3,8 @@ package dev.headroom.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.util.Locale;
+
 /** The bounds of ids, keys, names and tenants. */
 public final class Texts {
   public static final int MAX_BYTES = 255;
@@ -11,9 +13,17 @@ public final class Texts {
 
   /** Returns the text, or throws if it could not be stored and read back exactly. */
   public static String checked(String field, String text) {
+    return within(field, text, 1, MAX_BYTES);
+  }
+
+  public static String within(String field, String text, int minBytes, int maxBytes) {
     requireNonNull(text, field);
-    if (text.isEmpty() || text.length() > MAX_BYTES || text.getBytes(UTF_8).length > MAX_BYTES) {
-      throw new IllegalArgumentException(field + " must be 1 to " + MAX_BYTES + " UTF-8 bytes");
+    if (text.length() < minBytes
+        || text.length() > maxBytes
+        || text.getBytes(UTF_8).length > maxBytes) {
+      throw new IllegalArgumentException(
+          String.format(
+              Locale.ROOT, "%s must be %d to %,d UTF-8 bytes", field, minBytes, maxBytes));
     }
     // Encoding turns half a surrogate pair into '?', which would merge two different keys.
     for (int i = 0; i < text.length(); ) {

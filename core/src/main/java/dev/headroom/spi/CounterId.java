@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One counter in one window, spelled as a path of up to 1,560 bytes: {@code stock/NAME/KEY}, {@code
- * limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code day/spend/m-1/2030-05-15}. Within a
- * name or a key, {@code %} and {@code /} are written as {@code %25} and {@code %2F}.
+ * limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code day/spend/m-1/2030-05-15}. A
+ * rolling limit has {@code rolling/NAME/KEY/LENGTH}. Within a name or a key, {@code %} and {@code
+ * /} are written as {@code %25} and {@code %2F}.
  */
 public final class CounterId extends RowId {
   private static final String STOCK = "stock";
   private static final String LIMIT = "limit";
+  private static final String ROLLING = "rolling";
 
   private final @Nullable String zone;
 
@@ -36,7 +38,7 @@ public final class CounterId extends RowId {
   }
 
   /** Returns the id of one {@link #window} of this series. */
-  public CounterId inWindow(String window, String zone) {
+  public CounterId inWindow(String window, @Nullable String zone) {
     return new CounterId(tenant(), text() + "/" + window, zone);
   }
 
@@ -50,6 +52,9 @@ public final class CounterId extends RowId {
     return afterKey < 0 ? this : new CounterId(tenant(), text().substring(0, afterKey - 1), zone);
   }
 
+  /**
+   * Returns the zone that placed its window, followed by the start of that window if one is set.
+   */
   public @Nullable String zone() {
     return zone;
   }
@@ -58,8 +63,13 @@ public final class CounterId extends RowId {
     return text().startsWith(STOCK);
   }
 
+  public boolean isRolling() {
+    return text().startsWith(ROLLING);
+  }
+
+  /** Returns whether it has a row for each period of a calendar. */
   public boolean hasWindows() {
-    return !isStock() && !text().startsWith(LIMIT);
+    return !isStock() && !text().startsWith(LIMIT) && !isRolling();
   }
 
   /** Returns {@code stock}, {@code limit}, or a window's unit in lower case. */
@@ -75,7 +85,10 @@ public final class CounterId extends RowId {
     return part(2);
   }
 
-  /** Returns the window's first local date or, for a minute or an hour, its first instant. */
+  /**
+   * Returns the window's first local date, the first instant of a minute or an hour, or a rolling
+   * length.
+   */
   public String window() {
     return part(3);
   }

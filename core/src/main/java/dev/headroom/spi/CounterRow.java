@@ -5,6 +5,7 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Micros;
 import java.math.BigDecimal;
+import java.util.List;
 
 /**
  * One counter in one window. Amounts need 30 digits before the point and 8 after it. Times are
@@ -14,12 +15,16 @@ import java.math.BigDecimal;
  * @param limit the rule's limit
  * @param used the rule's used
  * @param version how many transactions have added to its history or opened it; 0 until then
- * @param revision how many restocks and recounts have changed it
+ * @param revision how many restocks, transfers and recounts have changed stock, or resets a limit
  * @param source where the limit came from
  * @param limitAt when a function last gave the limit
- * @param nextDue no hold on it has an earlier deadline
+ * @param nextDue no hold or lot of it has an earlier deadline
  * @param startsAt the window's start
  * @param resetsAt the window's end
+ * @param floor what has been taken off the limit as safety stock or, if negative, added for
+ *     backorders
+ * @param recounts how many recounts have changed it
+ * @param details JSON in ASCII, which a store need not understand; empty for most counters
  */
 public record CounterRow(
     CounterId id,
@@ -31,7 +36,10 @@ public record CounterRow(
     long limitAt,
     long nextDue,
     long startsAt,
-    long resetsAt) {
+    long resetsAt,
+    BigDecimal floor,
+    long recounts,
+    String details) {
   /** Where a limit came from. It is stored by name. */
   public enum Source {
     RECEIVED,
@@ -46,6 +54,7 @@ public record CounterRow(
   public CounterRow {
     limit = Amounts.plain(limit);
     used = Amounts.plain(used);
+    floor = Amounts.plain(floor);
   }
 
   /** Returns the row of a counter that has nothing. A window of it ends at the given time. */
@@ -61,33 +70,41 @@ public record CounterRow(
         0,
         Micros.NEVER,
         edge,
-        edge);
+        edge,
+        ZERO,
+        0,
+        "");
   }
 
   /** Returns this row with another {@code used} and version. */
   public CounterRow with(BigDecimal used, long version) {
     return new CounterRow(
-        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt, floor,
+        recounts, details);
   }
 
   /** Returns this row with another {@code nextDue}. */
   public CounterRow dueAt(long nextDue) {
     return new CounterRow(
-        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt, floor,
+        recounts, details);
   }
 
   /** Returns whether it says no more than a missing row would, so that retention may delete it. */
   public boolean isBlank() {
     return version == 0
-        || (id.isStock() && revision == 0 && limit.signum() == 0 && used.signum() == 0);
+        || (id.isStock()
+            && revision == 0
+            && floor.signum() == 0
+            && limit.signum() == 0
+            && used.signum() == 0);
   }
 
   /**
    * A counter's row and the sums of its holds, read at one moment.
    *
    * @param row the counter
-   * @param due the sum of the holds at or past their deadline
-   * @param open the sum of the others that were asked for
+   * @param holds the sums of those that were asked for
    */
-  public record WithHolds(CounterRow row, BigDecimal due, BigDecimal open) {}
+  public record WithHolds(CounterRow row, List<HoldRow.Sum> holds) {}
 }

@@ -3,9 +3,10 @@ package dev.headroom.spi;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
+import dev.headroom.Demand;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
-import dev.headroom.Line;
+import dev.headroom.Lot;
 import dev.headroom.Maintenance;
 import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
@@ -68,7 +69,17 @@ public abstract class ForwardingHeadroom implements Headroom {
   }
 
   @Override
-  public List<Shortfall> check(List<Line> lines) {
+  public Map<Counter, StockLevel> levels(Collection<Counter> counters, Instant asOf) {
+    return read(h -> h.levels(counters, asOf));
+  }
+
+  @Override
+  public List<Lot> lots(Counter counter) {
+    return read(h -> h.lots(counter));
+  }
+
+  @Override
+  public List<Shortfall> check(List<? extends Demand> lines) {
     return read(h -> h.check(lines));
   }
 

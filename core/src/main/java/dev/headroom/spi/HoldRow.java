@@ -2,28 +2,92 @@ package dev.headroom.spi;
 
 import static java.math.BigDecimal.ZERO;
 
+import dev.headroom.internal.Micros;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * What one open hold has of one counter. Whoever deletes the row decides the fate of that amount.
+ * What one hold has of one counter. Whoever deletes an open row decides the fate of that amount. A
+ * closed row only tells until when it was held, since a confirm writes no history. The first five
+ * components are its identity.
  *
  * @param counter what is held
- * @param expiresAt the deadline, in epoch microseconds
- * @param request the hold; with the two above, the row's identity
+ * @param closedAt {@link #OPEN}, or when it was kept or cancelled, in epoch microseconds
+ * @param expiresAt the deadline; never, once it is closed
+ * @param request the hold, or the capture that closed this much of it
+ * @param lapsesAt when its lot expires, or it leaves a rolling window; else never
  * @param amount how much
- * @param first whether this is the hold's first row, by which holds are counted
+ * @param first whether this is an open hold's first row, by which holds are counted
  */
 public record HoldRow(
-    CounterId counter, long expiresAt, RequestId request, BigDecimal amount, boolean first) {
+    CounterId counter,
+    long closedAt,
+    long expiresAt,
+    RequestId request,
+    long lapsesAt,
+    BigDecimal amount,
+    boolean first) {
+  /** The {@code closedAt} of an open row. */
+  public static final long OPEN = Micros.NEVER;
+
+  /**
+   * The {@code lapsesAt} of a migrated row that was closed at some unknown time up to its {@code
+   * closedAt}.
+   */
+  public static final long UNTIMED = -1;
+
   /** The order of the primary key. */
   public static final Comparator<HoldRow> ORDER =
       Comparator.comparing(HoldRow::counter)
+          .thenComparingLong(HoldRow::closedAt)
           .thenComparingLong(HoldRow::expiresAt)
-          .thenComparing(HoldRow::request);
+          .thenComparing(HoldRow::request)
+          .thenComparingLong(HoldRow::lapsesAt);
 
-  /** Returns a row that stands before all of the counter's holds with this deadline. */
+  /** Returns a row that stands before all of the counter's open holds with this deadline. */
   public static HoldRow before(CounterId counter, long expiresAt) {
-    return new HoldRow(counter, expiresAt, new RequestId(counter.tenant(), ""), ZERO, false);
+    return new HoldRow(
+        counter, OPEN, expiresAt, new RequestId(counter.tenant(), ""), 0, ZERO, false);
+  }
+
+  /** Returns the row of an amount that was held until this time. */
+  public static HoldRow closed(
+      CounterId counter, long closedAt, RequestId request, BigDecimal amount) {
+    return new HoldRow(counter, closedAt, Micros.NEVER, request, Micros.NEVER, amount, false);
+  }
+
+  /** Which rows a read sums, at a given time. */
+  public enum Which {
+    /** The open ones whose deadline has come. */
+    DUE,
+    /** All open ones. */
+    OPEN,
+    /** Those, and the ones that were closed after that time. */
+    OPEN_THEN
+  }
+
+  /**
+   * The sums of a counter's rows that lapse at one time.
+   *
+   * @param lapsesAt that time
+   * @param due of those at or past their deadline
+   * @param open of the others
+   */
+  public record Sum(long lapsesAt, BigDecimal due, BigDecimal open) {
+    /** Sums the rows at a given time. */
+    public static List<Sum> of(List<HoldRow> rows, long now) {
+      Map<Long, Sum> sums = new TreeMap<>();
+      for (HoldRow row : rows) {
+        boolean due = row.expiresAt <= now;
+        sums.merge(
+            row.lapsesAt,
+            new Sum(row.lapsesAt, due ? row.amount : ZERO, due ? ZERO : row.amount),
+            (a, b) -> new Sum(a.lapsesAt, a.due.add(b.due), a.open.add(b.open)));
+      }
+      return List.copyOf(sums.values());
+    }
   }
 }

@@ -31,6 +31,15 @@ public sealed interface LedgerRow {
   }
 
   /**
+   * Some of a counter's pages.
+   *
+   * @param counter whose they are
+   * @param after the position before them
+   * @param upTo the last position among them
+   */
+  record Range(CounterId counter, long after, long upTo) {}
+
+  /**
    * A page of history. The first three components are its identity.
    *
    * @param counter whose history it is

@@ -15,17 +15,22 @@ public interface StoreReader {
    * Returns these counters of one tenant with the sums of their holds, all of one moment.
    *
    * @param now holds that expire up to this time are due
-   * @param horizon holds that expire after this time are not read
    */
-  List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon);
+  List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, HoldRow.Which which);
 
   Optional<LedgerRow.OfRequest> request(RequestId id);
 
   /**
-   * Returns the first holds, in {@link HoldRow#ORDER}, with deadlines after one time and up to
+   * Returns the first open holds, in {@link HoldRow#ORDER}, with deadlines after one time and up to
    * another.
    */
   List<HoldRow> holds(List<CounterId> counters, long after, long upTo, int max);
+
+  /** Returns the first rows of holds that were closed before the time, in {@link HoldRow#ORDER}. */
+  List<HoldRow> closedHolds(List<CounterId> counters, long before, int max);
+
+  /** Returns one tenant's pages in these ranges, which are of different counters, in any order. */
+  List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges);
 
   /** Returns a counter's next pages of history. */
   List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max);

@@ -63,13 +63,15 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   }
 
   /**
-   * Overwrites a request and deletes its holds, if all of them are exactly as expected and the test
-   * passes once the request is locked. Otherwise it changes nothing. A store may always decline.
+   * Overwrites a request and replaces its holds with closed rows, if all of them are exactly as
+   * expected and the test passes once the request is locked. Otherwise it changes nothing. A store
+   * may always decline.
    */
   default boolean closeHold(
       LedgerRow.OfRequest expected,
       LedgerRow.OfRequest closed,
       List<HoldRow> holds,
+      List<HoldRow> closedHolds,
       BooleanSupplier inTime) {
     return false;
   }

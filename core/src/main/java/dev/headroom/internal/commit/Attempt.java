@@ -127,7 +127,7 @@ public final class Attempt {
         DueHoldSearch.run(
             tx, commands, actual.values(), checksHolds ? ledger.found() : Map.of(), now);
     foreseen = guessed.entrySet().containsAll(actual.entrySet());
-    boolean asGuessed = foreseen && !repeats && due.nextDue().isEmpty() && due.broken().isEmpty();
+    boolean asGuessed = foreseen && !repeats && due.equals(DueHolds.NONE);
     Plan plan = asGuessed ? guess : plan(actual, due);
     for (int i = 0; !joined && !asGuessed && i < commands.size(); i++) {
       // Stepping aside would cost the call its place in line.
@@ -186,6 +186,7 @@ public final class Attempt {
                 RequestFormat.encode(id, seen),
                 RequestFormat.encode(id, closed),
                 plan.holdsToDelete(),
+                plan.holdsToInsert(),
                 () -> !seen.isDue(settings.now()))
         ? plan
         : null;
@@ -260,7 +261,8 @@ public final class Attempt {
     BigDecimal sum = ZERO;
     if (footprint.size() == 1
         && postponed.isEmpty()
-        && commands.stream().allMatch(command -> command.op().onlyTakes())) {
+        && commands.stream()
+            .allMatch(command -> command.op().onlyTakes() && command.draws().isEmpty())) {
       for (Command command : commands) {
         if (command.id() == null || !ledger.found().containsKey(command.name())) {
           sum = sum.add(command.items().get(0).amount());

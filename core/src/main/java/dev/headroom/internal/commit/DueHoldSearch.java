@@ -1,6 +1,7 @@
 package dev.headroom.internal.commit;
 
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.DueHolds;
@@ -17,8 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /**
  * Finds the expired holds on locked counters. This is the only way in which a hold expires: whoever
@@ -51,7 +53,10 @@ final class DueHoldSearch {
         nextDue.put(row.id(), row.nextDue());
       }
     }
-    if (nextDue.isEmpty() && suspects.isEmpty()) {
+    Set<CounterId> counters = new HashSet<>();
+    locked.forEach(row -> counters.add(row.id()));
+    List<HoldRow> open = openHolds(tx, commands, counters, now);
+    if (nextDue.isEmpty() && suspects.isEmpty() && open.isEmpty()) {
       return DueHolds.NONE;
     }
     List<HoldRow> rows = new ArrayList<>();
@@ -68,11 +73,12 @@ final class DueHoldSearch {
         searched.replaceAll((counter, passed) -> next.getOrDefault(counter, Micros.NEVER));
       }
     }
-    Set<CounterId> counters = locked.stream().map(CounterRow::id).collect(Collectors.toSet());
+
     Set<RequestId> broken = new HashSet<>();
     suspects.forEach(
         (id, request) -> {
-          List<CounterId> held = request.holdRows(id).stream().map(HoldRow::counter).toList();
+          List<HoldRow> expected = request.holdRows(id);
+          List<CounterId> held = expected.stream().map(HoldRow::counter).distinct().toList();
           if (!held.isEmpty() && !request.isDue(now) && counters.containsAll(held)) {
             List<HoldRow> left =
                 tx
@@ -81,12 +87,28 @@ final class DueHoldSearch {
                     .stream()
                     .filter(row -> row.request().equals(id))
                     .toList();
-            if (left.size() < held.size()) {
+            if (left.size() < expected.size()) {
               broken.add(id);
               rows.addAll(left);
             }
           }
         });
-    return new DueHolds(rows, nextDue, broken);
+    open.removeIf(hold -> broken.contains(hold.request()));
+    return new DueHolds(rows, nextDue, broken, open);
+  }
+
+  private static List<HoldRow> openHolds(
+      StoreTransaction tx, List<Command> commands, Set<CounterId> locked, long now) {
+    SortedSet<CounterId> counters = new TreeSet<>();
+    for (Command command : commands) {
+      if (command.op().readsOpenHolds()) {
+        command.items().stream().map(Item::id).filter(locked::contains).forEach(counters::add);
+      }
+    }
+    int max = DueHolds.MAX_OPEN + 1;
+    List<HoldRow> open = new ArrayList<>();
+    counters.forEach(
+        counter -> open.addAll(tx.newestHolds(List.of(counter), now, Micros.NEVER - 1, max)));
+    return open;
   }
 }

@@ -11,6 +11,7 @@ import dev.headroom.Reason;
 import dev.headroom.RequestRecord;
 import dev.headroom.StockLevel;
 import dev.headroom.StockLevel.Count;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
 import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ import java.util.function.LongConsumer;
 
 /** A recount of any size, as a series of recounts whose ids follow from its own. */
 final class BulkRecount {
-  private static final int CHUNK = 1_000;
+  static final int CHUNK = 1_000;
   private static final int MAX_ID_BYTES = 230;
 
   private final Headroom headroom;
@@ -42,7 +43,8 @@ final class BulkRecount {
     this.stale = requireNonNull(stale, "stale");
   }
 
-  long run(Iterator<Count> counts, LongConsumer progress) {
+  long run(Iterable<Count> all, LongConsumer progress) {
+    Iterator<Count> counts = requireNonNull(all, "counts").iterator();
     requireNonNull(progress, "progress");
     Set<Long> digests = new HashSet<>();
     long read = 0;
@@ -95,11 +97,17 @@ final class BulkRecount {
       earlier.get().lines().forEach(line -> fresh.add(line.counter()));
       return fresh;
     }
-    Map<Counter, StockLevel> now =
-        headroom.levels(counts.stream().map(BulkRecount::counterOf).toList());
-    for (Count count : counts) {
-      if (requireNonNull(now.get(counterOf(count))).revision() == count.level().revision()) {
-        fresh.add(counterOf(count));
+    for (boolean past : List.of(false, true)) {
+      List<Count> some =
+          counts.stream().filter(count -> count.level().asOf().isPresent() == past).toList();
+      List<Counter> items = some.stream().map(BulkRecount::counterOf).toList();
+      // The two kinds of level count their revisions differently.
+      Map<Counter, StockLevel> now =
+          past ? headroom.levels(items, Micros.LATEST) : headroom.levels(items);
+      for (Count count : some) {
+        if (requireNonNull(now.get(counterOf(count))).revision() == count.level().revision()) {
+          fresh.add(counterOf(count));
+        }
       }
     }
     if (fresh.size() == counts.size()) {

@@ -6,17 +6,20 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.Counter;
+import dev.headroom.Demand;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
-import dev.headroom.Line;
+import dev.headroom.Lot;
 import dev.headroom.Maintenance;
 import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.Write;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.plan.Outcomes;
@@ -74,27 +77,50 @@ final class View implements Headroom {
   @Override
   public Balance balance(Counter counter, Instant inWindow) {
     List<Counter> one = List.of(requireNonNull(counter, "counter"));
-    return requireNonNull(reads().levels(one, Reads.checked(inWindow), false).get(counter))
-        .balance();
+    Instant time = Micros.checked("inWindow", inWindow);
+    Reads reads = reads();
+    Map<Counter, StockLevel> levels =
+        hasCalendar(counter)
+                || (!time.isBefore(reads.in().time()) && counter.windowUnit().isEmpty())
+            ? new Levels(reads).of(reads.items(one, time), false)
+            : new PastLevels(reads).of(one, time, false);
+    return requireNonNull(levels.get(counter)).balance();
+  }
+
+  private static boolean hasCalendar(Counter counter) {
+    return ((DefinedCounter) counter).definition().calendar() != null;
   }
 
   @Override
   public Map<Counter, Balance> balances(Collection<Counter> counters) {
     Map<Counter, Balance> balances = new LinkedHashMap<>();
-    reads()
-        .levels(counters, null, false)
-        .forEach((counter, level) -> balances.put(counter, level.balance()));
+    levels(counters, false).forEach((counter, level) -> balances.put(counter, level.balance()));
     return balances;
   }
 
   @Override
   public Map<Counter, StockLevel> levels(Collection<Counter> counters) {
-    return reads().levels(counters, null, true);
+    return levels(counters, true);
+  }
+
+  private Map<Counter, StockLevel> levels(Collection<Counter> counters, boolean withHeld) {
+    Reads reads = reads();
+    return new Levels(reads).of(reads.items(counters, reads.in().time()), withHeld);
   }
 
   @Override
-  public List<Shortfall> check(List<Line> lines) {
-    return reads().check(lines);
+  public Map<Counter, StockLevel> levels(Collection<Counter> counters, Instant asOf) {
+    return new PastLevels(reads()).of(counters, Micros.checked("asOf", asOf), true);
+  }
+
+  @Override
+  public List<Lot> lots(Counter counter) {
+    return new Levels(reads()).lots(counter);
+  }
+
+  @Override
+  public List<Shortfall> check(List<? extends Demand> lines) {
+    return new Levels(reads()).check(lines);
   }
 
   @Override
@@ -104,16 +130,19 @@ final class View implements Headroom {
 
   @Override
   public List<HistoryEntry> history(Counter counter, long after, int max) {
-    if (requireNonNull(counter, "counter").windowUnit().isPresent()) {
+    if (hasCalendar(requireNonNull(counter, "counter"))
+        && !((DefinedCounter) counter).namesWindow()) {
       throw new IllegalArgumentException(
           "Each window of " + counter + " has its own history; pass inWindow");
     }
-    return reads().history(counter, Instant.EPOCH, after, max);
+    return history(counter, Instant.EPOCH, after, max);
   }
 
   @Override
   public List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max) {
-    return reads().history(counter, Reads.checked(inWindow), after, max);
+    Reads reads = reads();
+    return new History(reads)
+        .of(reads.item(counter, Micros.checked("inWindow", inWindow)), after, max);
   }
 
   @Override
@@ -122,8 +151,7 @@ final class View implements Headroom {
       Iterable<StockLevel.Count> counts,
       Consumer<Counter> stale,
       LongConsumer progress) {
-    return new BulkRecount(this, bulkId, stale)
-        .run(requireNonNull(counts, "counts").iterator(), progress);
+    return new BulkRecount(this, bulkId, stale).run(counts, progress);
   }
 
   /**

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Part;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One object of a stored body, and how bodies are written. */
@@ -49,12 +51,17 @@ final class Json {
     return text.toString();
   }
 
-  /** A database would read a long or fractional JSON number as a double, so those are strings. */
   static void amount(JsonGenerator out, String name, BigDecimal amount) throws IOException {
+    out.writeFieldName(name);
+    amount(out, amount);
+  }
+
+  /** A database would read a long or fractional JSON number as a double, so those are strings. */
+  private static void amount(JsonGenerator out, BigDecimal amount) throws IOException {
     if (amount.scale() == 0 && amount.precision() <= LONG_DIGITS) {
-      out.writeNumberField(name, amount.longValue());
+      out.writeNumber(amount.longValue());
     } else {
-      out.writeStringField(name, amount.toPlainString());
+      out.writeString(amount.toPlainString());
     }
   }
 
@@ -70,6 +77,12 @@ final class Json {
     }
   }
 
+  static void unlessZero(JsonGenerator out, String name, long number) throws IOException {
+    if (number != 0) {
+      out.writeNumberField(name, number);
+    }
+  }
+
   static void unlessNever(JsonGenerator out, String name, long micros) throws IOException {
     if (micros != Micros.NEVER) {
       out.writeNumberField(name, micros);
@@ -79,6 +92,27 @@ final class Json {
   static void unlessNull(JsonGenerator out, String name, @Nullable Object text) throws IOException {
     if (text != null) {
       out.writeStringField(name, text.toString());
+    }
+  }
+
+  /** Each part is a pair of its time and its amount. */
+  static void parts(JsonGenerator out, String name, List<Part> parts) throws IOException {
+    if (!parts.isEmpty()) {
+      out.writeArrayFieldStart(name);
+      for (Part part : parts) {
+        out.writeStartArray();
+        out.writeNumber(part.lapsesAt());
+        amount(out, part.amount());
+        out.writeEndArray();
+      }
+      out.writeEndArray();
+    }
+  }
+
+  static void texts(JsonGenerator out, String name, List<String> texts) throws IOException {
+    if (!texts.isEmpty()) {
+      out.writeFieldName(name);
+      out.writeArray(texts.toArray(String[]::new), 0, texts.size());
     }
   }
 
@@ -142,5 +176,23 @@ final class Json {
   List<Json> objects(String name) {
     return ((List<?>) requireNonNull(fields.get(name), name))
         .stream().map(Json.class::cast).toList();
+  }
+
+  List<String> texts(String name) {
+    return array(name).map(String.class::cast).toList();
+  }
+
+  List<Part> parts(String name) {
+    return array(name)
+        .map(pair -> (List<?>) pair)
+        .map(
+            pair ->
+                new Part(
+                    Long.parseLong((String) pair.get(0)), new BigDecimal((String) pair.get(1))))
+        .toList();
+  }
+
+  private Stream<?> array(String name) {
+    return ((List<?>) fields.getOrDefault(name, List.of())).stream();
   }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.internal.format;
 
 import dev.headroom.Operation;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
@@ -24,6 +25,8 @@ public final class PageFormat {
                 Json.unlessNull(out, "original", entry.original());
                 Json.unlessZero(out, "moved", entry.usedChange());
                 Json.unlessZero(out, "added", entry.limitChange());
+                Json.unlessNever(out, "due", entry.due());
+                Json.unlessNull(out, "note", entry.note());
                 out.writeEndObject();
               }
               out.writeEndArray();
@@ -50,6 +53,8 @@ public final class PageFormat {
         entry.text("id"),
         entry.textOrNull("original"),
         entry.amountOrZero("moved"),
-        entry.amountOrZero("added"));
+        entry.amountOrZero("added"),
+        entry.number("due", Micros.NEVER),
+        entry.textOrNull("note"));
   }
 }

@@ -8,6 +8,7 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -36,11 +37,17 @@ public final class RequestFormat {
   private RequestFormat() {}
 
   private static final class Line {
+    final boolean named;
     @Nullable BigDecimal asked;
-    @Nullable BigDecimal stands;
+    @Nullable Charge stands;
+    @Nullable Charge captured;
     @Nullable BigDecimal kept;
     Verdict.@Nullable Effect first;
     Verdict.@Nullable Effect closing;
+
+    Line(boolean named) {
+      this.named = named;
+    }
   }
 
   /** Equal requests give equal bodies, and the token stands near the start of each. */
@@ -50,25 +57,27 @@ public final class RequestFormat {
 
   private static void write(JsonGenerator out, Request request) throws IOException {
     Map<CounterId, Line> lines = new TreeMap<>();
-    Function<CounterId, Line> line = counter -> lines.computeIfAbsent(counter, c -> new Line());
-    request.verdict().effects().forEach(effect -> line.apply(effect.counter()).first = effect);
-    request.asked().forEach(charge -> line.apply(charge.counter()).asked = charge.amount());
+    request.verdict().effects().forEach(effect -> line(lines, effect).first = effect);
+    request.asked().forEach(charge -> line(lines, charge).asked = charge.amount());
     write(out, request.verdict());
     Json.unless(out, "op", request.operation(), Operation.DEDUCT);
     Json.unless(out, "state", request.state(), RequestState.APPLIED);
-    Json.unlessNull(out, "original", request.original());
+    Json.unlessNull(out, "original", request.call().original());
+    Json.texts(out, "terms", request.call().terms());
+    Json.unlessNull(out, "note", request.call().note());
     Json.unlessNever(out, "deadline", request.deadline());
     if (request.createdAt() != request.updatedAt()) {
       out.writeNumberField("createdAt", request.createdAt());
     }
     if (!request.charges().equals(request.asked())) {
       out.writeBooleanField("differs", true);
-      request.charges().forEach(charge -> line.apply(charge.counter()).stands = charge.amount());
+      request.charges().forEach(charge -> line(lines, charge).stands = charge);
     }
+    request.captured().forEach(charge -> line(lines, charge).captured = charge);
     Request.Closing closing = request.closing();
     if (closing != null) {
-      closing.kept().forEach(charge -> line.apply(charge.counter()).kept = charge.amount());
-      closing.verdict().effects().forEach(effect -> line.apply(effect.counter()).closing = effect);
+      closing.kept().forEach(charge -> line(lines, charge).kept = charge.amount());
+      closing.verdict().effects().forEach(effect -> line(lines, effect).closing = effect);
       out.writeObjectFieldStart("closing");
       write(out, closing.verdict());
       out.writeStringField("op", closing.step().name());
@@ -80,6 +89,18 @@ public final class RequestFormat {
       write(out, each.getKey(), each.getValue());
     }
     out.writeEndArray();
+  }
+
+  private static Line line(Map<CounterId, Line> lines, Charge charge) {
+    return line(lines, charge.counter(), charge.named());
+  }
+
+  private static Line line(Map<CounterId, Line> lines, Verdict.Effect effect) {
+    return line(lines, effect.counter(), effect.named());
+  }
+
+  private static Line line(Map<CounterId, Line> lines, CounterId counter, boolean named) {
+    return lines.computeIfAbsent(counter, c -> new Line(named));
   }
 
   private static void write(JsonGenerator out, Verdict verdict) throws IOException {
@@ -95,8 +116,18 @@ public final class RequestFormat {
     out.writeStartObject();
     out.writeStringField("counter", counter.text());
     Json.unlessNull(out, "zone", counter.zone());
+    if (line.named) {
+      out.writeBooleanField("named", true);
+    }
     write(out, "asked", line.asked);
-    write(out, "stands", line.stands);
+    if (line.stands != null) {
+      write(out, line.stands);
+    }
+    if (line.captured != null) {
+      out.writeObjectFieldStart("captured");
+      write(out, line.captured);
+      out.writeEndObject();
+    }
     write(out, "kept", line.kept);
     if (line.first != null) {
       write(out, line.first, requireNonNullElse(line.asked, ZERO));
@@ -107,6 +138,12 @@ public final class RequestFormat {
       out.writeEndObject();
     }
     out.writeEndObject();
+  }
+
+  private static void write(JsonGenerator out, Charge standing) throws IOException {
+    Json.amount(out, "stands", standing.amount());
+    Json.parts(out, "parts", standing.parts());
+    Json.unlessZero(out, "resets", standing.resets());
   }
 
   private static void write(JsonGenerator out, String name, @Nullable BigDecimal amount)
@@ -149,12 +186,16 @@ public final class RequestFormat {
               verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
     }
     return new Request(
-        body.constant("op", Operation.DEDUCT),
-        body.textOrNull("original"),
-        asked,
+        new Asked(
+            body.constant("op", Operation.DEDUCT),
+            body.textOrNull("original"),
+            asked,
+            body.texts("terms"),
+            body.textOrNull("note")),
         verdict(body, lines, line -> line.has("used") ? line : null),
         body.constant("state", RequestState.APPLIED),
-        body.has("differs") ? charges(lines, "stands") : asked,
+        body.has("differs") ? standing(lines, line -> line.has("stands") ? line : null) : asked,
+        standing(lines, line -> line.has("captured") ? line.object("captured") : null),
         body.number("deadline", Micros.NEVER),
         closing,
         body.number("createdAt", row.writtenAt()),
@@ -166,7 +207,27 @@ public final class RequestFormat {
     lines.forEach(
         (counter, line) -> {
           if (line.has(name)) {
-            charges.add(new Charge(counter, line.amountOrZero(name)));
+            charges.add(
+                new Charge(counter, line.amountOrZero(name), line.has("named"), List.of(), 0));
+          }
+        });
+    return charges;
+  }
+
+  private static List<Charge> standing(
+      Map<CounterId, Json> lines, Function<Json, @Nullable Json> standingOf) {
+    List<Charge> charges = new ArrayList<>(0);
+    lines.forEach(
+        (counter, line) -> {
+          Json stands = standingOf.apply(line);
+          if (stands != null) {
+            charges.add(
+                new Charge(
+                    counter,
+                    stands.amountOrZero("stands"),
+                    line.has("named"),
+                    stands.parts("parts"),
+                    stands.number("resets", 0)));
           }
         });
     return charges;
@@ -182,6 +243,7 @@ public final class RequestFormat {
             effects.add(
                 new Verdict.Effect(
                     counter,
+                    line.has("named"),
                     effect.amountOrZero(effect.has("moved") ? "moved" : "asked"),
                     effect.amountOrZero("added"),
                     effect.amountOrZero("limit"),

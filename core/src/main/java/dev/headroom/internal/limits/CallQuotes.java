@@ -2,6 +2,7 @@ package dev.headroom.internal.limits;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Item;
@@ -10,6 +11,7 @@ import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Quotes;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +77,21 @@ public final class CallQuotes implements Quotes {
     }
     return new Quote(
         definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
+  }
+
+  @Override
+  public void requireKept(Item item, CounterRow row, long now) {
+    Duration retention = functions.settings.retention();
+    if (item.counter().namesWindow()
+        && retention != null
+        && row.version() == 0
+        && item.resetsAt() < now - Micros.of(retention)) {
+      throw new IllegalArgumentException(
+          item.counter()
+              + " ended more than the retention of "
+              + retention
+              + " ago, so its usage is no longer known");
+    }
   }
 
   public static boolean isNearItsEnd(Item item, long answeredAt, long now) {

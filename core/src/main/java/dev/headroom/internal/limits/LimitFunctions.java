@@ -86,7 +86,23 @@ public final class LimitFunctions {
     }
   }
 
-  private record Name(String tenant, String name, Optional<Window.Unit> unit) {}
+  /** Each key has its own billing day, so such a definition says nothing of another key. */
+  private record Name(
+      String tenant,
+      String name,
+      Optional<Window.Unit> unit,
+      Optional<Duration> length,
+      @Nullable String key) {
+    static Name of(String tenant, DefinedCounter counter) {
+      Definition definition = counter.definition();
+      return new Name(
+          tenant,
+          counter.name(),
+          counter.windowUnit(),
+          definition.rollingLength(),
+          definition.hasBillingDay() ? counter.key() : null);
+    }
+  }
 
   final Settings settings;
 
@@ -112,7 +128,7 @@ public final class LimitFunctions {
   }
 
   DefinedCounter define(String tenant, DefinedCounter counter) {
-    Name name = new Name(tenant, counter.name(), counter.windowUnit());
+    Name name = Name.of(tenant, counter);
     Definition newest = definitions.getIfPresent(name);
     if (counter.definition().amount() == Definition.Implied.UNKNOWN) {
       return newest == null ? counter : counter.definedBy(newest);

@@ -12,6 +12,7 @@ import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,9 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class HistoryFold implements Scans.PageVisitor {
   private static final int MAX_OPEN_HOLDS = 200_000;
+  private static final Set<Operation> RAISE_HOLDS =
+      EnumSet.of(Operation.RESERVE, Operation.ADJUST, Operation.INCREASE);
 
   private final Scans scans;
   private final long cutoff;
+  private final Set<CounterId> withClosedHolds;
   private final BiPredicate<List<LedgerRow>, List<LedgerRow>> write;
 
   /** The counters of which every page so far was old. */
@@ -49,6 +53,7 @@ final class HistoryFold implements Scans.PageVisitor {
   /**
    * Starts a fold.
    *
+   * @param withClosedHolds the counters whose old closed holds are deleted afterwards
    * @param write stores the totals and deletes the folded pages in one transaction; false if it
    *     could not
    */
@@ -56,9 +61,11 @@ final class HistoryFold implements Scans.PageVisitor {
       Scans scans,
       List<CounterRow> rows,
       long cutoff,
+      Set<CounterId> withClosedHolds,
       BiPredicate<List<LedgerRow>, List<LedgerRow>> write) {
     this.scans = scans;
     this.cutoff = cutoff;
+    this.withClosedHolds = withClosedHolds;
     this.write = write;
     rows.forEach(row -> allOld.put(row.id(), new Tally(row)));
   }
@@ -84,12 +91,15 @@ final class HistoryFold implements Scans.PageVisitor {
       folded.add(previous);
       totals.remove(previous);
     }
-    if (previous != null || !page.isCarriedForward()) {
+    boolean losesClosedHolds = withClosedHolds.contains(counter);
+    if (previous != null || !page.isCarriedForward() || losesClosedHolds) {
+      // Its time tells a reader up to when levels are no longer known.
+      long at = losesClosedHolds ? cutoff - 1 : page.at();
       totals.put(
           place,
           PageFormat.encode(
               counter,
-              new Page(page.position(), page.at(), tally.limit(), tally.used(), List.of()),
+              new Page(page.position(), at, tally.limit(), tally.used(), List.of()),
               row.attempt()));
     }
     if (folded.size() + totals.size() >= 2 * Scans.CHUNK) {
@@ -100,7 +110,7 @@ final class HistoryFold implements Scans.PageVisitor {
 
   /** Of a counter with too many open holds to list, every hold is taken to be open. */
   private boolean isOfOpenHold(CounterId counter, Entry entry) {
-    if (entry.operation() != Operation.RESERVE && entry.operation() != Operation.ADJUST) {
+    if (!RAISE_HOLDS.contains(entry.operation())) {
       return false;
     }
     if (!counter.equals(holdsOf)) {

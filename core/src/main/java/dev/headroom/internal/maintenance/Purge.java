@@ -12,6 +12,7 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreException;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
@@ -94,7 +96,13 @@ final class Purge {
               Stream.concat(request.asked().stream(), request.charges().stream())
                   .map(Charge::counter),
               request.verdict().effects().stream().map(Verdict.Effect::counter));
-      if (!recent && counters.noneMatch(this::mayBeCurrent)) {
+      boolean rolling =
+          Charge.plus(request.charges(), request.captured()).stream()
+              .anyMatch(
+                  charge ->
+                      charge.counter().isRolling()
+                          && charge.parts().stream().anyMatch(part -> part.lapsesAt() > now));
+      if (!recent && !rolling && counters.noneMatch(this::mayBeCurrent)) {
         old.add(row);
       }
     }
@@ -109,21 +117,49 @@ final class Purge {
   }
 
   private void purgeCounters(List<CounterRow> rows) {
+    List<CounterRow> past = rows.stream().filter(row -> !mayBeCurrent(row.id())).toList();
+    List<CounterId> withClosedHolds = withClosedHolds(past.stream().map(CounterRow::id).toList());
     HistoryFold fold =
         new HistoryFold(
             scans,
-            rows.stream().filter(row -> !mayBeCurrent(row.id())).toList(),
+            past,
             cutoff,
+            Set.copyOf(withClosedHolds),
             (totals, folded) -> transact(tx -> writeFold(tx, totals, folded)));
     CounterId last = rows.get(rows.size() - 1).id();
     scans.history(purgedUpTo, last, rows, fold);
     purgedUpTo = last;
     fold.flush();
+    deleteClosedHolds(withClosedHolds);
     List<CounterRow> finished =
         rows.stream()
             .filter(row -> (row.resetsAt() < cutoff || row.isBlank()) && fold.isAllOld(row.id()))
             .toList();
     delete(finished, (tx, some) -> deleteCounters(tx, some, fold));
+  }
+
+  private List<CounterId> withClosedHolds(List<CounterId> counters) {
+    SortedSet<CounterId> found = new TreeSet<>();
+    for (List<CounterId> rest = counters; !rest.isEmpty(); ) {
+      List<HoldRow> rows = closedHolds(rest);
+      rows.forEach(row -> found.add(row.counter()));
+      rest =
+          rows.size() < Scans.CHUNK
+              ? List.of()
+              : rest.subList(rest.indexOf(found.last()) + 1, rest.size());
+    }
+    return List.copyOf(found);
+  }
+
+  private List<HoldRow> closedHolds(List<CounterId> counters) {
+    return scans.read(reader -> reader.closedHolds(counters, cutoff, Scans.CHUNK));
+  }
+
+  private void deleteClosedHolds(List<CounterId> counters) {
+    for (boolean more = !counters.isEmpty(); more; ) {
+      List<HoldRow> rows = closedHolds(counters);
+      more = !rows.isEmpty() && transact(tx -> tx.deleteHolds(rows)) && rows.size() == Scans.CHUNK;
+    }
   }
 
   private static int writeFold(
@@ -142,10 +178,8 @@ final class Purge {
     tx.lockCounters(ids).forEach(row -> gone.remove(row.id()));
     Set<CounterRow> unchanged = new HashSet<>(seen);
     List<CounterId> dead =
-        tx.countersWithHolds(ids, now, Micros.NEVER).stream()
-            .filter(
-                found ->
-                    unchanged.contains(found.row()) && found.due().add(found.open()).signum() == 0)
+        tx.countersWithHolds(ids, 0, HoldRow.Which.OPEN_THEN).stream()
+            .filter(found -> unchanged.contains(found.row()) && found.holds().isEmpty())
             .map(found -> found.row().id())
             .sorted()
             .toList();

@@ -2,6 +2,7 @@ package dev.headroom.internal.memory;
 
 import static java.math.BigDecimal.ZERO;
 
+import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
@@ -9,7 +10,6 @@ import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreReader;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -58,19 +58,57 @@ class Tables implements StoreReader {
   }
 
   @Override
-  public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
-    return counters(ids).stream()
-        .map(
-            row ->
-                new CounterRow.WithHolds(
-                    row, sum(row.id(), Long.MIN_VALUE, now), sum(row.id(), now, horizon)))
-        .toList();
+  public List<CounterRow.WithHolds> countersWithHolds(
+      List<CounterId> ids, long now, HoldRow.Which which) {
+    List<CounterRow.WithHolds> found = new ArrayList<>();
+    for (CounterRow row : counters(ids)) {
+      CounterId id = row.id();
+      List<HoldRow> rows =
+          which == HoldRow.Which.OPEN_THEN
+              ? next(
+                  holds,
+                  beforeClosed(id, now + 1),
+                  Integer.MAX_VALUE,
+                  hold -> hold.counter().equals(id))
+              : holds(
+                  List.of(id),
+                  Long.MIN_VALUE,
+                  which == HoldRow.Which.DUE ? now : Micros.NEVER,
+                  Integer.MAX_VALUE);
+      found.add(new CounterRow.WithHolds(row, HoldRow.Sum.of(rows, now)));
+    }
+    return found;
   }
 
-  private BigDecimal sum(CounterId counter, long after, long upTo) {
-    return holds(List.of(counter), after, upTo, Integer.MAX_VALUE).stream()
-        .map(HoldRow::amount)
-        .reduce(ZERO, BigDecimal::add);
+  private static HoldRow beforeClosed(CounterId counter, long closedAt) {
+    return HoldRow.closed(counter, closedAt, new RequestId(counter.tenant(), ""), ZERO);
+  }
+
+  @Override
+  public List<HoldRow> closedHolds(List<CounterId> ids, long before, int max) {
+    List<HoldRow> found = new ArrayList<>();
+    for (CounterId id : ids) {
+      found.addAll(
+          next(
+              holds,
+              beforeClosed(id, Long.MIN_VALUE),
+              max - found.size(),
+              hold -> hold.counter().equals(id) && hold.closedAt() < before));
+    }
+    return found;
+  }
+
+  @Override
+  public List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges) {
+    return ranges.stream()
+        .flatMap(
+            range ->
+                pages
+                    .subMap(
+                        past(range.counter(), range.after()), past(range.counter(), range.upTo()))
+                    .values()
+                    .stream())
+        .toList();
   }
 
   @Override

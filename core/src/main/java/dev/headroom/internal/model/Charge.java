@@ -6,11 +6,26 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** An amount of one counter, as the ledger keeps it. Lists of charges are in lock order. */
-public record Charge(CounterId counter, BigDecimal amount) {
+/**
+ * An amount of one counter, as the ledger keeps it. Lists of charges are in lock order.
+ *
+ * @param counter the counter and its window
+ * @param amount all of it
+ * @param named whether the caller named the window
+ * @param parts how much of it lapses, and when; the rest never does
+ * @param resets how often its limit had been reset when the parts were last worked out
+ */
+public record Charge(
+    CounterId counter, BigDecimal amount, boolean named, List<Part> parts, long resets) {
   public Charge {
     amount = Amounts.plain(amount);
+  }
+
+  public Charge(CounterId counter, BigDecimal amount) {
+    this(counter, amount, false, List.of(), 0);
   }
 
   public CounterId series() {
@@ -21,10 +36,58 @@ public record Charge(CounterId counter, BigDecimal amount) {
     return amount.signum() == 0;
   }
 
-  /** Returns the amounts whatever their windows, which is how callers name them. */
-  public static Map<CounterId, BigDecimal> bySeries(List<Charge> charges) {
+  /** Returns another amount of the same counter, of which nothing lapses. */
+  public Charge of(BigDecimal other) {
+    return new Charge(counter, other, named, List.of(), 0);
+  }
+
+  public Charge with(List<Part> parts, long resets) {
+    return new Charge(counter, amount, named, parts, resets);
+  }
+
+  public BigDecimal undated() {
+    return amount.subtract(Part.sum(parts));
+  }
+
+  /** Returns so much of it, of what lapses first. */
+  public Charge first(BigDecimal some) {
+    return new Charge(counter, some, named, Part.first(parts, some), resets);
+  }
+
+  public Charge negated() {
+    return new Charge(counter, amount.negate(), named, Part.negated(parts), resets);
+  }
+
+  public Charge plus(Charge more) {
+    return new Charge(
+        counter,
+        amount.add(more.amount),
+        named && more.named,
+        Part.plus(parts, more.parts),
+        resets);
+  }
+
+  public Charge minus(Charge some) {
+    return plus(some.negated());
+  }
+
+  /** Adds two lists, counter by counter. */
+  public static List<Charge> plus(List<Charge> some, List<Charge> more) {
+    if (some.isEmpty() || more.isEmpty()) {
+      return some.isEmpty() ? more : some;
+    }
+    return summed(Stream.concat(some.stream(), more.stream()));
+  }
+
+  public static List<Charge> summed(Stream<Charge> charges) {
+    Map<CounterId, Charge> sums = new TreeMap<>();
+    charges.forEach(charge -> sums.merge(charge.counter, charge, Charge::plus));
+    return List.copyOf(sums.values());
+  }
+
+  public static Map<CounterId, BigDecimal> amounts(List<Charge> charges) {
     Map<CounterId, BigDecimal> amounts = new HashMap<>();
-    charges.forEach(charge -> amounts.put(charge.series(), charge.amount));
+    charges.forEach(charge -> amounts.put(charge.counter, charge.amount));
     return amounts;
   }
 }

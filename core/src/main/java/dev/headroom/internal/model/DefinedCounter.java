@@ -3,9 +3,13 @@ package dev.headroom.internal.model;
 import dev.headroom.Counter;
 import dev.headroom.Window;
 import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,21 +20,57 @@ public final class DefinedCounter implements Counter {
   private final @Nullable BigDecimal given;
   private final Window.@Nullable Span span;
 
+  /** The label of the window that {@link #at} named. */
+  private final @Nullable String label;
+
   public DefinedCounter(Definition definition, String key) {
-    this(definition, Texts.checked("key", key), null, null);
+    this(definition, Texts.checked("key", key), null, null, null);
   }
 
   private DefinedCounter(
-      Definition definition, String key, @Nullable BigDecimal given, Window.@Nullable Span span) {
+      Definition definition,
+      String key,
+      @Nullable BigDecimal given,
+      Window.@Nullable Span span,
+      @Nullable String label) {
     this.definition = definition;
     this.key = key;
     this.given = given;
     this.span = span;
+    this.label = label;
   }
 
   /** Returns a counter as the ledger knows it. */
   public static DefinedCounter of(CounterId id) {
-    return new DefinedCounter(Definition.of(id), id.key(), null, null);
+    return of(id, false);
+  }
+
+  /** As {@link #of(CounterId)}, in its own window if the request named that. */
+  public static DefinedCounter of(CounterId id, boolean named) {
+    return new DefinedCounter(Definition.of(id), id.key(), null, null, named ? id.window() : null);
+  }
+
+  /** Returns its id without a calendar window. */
+  public CounterId series(String tenant) {
+    CounterId series = CounterId.seriesOf(tenant, this);
+    Optional<Duration> length = definition.rollingLength();
+    return length.isPresent() ? series.inWindow(length.get().toString(), null) : series;
+  }
+
+  public boolean namesWindow() {
+    return label != null;
+  }
+
+  /**
+   * Returns the window that it names, or else the one that contains the time; null without a
+   * calendar.
+   */
+  @Nullable Period period(Instant time) {
+    Window calendar = definition.calendar();
+    if (calendar == null) {
+      return null;
+    }
+    return label == null ? Period.of(calendar, time) : Period.labelled(calendar, label);
   }
 
   public Definition definition() {
@@ -43,11 +83,11 @@ public final class DefinedCounter implements Counter {
   }
 
   public DefinedCounter definedBy(Definition newer) {
-    return new DefinedCounter(newer, key, given, span);
+    return new DefinedCounter(newer, key, given, span, label);
   }
 
   DefinedCounter in(Window.Span window) {
-    return new DefinedCounter(definition, key, given, window);
+    return new DefinedCounter(definition, key, given, window, label);
   }
 
   @Override
@@ -72,7 +112,23 @@ public final class DefinedCounter implements Counter {
 
   @Override
   public Optional<Window.Span> window() {
-    return Optional.ofNullable(span);
+    return label == null
+        ? Optional.ofNullable(span)
+        : Optional.ofNullable(period(Instant.EPOCH)).map(Period::span);
+  }
+
+  @Override
+  public Counter at(Instant instant) {
+    Window calendar = definition.calendar();
+    if (calendar == null) {
+      throw new IllegalArgumentException("at needs a limit with a calendar window, not " + this);
+    }
+    return new DefinedCounter(
+        definition,
+        key,
+        given,
+        null,
+        Period.of(calendar, Micros.checked("instant", instant)).label());
   }
 
   @Override
@@ -80,7 +136,7 @@ public final class DefinedCounter implements Counter {
     if (isStock()) {
       throw new IllegalArgumentException("withLimit needs a counter from a Limit, not " + this);
     }
-    return new DefinedCounter(definition, key, Amounts.checked("limit", limit), span);
+    return new DefinedCounter(definition, key, Amounts.checked("limit", limit), span, label);
   }
 
   @Override
@@ -89,12 +145,14 @@ public final class DefinedCounter implements Counter {
         && isStock() == that.isStock()
         && name().equals(that.name())
         && key.equals(that.key)
-        && windowUnit().equals(that.windowUnit());
+        && windowUnit().equals(that.windowUnit())
+        && definition.rollingLength().equals(that.definition.rollingLength())
+        && Objects.equals(label, that.label);
   }
 
   @Override
   public int hashCode() {
-    return 31 * name().hashCode() + key.hashCode();
+    return 31 * (31 * name().hashCode() + key.hashCode()) + Objects.hashCode(label);
   }
 
   @Override
@@ -103,6 +161,8 @@ public final class DefinedCounter implements Counter {
         + name()
         + "/"
         + key
-        + windowUnit().map(unit -> " per " + unit).orElse("");
+        + windowUnit().map(unit -> " per " + unit).orElse("")
+        + definition.rollingLength().map(length -> " " + length).orElse("")
+        + (label == null ? "" : " from " + label);
   }
 }

@@ -1,7 +1,6 @@
 package dev.headroom.internal.model;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Counter;
 import dev.headroom.Window;
@@ -11,7 +10,7 @@ import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.time.ZoneId;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -70,9 +69,23 @@ public record Definition(String name, @Nullable Window window, Amount amount, lo
     }
     Window window =
         id.hasWindows()
-            ? new Window(Period.unitOf(id), ZoneId.of(requireNonNullElse(id.zone(), "Z")))
-            : null;
+            ? Calendars.windowOf(id, id.zone())
+            : id.isRolling() ? Window.rolling(Duration.parse(id.window())) : null;
     return new Definition(id.name(), window, Implied.UNKNOWN, DEFAULT_REFRESH);
+  }
+
+  /** Returns its window, unless it has none or a rolling one. */
+  public @Nullable Window calendar() {
+    return window == null || window.length().isPresent() ? null : window;
+  }
+
+  public Optional<Duration> rollingLength() {
+    return window == null ? Optional.empty() : window.length();
+  }
+
+  /** Returns whether its window starts on a day that may differ from key to key. */
+  public boolean hasBillingDay() {
+    return window != null && window.unit() != Window.Unit.WEEK && window.startDay().isPresent();
   }
 
   public Definition refreshed(long micros) {

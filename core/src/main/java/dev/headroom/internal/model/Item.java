@@ -1,11 +1,14 @@
 package dev.headroom.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Counter;
-import dev.headroom.Window;
 import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,19 +21,29 @@ import org.jspecify.annotations.Nullable;
  */
 public record Item(
     DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
-  /** Returns this line, whose id is a series, in the window that contains the instant. */
+  /**
+   * Returns this line, whose id is a series, in the window that it names or that contains the
+   * instant.
+   */
   public Item at(Instant time) {
-    Window window = counter.definition().window();
-    if (window == null) {
-      return this;
-    }
-    Period placed = Period.of(window, time);
-    return new Item(counter, id.inWindow(placed.label(), window.zone().getId()), amount, placed);
+    Period placed = counter.period(time);
+    return placed == null
+        ? this
+        : new Item(
+            counter,
+            id.inWindow(
+                placed.label(), Calendars.textOf(requireNonNull(counter.definition().window()))),
+            amount,
+            placed);
+  }
+
+  public Item of(BigDecimal other) {
+    return new Item(counter, id, other, period);
   }
 
   /** Returns the counter that a limit function is asked about. */
   public Counter inItsWindow() {
-    return period == null ? counter : counter.in(new Window.Span(period.start(), period.end()));
+    return period == null ? counter : counter.in(period.span());
   }
 
   public long startsAt() {
@@ -41,7 +54,16 @@ public record Item(
     return period == null ? Micros.NEVER : Micros.of(period.end());
   }
 
+  /**
+   * Returns whether its window was used and is over, so that its source no longer moves its limit.
+   */
+  public boolean keepsItsLimit(CounterRow row, long now) {
+    return row.version() > 0
+        && resetsAt() <= now
+        && !(counter.namesWindow() && counter.given() != null);
+  }
+
   public Charge charge() {
-    return new Charge(id, amount);
+    return new Charge(id, amount, counter.namesWindow(), List.of(), 0);
   }
 }

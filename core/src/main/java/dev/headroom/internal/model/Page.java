@@ -1,6 +1,7 @@
 package dev.headroom.internal.model;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -15,6 +16,24 @@ import java.util.List;
  */
 public record Page(long position, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
   public static final int MAX_ENTRIES = 64;
+
+  /** Cuts one transaction's entries into pages, from the position and the balance before them. */
+  public static List<Page> of(
+      long start, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
+    List<Page> pages = new ArrayList<>(1);
+    BigDecimal pageLimit = limit;
+    BigDecimal pageUsed = used;
+    for (int from = 0; from < entries.size(); from += MAX_ENTRIES) {
+      int to = Math.min(from + MAX_ENTRIES, entries.size());
+      List<Entry> run = entries.subList(from, to);
+      pages.add(new Page(start + to, at, pageLimit, pageUsed, run));
+      for (Entry entry : run) {
+        pageLimit = pageLimit.add(entry.limitChange());
+        pageUsed = pageUsed.add(entry.usedChange());
+      }
+    }
+    return pages;
+  }
 
   public boolean isCarriedForward() {
     return entries.isEmpty();

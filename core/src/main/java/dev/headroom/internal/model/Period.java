@@ -5,12 +5,13 @@ import dev.headroom.spi.CounterId;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAdjusters;
 import java.time.zone.ZoneOffsetTransition;
-import java.util.Locale;
 
 /**
  * One occurrence of a window.
@@ -21,51 +22,96 @@ import java.util.Locale;
  * @param end the instant at which the next one begins
  */
 public record Period(String label, Instant start, Instant end) {
-  /** Returns the occurrence that contains the instant. */
+  /** Returns the occurrence of a calendar window that contains the instant. */
   public static Period of(Window window, Instant instant) {
-    ZoneId zone = window.zone();
-    LocalDate date = LocalDate.ofInstant(instant, zone);
-    ChronoUnit length = lengthOf(window.unit());
-    return switch (window.unit()) {
-      case MINUTE, HOUR -> byClock(instant, length, zone);
-      case DAY -> byDate(date, length, zone);
-      case WEEK ->
-          byDate(date.with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY)), length, zone);
-      case MONTH -> byDate(date.withDayOfMonth(1), length, zone);
-      case YEAR -> byDate(date.withDayOfYear(1), length, zone);
-    };
+    if (isByClock(window)) {
+      return byClock(instant, clockUnit(window), window.zone());
+    }
+    LocalDate first = firstOnOrBefore(window, LocalDate.ofInstant(instant, window.zone()));
+    Period period = byDate(window, first);
+    // The start time, or a change of the clocks, can put the instant in a neighbour of its date's.
+    while (instant.isBefore(period.start)) {
+      first = firstOnOrBefore(window, first.minusDays(1));
+      period = byDate(window, first);
+    }
+    while (!instant.isBefore(period.end)) {
+      first = firstAfter(window, first);
+      period = byDate(window, first);
+    }
+    return period;
+  }
+
+  Window.Span span() {
+    return new Window.Span(start, end);
+  }
+
+  static Period labelled(Window window, String label) {
+    return isByClock(window)
+        ? of(window, Instant.parse(label))
+        : byDate(window, LocalDate.parse(label));
   }
 
   /**
    * Returns when the counter's window has ended in every zone, any of which a request may bring.
    */
   public static Instant latestEnd(CounterId counter) {
-    ChronoUnit length = lengthOf(unitOf(counter));
-    return length.isDateBased()
-        ? byDate(LocalDate.parse(counter.window()), length, ZoneOffset.MIN).end
-        : Instant.parse(counter.window()).plus(1, length);
+    Window window = Calendars.windowOf(counter, counter.zone());
+    return isByClock(window)
+        ? Instant.parse(counter.window()).plus(1, clockUnit(window))
+        : firstAfter(window, LocalDate.parse(counter.window()))
+            .atTime(window.startTime())
+            .toInstant(ZoneOffset.MIN);
   }
 
-  static Window.Unit unitOf(CounterId counter) {
-    return Window.Unit.valueOf(counter.kind().toUpperCase(Locale.ROOT));
+  private static boolean isByClock(Window window) {
+    return window.unit() == Window.Unit.MINUTE || window.unit() == Window.Unit.HOUR;
   }
 
-  private static ChronoUnit lengthOf(Window.Unit unit) {
-    return switch (unit) {
-      case MINUTE -> ChronoUnit.MINUTES;
-      case HOUR -> ChronoUnit.HOURS;
-      case DAY -> ChronoUnit.DAYS;
-      case WEEK -> ChronoUnit.WEEKS;
-      case MONTH -> ChronoUnit.MONTHS;
-      case YEAR -> ChronoUnit.YEARS;
+  private static ChronoUnit clockUnit(Window window) {
+    return window.unit() == Window.Unit.MINUTE ? ChronoUnit.MINUTES : ChronoUnit.HOURS;
+  }
+
+  private static LocalDate firstOnOrBefore(Window window, LocalDate date) {
+    LocalDate first = firstNear(window, date, 0);
+    return first.isAfter(date) ? firstNear(window, date, -1) : first;
+  }
+
+  private static LocalDate firstAfter(Window window, LocalDate date) {
+    LocalDate first = firstNear(window, date, 0);
+    return first.isAfter(date) ? first : firstNear(window, date, 1);
+  }
+
+  /**
+   * Returns the day on which a window begins, in the date's week, month or year or so many later.
+   */
+  private static LocalDate firstNear(Window window, LocalDate date, int later) {
+    int day = window.startDay().orElse(1);
+    return switch (window.unit()) {
+      case WEEK -> date.plusWeeks(later).with(DayOfWeek.of(day));
+      case MONTH -> dayOrLast(YearMonth.from(date).plusMonths(later), day);
+      case YEAR ->
+          dayOrLast(
+              YearMonth.of(date.getYear() + later, window.startMonth().orElse(Month.JANUARY)), day);
+      default -> date.plusDays(later);
     };
   }
 
-  private static Period byDate(LocalDate first, ChronoUnit length, ZoneId zone) {
+  private static LocalDate dayOrLast(YearMonth month, int day) {
+    return month.atDay(Math.min(day, month.lengthOfMonth()));
+  }
+
+  private static Period byDate(Window window, LocalDate first) {
     return new Period(
-        first.toString(),
-        first.atStartOfDay(zone).toInstant(),
-        first.plus(1, length).atStartOfDay(zone).toInstant());
+        first.toString(), startOn(window, first), startOn(window, firstAfter(window, first)));
+  }
+
+  private static Instant startOn(Window window, LocalDate date) {
+    LocalDateTime start = date.atTime(window.startTime());
+    ZoneOffsetTransition shift = window.zone().getRules().getTransition(start);
+    // atZone would move a skipped time on by the length of the gap.
+    return shift != null && shift.isGap()
+        ? shift.getInstant()
+        : start.atZone(window.zone()).toInstant();
   }
 
   private static Period byClock(Instant instant, ChronoUnit length, ZoneId zone) {

@@ -12,24 +12,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the ledger knows of one id.
  *
- * @param operation what was asked, or the undo that came before it
- * @param original the request that a refund or adjustment names
- * @param asked the lines that a repeat must match
+ * @param call its first call
  * @param verdict the first verdict
  * @param state where it was last left; a hold expires without being written
  * @param charges what is held, or taken and not refunded; an expired hold keeps them for a retake
+ * @param captured what captures have kept of a hold, and is not refunded
  * @param deadline a hold's deadline, or {@link Micros#NEVER}
  * @param closing the step that brought it to its final state
  * @param createdAt when the id was first recorded
  * @param updatedAt when it last changed
  */
 public record Request(
-    Operation operation,
-    @Nullable String original,
-    List<Charge> asked,
+    Asked call,
     Verdict verdict,
     RequestState state,
     List<Charge> charges,
+    List<Charge> captured,
     long deadline,
     @Nullable Closing closing,
     long createdAt,
@@ -38,7 +36,7 @@ public record Request(
    * A confirm, settle, release or cancel, kept so that a repeat gets the same verdict.
    *
    * @param step which of them
-   * @param kept what a confirm or settle left standing
+   * @param kept the amounts that a confirm or settle left standing
    * @param whole whether that was all that was held
    * @param verdict its verdict
    */
@@ -48,11 +46,10 @@ public record Request(
   public static Request undoneEarly(Operation undo, long now, long token) {
     Verdict verdict = new Verdict(null, List.of(), Micros.NEVER, true, token);
     return new Request(
-        undo,
-        null,
-        List.of(),
+        new Asked(undo, null, List.of()),
         verdict,
         undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
+        List.of(),
         List.of(),
         Micros.NEVER,
         new Closing(undo, List.of(), false, verdict),
@@ -60,8 +57,16 @@ public record Request(
         now);
   }
 
+  public Operation operation() {
+    return call.operation();
+  }
+
+  public List<Charge> asked() {
+    return call.lines();
+  }
+
   public boolean wasUndoneEarly() {
-    return operation == Operation.RELEASE || operation == Operation.CANCEL;
+    return operation() == Operation.RELEASE || operation() == Operation.CANCEL;
   }
 
   public boolean isDue(long now) {
@@ -73,7 +78,7 @@ public record Request(
     return isDue(now) ? RequestState.EXPIRED : state;
   }
 
-  /** Returns what counts against its counters now. */
+  /** Returns what counts against its counters now, captures aside. */
   public List<Charge> standing(long now) {
     return stateAt(now) == RequestState.EXPIRED ? List.of() : charges;
   }
@@ -85,29 +90,36 @@ public record Request(
     }
     List<HoldRow> rows = new ArrayList<>(charges.size());
     for (Charge charge : charges) {
-      if (!charge.isZero()) {
-        rows.add(new HoldRow(charge.counter(), deadline, id, charge.amount(), rows.isEmpty()));
+      for (Part part :
+          Part.plus(charge.parts(), List.of(new Part(Micros.NEVER, charge.undated())))) {
+        if (part.amount().signum() != 0) {
+          rows.add(
+              new HoldRow(
+                  charge.counter(),
+                  HoldRow.OPEN,
+                  deadline,
+                  id,
+                  part.lapsesAt(),
+                  part.amount(),
+                  rows.isEmpty()));
+        }
       }
     }
     return rows;
   }
 
-  public Request changed(RequestState state, List<Charge> charges, long deadline, long now) {
+  /** Returns the same request with other amounts, as of its last change. */
+  public Request with(List<Charge> charges, List<Charge> captured) {
     return new Request(
-        operation, original, asked, verdict, state, charges, deadline, closing, createdAt, now);
+        call, verdict, state, charges, captured, deadline, closing, createdAt, updatedAt);
   }
 
-  public Request closed(RequestState state, Closing closing, long now) {
+  public Request changed(RequestState state, List<Charge> charges, long deadline, long now) {
+    return new Request(call, verdict, state, charges, captured, deadline, closing, createdAt, now);
+  }
+
+  public Request closed(RequestState state, List<Charge> charges, Closing closing, long now) {
     return new Request(
-        operation,
-        original,
-        asked,
-        verdict,
-        state,
-        closing.kept(),
-        Micros.NEVER,
-        closing,
-        createdAt,
-        now);
+        call, verdict, state, charges, captured, Micros.NEVER, closing, createdAt, now);
   }
 }

@@ -36,6 +36,7 @@ public record Verdict(
   /** A change of one counter and where it stood after; or a change that did not fit, and why. */
   public record Effect(
       CounterId counter,
+      boolean named,
       BigDecimal usedChange,
       BigDecimal limitChange,
       BigDecimal limit,

@@ -3,15 +3,20 @@ package dev.headroom.internal.ops;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Compensation;
+import dev.headroom.internal.plan.Posting;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Undoes what still stands of a deduction or a hold, or takes a restock back if it is all there.
+ * Undoes what still stands of a deduction or a hold, or takes back a restock or a transfer if it is
+ * all there.
  */
 public record Cancel(String requestId) implements Undo {
   @Override
@@ -31,17 +36,21 @@ public record Cancel(String requestId) implements Undo {
 
   @Override
   public Verdict apply(Command command, Request target, RequestState next, Books books) {
-    if (target.operation() != Operation.RESTOCK) {
-      return Undo.super.apply(command, target, next, books);
+    if (target.operation() != Operation.RESTOCK && target.operation() != Operation.TRANSFER) {
+      return giveBack(
+          command,
+          target.with(target.charges(), List.of()),
+          Charge.plus(target.standing(books.now()), target.captured()),
+          next,
+          books);
     }
-    Verdict refusal = books.refuseUnlessRoom(command, target.charges());
-    return refusal != null
-        ? refusal
-        : books.close(
-            command,
-            target,
-            next,
-            List.of(),
-            books.changeLimits(command, books.changes(target, List.of())));
+    List<Charge> back = Compensation.moving(Compensation.negated(target.charges()));
+    List<Verdict.Effect> missing =
+        back.stream()
+            .flatMap(change -> Stream.ofNullable(books.account(change.counter()).lackFor(change)))
+            .toList();
+    return missing.isEmpty()
+        ? books.close(command, target, next, Posting.of(books.changeLimits(command, back)))
+        : books.insufficient(command, missing);
   }
 }

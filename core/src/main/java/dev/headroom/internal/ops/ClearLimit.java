@@ -6,15 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.Writes;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Meetings;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
 import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.util.List;
@@ -37,24 +37,24 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
   }
 
   @Override
-  public Verdict apply(Command command, Books books) {
+  public Posting apply(Command command, Books books) {
     Item item = command.items().get(0);
     Account account = books.account(item.id());
     Quote quote = command.quotes().quote(item, books.now());
-    boolean overridden = account.current().source() == CounterRow.Source.OVERRIDE;
+    boolean overridden = account.figures().source() == CounterRow.Source.OVERRIDE;
     if (overridden
         && quote.source() == CounterRow.Source.FUNCTION
         && (quote.mayAsk() || quote.amount() == null)) {
-      throw books.withoutLimit(command, item, quote.amount() != null);
+      throw Meetings.withoutLimit(command, item, quote.amount() != null);
     }
-    books.meetLimits(command, command.items());
+    books.limits().meet(command, command.items());
     BigDecimal change = ZERO;
     if (overridden) {
-      BigDecimal override = account.current().limit();
+      BigDecimal override = account.figures().limit();
       account.follow(
           quote.amount() == null ? CounterRow.Source.CLEARED : quote.source(), quote.at());
       change = requireNonNullElse(quote.amount(), override).subtract(override);
     }
-    return books.changeLimits(command, List.of(new Charge(item.id(), change)));
+    return Posting.of(books.changeLimits(command, List.of(item.charge().of(change))));
   }
 }

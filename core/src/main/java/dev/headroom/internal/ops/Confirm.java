@@ -8,6 +8,7 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.Step;
 import java.util.List;
 
@@ -35,6 +36,6 @@ public record Confirm(String requestId) implements Step {
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    return books.close(command, hold, next, hold.charges(), books.applied(List.of()));
+    return books.close(command, hold, next, new Posting(books.applied(List.of()), hold.charges()));
   }
 }

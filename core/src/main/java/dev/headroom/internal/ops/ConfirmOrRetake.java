@@ -40,7 +40,6 @@ public record ConfirmOrRetake(String requestId) implements Step {
         command,
         hold,
         next,
-        hold.charges(),
-        books.applyIfFits(command, books.changes(hold, hold.charges())));
+        books.changeIfFits(command, hold.standing(books.now()), hold.charges()));
   }
 }

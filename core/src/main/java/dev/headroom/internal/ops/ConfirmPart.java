@@ -34,10 +34,10 @@ public record ConfirmPart(String requestId, List<Line> lines) implements Step {
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    List<Charge> kept = Compensation.listedForAll(command, hold.charges());
-    return Compensation.exceeds(command.charges(), hold.charges())
+    List<Charge> listed = Compensation.inWindowsOf(command, hold.charges());
+    List<Charge> kept = Compensation.listedForAll(command, listed, hold.charges());
+    return Compensation.exceeds(listed, hold.charges())
         ? books.rejected(Reason.EXCEEDS_ORIGINAL)
-        : books.close(
-            command, hold, next, kept, books.applyAnyway(command, books.changes(hold, kept)));
+        : books.close(command, hold, next, books.changeAnyway(command, hold.charges(), kept));
   }
 }

@@ -34,7 +34,7 @@ public record Consume(List<Line> lines) implements Op.OfUser {
 
   @Override
   public Decision decide(Command command, Books books) {
-    books.meetLimits(command, command.items());
-    return new Decision.Answer(books.applyIfFits(command, command.charges()), false);
+
+    return new Decision.Answer(books.take(command).verdict(), false);
   }
 }

@@ -1,17 +1,17 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.Line;
+import dev.headroom.Demand;
 import dev.headroom.Operation;
 import dev.headroom.Writes;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
 import java.util.List;
 
 /** Takes the amounts, if every one fits. */
-public record Deduct(String requestId, List<Line> lines) implements NewRequest {
+public record Deduct(String requestId, List<? extends Demand> lines) implements NewRequest {
   @Override
   public Operation operation() {
     return Operation.DEDUCT;
@@ -24,7 +24,7 @@ public record Deduct(String requestId, List<Line> lines) implements NewRequest {
 
   @Override
   public Command check(Arguments in) {
-    return in.request(this, requestId, in.lines(lines));
+    return in.demanding(this, requestId, lines);
   }
 
   @Override
@@ -33,8 +33,8 @@ public record Deduct(String requestId, List<Line> lines) implements NewRequest {
   }
 
   @Override
-  public Verdict apply(Command command, Books books) {
-    books.meetLimits(command, command.items());
-    return books.applyIfFits(command, command.charges());
+  public Posting apply(Command command, Books books) {
+
+    return books.take(command);
   }
 }

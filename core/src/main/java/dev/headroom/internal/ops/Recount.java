@@ -8,13 +8,14 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
 import dev.headroom.Writes;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
+import dev.headroom.spi.CounterRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,16 +51,23 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
   }
 
   @Override
-  public Verdict apply(Command command, Books books) {
-    List<Charge> differences = new ArrayList<>(counts.size());
+  public Posting apply(Command command, Books books) {
+    for (int i = 0; i < counts.size(); i++) {
+      CounterRow row = books.account(command.items().get(i).id()).figures();
+      StockLevel level = counts.get(i).level();
+      // A level from the past knows which side of the count each delivery is on.
+      if ((level.asOf().isPresent() ? row.recounts() : row.revision()) != level.revision()) {
+        return Posting.of(books.rejected(Reason.STALE_LEVEL));
+      }
+    }
+    List<Verdict.Effect> effects = new ArrayList<>(counts.size());
     for (int i = 0; i < counts.size(); i++) {
       Item item = command.items().get(i);
-      StockLevel level = counts.get(i).level();
-      if (books.account(item.id()).current().revision() != level.revision()) {
-        return books.rejected(Reason.STALE_LEVEL);
-      }
-      differences.add(new Charge(item.id(), item.amount().subtract(level.onHand())));
+      effects.add(
+          books
+              .account(item.id())
+              .recount(command, item.amount().subtract(counts.get(i).level().onHand())));
     }
-    return books.changeLimits(command, differences);
+    return Posting.of(books.applied(effects));
   }
 }

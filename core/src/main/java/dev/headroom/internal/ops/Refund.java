@@ -14,13 +14,14 @@ import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Compensation;
+import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.Step;
 import dev.headroom.spi.CounterId;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Gives back a part of a deduction or a confirmed hold. */
+/** Gives back a part of a deduction, of a confirmed hold or of what was captured. */
 public record Refund(String refundId, String requestId, List<Line> lines) implements Step {
   @Override
   public Operation operation() {
@@ -39,22 +40,30 @@ public record Refund(String refundId, String requestId, List<Line> lines) implem
 
   @Override
   public List<Charge> reach(Command command, Request original) {
-    Map<CounterId, ?> named = Charge.bySeries(command.charges());
-    return original.charges().stream()
-        .filter(charge -> named.containsKey(charge.series()))
-        .toList();
+    if (!original.captured().isEmpty()) {
+      return Step.super.reach(command, original);
+    }
+    Set<CounterId> listed =
+        command.charges().stream().map(Charge::series).collect(Collectors.toSet());
+    return original.charges().stream().filter(charge -> listed.contains(charge.series())).toList();
   }
 
   @Override
   public Verdict apply(Command command, Request original, RequestState next, Books books) {
-    Optional<List<Charge>> rest = Compensation.less(original.charges(), command.charges());
-    if (rest.isEmpty()) {
+    boolean isFinal = next == RequestState.APPLIED || next == RequestState.CONFIRMED;
+    List<Charge> kept = Charge.plus(isFinal ? original.charges() : List.of(), original.captured());
+    List<Charge> back = Compensation.inWindowsOf(command, kept);
+    if (Compensation.exceeds(back, kept)) {
       return books.rejected(Reason.EXCEEDS_ORIGINAL);
     }
-    Verdict verdict = books.applyAnyway(command, books.changes(original, rest.get()));
+    Posting posting = books.changeAnyway(command, kept, Compensation.less(kept, back));
+    Request rest =
+        isFinal
+            ? original.with(posting.charges(), List.of())
+            : original.with(original.charges(), posting.charges());
     books.put(
         requireNonNull(command.target()),
-        original.changed(next, rest.get(), original.deadline(), books.now()));
-    return verdict;
+        rest.changed(next, rest.charges(), rest.deadline(), books.now()));
+    return posting.verdict();
   }
 }

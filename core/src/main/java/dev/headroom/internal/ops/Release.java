@@ -1,8 +1,12 @@
 package dev.headroom.internal.ops;
 
 import dev.headroom.Operation;
+import dev.headroom.RequestState;
 import dev.headroom.Writes;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import java.util.List;
 
@@ -21,5 +25,10 @@ public record Release(String requestId) implements Undo {
   @Override
   public Command check(Arguments in) {
     return in.step(this, requestId, List.of());
+  }
+
+  @Override
+  public Verdict apply(Command command, Request target, RequestState next, Books books) {
+    return giveBack(command, target, target.standing(books.now()), next, books);
   }
 }

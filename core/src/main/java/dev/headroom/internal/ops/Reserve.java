@@ -1,19 +1,20 @@
 package dev.headroom.internal.ops;
 
-import dev.headroom.Line;
+import dev.headroom.Demand;
 import dev.headroom.Operation;
 import dev.headroom.Writes;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
 import java.time.Duration;
 import java.util.List;
 
 /** Takes the amounts until a deadline, if every one fits. */
-public record Reserve(String requestId, Duration ttl, List<Line> lines) implements NewRequest {
+public record Reserve(String requestId, Duration ttl, List<? extends Demand> lines)
+    implements NewRequest {
   @Override
   public Operation operation() {
     return Operation.RESERVE;
@@ -27,7 +28,7 @@ public record Reserve(String requestId, Duration ttl, List<Line> lines) implemen
   @Override
   public Command check(Arguments in) {
     Arguments.checkTtl(ttl);
-    return in.request(this, requestId, in.lines(lines));
+    return in.demanding(this, requestId, lines);
   }
 
   @Override
@@ -36,8 +37,8 @@ public record Reserve(String requestId, Duration ttl, List<Line> lines) implemen
   }
 
   @Override
-  public Verdict apply(Command command, Books books) {
-    books.meetLimits(command, command.items());
-    return books.applyIfFits(command, command.charges()).until(books.now() + Micros.of(ttl));
+  public Posting apply(Command command, Books books) {
+
+    return books.take(command).until(books.now() + Micros.of(ttl));
   }
 }

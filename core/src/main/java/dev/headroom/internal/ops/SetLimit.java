@@ -4,15 +4,14 @@ import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.Writes;
 import dev.headroom.internal.Amounts;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
 import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.util.List;
@@ -36,9 +35,10 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
   }
 
   @Override
-  public Verdict apply(Command command, Books books) {
+  public Posting apply(Command command, Books books) {
     Item item = command.items().get(0);
     Account account = books.account(item.id());
+    command.quotes().requireKept(item, account.figures(), books.now());
     Quote quote = command.quotes().quote(item, books.now());
     // The change must not depend on whether this node happens to remember an answer.
     boolean ofFunction = quote.source() == CounterRow.Source.FUNCTION;
@@ -48,7 +48,8 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
         ofFunction ? new Quote(quote.definition(), quote.source(), null, 0, false) : quote,
         books.now());
     account.follow(CounterRow.Source.OVERRIDE, 0);
-    return books.changeLimits(
-        command, List.of(new Charge(item.id(), item.amount().subtract(account.current().limit()))));
+    return Posting.of(
+        books.changeLimits(
+            command, List.of(item.charge().of(item.amount().subtract(account.figures().limit())))));
   }
 }

@@ -5,7 +5,7 @@ import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -37,16 +37,17 @@ public record Settle(String requestId, List<Line> lines) implements Step {
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    List<Charge> spent = Compensation.listedForAll(command, hold.charges());
-    Map<CounterId, BigDecimal> held = Charge.bySeries(hold.charges());
-    for (Item item : command.items()) {
-      if (item.amount().signum() != 0 && !held.containsKey(item.id())) {
+    List<Charge> listed = Compensation.inWindowsOf(command, hold.charges());
+    List<Charge> spent = Compensation.listedForAll(command, listed, hold.charges());
+    Map<CounterId, BigDecimal> held = Charge.amounts(hold.charges());
+    for (Charge line : listed) {
+      if (!line.isZero() && !held.containsKey(line.counter())) {
         throw new IllegalArgumentException(
             "lines may list only counters of the hold '%s', not %s"
-                .formatted(requestId, item.counter()));
+                .formatted(requestId, DefinedCounter.of(line.counter(), line.named())));
       }
     }
     return books.close(
-        command, hold, next, spent, books.applyAnyway(command, books.changes(hold, spent)));
+        command, hold, next, books.changeAnyway(command, hold.standing(books.now()), spent));
   }
 }

@@ -1,11 +1,13 @@
 package dev.headroom.internal.ops;
 
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.Step;
 import java.util.List;
 
@@ -16,13 +18,13 @@ interface Undo extends Step {
     return true;
   }
 
-  @Override
-  default Verdict apply(Command command, Request target, RequestState next, Books books) {
+  default Verdict giveBack(
+      Command command, Request target, List<Charge> standing, RequestState next, Books books) {
     Verdict verdict =
         target.wasUndoneEarly()
             ? Request.undoneEarly(operation(), books.now(), books.token()).verdict()
-            : books.applyAnyway(command, books.changes(target, List.of()));
-    return books.close(command, target, next, List.of(), verdict);
+            : books.changeAnyway(command, standing, List.of()).verdict();
+    return books.close(command, target, next, Posting.of(verdict));
   }
 
   @Override

@@ -3,13 +3,17 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Operation;
 import dev.headroom.Rule;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.DetailsFormat;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
@@ -25,40 +29,76 @@ import org.jspecify.annotations.Nullable;
 /** One counter while a plan is made, and afterwards what must be written for it. */
 public final class Account {
   private final CounterRow before;
+  private final Kind kind;
   private final List<Entry> entries = new ArrayList<>();
   private final List<RequestId> expired = new ArrayList<>(0);
+
   private CounterId id;
   private boolean opened;
   private BigDecimal openingLimit;
   private BigDecimal limit;
   private BigDecimal used;
   private long revision;
+  private long recounts;
+  private BigDecimal floor;
   private CounterRow.Source source;
   private long limitAt;
   private long nextDue;
   private long startsAt;
   private long resetsAt;
+  private Lapsing parts;
+  private List<String> spared;
+
+  /** Null once the parts may have changed. */
+  private @Nullable String details;
+
   private BigDecimal taken = ZERO;
   private BigDecimal limitAtLastTake = ZERO;
   private BigDecimal usedAtLastTake = ZERO;
 
   Account(CounterRow before) {
     this.before = before;
+    kind = Kind.of(before.id());
     id = before.id();
     openingLimit = before.limit();
     limit = before.limit();
     used = before.used();
     revision = before.revision();
+    recounts = before.recounts();
+    floor = before.floor();
     source = before.source();
     limitAt = before.limitAt();
     nextDue = before.nextDue();
     startsAt = before.startsAt();
     resetsAt = before.resetsAt();
+    details = before.details();
+    Details stored = DetailsFormat.decode(before);
+    parts = new Lapsing(stored.parts(), stored.lapsedAt());
+    spared = stored.spared();
+  }
+
+  /**
+   * Returns the counter as a write would find it at that time, with nothing counted that has
+   * expired.
+   */
+  public static Account asRead(CounterRow.WithHolds found, long now) {
+    Account account = new Account(found.row());
+    for (HoldRow.Sum holds : found.holds()) {
+      account.expire("", holds.lapsesAt(), holds.due(), now);
+    }
+    account.lapse(now);
+    return account;
+  }
+
+  /** Gives a counter that is only read the limit and the end that a write would meet. */
+  public void assume(BigDecimal limit, long resetsAt) {
+    this.limit = limit;
+    this.resetsAt = resetsAt;
   }
 
   /** Opens the row at its first use, and from then on follows the definition's zone and amount. */
   public void meet(Command command, Item item, Quote quote, long now) {
-    CounterRow row = current();
+    CounterRow row = figures();
     boolean first = row.version() == 0;
     if (first || quote.definition().amount() != Definition.Implied.UNKNOWN) {
       id = item.id();
@@ -74,13 +114,13 @@ public final class Account {
       openingLimit = requireNonNullElse(amount, ZERO);
       limit = openingLimit;
     } else if (amount != null && amount.compareTo(limit) != 0) {
-      move(new Entry(Operation.SET_LIMIT, command.nameText(), null, ZERO, amount.subtract(limit)));
+      enter(new Entry(Operation.SET_LIMIT, command.nameText(), null, ZERO, amount.subtract(limit)));
     }
   }
 
   /** Returns what takes back a {@link #meet} that follows. */
   Runnable undoOfMeeting() {
-    CounterRow row = current();
+    CounterRow row = figures();
     boolean wasOpened = opened;
     BigDecimal opening = openingLimit;
     int entriesBefore = entries.size();
@@ -102,56 +142,192 @@ public final class Account {
     this.limitAt = at;
   }
 
-  BigDecimal used() {
-    return used;
-  }
-
   boolean fits(BigDecimal amount) {
     return amount.signum() <= 0 || Rule.canDeduct(limit, used, amount);
   }
 
-  Verdict.Effect shortfall(BigDecimal amount) {
-    return new Verdict.Effect(id, amount, ZERO, limit, used, resetsAt);
+  BigDecimal available() {
+    return limit.subtract(used).max(ZERO);
   }
 
-  /** Raises {@code used} by an amount that {@link #fits}. */
-  Verdict.Effect take(Entry entry) {
-    Verdict.Effect effect = move(entry);
-    taken = taken.add(entry.usedChange());
-    limitAtLastTake = limit;
-    usedAtLastTake = used;
-    return effect;
+  /** Returns the stock that is there and neither sold nor held, whatever the floor. */
+  private BigDecimal free() {
+    return limit.add(floor).subtract(used).max(ZERO);
   }
 
-  /** Makes a change that is not put to the rule. */
-  @CanIgnoreReturnValue
-  Verdict.Effect move(Entry entry) {
-    enter(entry);
-    used = used.add(entry.usedChange());
-    if (entry.limitChange().signum() != 0) {
-      limit = limit.add(entry.limitChange());
-      revision += id.isStock() ? 1 : 0;
+  Verdict.Effect shortfall(Charge wanted) {
+    long fitsAt =
+        kind == Kind.ROLLING
+            ? parts.whenLapsed(used.add(wanted.amount()).subtract(limit))
+            : resetsAt;
+    return new Verdict.Effect(id, wanted.named(), wanted.amount(), ZERO, limit, used, fitsAt);
+  }
+
+  /**
+   * Returns why the stock that a signed change takes away is not all there, lot by lot; or null if
+   * it is.
+   */
+  public Verdict.@Nullable Effect lackFor(Charge change) {
+    BigDecimal needed = change.undated().negate().max(ZERO);
+    BigDecimal there = needed.min(free().subtract(parts.sum()));
+    for (Part part : Part.negated(change.parts())) {
+      needed = needed.add(part.amount().max(ZERO));
+      there = there.add(part.amount().max(ZERO).min(parts.at(part.lapsesAt())));
     }
-    return new Verdict.Effect(id, entry.usedChange(), entry.limitChange(), limit, used, resetsAt);
+    return there.compareTo(needed) >= 0
+        ? null
+        : new Verdict.Effect(id, false, needed, ZERO, used.add(there), used, resetsAt);
   }
 
-  /** Calls without ids have nothing to tell them apart, so a run of them is one entry. */
+  /**
+   * Returns the amount with how it lapses, as it is about to be used. {@link #raise} must follow.
+   */
+  Charge allot(Charge more, long now) {
+    List<Part> lapsing = kind.take(parts, id, more.amount(), now);
+    details = lapsing.isEmpty() ? details : null;
+    return more.with(lapsing, resets());
+  }
+
+  /** Raises {@code used}. Under the rule, the amount must be one that {@link #fits}. */
+  Verdict.Effect raise(Command command, Charge more, boolean underTheRule) {
+    enter(command.entry(more.amount(), ZERO));
+    if (underTheRule) {
+      taken = taken.add(more.amount());
+      limitAtLastTake = limit;
+      usedAtLastTake = used;
+    }
+    return effect(more, more.amount(), ZERO);
+  }
+
+  /** Lowers {@code used}. Returns null if that frees nothing. */
+  Verdict.@Nullable Effect giveBack(Command command, Charge back, long now) {
+    Kind.Change change = changeFor(back, now);
+    if (change.used().signum() == 0) {
+      return null;
+    }
+    enter(command.entry(change.used(), change.limit()));
+    return effect(back, change.used(), change.limit());
+  }
+
+  private Kind.Change changeFor(Charge back, long now) {
+    details = back.parts().isEmpty() ? details : null;
+    Kind.Change change = kind.giveBack(parts, back, Math.max(now, parts.lapsedAt()));
+    // A finished window that retention has deleted has nothing left to give back.
+    return new Kind.Change(change.used().max(used.max(ZERO).negate()), change.limit());
+  }
+
+  /** Adds a signed amount to a limit; or to stock, with its lots. */
+  public Verdict.Effect changeLimit(Command command, Charge change) {
+    details = change.parts().isEmpty() ? details : null;
+    change.parts().forEach(parts::add);
+    enter(command.entry(ZERO, change.amount()));
+    revision += kind == Kind.STOCK && !(change.isZero() && change.parts().isEmpty()) ? 1 : 0;
+    return effect(change, ZERO, change.amount());
+  }
+
+  /** Corrects stock. What is missing is taken to have gone as sales do, from the first lots. */
+  public Verdict.Effect recount(Command command, BigDecimal difference) {
+    recounts += difference.signum() == 0 ? 0 : 1;
+    List<Part> lost = Part.negated(Part.first(lots(), difference.negate()));
+    return changeLimit(command, new Charge(id, difference).with(lost, 0));
+  }
+
+  /** The floor is kept off the limit, so that the one rule holds it. */
+  public Verdict.Effect setFloor(Command command, BigDecimal newFloor) {
+    Charge change = new Charge(id, floor.subtract(newFloor));
+    floor = newFloor;
+    enter(command.entry(ZERO, change.amount()));
+    return effect(change, ZERO, change.amount());
+  }
+
+  /** Leaves only these open holds used. */
+  public Verdict.Effect reset(Command command, Charge line, List<HoldRow> open, long now) {
+    BigDecimal held = ZERO;
+    parts = new Lapsing(List.of(), parts.lapsedAt());
+    for (HoldRow hold : open) {
+      if (hold.lapsesAt() > Math.max(now, parts.lapsedAt())) {
+        held = held.add(hold.amount());
+        partsOf(hold.lapsesAt(), hold.amount()).forEach(parts::add);
+      }
+    }
+    spared = open.stream().map(hold -> hold.request().text()).distinct().sorted().toList();
+    details = null;
+    revision++;
+    BigDecimal change = held.subtract(used);
+    enter(command.entry(change, ZERO));
+    return effect(line, change, ZERO);
+  }
+
+  long resets() {
+    return kind == Kind.STOCK ? 0 : revision;
+  }
+
+  /** Returns whether the request was an open hold at the last reset. */
+  boolean spared(RequestId request) {
+    return spared.contains(request.text());
+  }
+
+  void expire(HoldRow hold, long now) {
+    expire(hold.request().text(), hold.lapsesAt(), hold.amount(), Math.min(now, hold.expiresAt()));
+    expired.add(hold.request());
+  }
+
+  private void expire(String request, long lapsesAt, BigDecimal amount, long due) {
+    Kind.Change change = changeFor(new Charge(id, amount).with(partsOf(lapsesAt, amount), 0), due);
+    if (change.used().signum() != 0) {
+      enter(new Entry(Operation.EXPIRE, request, null, change.used(), change.limit(), due, null));
+    }
+  }
+
+  private static List<Part> partsOf(long lapsesAt, BigDecimal amount) {
+    return lapsesAt == Micros.NEVER ? List.of() : List.of(new Part(lapsesAt, amount));
+  }
+
+  /** Lets go the lots, or the usage of a rolling window, whose time has come. */
+  void lapse(long now) {
+    if (parts.next() <= now) {
+      details = null;
+      kind.entriesFor(parts.lapse(now)).forEach(this::record);
+    }
+  }
+
   private void enter(Entry entry) {
+    record(entry);
+    // Backorders are filled from the lots that arrive or come back.
+    if (kind == Kind.STOCK && parts.size() > 0 && parts.sum().compareTo(free()) > 0) {
+      details = null;
+      parts.takeFirst(parts.sum().subtract(free()));
+    }
+  }
+
+  private void record(Entry entry) {
+    used = used.add(entry.usedChange());
+    limit = limit.add(entry.limitChange());
     Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
-    if (last != null
-        && last.operation() == Operation.CONSUME
-        && entry.operation() == Operation.CONSUME) {
-      entries.set(
-          entries.size() - 1,
-          new Entry(Operation.CONSUME, "", null, last.usedChange().add(entry.usedChange()), ZERO));
+    if (last != null && entry.continues(last)) {
+      entries.set(entries.size() - 1, last.plus(entry));
     } else {
       entries.add(entry);
     }
   }
 
-  void expire(HoldRow hold) {
-    move(new Entry(Operation.EXPIRE, hold.request().text(), null, hold.amount().negate(), ZERO));
-    expired.add(hold.request());
+  private Verdict.Effect effect(Charge of, BigDecimal usedChange, BigDecimal limitChange) {
+    return new Verdict.Effect(id, of.named(), usedChange, limitChange, limit, used, resetsAt);
+  }
+
+  /** Returns what is left of each lot. */
+  public List<Part> lots() {
+    return parts.parts();
+  }
+
+  /** Returns how many lots it would have with these signed amounts added. */
+  public int lotsWith(List<Part> changes) {
+    return changes.isEmpty() ? 0 : Part.plus(lots(), changes).size();
+  }
+
+  /** Returns the time up to which lots have expired, by this clock or by a faster one. */
+  public long lapsedBy(long now) {
+    return Math.max(now, parts.lapsedAt());
   }
 
   /** Returns the holds that were given back here. */
@@ -173,7 +349,23 @@ public final class Account {
 
   /** Returns the row as it stands now; once the plan is made, as it must stand at the commit. */
   public CounterRow current() {
-    return row(limit, used, before.version() + (opened || !entries.isEmpty() ? 1 : 0));
+    return row(limit, used, version(), details());
+  }
+
+  /** As {@link #current}, without the cost of its details. */
+  public CounterRow figures() {
+    return row(limit, used, version(), "");
+  }
+
+  private long version() {
+    return before.version() + (opened || !entries.isEmpty() ? 1 : 0);
+  }
+
+  private String details() {
+    if (details == null) {
+      details = DetailsFormat.encode(new Details(parts.parts(), parts.lapsedAt(), spared));
+    }
+    return details;
   }
 
   /** Returns the sum that the conditional UPDATE must take. */
@@ -189,28 +381,23 @@ public final class Account {
   public @Nullable CounterRow beforeTake() {
     return taken.signum() == 0
         ? null
-        : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version());
+        : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version(), details());
   }
 
-  private CounterRow row(BigDecimal limit, BigDecimal used, long version) {
+  private CounterRow row(BigDecimal limit, BigDecimal used, long version, String details) {
+    // The sweeper comes for a lot, so that the history tells of it. A rolling window can wait.
+    long due = kind == Kind.STOCK ? Math.min(nextDue, parts.next()) : nextDue;
     return new CounterRow(
-        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt);
+        id, limit, used, version, revision, source, limitAt, due, startsAt, resetsAt, floor,
+        recounts, details);
   }
 
   public List<Page> pages(long now) {
-    List<Page> pages = new ArrayList<>(1);
-    long start = LedgerRow.OfHistory.startOf(before.version() + 1);
-    BigDecimal pageLimit = openingLimit;
-    BigDecimal pageUsed = before.used();
-    for (int from = 0; from < entries.size(); from += Page.MAX_ENTRIES) {
-      int to = Math.min(from + Page.MAX_ENTRIES, entries.size());
-      List<Entry> run = entries.subList(from, to);
-      pages.add(new Page(start + to, now, pageLimit, pageUsed, run));
-      for (Entry entry : run) {
-        pageLimit = pageLimit.add(entry.limitChange());
-        pageUsed = pageUsed.add(entry.usedChange());
-      }
-    }
-    return pages;
+    return Page.of(
+        LedgerRow.OfHistory.startOf(before.version() + 1),
+        now,
+        openingLimit,
+        before.used(),
+        entries);
   }
 }

@@ -1,12 +1,16 @@
 package dev.headroom.internal.plan;
 
+import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Counter;
+import dev.headroom.Demand;
+import dev.headroom.Draw;
 import dev.headroom.Line;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Durations;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Item;
 import dev.headroom.spi.CounterId;
@@ -14,11 +18,12 @@ import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -35,6 +40,54 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
 
   public Command request(Op op, String requestId, List<Item> items) {
     return new Command(op, id(requestId), null, items, quotes);
+  }
+
+  /** Returns a request of lines and draws. Each source is among its items. */
+  public Command demanding(Op op, String requestId, List<? extends Demand> demands) {
+    Demands placed = demands(demands);
+    return request(op, requestId, placed.items()).drawing(placed.draws());
+  }
+
+  /**
+   * Lines and draws in their windows.
+   *
+   * @param items one for each counter, with 0 for one that is only a source
+   * @param draws in the order given
+   */
+  public record Demands(List<Item> items, List<Drawing> draws) {}
+
+  public Demands demands(List<? extends Demand> demands) {
+    List<Line> lines = new ArrayList<>(bounded("lines", demands, 1).size());
+    List<Draw> draws = new ArrayList<>(0);
+    for (Demand demand : demands) {
+      if (demand instanceof Draw draw) {
+        draws.add(draw);
+        draw.sources().forEach(source -> lines.add(source.line(ZERO)));
+        bounded("lines and sources", lines, 1);
+      } else {
+        lines.add((Line) demand);
+      }
+    }
+    if (draws.isEmpty()) {
+      return new Demands(lines(lines), List.of());
+    }
+    Map<Counter, Item> placed =
+        byCounter(bounded("lines and sources", lines, 1), line -> item(line).at(time));
+    return new Demands(
+        inLockOrder(placed.values()), draws.stream().map(draw -> drawing(draw, placed)).toList());
+  }
+
+  private static Drawing drawing(Draw draw, Map<Counter, Item> placed) {
+    List<Charge> sources =
+        draw.sources().stream()
+            .map(source -> requireNonNull(placed.get(source)).charge().of(ZERO))
+            .toList();
+    if (Charge.amounts(sources).size() < sources.size()) {
+      throw new IllegalArgumentException(
+          "sources must list each counter once, but at names a window that is listed already: "
+              + draw.sources());
+    }
+    return new Drawing(draw, sources);
   }
 
   /** Returns a command that is recorded nowhere but in its counters' history. */
@@ -63,9 +116,17 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     return summed(lines, line -> item(line).at(time));
   }
 
-  /** As {@link #lines}, for lines that refer to an earlier request, whose windows apply. */
+  /**
+   * As {@link #lines}, for lines that refer to an earlier request, whose windows apply unless they
+   * name one.
+   */
   public List<Item> referring(List<Line> lines) {
-    return summed(lines, this::item);
+    return summed(
+        lines,
+        line -> {
+          Item item = item(line);
+          return item.counter().namesWindow() ? item.at(time) : item;
+        });
   }
 
   public List<Item> stockLines(String method, List<Line> lines) {
@@ -92,26 +153,38 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     DefinedCounter counter =
         quotes.define(
             (DefinedCounter) requireNonNull(line, "lines must not contain null").counter());
-    return new Item(counter, CounterId.seriesOf(tenant, counter), line.amount(), null);
+    return new Item(counter, counter.series(tenant), line.amount(), null);
   }
 
   private static List<Item> summed(List<Line> lines, Function<Line, Item> toItem) {
     if (bounded("lines", lines, 1).size() == 1) {
       return List.of(toItem.apply(lines.get(0)));
     }
+    return inLockOrder(byCounter(lines, toItem).values());
+  }
+
+  private static Map<Counter, Item> byCounter(List<Line> lines, Function<Line, Item> toItem) {
     Map<Counter, Item> summed = new HashMap<>();
     for (Line line : lines) {
       Item item = toItem.apply(line);
       summed.merge(item.counter(), item, Arguments::sum);
     }
-    return summed.values().stream().sorted(Comparator.comparing(Item::id)).toList();
+    return summed;
+  }
+
+  /** A counter that names the present window has the same row as one that names none. */
+  private static List<Item> inLockOrder(Collection<Item> items) {
+    Map<CounterId, Item> byId = new TreeMap<>();
+    items.forEach(item -> byId.merge(item.id(), item, Arguments::sum));
+    return List.copyOf(byId.values());
   }
 
   private static Item sum(Item first, Item second) {
     BigDecimal sum =
         Amounts.checked(
             "the summed amount of " + first.counter(), first.amount().add(second.amount()));
-    return new Item(first.counter(), first.id(), sum, first.period());
+    return (first.counter().namesWindow() && !second.counter().namesWindow() ? second : first)
+        .of(sum);
   }
 
   public static void checkTtl(Duration ttl) {

@@ -1,51 +1,54 @@
 package dev.headroom.internal.plan;
 
-import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Entry;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.RequestId;
-import java.math.BigDecimal;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The requests and counters of one batch, as its commands change them one after another. */
 public final class Books {
+  private static final int MAX_LOTS = 1_000;
+
   private final Planner.Facts facts;
   private final long now;
   private final long token;
   private final Map<RequestId, Request> changed = new HashMap<>();
   private final Map<CounterId, Account> accounts = new HashMap<>();
   private final Set<RequestId> expired = new HashSet<>();
-  private final Deque<Runnable> undoOfMeetings = new ArrayDeque<>();
+  private final List<HoldRow> closedHolds = new ArrayList<>(0);
+  private final Meetings limits = new Meetings(this);
   private final boolean hasBacklog;
 
-  /** Opens the books with the due holds given back, so that no verdict or figure counts one. */
+  /**
+   * Opens the books with due holds given back and lapsed amounts gone, so that no verdict or figure
+   * counts one.
+   */
   Books(Planner.Facts facts, long now, long token) {
     this.facts = facts;
     this.now = now;
     this.token = token;
     facts.counters().forEach((id, row) -> accounts.put(id, new Account(row)));
-    facts.due().rows().forEach(hold -> account(hold.counter()).expire(hold));
+    facts.due().rows().forEach(hold -> account(hold.counter()).expire(hold, now));
+    accounts.values().forEach(account -> account.lapse(now));
     facts.due().nextDue().forEach((id, deadline) -> account(id).searched(deadline));
     hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
   }
@@ -99,19 +102,60 @@ public final class Books {
     }
   }
 
+  /** Returns the request with what a reset has wiped marked so, on the counters that are locked. */
+  Request afterResets(RequestId id, Request request) {
+    boolean held = request.state() == RequestState.HELD;
+    return request.with(
+        afterResets(request.charges(), account -> held || account.spared(id)),
+        afterResets(request.captured(), account -> false));
+  }
+
+  private List<Charge> afterResets(List<Charge> charges, Predicate<Account> wasHeld) {
+    List<Charge> marked = new ArrayList<>(charges.size());
+    for (Charge charge : charges) {
+      Account account = accounts.get(charge.counter());
+      if (account == null || account.resets() == charge.resets() || charge.isZero()) {
+        marked.add(account == null ? charge : charge.with(charge.parts(), account.resets()));
+      } else {
+        marked.add(
+            charge.with(
+                wasHeld.test(account)
+                    ? charge.parts()
+                    : List.of(new Part(Part.WIPED, charge.amount())),
+                account.resets()));
+      }
+    }
+    return marked;
+  }
+
+  /** Returns the counter's open holds, unless there are too many to have been read. */
+  public Optional<List<HoldRow>> openHolds(CounterId counter) {
+    List<HoldRow> read =
+        facts.due().open().stream().filter(hold -> hold.counter().equals(counter)).toList();
+    Stream<HoldRow> fresh =
+        changed.entrySet().stream()
+            .flatMap(each -> each.getValue().holdRows(each.getKey()).stream())
+            .filter(hold -> hold.counter().equals(counter));
+    return read.size() > DueHolds.MAX_OPEN
+        ? Optional.empty()
+        : Optional.of(
+            Stream.concat(read.stream().filter(hold -> !changed.containsKey(hold.request())), fresh)
+                .toList());
+  }
+
   /** Records a command under its own id, with its first verdict. */
-  void record(Command command, Verdict verdict, List<Charge> charges) {
+  void record(Command command, Posting posting) {
+    Verdict verdict = posting.verdict();
     boolean holds = verdict.deadline() != Micros.NEVER && command.target() == null;
     RequestState applied = holds ? RequestState.HELD : RequestState.APPLIED;
     put(
         command.name(),
         new Request(
-            command.op().operation(),
-            command.original(),
-            command.charges(),
+            command.asked(),
             verdict,
             verdict.isApplied() ? applied : RequestState.REJECTED,
-            verdict.isApplied() ? charges : List.of(),
+            posting.charges(),
+            List.of(),
             holds ? verdict.deadline() : Micros.NEVER,
             null,
             now,
@@ -119,156 +163,136 @@ public final class Books {
   }
 
   /** Closes a step's target with what it keeps, if the verdict is that it was applied. */
-  public Verdict close(
-      Command command, Request target, RequestState next, List<Charge> kept, Verdict verdict) {
-    if (verdict.isApplied()) {
-      Request.Closing closing =
-          new Request.Closing(
-              command.op().operation(), kept, kept.equals(target.charges()), verdict);
-      put(command.name(), target.closed(next, closing, now));
-    }
-    return verdict;
-  }
-
-  /** Brings each limit up to date with its source, or none if one cannot be. */
-  public void meetLimits(Command command, List<Item> items) {
-    List<Runnable> meetings = new ArrayList<>(0);
-    List<Decision.Question> questions = new ArrayList<>(0);
-    for (Item item : items) {
-      if (!item.counter().isStock()) {
-        Quote quote = command.quotes().quote(item, now);
-        CounterRow row = account(item.id()).current();
-        if (quote.mustAsk(row, now)) {
-          questions.add(Decision.Question.of(item, quote, row));
-        } else if (row.version() == 0 && quote.amount() == null) {
-          throw withoutLimit(command, item, false);
-        }
-        meetings.add(() -> meet(command, item, quote));
+  public Verdict close(Command command, Request target, RequestState next, Posting posting) {
+    if (posting.verdict().isApplied()) {
+      List<Charge> kept =
+          posting.charges().stream().map(charge -> charge.of(charge.amount())).toList();
+      boolean whole = Charge.amounts(kept).equals(Charge.amounts(target.charges()));
+      put(
+          command.name(),
+          target.closed(
+              next,
+              posting.charges(),
+              new Request.Closing(command.op().operation(), kept, whole, posting.verdict()),
+              now));
+      if (next == RequestState.CONFIRMED) {
+        heldUntilNow(command, target, kept);
+      } else if (next == RequestState.CANCELLED && target.state() == RequestState.HELD) {
+        heldUntilNow(command, target, target.charges());
       }
     }
-    if (!questions.isEmpty()) {
-      throw new Planner.Stop(new Decision.NeedsLimits(questions));
-    }
-    meetings.forEach(Runnable::run);
+    return posting.verdict();
   }
 
-  private void meet(Command command, Item item, Quote quote) {
-    Account account = account(item.id());
-    undoOfMeetings.push(account.undoOfMeeting());
-    account.meet(command, item, quote, now);
+  /**
+   * Notes the end of holding where no entry of the history tells of it, for levels as they were.
+   */
+  public void heldUntilNow(Command command, Request hold, List<Charge> amounts) {
+    for (Charge charge : amounts) {
+      if (!charge.isZero() && !charge.counter().isRolling()) {
+        closedHolds.add(
+            HoldRow.closed(
+                charge.counter(),
+                Math.max(now, hold.updatedAt()),
+                command.name(),
+                charge.amount()));
+      }
+    }
   }
 
-  /** A postponed command may never be applied, so the limits that it brought must not stay. */
-  void endCommand(Decision decision) {
-    if (decision instanceof Decision.Postponed) {
-      undoOfMeetings.forEach(Runnable::run);
-    }
-    undoOfMeetings.clear();
+  public Meetings limits() {
+    return limits;
   }
 
-  /** A step meets the newest definition of each limit that it moves, unless that window is over. */
-  private void meetLimitsOfStep(Command command, List<Charge> changes) {
-    if (command.target() == null) {
-      return;
+  /** Takes a command's lines and draws, if every one fits. */
+  public Posting take(Command command) {
+    limits.meet(command, command.items());
+    if (command.draws().isEmpty()) {
+      return changeIfFits(command, List.of(), command.charges());
     }
-    Map<CounterId, DefinedCounter> named = new HashMap<>();
-    command.items().forEach(item -> named.put(item.id().series(), item.counter()));
-    List<Item> items = new ArrayList<>(0);
+    Allocation allocation = Allocation.of(command.charges(), command.draws(), this::account);
+    return allocation.shortfalls().isEmpty()
+        ? changeIfFits(command, List.of(), allocation.charges())
+        : Posting.of(insufficient(command, allocation.shortfalls()));
+  }
+
+  /**
+   * Turns what stands into the amounts that are wanted if every increase fits, or changes nothing.
+   */
+  public Posting changeIfFits(Command command, List<Charge> standing, List<Charge> wanted) {
+    return change(command, standing, wanted, true);
+  }
+
+  /** Turns what stands into the amounts that are wanted, whatever the limits. */
+  public Posting changeAnyway(Command command, List<Charge> standing, List<Charge> wanted) {
+    return change(command, standing, wanted, false);
+  }
+
+  private Posting change(
+      Command command, List<Charge> standing, List<Charge> wanted, boolean underTheRule) {
+    List<Charge> changes = Compensation.between(standing, wanted);
+    if (command.target() != null) {
+      limits.meetMoved(command, changes);
+    }
+    Verdict refusal = underTheRule ? refuseUnlessRoom(command, changes) : null;
+    if (refusal != null) {
+      return Posting.of(refusal);
+    }
+    Map<CounterId, Charge> stands = new HashMap<>(2 * wanted.size());
+    standing.forEach(charge -> stands.put(charge.counter(), charge));
+    List<Verdict.Effect> effects = new ArrayList<>(changes.size());
     for (Charge change : changes) {
-      CounterId id = change.counter();
-      if (!id.isStock()) {
-        DefinedCounter counter =
-            named.computeIfAbsent(
-                id.series(), series -> command.quotes().define(DefinedCounter.of(id)));
-        Item item = new Item(counter, id.series(), ZERO, null).at(Micros.toInstant(now));
-        // An amount from withLimit is this counter's own, and no definition knows better.
-        boolean given =
-            counter.given() == null && account(id).current().source() == CounterRow.Source.GIVEN;
-        if (item.id().equals(id) && !given) {
-          items.add(item);
-        }
+      Account account = account(change.counter());
+      if (change.amount().signum() > 0) {
+        Charge more = account.allot(change, now);
+        effects.add(account.raise(command, more, underTheRule));
+        stands.merge(change.counter(), more, Charge::plus);
+      } else {
+        // What stays is what a smaller request would have taken.
+        Charge stood = requireNonNull(stands.get(change.counter()));
+        Charge stays = stood.first(stood.amount().add(change.amount()));
+        Optional.ofNullable(account.giveBack(command, stood.minus(stays), now))
+            .ifPresent(effects::add);
+        stands.put(change.counter(), stays);
       }
     }
-    meetLimits(command, items);
-  }
-
-  /** Returns what to throw for an item that needs an amount and has none. */
-  public RuntimeException withoutLimit(Command command, Item item, boolean isRefresh) {
-    RuntimeException failure = command.quotes().failure(item);
-    return new Planner.Stop(
-        failure != null
-            ? new Decision.Misuse(failure)
-            : new Decision.NeedsLimits(List.of(new Decision.Question(item, isRefresh))));
-  }
-
-  /** Returns the changes that turn what stands of a request into what is wanted. */
-  public List<Charge> changes(Request request, List<Charge> wanted) {
-    return Compensation.between(request.standing(now), wanted);
-  }
-
-  /** Changes {@code used} by the signed amounts if every increase fits, or changes nothing. */
-  public Verdict applyIfFits(Command command, List<Charge> changes) {
-    meetLimitsOfStep(command, changes);
-    Verdict refusal = refuseUnlessRoom(command, changes);
-    return refusal != null ? refusal : apply(command, changes, true);
-  }
-
-  /** Changes {@code used} by the signed amounts, whatever the limits. */
-  public Verdict applyAnyway(Command command, List<Charge> changes) {
-    meetLimitsOfStep(command, changes);
-    return apply(command, changes, false);
+    List<Charge> charges = new ArrayList<>(wanted.size());
+    wanted.forEach(charge -> charges.add(stands.getOrDefault(charge.counter(), charge)));
+    return new Posting(applied(effects), charges);
   }
 
   /**
    * Returns a rejection with every counter that lacks room for its amount, or null if none does.
    */
   public @Nullable Verdict refuseUnlessRoom(Command command, List<Charge> amounts) {
-    List<Verdict.Effect> shortfalls = new ArrayList<>(0);
-    for (Charge change : amounts) {
-      Account account = account(change.counter());
-      if (!account.fits(change.amount())) {
-        shortfalls.add(account.shortfall(change.amount()));
-      }
-    }
-    if (shortfalls.isEmpty()) {
-      return null;
-    }
+    List<Verdict.Effect> shortfalls = Allocation.shortfalls(amounts, this::account);
+    return shortfalls.isEmpty() ? null : insufficient(command, shortfalls);
+  }
+
+  public Verdict insufficient(Command command, List<Verdict.Effect> shortfalls) {
     if (facts.outOfTurn().contains(command)) {
       throw new Planner.Stop(new Decision.OutOfTurn());
     }
     return new Verdict(Reason.INSUFFICIENT, shortfalls, Micros.NEVER, false, token);
   }
 
-  private Verdict apply(Command command, List<Charge> changes, boolean underTheRule) {
-    List<Verdict.Effect> effects = new ArrayList<>(changes.size());
-    for (Charge change : changes) {
-      Account account = account(change.counter());
-      // A finished window that retention has deleted has nothing left to give back.
-      BigDecimal amount =
-          change.amount().signum() >= 0
-              ? change.amount()
-              : change.amount().max(account.used().max(ZERO).negate());
-      if (amount.signum() != 0) {
-        Entry entry = entry(command, amount, ZERO);
-        effects.add(
-            underTheRule && amount.signum() > 0 ? account.take(entry) : account.move(entry));
-      }
-    }
-    return applied(effects);
-  }
-
   /** Adds the signed amounts to the limits, with a movement for each. */
   public Verdict changeLimits(Command command, List<Charge> changes) {
-    List<Verdict.Effect> effects = new ArrayList<>(changes.size());
-    changes.forEach(
-        change ->
-            effects.add(account(change.counter()).move(entry(command, ZERO, change.amount()))));
-    return applied(effects);
+    return applied(
+        changes.stream()
+            .map(change -> account(change.counter()).changeLimit(command, change))
+            .toList());
   }
 
-  private static Entry entry(Command command, BigDecimal usedChange, BigDecimal limitChange) {
-    return new Entry(
-        command.op().operation(), command.nameText(), command.original(), usedChange, limitChange);
+  /** Adds the signed amounts to stock, unless that would give a counter too many lots. */
+  public Posting receive(Command command, List<Charge> changes) {
+    for (Charge change : changes) {
+      if (account(change.counter()).lotsWith(change.parts()) > MAX_LOTS
+          && change.parts().stream().anyMatch(part -> part.amount().signum() > 0)) {
+        return Posting.of(rejected(Reason.TOO_MANY));
+      }
+    }
+    return new Posting(changeLimits(command, Compensation.moving(changes)), changes);
   }
 
   public Verdict applied(List<Verdict.Effect> effects) {
@@ -298,6 +322,7 @@ public final class Books {
       }
     }
     toDelete.sort(HoldRow.ORDER);
+    toInsert.addAll(closedHolds);
     List<Account> inOrder = new ArrayList<>(accounts.values());
     inOrder.sort(Comparator.comparing(account -> account.before().id()));
     int holds = (int) facts.due().rows().stream().filter(HoldRow::first).count();

@@ -4,15 +4,19 @@ import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.RequestConflictException;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
 import dev.headroom.spi.Attachment;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -27,6 +31,8 @@ public final class Command {
   private final @Nullable Quotes quotes;
   private final List<RequestId> ids;
   private @Nullable Attachment attachment;
+  private @Nullable String note;
+  private List<Drawing> draws = List.of();
 
   /**
    * Creates a command.
@@ -72,6 +78,30 @@ public final class Command {
 
   public Quotes quotes() {
     return requireNonNull(quotes);
+  }
+
+  public List<Drawing> draws() {
+    return draws;
+  }
+
+  @CanIgnoreReturnValue
+  Command drawing(List<Drawing> draws) {
+    this.draws = draws;
+    return this;
+  }
+
+  /** Sets the caller's text. Only before it is run. */
+  public void note(String note) {
+    this.note = note;
+  }
+
+  Asked asked() {
+    return new Asked(op.operation(), original(), charges(), op.terms(this), note);
+  }
+
+  Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
+    return new Entry(
+        op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
   }
 
   public @Nullable Attachment attachment() {
@@ -168,7 +198,10 @@ public final class Command {
         quote.at(),
         Micros.NEVER,
         item.startsAt(),
-        item.resetsAt());
+        item.resetsAt(),
+        ZERO,
+        0,
+        "");
   }
 
   RequestConflictException conflict(String difference) {

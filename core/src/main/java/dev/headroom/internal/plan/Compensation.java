@@ -9,8 +9,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The compensation plan: what is given back, to which counter and window, and in what order. It
@@ -19,62 +18,87 @@ import java.util.TreeMap;
 public final class Compensation {
   private Compensation() {}
 
-  /** Returns the changes that turn what stands into what is wanted. */
+  /** Returns the changes of amounts that turn what stands into what is wanted. */
   public static List<Charge> between(List<Charge> standing, List<Charge> wanted) {
-    Map<CounterId, BigDecimal> changes = new TreeMap<>();
-    wanted.forEach(charge -> changes.put(charge.counter(), charge.amount()));
-    standing.forEach(c -> changes.merge(c.counter(), c.amount().negate(), BigDecimal::add));
-    List<Charge> plan = new ArrayList<>();
-    changes.forEach(
-        (counter, change) -> {
-          if (change.signum() != 0) {
-            plan.add(new Charge(counter, change));
-          }
-        });
-    return plan;
-  }
-
-  /** Returns what stands after giving these lines back, or nothing if they exceed it. */
-  public static Optional<List<Charge>> less(List<Charge> standing, List<Charge> lines) {
-    if (exceeds(lines, standing)) {
-      return Optional.empty();
+    List<Charge> changes = new ArrayList<>(wanted.size());
+    for (Charge change : Charge.plus(wanted, negated(standing))) {
+      if (!change.isZero()) {
+        changes.add(change.parts().isEmpty() ? change : change.of(change.amount()));
+      }
     }
-    Map<CounterId, BigDecimal> back = Charge.bySeries(lines);
-    return Optional.of(
-        standing.stream()
-            .map(
-                c ->
-                    new Charge(
-                        c.counter(), c.amount().subtract(back.getOrDefault(c.series(), ZERO))))
-            .toList());
+    return changes;
   }
 
-  public static boolean exceeds(List<Charge> lines, List<Charge> standing) {
-    Map<CounterId, BigDecimal> stands = Charge.bySeries(standing);
-    return lines.stream()
-        .anyMatch(line -> line.amount().compareTo(stands.getOrDefault(line.series(), ZERO)) > 0);
+  public static List<Charge> negated(List<Charge> charges) {
+    return charges.isEmpty() ? charges : charges.stream().map(Charge::negated).toList();
   }
 
-  /** Returns the lines, each moved to the window in which its counter was charged, if it was. */
-  public static List<Charge> inChargedWindows(List<Charge> lines, List<Charge> standing) {
-    Map<CounterId, CounterId> charged = new TreeMap<>();
-    standing.forEach(charge -> charged.put(charge.series(), charge.counter()));
-    return lines.stream()
-        .map(line -> new Charge(charged.getOrDefault(line.series(), line.counter()), line.amount()))
+  /** Returns those of the changes of stock that move anything. */
+  public static List<Charge> moving(List<Charge> changes) {
+    return changes.stream()
+        .filter(change -> !change.isZero() || !change.parts().isEmpty())
         .toList();
   }
 
-  /** Returns the hold's charges with the amounts that the command lists for them. */
-  public static List<Charge> listedForAll(Command command, List<Charge> hold) {
-    Map<CounterId, BigDecimal> listed = Charge.bySeries(command.charges());
+  /**
+   * Returns the amounts that stand after giving these lines back. They must not {@link #exceeds
+   * exceed} it.
+   */
+  public static List<Charge> less(List<Charge> standing, List<Charge> lines) {
+    Map<CounterId, BigDecimal> back = Charge.amounts(lines);
+    return standing.stream()
+        .map(
+            charge ->
+                charge.of(charge.amount().subtract(back.getOrDefault(charge.counter(), ZERO))))
+        .toList();
+  }
+
+  public static boolean exceeds(List<Charge> lines, List<Charge> standing) {
+    Map<CounterId, BigDecimal> stands = Charge.amounts(standing);
+    return lines.stream()
+        .anyMatch(line -> line.amount().compareTo(stands.getOrDefault(line.counter(), ZERO)) > 0);
+  }
+
+  /**
+   * Returns the command's lines. Each that names no window is moved to the one in which its counter
+   * was charged, if it was.
+   */
+  public static List<Charge> inWindowsOf(Command command, List<Charge> charged) {
+    Map<CounterId, List<Charge>> windows =
+        charged.stream().collect(Collectors.groupingBy(Charge::series));
+    return Charge.summed(
+        command.charges().stream()
+            .map(line -> inWindowOf(line, windows.getOrDefault(line.series(), List.of()))));
+  }
+
+  private static Charge inWindowOf(Charge line, List<Charge> windows) {
+    List<Charge> meant =
+        windows.stream()
+            .filter(
+                window ->
+                    line.named()
+                        ? window.counter().equals(line.counter())
+                        : windows.size() == 1 || !window.named())
+            .toList();
+    if (meant.isEmpty() && !line.named() && !windows.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The request has several windows of %s; name one with at"
+              .formatted(DefinedCounter.of(line.counter())));
+    }
+    return meant.isEmpty() ? line : meant.get(0).of(line.amount());
+  }
+
+  /** Returns the hold's counters with the amounts that the lines list for them. */
+  public static List<Charge> listedForAll(Command command, List<Charge> lines, List<Charge> hold) {
+    Map<CounterId, BigDecimal> listed = Charge.amounts(lines);
     List<Charge> charges = new ArrayList<>(hold.size());
     for (Charge held : hold) {
-      if (!held.isZero() && !listed.containsKey(held.series())) {
+      if (!held.isZero() && !listed.containsKey(held.counter())) {
         throw new IllegalArgumentException(
             "lines must list every counter of the hold '%s', and lack %s; 0 is allowed"
-                .formatted(command.name(), DefinedCounter.of(held.counter())));
+                .formatted(command.name(), DefinedCounter.of(held.counter(), held.named())));
       }
-      charges.add(new Charge(held.counter(), listed.getOrDefault(held.series(), ZERO)));
+      charges.add(held.of(listed.getOrDefault(held.counter(), ZERO)));
     }
     return charges;
   }

@@ -13,7 +13,12 @@ import java.util.Set;
  * @param rows what is given back now
  * @param nextDue for each counter that was searched, the first deadline among the rest
  * @param broken holds that another node has begun to expire, whatever our clock says
+ * @param open the other holds on the counters of commands that {@link Op#readsOpenHolds read them}
  */
-public record DueHolds(List<HoldRow> rows, Map<CounterId, Long> nextDue, Set<RequestId> broken) {
-  public static final DueHolds NONE = new DueHolds(List.of(), Map.of(), Set.of());
+public record DueHolds(
+    List<HoldRow> rows, Map<CounterId, Long> nextDue, Set<RequestId> broken, List<HoldRow> open) {
+  /** An operation that reads open holds is rejected past so many rows. */
+  public static final int MAX_OPEN = 1_000;
+
+  public static final DueHolds NONE = new DueHolds(List.of(), Map.of(), Set.of(), List.of());
 }

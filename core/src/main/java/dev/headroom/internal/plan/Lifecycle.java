@@ -7,6 +7,7 @@ import static dev.headroom.RequestState.RELEASED;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Request;
 import org.jspecify.annotations.Nullable;
 
 /** The state machine of a request: what each step may do in each state. */
@@ -23,11 +24,16 @@ final class Lifecycle {
   /** A step of this kind has already closed the request. */
   record Repeat() implements Transition {}
 
-  static Transition next(Operation recorded, RequestState state, Operation step) {
+  static Transition next(Request target, Operation step) {
+    Operation recorded = target.operation();
+    RequestState state = target.state();
+    if (step == Operation.REFUND && !target.captured().isEmpty()) {
+      return new Proceed(state);
+    }
     return switch (state) {
       case HELD ->
           switch (step) {
-            case ADJUST, EXTEND -> new Proceed(state);
+            case ADJUST, INCREASE, CAPTURE, EXTEND -> new Proceed(state);
             case CONFIRM, CONFIRM_OR_RETAKE, SETTLE -> new Proceed(CONFIRMED);
             default -> undoOr(step, Reason.NOT_CONFIRMED);
           };
@@ -80,10 +86,14 @@ final class Lifecycle {
   }
 
   private static boolean canBeRefunded(Operation recorded) {
-    return recorded == Operation.DEDUCT || recorded == Operation.RESERVE;
+    return recorded == Operation.DEDUCT
+        || recorded == Operation.CHARGE
+        || recorded == Operation.RESERVE;
   }
 
-  static boolean canBeCancelled(Operation recorded) {
-    return canBeRefunded(recorded) || recorded == Operation.RESTOCK;
+  private static boolean canBeCancelled(Operation recorded) {
+    return canBeRefunded(recorded)
+        || recorded == Operation.RESTOCK
+        || recorded == Operation.TRANSFER;
   }
 }

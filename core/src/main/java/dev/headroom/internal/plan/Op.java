@@ -6,6 +6,7 @@ import dev.headroom.Write;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -36,16 +37,37 @@ public interface Op {
     return onlyTakes();
   }
 
+  /**
+   * Returns whether it needs {@link Books#openHolds} of its own lines, so that no guess can stand
+   * for the plan.
+   */
+  default boolean readsOpenHolds() {
+    return false;
+  }
+
+  /** Returns what a repeat must match besides the lines. */
+  default List<String> terms(Command command) {
+    return command.draws().isEmpty()
+        ? List.of()
+        : command.draws().stream().flatMap(Drawing::terms).toList();
+  }
+
   /** Answers a command whose own id is recorded. It is a repeat if it asks the same. */
   default Decision.Answer repeat(Command command, Request earlier) {
     if (earlier.operation() != operation()) {
       throw command.conflict("for " + earlier.operation() + ", not " + operation());
     }
-    if (!Objects.equals(earlier.original(), command.original())) {
-      throw command.conflict("for the request '" + earlier.original() + "'");
+    if (!Objects.equals(earlier.call().original(), command.original())) {
+      throw command.conflict("for the request '" + earlier.call().original() + "'");
     }
-    if (!Charge.bySeries(earlier.asked()).equals(Charge.bySeries(command.charges()))) {
+    // A repeat may come after midnight, unless the first call named its window.
+    List<Charge> unnamed = earlier.asked().stream().filter(line -> !line.named()).toList();
+    if (!Charge.amounts(earlier.asked())
+        .equals(Charge.amounts(Compensation.inWindowsOf(command, unnamed)))) {
       throw command.conflict("with other lines");
+    }
+    if (!earlier.call().terms().equals(terms(command))) {
+      throw command.conflict("with other draws, routes or deadlines");
     }
     Reason undone = Lifecycle.undoneBy(earlier.state());
     Verdict first = earlier.verdict();

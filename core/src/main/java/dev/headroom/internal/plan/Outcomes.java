@@ -41,9 +41,9 @@ public final class Outcomes {
     Reason reason = verdict.reason();
     List<Movement> movements = new ArrayList<>(1);
     List<Shortfall> shortfalls = new ArrayList<>(0);
-    Function<CounterId, Counter> counters = countersOf(items, verdict.effects());
+    Function<Verdict.Effect, Counter> counters = countersOf(items, verdict.effects());
     for (Verdict.Effect effect : verdict.effects()) {
-      Counter counter = counters.apply(effect.counter());
+      Counter counter = counters.apply(effect);
       Balance balance =
           new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
       if (reason == null) {
@@ -60,24 +60,29 @@ public final class Outcomes {
   }
 
   /** The caller's own counter is preferred: it knows its limit. */
-  private static Function<CounterId, Counter> countersOf(
+  private static Function<Verdict.Effect, Counter> countersOf(
       List<Item> items, List<Verdict.Effect> effects) {
     if (items.size() == 1
         && effects.size() == 1
-        && items.get(0).id().equals(effects.get(0).counter())) {
-      return id -> items.get(0).counter();
+        && items.get(0).id().equals(effects.get(0).counter())
+        && items.get(0).counter().namesWindow() == effects.get(0).named()) {
+      return effect -> items.get(0).counter();
     }
     Map<CounterId, Counter> known = new HashMap<>();
-    items.forEach(item -> known.put(item.id().series(), item.counter()));
+    items.forEach(
+        item ->
+            known.put(
+                item.counter().namesWindow() ? item.id() : item.id().series(), item.counter()));
     Map<String, Definition> stocks = new HashMap<>(0);
-    return id -> {
-      Counter counter = known.get(id.series());
+    return effect -> {
+      CounterId id = effect.counter();
+      Counter counter = known.get(effect.named() ? id : id.series());
       if (counter != null) {
         return counter;
       }
       return id.isStock()
           ? new DefinedCounter(stocks.computeIfAbsent(id.name(), Definition::ofStock), id.key())
-          : DefinedCounter.of(id);
+          : DefinedCounter.of(id, effect.named());
     };
   }
 }

@@ -13,7 +13,7 @@ import java.util.Map;
  * @param requests the requests that are new or changed
  * @param accounts every counter of the footprint, in lock order
  * @param holdsToDelete rows that must all be there, or the plan is wrong
- * @param holdsToInsert the rows of new and changed holds
+ * @param holdsToInsert the rows of new and changed holds, and closed rows
  * @param expired how many holds it expired
  * @param at the time by which it was decided
  */

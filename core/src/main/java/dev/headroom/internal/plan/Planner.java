@@ -61,7 +61,7 @@ public final class Planner {
         decision = new Decision.Behind();
       } else if (decision == null) {
         decision = decide(command, books);
-        books.endCommand(decision);
+        books.limits().endCommand(decision);
       }
       if (decision instanceof Decision.Postponed) {
         waiting.addAll(command.ids());
@@ -95,11 +95,10 @@ public final class Planner {
     books.put(
         command.name(),
         new Request(
-            command.op().operation(),
-            command.original(),
-            command.charges(),
+            command.asked(),
             verdict,
             undo.state(),
+            List.of(),
             List.of(),
             undo.deadline(),
             undo.closing(),

@@ -23,7 +23,7 @@ public interface Step extends Op.OfUser {
 
   /** Returns those of the target's charges whose counters it may change. */
   default List<Charge> reach(Command command, Request target) {
-    return hidesCounters() ? target.charges() : List.of();
+    return hidesCounters() ? Charge.plus(target.charges(), target.captured()) : List.of();
   }
 
   /** Returns whether its lines may bring counters that the target does not have. */
@@ -49,7 +49,8 @@ public interface Step extends Op.OfUser {
     boolean same =
         command.items().isEmpty()
             ? closing.whole()
-            : nonZero(closing.kept()).equals(nonZero(command.charges()));
+            : nonZero(closing.kept())
+                .equals(nonZero(Compensation.inWindowsOf(command, closing.kept())));
     if (!same) {
       throw command.conflict("for a " + closing.step() + " with other lines");
     }
@@ -68,23 +69,22 @@ public interface Step extends Op.OfUser {
     if (target == null) {
       return new Decision.Answer(books.rejected(Reason.UNKNOWN_REQUEST), false);
     }
-    Lifecycle.Transition transition =
-        Lifecycle.next(target.operation(), target.state(), operation());
+    Lifecycle.Transition transition = Lifecycle.next(target, operation());
     Verdict verdict;
     if (transition instanceof Lifecycle.Proceed proceed) {
-      verdict = apply(command, target, proceed.next(), books);
+      verdict = apply(command, books.afterResets(id, target), proceed.next(), books);
     } else if (transition instanceof Lifecycle.Refuse refuse) {
       verdict = books.rejected(refuse.reason());
     } else {
       return repeatClosing(command, requireNonNull(target.closing()), books);
     }
     if (command.id() != null) {
-      books.record(command, verdict, List.of());
+      books.record(command, Posting.of(verdict));
     }
     return new Decision.Answer(verdict, false);
   }
 
   private static Map<CounterId, BigDecimal> nonZero(List<Charge> charges) {
-    return Charge.bySeries(charges.stream().filter(charge -> !charge.isZero()).toList());
+    return Charge.amounts(charges.stream().filter(charge -> !charge.isZero()).toList());
   }
 }

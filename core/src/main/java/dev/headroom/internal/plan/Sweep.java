@@ -28,6 +28,6 @@ public record Sweep(CounterId counter, int holds) implements Op {
   @Override
   public Decision decide(Command command, Books books) {
     Account account = books.account(counter);
-    return new Decision.Swept(account.expired(), account.current().nextDue() > books.now());
+    return new Decision.Swept(account.expired(), account.figures().nextDue() > books.now());
   }
 }

@@ -31,9 +31,9 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           "model",
+          "format",
           "plan",
           "ops",
-          "format",
           "limits",
           "commit",
           "schedule",

@@ -1,6 +1,5 @@
 package dev.headroom.jdbi.internal.connection;
 
-import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.sql.SqlReader;
@@ -10,7 +9,6 @@ import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -65,12 +63,15 @@ public final class JoinedStore implements CounterStore {
           new SqlReader(caller.db, dialect, caller::fail) {
             @Override
             public List<CounterRow.WithHolds> countersWithHolds(
-                List<CounterId> ids, long now, long horizon) {
-              long upTo = Math.min(horizon, Long.MAX_VALUE - 1);
-              return super.countersWithHolds(ids, now, horizon).stream()
+                List<CounterId> ids, long now, HoldRow.Which which) {
+              long upTo = which == HoldRow.Which.DUE ? now : Long.MAX_VALUE - 1;
+              return super.countersWithHolds(ids, now, which).stream()
                   .map(
                       found ->
+                          // An earlier level needs all history up to the row's version, and so
+                          // notices by itself.
                           dialect.isInnoDb()
+                                  && which != HoldRow.Which.OPEN_THEN
                                   && shared.snapshots.mayMix(connection, found, upTo)
                                   && !shared.side.isCommitted(found.row())
                               ? newest(found.row(), now, upTo)
@@ -85,16 +86,12 @@ public final class JoinedStore implements CounterStore {
   private CounterRow.WithHolds newest(CounterRow seen, long now, long horizon) {
     try (StoreTransaction tx = begin(Duration.ofSeconds(1))) {
       CounterRow row = tx.lockCounters(List.of(seen.id())).stream().findAny().orElse(seen);
-      BigDecimal[] dueAndOpen = {ZERO, ZERO};
-      if (row.nextDue() <= horizon) {
-        for (HoldRow hold :
-            tx.newestHolds(List.of(row.id()), Long.MIN_VALUE, horizon, Integer.MAX_VALUE)) {
-          int sum = hold.expiresAt() <= now ? 0 : 1;
-          dueAndOpen[sum] = dueAndOpen[sum].add(hold.amount());
-        }
-      }
+      List<HoldRow> holds =
+          row.nextDue() <= horizon
+              ? tx.newestHolds(List.of(row.id()), Long.MIN_VALUE, horizon, Integer.MAX_VALUE)
+              : List.of();
       tx.commit();
-      return new CounterRow.WithHolds(row, dueAndOpen[0], dueAndOpen[1]);
+      return new CounterRow.WithHolds(row, HoldRow.Sum.of(holds, now));
     }
   }
 }

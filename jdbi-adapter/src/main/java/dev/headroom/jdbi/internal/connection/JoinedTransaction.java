@@ -25,12 +25,13 @@ class JoinedTransaction extends SqlTransaction {
     }
   }
 
-  /** With one row to delete, what went wrong is known and can be put back without a savepoint. */
+  /** With one row to replace, what went wrong is known and can be put back without a savepoint. */
   @Override
   public boolean closeHold(
       LedgerRow.OfRequest expected,
       LedgerRow.OfRequest closed,
       List<HoldRow> holds,
+      List<HoldRow> closedHolds,
       BooleanSupplier inTime) {
     if (holds.size() > 1) {
       caller.beforeWrite();
@@ -40,7 +41,7 @@ class JoinedTransaction extends SqlTransaction {
     }
     caller.wrote(true);
     undoesItself = true;
-    if (inTime.getAsBoolean() && (holds.isEmpty() || deleteHolds(holds) == holds.size())) {
+    if (inTime.getAsBoolean() && replace(holds, closedHolds)) {
       return true;
     }
     if (holds.size() > 1) {
@@ -51,6 +52,19 @@ class JoinedTransaction extends SqlTransaction {
     caller.wrote(false);
     undoesItself = false;
     return false;
+  }
+
+  private boolean replace(List<HoldRow> holds, List<HoldRow> closed) {
+    if (holds.size() == 1 && closed.size() == 1) {
+      return replaceHold(holds.get(0), closed.get(0));
+    }
+    if (!holds.isEmpty() && deleteHolds(holds) < holds.size()) {
+      return false;
+    }
+    if (!closed.isEmpty()) {
+      insertHolds(closed);
+    }
+    return true;
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class Snapshots {
    */
   boolean mayMix(Connection connection, CounterRow.WithHolds found, long horizon) {
     CounterRow row = found.row();
-    boolean hasHolds = row.nextDue() <= horizon || found.due().add(found.open()).signum() != 0;
+    boolean hasHolds = row.nextDue() <= horizon || !found.holds().isEmpty();
     Map<CounterId, Long> versions = hasHolds ? written.getIfPresent(identityOf(connection)) : null;
     return versions != null && versions.getOrDefault(row.id(), -1L) == row.version();
   }

@@ -76,7 +76,7 @@ record CounterCopy(Statements sql, Function<String, Object> viewText) implements
         old.limit,
         old.used,
         old.version,
-        blank ? 0L : old.revision,
+        blank || !id.isStock() ? 0L : old.revision,
         source.name(),
         0L,
         old.nextDue,

@@ -1,11 +1,14 @@
 package dev.headroom.jdbi.internal.migration;
 
+import static java.math.BigDecimal.ZERO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.Operation;
+import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Request;
 import dev.headroom.spi.CounterId;
@@ -55,15 +58,20 @@ record LedgerCopy(Statements sql) implements TableCopy {
             last.key());
     List<List<?>> rows = new ArrayList<>();
     Map<CounterId, Long> windowEnds = new HashMap<>();
+    List<List<?>> closedHolds = new ArrayList<>();
     for (Old old : chunk) {
       try {
-        rows.add(OldKey.begins(old.place.key()) ? page(old) : request(old, windowEnds));
+        rows.add(
+            OldKey.begins(old.place.key()) ? page(old) : request(old, windowEnds, closedHolds));
       } catch (RuntimeException e) {
         reportDamage(old.place, e);
       }
     }
     sql.insert(
         "headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)", rows);
+    sql.insert(
+        "headroom_hold (tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line)",
+        closedHolds);
     return last;
   }
 
@@ -86,17 +94,40 @@ record LedgerCopy(Statements sql) implements TableCopy {
     return last;
   }
 
-  private List<?> request(Old old, Map<CounterId, Long> windowEnds) throws SQLException {
+  private List<?> request(Old old, Map<CounterId, Long> windowEnds, List<List<?>> closedHolds)
+      throws SQLException {
     String tenant = old.place.tenant();
     RequestId id = new RequestId(tenant, new String(old.place.key(), UTF_8));
     String body = DAMAGED;
     try {
       Request request = withZones(old, windowEnds);
       body = RequestFormat.encode(id, request).body();
+      // Format 1 did not keep when a hold was confirmed, so no level before its last change is
+      // known.
+      if (request.operation() == Operation.RESERVE
+          && request.verdict().isApplied()
+          && (request.state() == RequestState.CONFIRMED
+              || request.state() == RequestState.CANCELLED)) {
+        for (Charge charge : Charge.plus(request.asked(), request.charges())) {
+
+          closedHolds.add(
+              List.of(
+                  tenant,
+                  charge.counter().bytes(),
+                  old.writtenAt,
+                  Micros.NEVER,
+                  id.bytes(),
+                  HoldRow.UNTIMED,
+                  ZERO,
+                  false));
+        }
+      }
       for (HoldRow hold : request.holdRows(id)) {
         if (hold.first()) {
           sql.update(
-              "UPDATE headroom_hold SET first_line = TRUE WHERE tenant = ? AND counter_key = ? AND expires_at = ? AND request_id = ?",
+              "UPDATE headroom_hold SET first_line = TRUE WHERE tenant = ? AND counter_key = ? AND closed_at = "
+                  + HoldRow.OPEN
+                  + " AND expires_at = ? AND request_id = ?",
               tenant,
               hold.counter().bytes(),
               hold.expiresAt(),

@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.migration;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
@@ -96,7 +97,14 @@ final class OldBody {
             ? null
             : new Request.Closing(operation(), charges(), in.octet() == 1, verdict(early));
     return new Request(
-        operation, original, asked, verdict, state, charges, deadline, closing, createdAt,
+        new Asked(operation, original, asked),
+        verdict,
+        state,
+        charges,
+        List.of(),
+        deadline,
+        closing,
+        createdAt,
         updatedAt);
   }
 
@@ -116,7 +124,13 @@ final class OldBody {
         in.list(
             () ->
                 new Verdict.Effect(
-                    counter(), in.amount(), in.amount(), in.amount(), in.amount(), in.time()));
+                    counter(),
+                    false,
+                    in.amount(),
+                    in.amount(),
+                    in.amount(),
+                    in.amount(),
+                    in.time()));
     effects.sort(Comparator.comparing(Verdict.Effect::counter));
     return new Verdict(
         code == 0 ? null : REASONS.get(code - 1), effects, in.time(), early, in.number());

@@ -22,7 +22,8 @@ final class ConditionalUpdate {
       " SET version = version + 1, used_amount = used_amount + ?, next_due = ?"
           + " WHERE tenant = ? AND counter_key = ? AND used_amount + ? <= limit_amount"
           + " AND version = ? AND limit_amount = ? AND used_amount = ? AND revision = ?"
-          + " AND limit_source = ? AND limit_at = ? AND next_due = ? AND resets_at = ?";
+          + " AND limit_source = ? AND limit_at = ? AND next_due = ? AND resets_at = ?"
+          + " AND floor_amount = ? AND recounts = ? AND COALESCE(details, '') = ?";
 
   private ConditionalUpdate() {}
 
@@ -41,7 +42,10 @@ final class ConditionalUpdate {
         row.source().name(),
         row.limitAt(),
         row.nextDue(),
-        row.resetsAt());
+        row.resetsAt(),
+        row.floor(),
+        row.recounts(),
+        row.details());
   }
 
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */

@@ -1,6 +1,7 @@
 package dev.headroom.jdbi.internal.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.Table;
@@ -9,8 +10,10 @@ import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("UnusedVariable") // Row mappers are given a context that these do not need.
 final class Rows {
   static final String COUNTER_COLUMNS =
-      "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at";
+      "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at, floor_amount, recounts, details";
   static final String HOLD_COLUMNS =
-      "tenant, counter_key, expires_at, request_id, amount, first_line";
+      "tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line";
   private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
   private static final Sql.Literal HISTORY = new Sql.Literal("H", "'H'");
   private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
@@ -30,7 +33,7 @@ final class Rows {
       Table.of(COUNTERS.name, 2, COUNTER_COLUMNS + ", kind, counter_name, item_key");
   static final Table LEDGER =
       Table.of("headroom_ledger", 5, "tenant, kind, subject, position, attempt, written_at, body");
-  static final Table HOLDS = Table.of("headroom_hold", 4, HOLD_COLUMNS);
+  static final Table HOLDS = Table.of("headroom_hold", 6, HOLD_COLUMNS);
 
   private Rows() {}
 
@@ -53,7 +56,10 @@ final class Rows {
         row.getLong(9),
         row.getLong(10),
         row.getLong(11),
-        row.getLong(12));
+        row.getLong(12),
+        row.getBigDecimal(13),
+        row.getLong(14),
+        requireNonNullElse(row.getString(15), ""));
   }
 
   static @Nullable Object[] of(CounterRow row) {
@@ -69,14 +75,22 @@ final class Rows {
       row.limitAt(),
       row.nextDue(),
       row.startsAt(),
-      row.resetsAt()
+      row.resetsAt(),
+      row.floor(),
+      row.recounts(),
+      row.details().isEmpty() ? null : row.details()
     };
   }
 
+  /** A counter comes once for each sum of its holds, or once with none. */
   static CounterRow.WithHolds counterWithHolds(ResultSet row, StatementContext context)
       throws SQLException {
+    BigDecimal due = row.getBigDecimal(17);
     return new CounterRow.WithHolds(
-        counter(row, context), row.getBigDecimal(13), row.getBigDecimal(14));
+        counter(row, context),
+        due == null
+            ? List.of()
+            : List.of(new HoldRow.Sum(row.getLong(16), due, row.getBigDecimal(18))));
   }
 
   static LedgerRow.OfRequest request(ResultSet row, StatementContext context) throws SQLException {
@@ -112,17 +126,21 @@ final class Rows {
     return new HoldRow(
         counterId(row, null),
         row.getLong(3),
-        new RequestId(row.getString(1), text(row, 4)),
-        row.getBigDecimal(5),
-        row.getBoolean(6));
+        row.getLong(4),
+        new RequestId(row.getString(1), text(row, 5)),
+        row.getLong(6),
+        row.getBigDecimal(7),
+        row.getBoolean(8));
   }
 
   static @Nullable Object[] of(HoldRow row) {
     return new Object[] {
       row.counter().tenant(),
       row.counter().bytes(),
+      row.closedAt(),
       row.expiresAt(),
       row.request().bytes(),
+      row.lapsesAt(),
       row.amount(),
       row.first()
     };

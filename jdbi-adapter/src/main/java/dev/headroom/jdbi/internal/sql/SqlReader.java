@@ -1,5 +1,7 @@
 package dev.headroom.jdbi.internal.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
@@ -14,17 +16,22 @@ import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
 
 /** The reads, on one connection. */
 public class SqlReader implements StoreReader {
   static final String IS_REQUEST = " AND kind = 'R'";
+  static final String IS_OPEN = " AND closed_at = " + HoldRow.OPEN;
 
   protected final SqlConnection db;
   final Dialect dialect;
@@ -90,25 +97,39 @@ public class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, long horizon) {
+  public List<CounterRow.WithHolds> countersWithHolds(
+      List<CounterId> ids, long now, HoldRow.Which which) {
     // Nothing is locked, so the list may be as long as the API allows.
     List<List<CounterId>> chunks = dialect.maxKeys() == 1 ? chunks(ids) : List.of(ids);
-    List<CounterRow.WithHolds> rows = new ArrayList<>(ids.size());
+    Sql condition =
+        switch (which) {
+          case DUE -> Sql.of(IS_OPEN + " AND expires_at <= ?", now);
+          case OPEN -> Sql.of(IS_OPEN);
+          case OPEN_THEN -> Sql.of(" AND closed_at > ?", now);
+        };
+    Map<CounterId, CounterRow.WithHolds> rows = new HashMap<>();
     for (List<CounterId> chunk : chunks) {
       String start = chunk.size() > dialect.maxKeys() ? dialect.selectManyKeys() : dialect.select();
       Sql query =
-          Sql.of(start + Rows.COUNTER_COLUMNS + ", COALESCE(due, 0), COALESCE(held - due, 0)")
-              .add(" FROM " + from(Rows.COUNTERS) + " LEFT JOIN (SELECT counter_key AS held_key,")
+          Sql.of(start + Rows.COUNTER_COLUMNS + ", lapses_at, due, held - due")
+              .add(
+                  " FROM "
+                      + from(Rows.COUNTERS)
+                      + " LEFT JOIN (SELECT counter_key AS held_key, lapses_at,")
               .add(" SUM(CASE WHEN expires_at <= ? THEN amount ELSE 0 END) AS due,", now)
               .add(" SUM(amount) AS held FROM " + from(Rows.HOLDS) + " WHERE ")
               .matching("counter_key", chunk)
-              .add(
-                  " AND expires_at <= ? GROUP BY counter_key) holds ON held_key = counter_key WHERE ",
-                  horizon)
+              .add(condition)
+              .add(" GROUP BY counter_key, lapses_at) holds ON held_key = counter_key WHERE ")
               .matching("counter_key", chunk);
-      rows.addAll(run(() -> query.query(db, Rows::counterWithHolds)));
+      for (CounterRow.WithHolds found : run(() -> query.query(db, Rows::counterWithHolds))) {
+        rows.computeIfAbsent(
+                found.row().id(), id -> new CounterRow.WithHolds(found.row(), new ArrayList<>(1)))
+            .holds()
+            .addAll(found.holds());
+      }
     }
-    return rows;
+    return List.copyOf(rows.values());
   }
 
   /** Not a SQL Object: a checkout's confirm reads this, and attaching one costs as much again. */
@@ -130,6 +151,20 @@ public class SqlReader implements StoreReader {
 
   protected final List<HoldRow> holds(
       List<CounterId> counters, long after, long upTo, int max, String locking) {
+    return holdsWhere(
+        counters,
+        Sql.of(IS_OPEN + " AND expires_at > ? AND expires_at <= ?", after, upTo),
+        max,
+        locking);
+  }
+
+  @Override
+  public List<HoldRow> closedHolds(List<CounterId> counters, long before, int max) {
+    return holdsWhere(counters, Sql.of(" AND closed_at < ?", before), max, "");
+  }
+
+  private List<HoldRow> holdsWhere(
+      List<CounterId> counters, Sql condition, int max, String locking) {
     List<HoldRow> holds = new ArrayList<>();
     for (List<CounterId> chunk : chunks(counters)) {
       if (holds.size() < max) {
@@ -139,14 +174,40 @@ public class SqlReader implements StoreReader {
                     Rows.HOLDS,
                     "counter_key",
                     chunk)
-                .add(" AND expires_at > ? AND expires_at <= ?", after, upTo)
+                .add(condition)
                 .add(
-                    " ORDER BY tenant, counter_key, expires_at, request_id LIMIT ?" + locking,
+                    " ORDER BY tenant, counter_key, closed_at, expires_at, request_id, lapses_at LIMIT ?"
+                        + locking,
                     max - holds.size());
         holds.addAll(run(() -> query.query(db, Rows::hold)));
       }
     }
     return holds;
+  }
+
+  @Override
+  public List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges) {
+    Map<CounterId, LedgerRow.Range> byCounter = new TreeMap<>();
+    ranges.forEach(range -> byCounter.put(range.counter(), range));
+    return byIds(
+        List.copyOf(byCounter.keySet()),
+        Rows::page,
+        ids -> {
+          List<@Nullable Object[]> bounds = new ArrayList<>();
+          for (CounterId id : ids) {
+            LedgerRow.Range range = requireNonNull(byCounter.get(id));
+            bounds.add(new Object[] {id.tenant(), id.bytes(), range.after(), range.upTo()});
+          }
+          return Sql.of(
+                  dialect.select()
+                      + "tenant, subject, position, attempt, written_at, body FROM "
+                      + from(Rows.LEDGER)
+                      + " WHERE ")
+              .repeat(
+                  "(tenant = ? AND kind = 'H' AND subject = ? AND position > ? AND position <= ?)",
+                  " OR ",
+                  bounds);
+        });
   }
 
   @Override

@@ -86,6 +86,21 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     return run(() -> update.update(db)) == 1;
   }
 
+  /** Turns an open hold's row into a closed one, if it is still there. */
+  protected final boolean replaceHold(HoldRow open, HoldRow closed) {
+    Sql update =
+        Sql.of(
+                "UPDATE "
+                    + from(Rows.HOLDS)
+                    + " SET closed_at = ?, expires_at = ?, lapses_at = ?, first_line = FALSE"
+                    + " WHERE tenant = ? AND counter_key = ? AND closed_at = ? AND expires_at = ? AND request_id = ? AND lapses_at = ?",
+                closed.closedAt(),
+                closed.expiresAt(),
+                closed.lapsesAt())
+            .add("", Rows.HOLDS.keyOf(Rows.of(open)));
+    return run(() -> update.update(db)) == 1;
+  }
+
   /**
    * The whole primary key is named, or a caller's REPEATABLE READ would lock the gaps beside each
    * row.

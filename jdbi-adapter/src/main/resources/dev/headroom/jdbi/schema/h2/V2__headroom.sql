@@ -19,6 +19,7 @@ CREATE TABLE IF NOT EXISTS headroom_counter (
   counter_name VARCHAR(255),
   item_key     VARCHAR(255),
   floor_amount NUMERIC(38, 8) NOT NULL DEFAULT 0,
+  recounts     BIGINT NOT NULL DEFAULT 0,
   details      VARCHAR,
   PRIMARY KEY (tenant, counter_key)
 );
@@ -38,14 +39,17 @@ CREATE TABLE IF NOT EXISTS headroom_ledger (
   PRIMARY KEY (tenant, kind, subject, position, attempt)
 );
 
+-- A hold is open while closed_at is never. lapses_at is when its lot expires, or it leaves a rolling window.
 CREATE TABLE IF NOT EXISTS headroom_hold (
   tenant      VARCHAR(765) NOT NULL,
   counter_key VARBINARY(1560) NOT NULL,
+  closed_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
   expires_at  BIGINT NOT NULL,
   request_id  VARBINARY(255) NOT NULL,
+  lapses_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
   amount      NUMERIC(38, 8) NOT NULL,
   first_line  BOOLEAN NOT NULL,
-  PRIMARY KEY (tenant, counter_key, expires_at, request_id)
+  PRIMARY KEY (tenant, counter_key, closed_at, expires_at, request_id, lapses_at)
 );
 
 -- For listing pages to join. Holds past their deadline, by the server's clock, count as available.
@@ -54,7 +58,7 @@ CREATE OR REPLACE VIEW headroom_stock AS
 SELECT c.tenant, c.counter_name AS stock_name, c.item_key,
        GREATEST(0, c.limit_amount - c.used_amount + COALESCE((
          SELECT SUM(h.amount) FROM headroom_hold h
-         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.expires_at >= c.next_due
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807 AND h.expires_at >= c.next_due
            AND h.expires_at <= CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)
        ), 0)) AS available
 FROM headroom_counter c

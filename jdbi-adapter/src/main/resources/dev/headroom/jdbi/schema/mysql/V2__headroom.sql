@@ -19,6 +19,7 @@ CREATE TABLE IF NOT EXISTS headroom_counter (
   counter_name VARBINARY(255),
   item_key     VARBINARY(255),
   floor_amount DECIMAL(38, 8) NOT NULL DEFAULT 0,
+  recounts     BIGINT NOT NULL DEFAULT 0,
   details      LONGTEXT CHARACTER SET ascii COLLATE ascii_bin,
   PRIMARY KEY (tenant, counter_key),
   KEY headroom_counter_name (counter_name, item_key),
@@ -39,14 +40,17 @@ CREATE TABLE IF NOT EXISTS headroom_ledger (
   PRIMARY KEY (tenant, kind, subject, position, attempt)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
+-- A hold is open while closed_at is never. lapses_at is when its lot expires, or it leaves a rolling window.
 CREATE TABLE IF NOT EXISTS headroom_hold (
   tenant      VARCHAR(765) CHARACTER SET ascii COLLATE ascii_bin NOT NULL,
   counter_key VARBINARY(1560) NOT NULL,
+  closed_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
   expires_at  BIGINT NOT NULL,
   request_id  VARBINARY(255) NOT NULL,
+  lapses_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
   amount      DECIMAL(38, 8) NOT NULL,
   first_line  BOOLEAN NOT NULL,
-  PRIMARY KEY (tenant, counter_key, expires_at, request_id)
+  PRIMARY KEY (tenant, counter_key, closed_at, expires_at, request_id, lapses_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
 -- For listing pages to join. Holds past their deadline, by the server's clock, count as available.
@@ -55,7 +59,7 @@ CREATE OR REPLACE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW headroom_stock AS
 SELECT c.tenant, c.counter_name AS stock_name, c.item_key,
        GREATEST(0, c.limit_amount - c.used_amount + COALESCE((
          SELECT SUM(h.amount) FROM headroom_hold h
-         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.expires_at >= c.next_due
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807 AND h.expires_at >= c.next_due
            AND h.expires_at <= TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))
        ), 0)) AS available
 FROM headroom_counter c

@@ -1,0 +1,101 @@
+package dev.headroom;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * An amount from several counters, in order of preference: the nearest warehouse first, or the
+ * month's allowance before bought credit. It is decided under the counters' locks, and the
+ * outcome's movements say what came from where. A request's plain lines are served first, then its
+ * draws in the order given.
+ *
+ * @param amount how much is wanted
+ * @param sources 1 to 100 different counters, of stock or of limits
+ * @param least how much is enough
+ * @param isWhole whether all must come from one source
+ */
+public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, boolean isWhole)
+    implements Demand {
+  private static final int MAX_SOURCES = 100;
+
+  public Draw {
+    amount = Amounts.checked("amount", amount);
+    least = Amounts.checked("least", least);
+    if (requireNonNull(sources, "sources").isEmpty() || sources.size() > MAX_SOURCES) {
+      throw new IllegalArgumentException("sources must number 1 to 100, not " + sources.size());
+    }
+    Set<Counter> seen = new HashSet<>();
+    for (Counter source : sources) {
+      if (!seen.add(requireNonNull(source, "sources must not contain null"))) {
+        throw new IllegalArgumentException(
+            "sources must list each counter once, not " + source + " twice");
+      }
+    }
+    sources = List.copyOf(sources);
+    if (least.compareTo(amount) > 0) {
+      throw new IllegalArgumentException(
+          "atLeast must be at most the amount, %s, not %s".formatted(amount, least));
+    }
+    if (isWhole && !least.equals(amount)) {
+      throw new IllegalArgumentException("A draw can be whole or atLeast, not both");
+    }
+  }
+
+  /** Starts a draw of this amount. */
+  public static Builder of(long amount) {
+    return of(BigDecimal.valueOf(amount));
+  }
+
+  /** Starts a draw of this amount. */
+  public static Builder of(BigDecimal amount) {
+    return new Builder(Amounts.checked("amount", amount));
+  }
+
+  /** Returns this draw taking all from the first source that has enough. */
+  @CheckReturnValue
+  public Draw whole() {
+    return new Draw(amount, sources, least, true);
+  }
+
+  /**
+   * Returns this draw taking as much as there is, up to its amount, if that is at least so much.
+   */
+  @CheckReturnValue
+  public Draw atLeast(long least) {
+    return atLeast(BigDecimal.valueOf(least));
+  }
+
+  /**
+   * Returns this draw taking as much as there is, up to its amount, if that is at least so much.
+   */
+  @CheckReturnValue
+  public Draw atLeast(BigDecimal least) {
+    return new Draw(amount, sources, least, isWhole);
+  }
+
+  /** A draw that still lacks its sources. */
+  public static final class Builder {
+    private final BigDecimal amount;
+
+    private Builder(BigDecimal amount) {
+      this.amount = amount;
+    }
+
+    /** Takes from these counters in this order, split as needed. */
+    public Draw from(Counter... sources) {
+      return from(Arrays.asList(requireNonNull(sources, "sources")));
+    }
+
+    /** Takes from these counters in this order, split as needed. */
+    public Draw from(List<Counter> sources) {
+      return new Draw(amount, sources, amount, false);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.headroom;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.time.Instant;
+
+/**
+ * Stock with a deadline.
+ *
+ * @param expiresAt when what is left of it is gone
+ * @param left what is neither sold nor held
+ */
+public record Lot(Instant expiresAt, BigDecimal left) {
+  public Lot {
+    left = Amounts.plain("left", left);
+  }
+}

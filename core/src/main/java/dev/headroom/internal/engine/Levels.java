@@ -1,0 +1,162 @@
+package dev.headroom.internal.engine;
+
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.Balance;
+import dev.headroom.Counter;
+import dev.headroom.Demand;
+import dev.headroom.Lot;
+import dev.headroom.NotAppliedException;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import dev.headroom.Shortfall;
+import dev.headroom.StockLevel;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Allocation;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Outcomes;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HoldRow;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Where counters stand, as a write would find them. */
+record Levels(Reads reads) {
+  /** Returns the levels. Summing open holds costs a row for each, so it is done only if asked. */
+  Map<Counter, StockLevel> of(List<Item> items, boolean withHeld) {
+    long now = reads.now();
+    Map<CounterId, CounterRow.WithHolds> stored =
+        stored(items, now, withHeld ? HoldRow.Which.OPEN : HoldRow.Which.DUE);
+    Map<Counter, StockLevel> levels = new LinkedHashMap<>();
+    for (Item item : items) {
+      CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
+      levels.computeIfAbsent(
+          item.counter(),
+          counter -> {
+            CounterRow row = account(item, found).figures();
+            return new StockLevel(
+                counter,
+                balanceOf(row),
+                held(found, now),
+                row.revision(),
+                row.floor(),
+                Optional.empty());
+          });
+    }
+    return levels;
+  }
+
+  /** Returns a row for each item, which is empty if there is none. */
+  Map<CounterId, CounterRow.WithHolds> stored(List<Item> items, long time, HoldRow.Which which) {
+    List<CounterId> ids = items.stream().map(Item::id).distinct().sorted().toList();
+    Map<CounterId, CounterRow.WithHolds> stored = new HashMap<>();
+    if (!ids.isEmpty()) {
+      reads
+          .read(reader -> reader.countersWithHolds(ids, time, which))
+          .forEach(found -> stored.put(found.row().id(), found));
+    }
+    ids.forEach(
+        id ->
+            stored.computeIfAbsent(
+                id, missing -> new CounterRow.WithHolds(CounterRow.empty(id, time), List.of())));
+    return stored;
+  }
+
+  static Balance balanceOf(CounterRow row) {
+    return new Balance(row.limit(), row.used(), Micros.unlessNever(row.resetsAt()));
+  }
+
+  /** What has left a rolling window is no longer used, held or not. */
+  static BigDecimal held(CounterRow.WithHolds found, long now) {
+    return found.holds().stream()
+        .filter(holds -> !found.row().id().isRolling() || holds.lapsesAt() > now)
+        .map(HoldRow.Sum::open)
+        .reduce(ZERO, BigDecimal::add);
+  }
+
+  /** The limit and the end are those that a write would meet, unless the window is over. */
+  Account account(Item item, CounterRow.WithHolds found) {
+    long now = reads.now();
+    CounterRow row = found.row();
+    Account account = Account.asRead(found, now);
+    reads.in().quotes().requireKept(item, row, now);
+    if (!item.counter().isStock() && !item.keepsItsLimit(row, now)) {
+      boolean undefined =
+          row.version() > 0 && item.counter().definition().amount() == Definition.Implied.UNKNOWN;
+      account.assume(limitOn(item, row, now), undefined ? row.resetsAt() : item.resetsAt());
+    }
+    return account;
+  }
+
+  private BigDecimal limitOn(Item item, CounterRow row, long now) {
+    Settings settings = reads.engine().settings;
+    CallQuotes quotes = (CallQuotes) reads.in().quotes();
+    Quote quote = quotes.quote(item, now);
+    boolean needsAmount = row.version() == 0 && quote.source() == CounterRow.Source.FUNCTION;
+    long deadline = System.nanoTime() + settings.timeout().toNanos();
+    while (quote.mustAsk(row, now) || (needsAmount && quote.amount() == null)) {
+      RuntimeException failure = quote.mayAsk() ? null : quotes.failure(item);
+      if (failure != null) {
+        throw failure;
+      }
+      if (System.nanoTime() - deadline > 0) {
+        throw new NotAppliedException(
+            "Timed out waiting for the limit function of " + item.counter(), null);
+      }
+      quotes.askAndWait(
+          Decision.Question.of(item, quote, row),
+          reads.joined() != null || settings.callersTransaction().getAsBoolean());
+      quote = quotes.quote(item, now);
+    }
+    if (quote.replaces(row, now)) {
+      return requireNonNull(quote.amount());
+    }
+    return row.version() == 0 ? ZERO : row.limit();
+  }
+
+  List<Shortfall> check(List<? extends Demand> demands) {
+    Arguments.Demands placed = reads.in().demands(demands);
+    List<Item> items = placed.items();
+    Map<CounterId, Account> accounts = accounts(items);
+    Allocation allocation =
+        Allocation.of(
+            items.stream().map(Item::charge).toList(),
+            placed.draws(),
+            id -> requireNonNull(accounts.get(id)));
+    Verdict refusal =
+        new Verdict(Reason.INSUFFICIENT, allocation.shortfalls(), Micros.NEVER, false, 0);
+    return ((Outcome.Rejected) Outcomes.of(refusal, false, items)).shortfalls();
+  }
+
+  List<Lot> lots(Counter counter) {
+    List<Item> item =
+        reads.in().stockLines("lots", List.of(requireNonNull(counter, "counter").line(ZERO)));
+    return accounts(item).values().stream()
+        .flatMap(account -> account.lots().stream())
+        .map(lot -> new Lot(Micros.toInstant(lot.lapsesAt()), lot.amount()))
+        .toList();
+  }
+
+  private Map<CounterId, Account> accounts(List<Item> items) {
+    Map<CounterId, CounterRow.WithHolds> stored = stored(items, reads.now(), HoldRow.Which.DUE);
+    return items.stream()
+        .collect(
+            Collectors.toMap(
+                Item::id, item -> account(item, requireNonNull(stored.get(item.id())))));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.headroom.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.Counter;
+import dev.headroom.StockLevel;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Where counters stood at an earlier time. The cost follows the number of changes since. */
+record PastLevels(Reads reads) {
+  /** How many transactions' pages one query may bring. */
+  private static final int VERSIONS_AT_ONCE = 256;
+
+  Map<Counter, StockLevel> of(Collection<Counter> counters, Instant time, boolean withHeld) {
+    Instant then = time.isAfter(reads.in().time()) ? reads.in().time() : time;
+    long asOf = Micros.of(then);
+    List<Item> items = reads.items(counters, then);
+    for (Item item : items) {
+      if (item.id().isRolling()) {
+        throw new IllegalArgumentException(
+            item.counter() + " has a rolling window, which can only be read as it is now");
+      }
+    }
+    Levels levels = new Levels(reads);
+    Map<CounterId, CounterRow.WithHolds> stored =
+        levels.stored(items, asOf, withHeld ? HoldRow.Which.OPEN_THEN : HoldRow.Which.DUE);
+    Map<Counter, Rewind> rewinds = new LinkedHashMap<>();
+    for (Item item : items) {
+      CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
+      if (found.holds().stream().anyMatch(holds -> holds.lapsesAt() == HoldRow.UNTIMED)) {
+        throw Rewind.tooOld(item.counter(), asOf);
+      }
+      long version = found.row().version();
+      reads.in().quotes().requireKept(item, found.row(), reads.now());
+      Account account = version == 0 ? levels.account(item, found) : Account.asRead(found, asOf);
+      rewinds.put(
+          item.counter(),
+          new Rewind(item.counter(), account.figures(), version, Levels.held(found, asOf), asOf));
+    }
+    List<Rewind> going = new ArrayList<>(rewinds.values());
+    for (int versions = 2; ; versions = Math.min(2 * versions, VERSIONS_AT_ONCE)) {
+      going.removeIf(Rewind::isDone);
+      if (going.isEmpty()) {
+        break;
+      }
+      for (int from = 0, step = VERSIONS_AT_ONCE / versions; from < going.size(); from += step) {
+        goBack(going.subList(from, Math.min(from + step, going.size())), versions);
+      }
+    }
+    Map<Counter, StockLevel> past = new LinkedHashMap<>();
+    rewinds.forEach((counter, rewind) -> past.put(counter, rewind.level()));
+    return past;
+  }
+
+  private void goBack(List<Rewind> rewinds, int versions) {
+    List<LedgerRow.Range> ranges =
+        rewinds.stream().map(rewind -> rewind.next(versions)).distinct().toList();
+    Map<CounterId, List<LedgerRow.OfHistory>> pages =
+        reads.read(reader -> reader.pagesIn(ranges)).stream()
+            .collect(Collectors.groupingBy(LedgerRow.OfHistory::counter));
+    rewinds.forEach(
+        rewind ->
+            rewind.undo(pages.getOrDefault(rewind.next(versions).counter(), List.of()), versions));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.headroom.internal.model;
+
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * An amount that lapses: a lot, or what leaves a rolling window at one time. Lists of parts are in
+ * the order of their times, each time once.
+ *
+ * @param lapsesAt in epoch microseconds
+ * @param amount how much
+ */
+public record Part(long lapsesAt, BigDecimal amount) {
+  /** The time of usage that a reset has wiped. */
+  public static final long WIPED = 0;
+
+  public Part {
+    amount = Amounts.plain(amount);
+  }
+
+  public static BigDecimal sum(List<Part> parts) {
+    BigDecimal sum = ZERO;
+    for (Part part : parts) {
+      sum = sum.add(part.amount);
+    }
+    return sum;
+  }
+
+  public static List<Part> negated(List<Part> parts) {
+    return parts.stream().map(part -> new Part(part.lapsesAt, part.amount.negate())).toList();
+  }
+
+  /** Adds two lists, of which the amounts may be signed. */
+  public static List<Part> plus(List<Part> some, List<Part> more) {
+    if (some.isEmpty() || more.isEmpty()) {
+      return some.isEmpty() ? more : some;
+    }
+    Map<Long, BigDecimal> sums = new TreeMap<>();
+    Stream.concat(some.stream(), more.stream())
+        .forEach(part -> sums.merge(part.lapsesAt, part.amount, BigDecimal::add));
+    return listOf(sums);
+  }
+
+  public static List<Part> listOf(Map<Long, BigDecimal> amounts) {
+    return amounts.entrySet().stream()
+        .filter(each -> each.getValue().signum() != 0)
+        .map(each -> new Part(each.getKey(), each.getValue()))
+        .toList();
+  }
+
+  /** Returns as many of the first as make up the amount, or all if they are less. */
+  public static List<Part> first(List<Part> parts, BigDecimal amount) {
+    List<Part> first = new ArrayList<>(0);
+    BigDecimal rest = amount;
+    for (int i = 0; i < parts.size() && rest.signum() > 0; i++) {
+      Part part = parts.get(i);
+      first.add(new Part(part.lapsesAt, part.amount.min(rest)));
+      rest = rest.subtract(part.amount);
+    }
+    return first;
+  }
+}

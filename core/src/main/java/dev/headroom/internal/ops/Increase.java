@@ -1,0 +1,32 @@
+package dev.headroom.internal.ops;
+
+import dev.headroom.Line;
+import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Command;
+import java.util.List;
+
+/** Adds to an open hold. */
+public record Increase(String changeId, String requestId, List<Line> lines) implements Resize {
+  @Override
+  public Operation operation() {
+    return Operation.INCREASE;
+  }
+
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.increase(changeId, requestId, lines);
+  }
+
+  @Override
+  public Command check(Arguments in) {
+    return in.step(this, "changeId", changeId, requestId, in.lines(lines));
+  }
+
+  @Override
+  public List<Charge> wanted(List<Charge> held, List<Charge> lines) {
+    return Charge.plus(held, lines);
+  }
+}

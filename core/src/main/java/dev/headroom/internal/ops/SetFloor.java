@@ -1,0 +1,44 @@
+package dev.headroom.internal.ops;
+
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.Counter;
+import dev.headroom.Operation;
+import dev.headroom.Writes;
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Sets how low sales may take an item. */
+public record SetFloor(String requestId, Counter counter, BigDecimal floor) implements NewRequest {
+  @Override
+  public Operation operation() {
+    return Operation.SET_FLOOR;
+  }
+
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.setFloor(requestId, counter, floor);
+  }
+
+  @Override
+  public Command check(Arguments in) {
+    Item item =
+        in.stockLines("setFloor", List.of(requireNonNull(counter, "counter").line(ZERO))).get(0);
+    return in.request(this, requestId, List.of(item.of(Amounts.checkedSigned("floor", floor))));
+  }
+
+  @Override
+  public Posting apply(Command command, Books books) {
+    Item item = command.items().get(0);
+    return Posting.of(
+        books.applied(List.of(books.account(item.id()).setFloor(command, item.amount()))));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.headroom.internal.plan;
+
+import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.spi.CounterId;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * What a request's lines and draws come to on each counter. Writes and checks both go by it.
+ *
+ * @param charges one for each of the request's counters; meaningless if anything is short
+ * @param shortfalls each counter that a line is short of, and each source of a draw that does not
+ *     fit
+ */
+public record Allocation(List<Charge> charges, List<Verdict.Effect> shortfalls) {
+  /**
+   * Serves the lines, then the draws in order.
+   *
+   * @param lines one for each counter, with 0 for one that is only a source
+   */
+  public static Allocation of(
+      List<Charge> lines, List<Drawing> draws, Function<CounterId, Account> accounts) {
+    Map<CounterId, BigDecimal> wanted = Charge.amounts(lines);
+    Set<CounterId> lacking = new HashSet<>();
+    shortfalls(lines, accounts).forEach(shortfall -> lacking.add(shortfall.counter()));
+    Function<CounterId, BigDecimal> left =
+        id -> accounts.apply(id).available().subtract(requireNonNull(wanted.get(id))).max(ZERO);
+    Map<CounterId, BigDecimal> unmet = new HashMap<>();
+    for (Drawing drawing : draws) {
+      List<Charge> shares = shares(drawing, left);
+      BigDecimal got = shares.stream().map(Charge::amount).reduce(ZERO, BigDecimal::add);
+      if (got.compareTo(drawing.draw().least()) >= 0) {
+        shares.forEach(share -> wanted.merge(share.counter(), share.amount(), BigDecimal::add));
+      } else {
+        for (Charge source : drawing.sources()) {
+          lacking.add(source.counter());
+          unmet.merge(source.counter(), drawing.draw().least(), BigDecimal::add);
+        }
+      }
+    }
+    List<Charge> charges =
+        lines.stream()
+            .map(
+                line ->
+                    line.of(
+                        requireNonNull(wanted.get(line.counter()))
+                            .add(unmet.getOrDefault(line.counter(), ZERO))))
+            .toList();
+    return new Allocation(
+        charges,
+        charges.stream()
+            .filter(charge -> lacking.contains(charge.counter()))
+            .map(charge -> accounts.apply(charge.counter()).shortfall(charge))
+            .toList());
+  }
+
+  private static List<Charge> shares(Drawing drawing, Function<CounterId, BigDecimal> left) {
+    List<Charge> shares = new ArrayList<>();
+    BigDecimal rest = drawing.draw().amount();
+    for (Charge source : drawing.sources()) {
+      BigDecimal share = left.apply(source.counter()).min(rest);
+      if (!drawing.draw().isWhole() || share.compareTo(rest) == 0) {
+        shares.add(source.of(share));
+        rest = rest.subtract(share);
+      }
+    }
+    return shares;
+  }
+
+  /** Returns a shortfall for each counter that lacks room for its amount. */
+  static List<Verdict.Effect> shortfalls(
+      List<Charge> amounts, Function<CounterId, Account> accounts) {
+    List<Verdict.Effect> shortfalls = new ArrayList<>(0);
+    for (Charge charge : amounts) {
+      Account account = accounts.apply(charge.counter());
+      if (!account.fits(charge.amount())) {
+        shortfalls.add(account.shortfall(charge));
+      }
+    }
+    return shortfalls;
+  }
+}

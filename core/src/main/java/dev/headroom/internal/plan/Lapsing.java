@@ -1,0 +1,99 @@
+package dev.headroom.internal.plan;
+
+import static java.math.BigDecimal.ZERO;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Part;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The amounts of one counter that lapse: its lots, or what is in its rolling window. */
+final class Lapsing {
+  private final TreeMap<Long, BigDecimal> amounts = new TreeMap<>();
+  private BigDecimal sum = ZERO;
+  private long lapsedAt;
+
+  Lapsing(List<Part> parts, long lapsedAt) {
+    parts.forEach(this::add);
+    this.lapsedAt = lapsedAt;
+  }
+
+  BigDecimal sum() {
+    return sum;
+  }
+
+  long lapsedAt() {
+    return lapsedAt;
+  }
+
+  int size() {
+    return amounts.size();
+  }
+
+  long next() {
+    return amounts.isEmpty() ? Micros.NEVER : amounts.firstKey();
+  }
+
+  BigDecimal at(long time) {
+    return amounts.getOrDefault(time, ZERO);
+  }
+
+  List<Part> parts() {
+    List<Part> parts = new ArrayList<>(amounts.size());
+    amounts.forEach((time, amount) -> parts.add(new Part(time, amount)));
+    return parts;
+  }
+
+  /** Adds a signed amount. */
+  void add(Part part) {
+    BigDecimal amount = at(part.lapsesAt()).add(part.amount());
+    if (amount.signum() == 0) {
+      amounts.remove(part.lapsesAt());
+    } else {
+      amounts.put(part.lapsesAt(), amount);
+    }
+    sum = sum.add(part.amount());
+  }
+
+  /** Removes up to so much of what lapses first, and returns it. */
+  @CanIgnoreReturnValue
+  List<Part> takeFirst(BigDecimal amount) {
+    if (amounts.isEmpty()) {
+      return List.of();
+    }
+    List<Part> taken = new ArrayList<>(1);
+    for (BigDecimal rest = amount; rest.signum() > 0 && !amounts.isEmpty(); ) {
+      Part part = new Part(next(), at(next()).min(rest));
+      add(new Part(part.lapsesAt(), part.amount().negate()));
+      taken.add(part);
+      rest = rest.subtract(part.amount());
+    }
+    return taken;
+  }
+
+  /** Removes what has lapsed by now, and returns it. */
+  List<Part> lapse(long now) {
+    List<Part> lapsed = new ArrayList<>(0);
+    while (next() <= now) {
+      lapsedAt = Math.max(lapsedAt, next());
+      lapsed.addAll(takeFirst(at(next())));
+    }
+    return lapsed;
+  }
+
+  /** Returns when so much will have lapsed, or never. */
+  long whenLapsed(BigDecimal amount) {
+    BigDecimal rest = amount;
+    for (Map.Entry<Long, BigDecimal> each : amounts.entrySet()) {
+      rest = rest.subtract(each.getValue());
+      if (rest.signum() <= 0) {
+        return each.getKey();
+      }
+    }
+    return Micros.NEVER;
+  }
+}
