@@ -43,8 +43,8 @@ record Way(StoreFixture<?> fixture, Function<Consumer<HeadroomBuilder<?>>, Node>
   private static Headroom awaiting(Headroom target) {
     return proxy(
         (self, method, arguments) -> {
-          if (method.getName().equals("tenant")) {
-            return awaiting(target.tenant((String) arguments[0]));
+          if (method.getReturnType() == Headroom.class) {
+            return awaiting((Headroom) invoke(target, method, arguments));
           }
           if (method.getDeclaringClass() != Writes.class) {
             return invoke(target, method, arguments);
@@ -61,9 +61,11 @@ record Way(StoreFixture<?> fixture, Function<Consumer<HeadroomBuilder<?>>, Node>
     return proxy(
         (self, method, arguments) -> {
           Object result = transaction.apply(joined -> invoke(joined, method, arguments));
-          // A tenant's view would outlive that transaction, so each of its calls asks anew.
+          // A view would outlive that transaction, so each of its calls asks anew.
           return result instanceof Headroom
-              ? joining(work -> transaction.apply(j -> work.apply(j.tenant((String) arguments[0]))))
+              ? joining(
+                  work ->
+                      transaction.apply(j -> work.apply((Headroom) invoke(j, method, arguments))))
               : result;
         });
   }

@@ -40,7 +40,19 @@ public abstract class TakeProperties {
       CounterId id =
           CounterId.seriesOf("", Stock.named("parity").counter("%03d".formatted(number)));
       return new CounterRow(
-          id, limit, used, 1, 0, CounterRow.Source.RECEIVED, 0, NEVER, NEVER, NEVER);
+          id,
+          limit,
+          used,
+          1,
+          0,
+          CounterRow.Source.RECEIVED,
+          0,
+          NEVER,
+          NEVER,
+          NEVER,
+          BigDecimal.ZERO,
+          0,
+          "");
     }
 
     CounterRow after(int number) {

@@ -97,7 +97,8 @@ class CheckerTest {
             Optional.empty(),
             two,
             BigDecimal.ZERO,
-            over);
+            over,
+            Optional.empty());
 
     assertThat(violationsOf(List.of(), List.of(new Account(cell, over, List.of(entry)))))
         .contains("over the limit", "used differs from what stands");

@@ -1,6 +1,5 @@
 package dev.headroom.internal.plan;
 
-
 /** An operation that names no earlier request. It is recorded under its id, applied or not. */
 public interface NewRequest extends Op.OfUser {
   Posting apply(Command command, Books books);

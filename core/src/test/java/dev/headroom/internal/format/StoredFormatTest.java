@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
@@ -91,24 +93,31 @@ class StoredFormatTest {
     Arbitrary<Request.Closing> closings =
         Combinators.combine(operations(), charges(), Arbitraries.of(true, false), verdicts())
             .as(Request.Closing::new);
+    Arbitrary<Asked> calls =
+        Combinators.combine(
+                operations(),
+                keys().injectNull(0.5),
+                charges(),
+                keys().list().ofMaxSize(2),
+                keys().injectNull(0.5))
+            .as(Asked::new);
     return Combinators.combine(
-            operations(),
-            keys().injectNull(0.5),
-            charges().list().ofMinSize(1).ofMaxSize(2),
+            calls,
             verdicts(),
             Arbitraries.of(RequestState.class),
+            standing().injectNull(0.5),
+            standing(),
             times(),
             closings.injectNull(0.5),
             times().list().ofSize(2))
         .as(
-            (operation, original, charges, verdict, state, deadline, closing, times) ->
+            (call, verdict, state, stands, captured, deadline, closing, times) ->
                 new Request(
-                    operation,
-                    original,
-                    charges.get(0),
+                    call,
                     verdict,
                     state,
-                    charges.get(charges.size() - 1),
+                    stands == null ? call.lines() : stands,
+                    captured,
                     deadline,
                     closing,
                     times.get(0),
@@ -118,7 +127,14 @@ class StoredFormatTest {
   @Provide
   Arbitrary<Page> pages() {
     Arbitrary<Entry> entries =
-        Combinators.combine(operations(), keys(), keys().injectNull(0.5), amounts(), amounts())
+        Combinators.combine(
+                operations(),
+                keys(),
+                keys().injectNull(0.5),
+                amounts(),
+                amounts(),
+                times(),
+                keys().injectNull(0.5))
             .as(Entry::new);
     return Combinators.combine(
             Arbitraries.longs(), times(), amounts(), amounts(), entries.list().ofMaxSize(64))
@@ -128,7 +144,9 @@ class StoredFormatTest {
   private static Arbitrary<Verdict> verdicts() {
     Arbitrary<Verdict.Effect> effects =
         Combinators.combine(counters(), amounts(), amounts(), amounts(), amounts(), times())
-            .as(Verdict.Effect::new);
+            .as(
+                (id, moved, added, limit, used, end) ->
+                    new Verdict.Effect(id, isNamed(id), moved, added, limit, used, end));
     return Combinators.combine(
             Arbitraries.of(Reason.class).injectNull(0.3),
             inLockOrder(effects, Verdict.Effect::counter),
@@ -139,7 +157,27 @@ class StoredFormatTest {
   }
 
   private static Arbitrary<List<Charge>> charges() {
-    return inLockOrder(Combinators.combine(counters(), amounts()).as(Charge::new), Charge::counter);
+    return inLockOrder(charge(), Charge::counter);
+  }
+
+  private static Arbitrary<List<Charge>> standing() {
+    return inLockOrder(
+        Combinators.combine(charge(), parts(), Arbitraries.longs().between(0, 3)).as(Charge::with),
+        Charge::counter);
+  }
+
+  private static Arbitrary<Charge> charge() {
+    return Combinators.combine(counters(), amounts())
+        .as((id, amount) -> new Charge(id, amount, isNamed(id), List.of(), 0));
+  }
+
+  private static Arbitrary<List<Part>> parts() {
+    return Combinators.combine(times(), amounts()).as(Part::new).list().ofMaxSize(2);
+  }
+
+  /** A request names a counter's window everywhere or nowhere. */
+  private static boolean isNamed(CounterId id) {
+    return id.key().length() == 2;
   }
 
   private static <T> Arbitrary<List<T>> inLockOrder(

@@ -127,7 +127,15 @@ class CheckerTest {
     balance = new Balance(balance.limit().add(limit), balance.used().add(used), Optional.empty());
     history.add(
         new HistoryEntry(
-            history.size(), Instant.EPOCH, operation, id, Optional.empty(), used, limit, balance));
+            history.size(),
+            Instant.EPOCH,
+            operation,
+            id,
+            Optional.empty(),
+            used,
+            limit,
+            balance,
+            Optional.empty()));
     ledger.add(id);
   }
 

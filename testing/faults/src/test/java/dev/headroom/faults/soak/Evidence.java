@@ -61,7 +61,10 @@ record Evidence(
 
   /** Reads the table, since the API shows a due hold as expired before it is given back. */
   static boolean hasHolds(Connection connection) {
-    return !column(connection, "SELECT 1 FROM headroom_hold LIMIT 1").isEmpty();
+    return !column(
+            connection,
+            "SELECT 1 FROM headroom_hold WHERE closed_at = " + Long.MAX_VALUE + " LIMIT 1")
+        .isEmpty();
   }
 
   private static Stream<Step> steps(Map<String, List<Call>> stories) {
