@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.function.IntSupplier;
 
 /**
- * Receives what metrics are made of. Methods run on callers' and on Headroom's threads, so keep
- * them quick. One that throws is logged and changes no outcome.
+ * Receives what metrics and traces are made of. Methods run on callers' and on Headroom's threads,
+ * so keep them quick. One that throws is logged and changes no outcome.
  */
 public interface HeadroomListener {
   /** Why a transaction ran again. */
@@ -27,6 +27,11 @@ public interface HeadroomListener {
   /** Called once. The supplier gives the number of calls that are accepted and not answered. */
   default void onStart(IntSupplier queueDepth, boolean sweeperRuns) {}
 
+  /** A write with valid input begins, on the calling thread. Returns what is to follow it. */
+  default CallListener onCall(Operation operation, CallListener.Mode mode) {
+    return CallListener.NONE;
+  }
+
   /** A call got its verdict. */
   default void onOutcome(Operation operation, Outcome outcome, long nanos) {}
 
@@ -41,6 +46,11 @@ public interface HeadroomListener {
 
   /** A limit function threw or hung at a refresh, so the last known amount stays in force. */
   default void onLimitFailure(Throwable failure) {}
+
+  /**
+   * A call failed because its batch writer threw or ran out of time. {@link #onFailure} follows.
+   */
+  default void onWriterFailure(Throwable failure) {}
 
   /** A transaction was begun or joined for this many requests. */
   default void onAttempt(int batchSize) {}

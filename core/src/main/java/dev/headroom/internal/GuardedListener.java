@@ -1,9 +1,13 @@
 package dev.headroom.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.CallListener;
 import dev.headroom.HeadroomListener;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -24,16 +28,44 @@ public final class GuardedListener implements HeadroomListener {
   }
 
   private void tell(Consumer<HeadroomListener> event) {
-    for (HeadroomListener listener : listeners) {
+    tell(listeners, event);
+  }
+
+  private <L> void tell(List<L> all, Consumer<L> event) {
+    for (L listener : all) {
       try {
         event.accept(listener);
       } catch (Throwable e) {
-        // A broken listener fails on every call; one warning is enough.
-        log.atLevel(warned.getAndSet(true) ? Level.DEBUG : Level.WARN)
-            .setCause(e)
-            .log("Listener {} threw", listener.getClass().getName());
+        complain(listener, e);
       }
     }
+  }
+
+  private void complain(Object listener, Throwable e) {
+    // A broken listener fails on every call; one warning is enough.
+    log.atLevel(warned.getAndSet(true) ? Level.DEBUG : Level.WARN)
+        .setCause(e)
+        .log("Listener {} threw", listener.getClass().getName());
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public CallListener onCall(Operation operation, CallListener.Mode mode) {
+    List<CallListener> followers = null;
+    for (HeadroomListener listener : listeners) {
+      try {
+        CallListener follower = listener.onCall(operation, mode);
+        if (follower != CallListener.NONE) {
+          requireNonNull(follower, "onCall must not return null");
+          followers = followers == null ? new ArrayList<>(1) : followers;
+          // The last to begin is the first to end, so that their scopes nest.
+          followers.add(0, follower);
+        }
+      } catch (Throwable e) {
+        complain(listener, e);
+      }
+    }
+    return followers == null ? CallListener.NONE : new Followers(followers);
   }
 
   @Override
@@ -62,6 +94,11 @@ public final class GuardedListener implements HeadroomListener {
   }
 
   @Override
+  public void onWriterFailure(Throwable failure) {
+    tell(l -> l.onWriterFailure(failure));
+  }
+
+  @Override
   public void onAttempt(int batchSize) {
     tell(l -> l.onAttempt(batchSize));
   }
@@ -84,5 +121,28 @@ public final class GuardedListener implements HeadroomListener {
   @Override
   public void onSweep(Duration lag) {
     tell(l -> l.onSweep(lag));
+  }
+
+  private final class Followers implements CallListener {
+    private final List<CallListener> all;
+
+    Followers(List<CallListener> all) {
+      this.all = all;
+    }
+
+    @Override
+    public void onAttempt(long batch, int batchSize) {
+      tell(all, l -> l.onAttempt(batch, batchSize));
+    }
+
+    @Override
+    public void onOutcome(Outcome outcome) {
+      tell(all, l -> l.onOutcome(outcome));
+    }
+
+    @Override
+    public void onFailure(Throwable failure) {
+      tell(all, l -> l.onFailure(failure));
+    }
   }
 }

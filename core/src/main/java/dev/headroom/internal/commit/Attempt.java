@@ -103,6 +103,9 @@ public final class Attempt {
 
   /** Decides every command and writes the result. The caller commits. */
   public Plan run() {
+    for (Command command : commands) {
+      command.follower().onAttempt(token, commands.size());
+    }
     Plan closed = lockTargets();
     if (closed != null) {
       return closed;

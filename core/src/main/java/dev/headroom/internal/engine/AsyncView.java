@@ -1,6 +1,7 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.AsyncHeadroom;
+import dev.headroom.CallListener;
 import dev.headroom.Outcome;
 import dev.headroom.Write;
 import dev.headroom.internal.plan.Command;
@@ -22,6 +23,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     }
     long started = System.nanoTime();
     Command command = op.check(engine.arguments(tenant, started));
+    command.begin(engine.settings.listener(), CallListener.Mode.ASYNC);
     Answer answer = new Answer();
     try {
       answer.call =
@@ -47,6 +49,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
           .settings
           .listener()
           .onFailure(command.op().operation(), e, System.nanoTime() - started);
+      command.follower().onFailure(e);
       answer.completeExceptionally(e);
       return;
     } finally {
@@ -56,6 +59,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
         .settings
         .listener()
         .onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
+    command.follower().onOutcome(outcome);
     answer.complete(outcome);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
+import dev.headroom.CallListener;
 import dev.headroom.Counter;
 import dev.headroom.Demand;
 import dev.headroom.Headroom;
@@ -54,14 +55,17 @@ final class View implements Headroom {
     long started = System.nanoTime();
     Command command = op.check(engine.arguments(tenant, started));
     HeadroomListener listener = engine.settings.listener();
+    command.begin(listener, joined == null ? CallListener.Mode.BLOCKING : CallListener.Mode.JOINED);
     Outcome outcome;
     try {
       outcome =
           Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
+      command.follower().onFailure(e);
       listener.onFailure(op.operation(), e, System.nanoTime() - started);
       throw e;
     }
+    command.follower().onOutcome(outcome);
     if (joined != null && outcome instanceof Outcome.Applied applied) {
       joined.report(op.operation(), applied, System.nanoTime() - started);
     } else {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.CallListener;
+import dev.headroom.HeadroomListener;
 import dev.headroom.RequestConflictException;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Asked;
@@ -33,6 +35,7 @@ public final class Command {
   private @Nullable Attachment attachment;
   private @Nullable String note;
   private List<Drawing> draws = List.of();
+  private CallListener follower = CallListener.NONE;
 
   /**
    * Creates a command.
@@ -93,6 +96,15 @@ public final class Command {
   /** Sets the caller's text. Only before it is run. */
   public void note(String note) {
     this.note = note;
+  }
+
+  /** Lets the listener follow it. Only before it is run. */
+  public void begin(HeadroomListener listener, CallListener.Mode mode) {
+    follower = listener.onCall(op.operation(), mode);
+  }
+
+  public CallListener follower() {
+    return follower;
   }
 
   Asked asked() {
