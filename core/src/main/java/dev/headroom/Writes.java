@@ -110,8 +110,8 @@ public interface Writes<R> {
   }
 
   /**
-   * Moves stock, if each counter has available what it loses on balance. It is no sale, and lots
-   * keep their deadlines.
+   * Makes up to 2,500 moves of stock in the order given, if each finds its amount available. It is
+   * no sale, and lots keep their deadlines.
    */
   default R transfer(String requestId, List<Transfer> transfers) {
     return submit(new MoveStock(requestId, transfers));

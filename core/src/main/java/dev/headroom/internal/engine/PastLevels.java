@@ -44,7 +44,15 @@ record PastLevels(Reads reads) {
         throw Rewind.tooOld(item.counter(), asOf);
       }
       long version = found.row().version();
-      reads.in().quotes().requireKept(item, found.row(), reads.now());
+      if (item.period() != null) {
+        reads
+            .in()
+            .quotes()
+            .requireKept(
+                reads.item(item.counter().at(item.period().start()), then),
+                found.row(),
+                reads.now());
+      }
       Account account = version == 0 ? levels.account(item, found) : Account.asRead(found, asOf);
       rewinds.put(
           item.counter(),

@@ -14,7 +14,6 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Compensation;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
 import dev.headroom.spi.CounterId;
@@ -27,6 +26,9 @@ import java.util.stream.Stream;
 
 /** Moves stock between counters, lots with their deadlines. Its lines are what leaves each. */
 public record MoveStock(String requestId, List<Transfer> transfers) implements NewRequest {
+  /** Each has two of a request's lines. */
+  private static final int MAX_TRANSFERS = 2_500;
+
   @Override
   public Operation operation() {
     return Operation.TRANSFER;
@@ -39,15 +41,19 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
 
   @Override
   public Command check(Arguments in) {
+    if (requireNonNull(transfers, "transfers").isEmpty() || transfers.size() > MAX_TRANSFERS) {
+      throw new IllegalArgumentException(
+          "transfers must number 1 to 2,500, not " + transfers.size());
+    }
     List<Line> lines = new ArrayList<>();
-    for (Transfer transfer : Arguments.bounded("transfers", transfers, 1)) {
+    for (Transfer transfer : transfers) {
       lines.add(requireNonNull(transfer, "transfers must not contain null").from());
       lines.add(transfer.to().line(ZERO));
     }
     return in.request(
         new MoveStock(requestId, List.copyOf(transfers)),
         requestId,
-        in.stockLines("transfer", Arguments.bounded("the two ends of all transfers", lines, 1)));
+        in.stockLines("transfer", lines));
   }
 
   @Override
@@ -69,6 +75,8 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
   @Override
   public Posting apply(Command command, Books books) {
     Map<CounterId, Charge> changes = new TreeMap<>();
+    // The most that each source is down at any point. Netting would let a lot lose its deadline.
+    Map<CounterId, BigDecimal> needed = new TreeMap<>();
     for (Transfer transfer : transfers) {
       CounterId from = idOf(command, transfer.from().counter());
       CounterId to = idOf(command, transfer.to());
@@ -78,11 +86,19 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
           Part.first(
               Part.plus(books.account(from).lots(), soFar == null ? List.of() : soFar.parts()),
               amount);
-      changes.merge(from, new Charge(from, amount).with(lots, 0).negated(), Charge::plus);
+      Charge down =
+          changes.merge(from, new Charge(from, amount).with(lots, 0).negated(), Charge::plus);
+      needed.merge(from, down.amount().negate(), BigDecimal::max);
       changes.merge(to, new Charge(to, amount).with(lots, 0), Charge::plus);
     }
-    List<Charge> balance = List.copyOf(changes.values());
-    Verdict refusal = books.refuseUnlessRoom(command, Compensation.negated(balance));
-    return refusal != null ? Posting.of(refusal) : books.receive(command, balance);
+    Verdict refusal =
+        books.refuseUnlessRoom(
+            command,
+            needed.entrySet().stream()
+                .map(each -> new Charge(each.getKey(), each.getValue()))
+                .toList());
+    return refusal != null
+        ? Posting.of(refusal)
+        : books.receive(command, List.copyOf(changes.values()));
   }
 }

@@ -150,16 +150,25 @@ public final class Account {
     return limit.subtract(used).max(ZERO);
   }
 
+  /** Returns {@code limit - used} once all that leaves a rolling window by then has left. */
+  BigDecimal roomAt(long time) {
+    return limit.subtract(used).add(kind == Kind.ROLLING ? parts.sumUpTo(time) : ZERO);
+  }
+
   /** Returns the stock that is there and neither sold nor held, whatever the floor. */
   private BigDecimal free() {
     return limit.add(floor).subtract(used).max(ZERO);
   }
 
   Verdict.Effect shortfall(Charge wanted) {
-    long fitsAt =
+    return shortfall(
+        wanted,
         kind == Kind.ROLLING
             ? parts.whenLapsed(used.add(wanted.amount()).subtract(limit))
-            : resetsAt;
+            : resetsAt);
+  }
+
+  Verdict.Effect shortfall(Charge wanted, long fitsAt) {
     return new Verdict.Effect(id, wanted.named(), wanted.amount(), ZERO, limit, used, fitsAt);
   }
 

@@ -3,7 +3,9 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
@@ -36,13 +38,17 @@ public record Allocation(List<Charge> charges, List<Verdict.Effect> shortfalls) 
     Function<CounterId, BigDecimal> left =
         id -> accounts.apply(id).available().subtract(requireNonNull(wanted.get(id))).max(ZERO);
     Map<CounterId, BigDecimal> unmet = new HashMap<>();
+    Map<CounterId, Long> fitsAt = new HashMap<>();
     for (Drawing drawing : draws) {
       List<Charge> shares = shares(drawing, left);
-      BigDecimal got = shares.stream().map(Charge::amount).reduce(ZERO, BigDecimal::add);
-      if (got.compareTo(drawing.draw().least()) >= 0) {
+      if (suffice(shares, drawing)) {
         shares.forEach(share -> wanted.merge(share.counter(), share.amount(), BigDecimal::add));
       } else {
+        long time = whenItFits(drawing, wanted, accounts);
         for (Charge source : drawing.sources()) {
+          if (source.counter().isRolling()) {
+            fitsAt.merge(source.counter(), time, Math::max);
+          }
           lacking.add(source.counter());
           unmet.merge(source.counter(), drawing.draw().least(), BigDecimal::add);
         }
@@ -60,8 +66,51 @@ public record Allocation(List<Charge> charges, List<Verdict.Effect> shortfalls) 
         charges,
         charges.stream()
             .filter(charge -> lacking.contains(charge.counter()))
-            .map(charge -> accounts.apply(charge.counter()).shortfall(charge))
+            .map(
+                charge -> {
+                  Account account = accounts.apply(charge.counter());
+                  Long ofDraw = fitsAt.get(charge.counter());
+                  return ofDraw == null
+                      ? account.shortfall(charge)
+                      : account.shortfall(charge, ofDraw);
+                })
             .toList());
+  }
+
+  /** Returns when enough will have rolled off the draw's sources, taken together; or never. */
+  private static long whenItFits(
+      Drawing drawing, Map<CounterId, BigDecimal> wanted, Function<CounterId, Account> accounts) {
+    long[] times =
+        drawing.sources().stream()
+            .map(Charge::counter)
+            .filter(CounterId::isRolling)
+            .flatMap(id -> accounts.apply(id).lots().stream())
+            .mapToLong(Part::lapsesAt)
+            .sorted()
+            .toArray();
+    int tooEarly = -1;
+    int fits = times.length;
+    while (fits - tooEarly > 1) {
+      int middle = (tooEarly + fits) / 2;
+      Function<CounterId, BigDecimal> left =
+          id ->
+              accounts
+                  .apply(id)
+                  .roomAt(times[middle])
+                  .subtract(requireNonNull(wanted.get(id)))
+                  .max(ZERO);
+      if (suffice(shares(drawing, left), drawing)) {
+        fits = middle;
+      } else {
+        tooEarly = middle;
+      }
+    }
+    return fits == times.length ? Micros.NEVER : times[fits];
+  }
+
+  private static boolean suffice(List<Charge> shares, Drawing drawing) {
+    BigDecimal got = shares.stream().map(Charge::amount).reduce(ZERO, BigDecimal::add);
+    return got.compareTo(drawing.draw().least()) >= 0;
   }
 
   private static List<Charge> shares(Drawing drawing, Function<CounterId, BigDecimal> left) {

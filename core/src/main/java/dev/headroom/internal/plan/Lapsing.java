@@ -26,6 +26,10 @@ final class Lapsing {
     return sum;
   }
 
+  BigDecimal sumUpTo(long time) {
+    return amounts.headMap(time, true).values().stream().reduce(ZERO, BigDecimal::add);
+  }
+
   long lapsedAt() {
     return lapsedAt;
   }
