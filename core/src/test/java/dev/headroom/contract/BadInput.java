@@ -4,16 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headroom.Counter;
+import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
 import dev.headroom.Line;
+import dev.headroom.Transfer;
+import dev.headroom.Window;
 import java.math.BigDecimal;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.MonthDay;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A call that must be refused at once, with words that name the field and its bound. */
 public record BadInput(
@@ -28,7 +35,8 @@ public record BadInput(
 
   /** Asserts that the instance refuses every kind of invalid input. */
   public static void assertAllRefusedBy(Headroom headroom) {
-    for (BadInput input : all()) {
+    for (BadInput input :
+        Stream.of(ofEveryCall(), ofWindows(), ofStock()).flatMap(List::stream).toList()) {
       assertThat(catchThrowable(() -> input.call.apply(headroom)))
           .as(input.name)
           .isInstanceOf(input.error)
@@ -36,7 +44,7 @@ public record BadInput(
     }
   }
 
-  private static List<BadInput> all() {
+  private static List<BadInput> ofEveryCall() {
     Line largest = STOCK.line(new BigDecimal("99999999999999999999"));
     List<Line> tooMany = Collections.nCopies(5_001, ONE);
     return List.of(
@@ -84,8 +92,107 @@ public record BadInput(
         illegal("history at the end of time", h -> h.history(LIMIT, Instant.MAX, 0, 1), "inWindow"),
         illegal(
             "history at the dawn of time", h -> h.history(LIMIT, Instant.MIN, 0, 1), "inWindow"),
+        missing("note", h -> h.note(null)),
+        illegal("long note", h -> h.note("가".repeat(334)), "note", "1,000"),
+        illegal("nothing to consume", h -> h.consume(List.of()), "lines", "1"),
+        illegal("5,001 lines to charge", h -> h.charge("id", tooMany), "lines", "5,000"),
+        illegal("capture of itself", h -> h.capture("id", "id", ONE), "captureId"),
+        illegal("increase of itself", h -> h.increase("id", "id", ONE), "changeId"),
         illegal("empty page", h -> h.history(STOCK, 0, 0), "max", "1"),
         illegal("huge page", h -> h.history(STOCK, 0, 10_001), "max", "10"));
+  }
+
+  private static List<BadInput> ofWindows() {
+    Window month = Window.month(Topic.SEOUL);
+    Counter forEver = Limit.named("ever").of(1).counter("k");
+    return List.of(
+        illegal("day 32", h -> month.startingOn(32), "dayOfMonth", "31"),
+        illegal("day 0", h -> month.startingOn(0), "dayOfMonth", "1"),
+        illegal("a month from Sunday", h -> month.startingOn(DayOfWeek.SUNDAY), "WEEK", "MONTH"),
+        illegal("a month from April", h -> month.startingOn(MonthDay.of(4, 1)), "YEAR", "MONTH"),
+        illegal("a day from the 5th", h -> Window.day(Topic.SEOUL).startingOn(5), "MONTH", "DAY"),
+        illegal(
+            "an hour from noon",
+            h -> Window.hour(Topic.SEOUL).startingAt(LocalTime.NOON),
+            "startingAt",
+            "HOUR"),
+        illegal(
+            "rolling from noon",
+            h -> Window.rolling(TTL).startingAt(LocalTime.NOON),
+            "startingAt",
+            "ROLLING"),
+        illegal("part of a second", h -> month.startingAt(LocalTime.MAX), "time", "seconds"),
+        illegal("short length", h -> Window.rolling(Duration.ofMillis(999)), "length"),
+        illegal("long length", h -> Window.rolling(Duration.ofDays(366).plusSeconds(1)), "length"),
+        illegal(
+            "rolling without a length",
+            h -> new Window(Window.Unit.ROLLING, Topic.SEOUL),
+            "length"),
+        illegal(
+            "fixed and rolling",
+            h -> Limit.named("n").per(Window.rolling(TTL)).of(1).fixedPerWindow(),
+            "rolling"),
+        illegal("at on stock", h -> STOCK.at(Topic.START), "calendar", "stock"),
+        illegal(
+            "at on a rolling window", h -> Topic.ROLLING.at(Topic.START), "calendar", "ROLLING"),
+        illegal("at without a window", h -> forEver.at(Topic.START), "calendar"),
+        illegal("at the end of time", h -> LIMIT.at(Instant.MAX), "instant", "9998"),
+        illegal("reset of stock", h -> h.reset("id", STOCK), "reset", "Limit"),
+        missing("instant", h -> LIMIT.at(null)),
+        missing("length", h -> Window.rolling(null)),
+        missing("counter", h -> h.reset("id", null)));
+  }
+
+  private static List<BadInput> ofStock() {
+    Draw draw = Draw.of(5).from(STOCK, LIMIT);
+    List<Counter> shelves = Topic.countersOf(Topic.items(101, 1));
+    Transfer move = new Transfer(ONE, Topic.HATS);
+    return List.of(
+        illegal("no sources", h -> Draw.of(1).from(), "sources", "1"),
+        illegal("101 sources", h -> Draw.of(1).from(shelves), "sources", "100"),
+        illegal("a source twice", h -> Draw.of(1).from(STOCK, STOCK), "once", "shoes"),
+        illegal("negative draw", h -> Draw.of(-1), "amount", "0"),
+        illegal("at least more than all", h -> draw.atLeast(6), "atLeast", "5"),
+        illegal("whole, then at least", h -> draw.whole().atLeast(1), "whole", "atLeast"),
+        illegal("at least, then whole", h -> draw.atLeast(1).whole(), "whole", "atLeast"),
+        illegal(
+            "5,002 sources in all",
+            h -> h.deduct("id", Collections.nCopies(2_501, draw)),
+            "sources",
+            "5,000"),
+        illegal("transfer to itself", h -> h.transfer("id", ONE, STOCK), "itself"),
+        illegal("transfer to a limit", h -> h.transfer("id", ONE, LIMIT), "transfer", "Stock"),
+        illegal(
+            "transfer from a limit",
+            h -> h.transfer("id", LIMIT.line(1), STOCK),
+            "transfer",
+            "Stock"),
+        illegal("no transfers", h -> h.transfer("id", List.of()), "transfers", "2,500"),
+        illegal(
+            "2,501 transfers",
+            h -> h.transfer("id", Collections.nCopies(2_501, move)),
+            "transfers",
+            "2,500"),
+        illegal(
+            "lot of a limit",
+            h -> h.restock("id", LIMIT.line(1), Topic.MIDNIGHT),
+            "restock",
+            "Stock"),
+        illegal("endless lot", h -> h.restock("id", ONE, Instant.MAX), "expiresAt", "9998"),
+        illegal("lots of a limit", h -> h.lots(LIMIT), "lots", "Stock"),
+        illegal("floor of a limit", h -> h.setFloor("id", LIMIT, 1), "setFloor", "Stock"),
+        illegal(
+            "bottomless floor",
+            h -> h.setFloor("id", STOCK, new BigDecimal("-1E+20")),
+            "floor",
+            "20"),
+        illegal("level at the dawn of time", h -> h.level(STOCK, Instant.MIN), "asOf"),
+        missing("sources", h -> Draw.of(1).from(STOCK, null)),
+        missing("lines", h -> h.deduct("id", Arrays.asList(draw, null))),
+        missing("to", h -> h.transfer("id", ONE, null)),
+        missing("expiresAt", h -> h.restock("id", ONE, null)),
+        missing("floor", h -> h.setFloor("id", STOCK, null)),
+        missing("asOf", h -> h.level(STOCK, null)));
   }
 
   private static BadInput missing(String field, Function<Headroom, ?> call) {

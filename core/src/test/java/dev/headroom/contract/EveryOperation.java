@@ -100,4 +100,88 @@ abstract class EveryOperation {
       super(way);
     }
   }
+
+  @Nested
+  class WindowStarts extends WindowStartContract {
+    WindowStarts() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class NamedWindows extends NamedWindowContract {
+    NamedWindows() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Rolling extends RollingContract {
+    Rolling() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Usage extends UsageContract {
+    Usage() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Resets extends ResetContract {
+    Resets() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Captures extends CaptureContract {
+    Captures() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Draws extends DrawContract {
+    Draws() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Transfers extends TransferContract {
+    Transfers() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Lots extends LotContract {
+    Lots() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Floors extends FloorContract {
+    Floors() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class PastLevels extends PastLevelContract {
+    PastLevels() {
+      super(way);
+    }
+  }
+
+  @Nested
+  class Notes extends NoteContract {
+    Notes() {
+      super(way);
+    }
+  }
 }

@@ -40,4 +40,11 @@ public abstract class JoinableStoreContract extends StoreContract {
       super(joined);
     }
   }
+
+  @Nested
+  class JoinedStockRaces extends StockRaceContract {
+    JoinedStockRaces() {
+      super(joined);
+    }
+  }
 }

@@ -92,4 +92,18 @@ public abstract class StoreContract {
       super(Way.onItsOwn(fixture));
     }
   }
+
+  @Nested
+  class StockRaces extends StockRaceContract {
+    StockRaces() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Bounds extends BoundsContract {
+    Bounds() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
 }

@@ -43,6 +43,11 @@ abstract class Topic {
 
   static final Instant MIDNIGHT = Instant.parse("2030-05-15T15:00:00Z");
   static final Duration TTL = Duration.ofMinutes(10);
+  static final Duration HOUR = Duration.ofHours(1);
+  static final Duration DAY = Duration.ofDays(1);
+
+  /** The smallest step of time that is stored. */
+  static final Duration TICK = Duration.ofNanos(1_000);
 
   /** Only a hang takes this long, even on a loaded machine. */
   static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -60,6 +65,10 @@ abstract class Topic {
 
   /** 100 a day in Seoul. */
   static final Counter DAILY = SPEND.of(100).counter("m-1");
+
+  /** 10 in any hour. */
+  static final Counter ROLLING =
+      Limit.named("calls").per(Window.rolling(HOUR)).of(10).counter("m-1");
 
   final MutableClock clock = new MutableClock(START);
   final Events events = new Events();
@@ -108,6 +117,11 @@ abstract class Topic {
     return start(settings -> {}).view();
   }
 
+  /** Returns another instance, which has a retention. */
+  final Headroom keeping(Duration retention) {
+    return start(settings -> settings.retention(retention)).view();
+  }
+
   /** Restocks under a new id. */
   final void receive(Line... lines) {
     applied(headroom.restock("delivery-" + ++deliveries, List.of(lines)));
@@ -121,6 +135,10 @@ abstract class Topic {
     assertThat(headroom.balance(counter).available())
         .as("available of %s", counter)
         .isEqualTo(n(available));
+  }
+
+  final void assertOnHand(Counter counter, long onHand) {
+    assertThat(headroom.level(counter).onHand()).as("on hand of %s", counter).isEqualTo(n(onHand));
   }
 
   final void assertState(String requestId, RequestState state) {
@@ -161,6 +179,13 @@ abstract class Topic {
 
   static void assertConflicts(Supplier<Outcome> call) {
     assertThatThrownBy(call::get).isInstanceOf(RequestConflictException.class);
+  }
+
+  /** Asserts that the call is refused as invalid, with all of these words. */
+  static void assertRefused(Supplier<?> call, String... words) {
+    assertThatThrownBy(call::get)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll(words);
   }
 
   /** Returns null for a request that was applied. */

@@ -9,7 +9,6 @@ import dev.headroom.Movement;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
 import dev.headroom.Window;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -26,8 +25,6 @@ abstract class WindowContract extends Topic {
   WindowContract(Way way) {
     super(way);
   }
-
-  private static final Duration TICK = Duration.ofNanos(1_000);
 
   @ParameterizedTest(name = "{0}")
   @CsvSource({

@@ -3,7 +3,9 @@ package dev.headroom.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Counter;
+import dev.headroom.Draw;
 import dev.headroom.Headroom;
+import dev.headroom.Lot;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
@@ -126,6 +128,35 @@ abstract class OldSnapshotContract extends SqlTopic {
     applied(anotherNode().setLimit("cut", DAILY, 5));
 
     rejected(Reason.INSUFFICIENT, commit(joined -> joined.deduct("order", DAILY.line(6))));
+  }
+
+  @Test
+  void drawsOnWhatIsLeftAndSpendsALotThatWasReceivedSince() throws SQLException {
+    applied(anotherNode().transfer("move", SHOES.line(9), HATS));
+    applied(anotherNode().restock("lot", SOCKS.line(5), MIDNIGHT));
+
+    applied(commit(joined -> joined.deduct("order", Draw.of(3).from(SHOES, SOCKS))));
+
+    assertThat(headroom.lots(SOCKS)).containsExactly(new Lot(MIDNIGHT, n(3)));
+  }
+
+  @Test
+  void cannotCaptureWhatWasCapturedSince() throws SQLException {
+    applied(anotherNode().capture("first", "old cart", SOCKS.line(1)));
+
+    rejected(
+        Reason.EXCEEDS_ORIGINAL,
+        commit(joined -> joined.capture("second", "old cart", SOCKS.line(1))));
+  }
+
+  @Test
+  void aResetSparesAHoldThatWasReservedSince() throws SQLException {
+    applied(anotherNode().deduct("call", ROLLING.line(6)));
+    applied(anotherNode().reserve("hold", TTL, ROLLING.line(3)));
+
+    applied(commit(joined -> joined.reset("reset", ROLLING)));
+
+    assertUsed(ROLLING, 3);
   }
 
   @Test

@@ -1,0 +1,154 @@
+package dev.headroom.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.HistoryEntry;
+import dev.headroom.Lot;
+import dev.headroom.Movement;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Stock with deadlines. */
+abstract class LotContract extends Topic {
+  private static final Instant SOON = START.plus(DAY);
+  private static final Instant LATER = SOON.plus(DAY);
+
+  LotContract(Way way) {
+    super(way);
+  }
+
+  @Test
+  void theSoonestLotIsSpentFirstAndStockWithoutADeadlineLast() {
+    receive(SHOES.line(5));
+    receiveBothLots();
+
+    applied(headroom.deduct("a", SHOES.line(4)));
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(6)), new Lot(LATER, n(10)));
+    clock.set(SOON.minus(TICK));
+    assertAvailable(SHOES, 21);
+    clock.set(SOON);
+
+    assertAvailable(SHOES, 15);
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(10)));
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.deduct("b", SHOES.line(16))).shortfalls())
+        .containsExactly(shortOf(SHOES, 16, 15));
+    applied(headroom.consume(SHOES.line(9)));
+    applied(anotherNode().charge("c", SHOES.line(2)));
+    clock.set(LATER);
+    assertOnHand(SHOES, 4);
+  }
+
+  @Test
+  void theSweeperWritesALotsEndIntoTheHistory() {
+    receiveBothLots();
+    applied(headroom.deduct("order", SHOES.line(4)));
+    clock.set(SOON);
+
+    headroom.maintenance().sweep();
+
+    assertThat(headroom.history(SHOES, 0, 10))
+        .last()
+        .returns(Operation.EXPIRE, HistoryEntry::operation)
+        .returns(n(-6), HistoryEntry::limitChange)
+        .returns(balance(14, 4), HistoryEntry::balance);
+  }
+
+  @Test
+  void aHoldOutlastsItsLotAndWhatComesBackIsGone() {
+    receiveBothLots();
+    Duration pastTheLot = DAY.plus(TTL);
+    for (String hold : List.of("confirmed", "released", "expired")) {
+      applied(headroom.reserve(hold, pastTheLot, SHOES.line(3)));
+    }
+    applied(headroom.deduct("of both lots", SHOES.line(3)));
+    clock.set(SOON);
+    assertOnHand(SHOES, 17);
+
+    applied(headroom.confirm("confirmed"));
+    assertThat(applied(headroom.release("released")).movements())
+        .containsExactly(new Movement(SHOES, n(-3), n(-3), balance(17, 9)));
+    applied(headroom.refund("a", "confirmed", SHOES.line(3)));
+    applied(headroom.refund("b", "of both lots", SHOES.line(3)));
+    clock.advance(TTL);
+
+    assertThat(headroom.balance(SHOES)).isEqualTo(balance(10, 0));
+    headroom.maintenance().sweep();
+    assertThat(headroom.balance(SHOES)).isEqualTo(balance(10, 0));
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(10)));
+  }
+
+  @Test
+  void whatComesBackInTimeReturnsToItsLot() {
+    receiveBothLots();
+    applied(headroom.reserve("expired", TTL, SHOES.line(4)));
+    applied(headroom.deduct("order", SHOES.line(9)));
+
+    applied(headroom.refund("refund", "order", SHOES.line(4)));
+    clock.advance(TTL);
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(5)), new Lot(LATER, n(10)));
+    clock.set(SOON);
+    applied(headroom.confirmOrRetake("expired"));
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(6)));
+    assertAvailable(SHOES, 6);
+  }
+
+  @Test
+  void aLotIsReceivedOnceAndNotAfterItsDeadline() {
+    Outcome first = applied(headroom.restock("lot", List.of(SHOES.line(10), HATS.line(1)), SOON));
+    assertConflicts(() -> headroom.restock("lot", List.of(SHOES.line(10), HATS.line(1)), LATER));
+    assertConflicts(() -> headroom.restock("lot", List.of(SHOES.line(10), HATS.line(1))));
+    clock.set(SOON);
+
+    assertReplays(first, headroom.restock("lot", List.of(SHOES.line(10), HATS.line(1)), SOON));
+    rejected(Reason.EXPIRED, headroom.restock("late", SHOES.line(10), SOON));
+    assertOnHand(SHOES, 0);
+  }
+
+  @Test
+  void aLotCanBeCancelledOnlyWhileAllOfItIsThere() {
+    receive(SHOES.line(50));
+    receiveBothLots();
+    applied(headroom.deduct("order", SHOES.line(1)));
+
+    rejected(Reason.INSUFFICIENT, headroom.cancel("soon"));
+    applied(headroom.cancel("later"));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(9)));
+    assertAvailable(SHOES, 59);
+  }
+
+  @Test
+  void aRecountLosesFromTheSoonestLotsAndFindsStockWithoutADeadline() {
+    receiveBothLots();
+
+    applied(headroom.recount("loss", headroom.level(SHOES).counted(8)));
+    applied(headroom.recount("find", headroom.level(SHOES).counted(9)));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(8)));
+    clock.set(LATER);
+    assertOnHand(SHOES, 1);
+  }
+
+  @Test
+  void lotsOutlastRetention() {
+    receiveBothLots();
+    clock.set(SOON);
+
+    keeping(HOUR).maintenance().purge();
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(10)));
+    applied(headroom.deduct("order", SHOES.line(10)));
+    assertAvailable(SHOES, 0);
+  }
+
+  private void receiveBothLots() {
+    applied(headroom.restock("later", SHOES.line(10), LATER));
+    applied(headroom.restock("soon", SHOES.line(10), SOON));
+  }
+}
