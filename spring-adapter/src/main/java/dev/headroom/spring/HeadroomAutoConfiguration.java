@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
 import java.time.Clock;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -84,10 +85,12 @@ public final class HeadroomAutoConfiguration {
   @Bean
   @Lazy(false)
   @ConditionalOnMissingBean
-  Limits headroomLimits(HeadroomProperties properties) {
+  Limits headroomLimits(HeadroomProperties properties, BeanFactory beans) {
     return new Limits(
         properties.limits().entrySet().stream()
-            .map(declared -> declared.getValue().toLimit(declared.getKey()))
+            .map(
+                declared ->
+                    new LimitDeclaration(declared.getKey(), declared.getValue()).toLimit(beans))
             .toList());
   }
 

@@ -2,7 +2,6 @@ package dev.headroom.spring;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.HeadroomBuilder;
-import dev.headroom.Limit;
 import dev.headroom.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -73,27 +72,29 @@ public record HeadroomProperties(
    * One limit.
    *
    * @param amount How much each key may use.
-   * @param per Period after which the limit starts again. If not set, it never does.
+   * @param amountFrom Name of a Function bean that gives a Counter's amount, in place of a
+   *     constant.
+   * @param refreshedEvery How long an answer of that bean is used. If not set, one minute.
+   * @param fixedPerWindow Whether an amount from that bean or from withLimit is kept until the
+   *     window ends.
+   * @param per Period after which the limit starts again. Without it or a rolling length, it never
+   *     does.
    * @param zone Time zone whose calendar the period follows. Required with a period.
+   * @param startingAt Local time at which a day, week, month or year begins, such as 04:00.
+   * @param startingOn First day of a week (sunday), of a month (1 to 31, or last) or of a year
+   *     (04-06, month first).
+   * @param rolling Length of a rolling window, such as 24h, in place of a period.
    */
   public record DeclaredLimit(
-      @Nullable BigDecimal amount, Window.@Nullable Unit per, @Nullable ZoneId zone) {
-    Limit toLimit(String name) {
-      String property = "limits." + name;
-      if (amount == null) {
-        throw invalid(property + ".amount", null, "A limit needs an amount");
-      }
-      if (per != null && zone == null) {
-        throw invalid(property + ".zone", null, "A limit with 'per' needs a zone, such as UTC");
-      }
-      if (per == null && zone != null) {
-        throw invalid(property + ".per", null, "A limit with a zone needs 'per', such as day");
-      }
-      Limit.Builder named = checked(property, name, () -> Limit.named(name));
-      Limit.Builder limit = per == null || zone == null ? named : named.per(new Window(per, zone));
-      return checked(property + ".amount", amount, () -> limit.of(amount));
-    }
-  }
+      @Nullable BigDecimal amount,
+      @Nullable String amountFrom,
+      @Nullable Duration refreshedEvery,
+      boolean fixedPerWindow,
+      Window.@Nullable Unit per,
+      @Nullable ZoneId zone,
+      @Nullable String startingAt,
+      @Nullable String startingOn,
+      @Nullable Duration rolling) {}
 
   void applyTo(HeadroomBuilder<?> builder) {
     set("timeout", timeout, builder::timeout);
@@ -114,7 +115,7 @@ public record HeadroomProperties(
 
   /** The bounds are the library's. This adds the property's name to its complaint. */
   @CanIgnoreReturnValue
-  private static <T> T checked(String property, Object value, Supplier<T> use) {
+  static <T> T checked(String property, Object value, Supplier<T> use) {
     try {
       return use.get();
     } catch (IllegalArgumentException e) {

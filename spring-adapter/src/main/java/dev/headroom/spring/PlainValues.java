@@ -2,7 +2,11 @@ package dev.headroom.spring;
 
 import static dev.headroom.spring.HeadroomProperties.invalid;
 
+import dev.headroom.Window;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +17,7 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 
 /**
  * Refuses a {@code headroom.*} value that would be read as something other than it seems to say.
@@ -26,6 +31,12 @@ final class PlainValues extends AbstractBindHandler {
   private static final Pattern DURATION =
       Pattern.compile("[+-]?(\\d+(m|(?i:ns|us|ms|s|h|d))|(?i:P(\\d+D)?(T.+)?))|");
 
+  private static final ConfigurationPropertyName LIMITS =
+      ConfigurationPropertyName.of("headroom.limits");
+
+  /** The names that were asked for, as letters and digits alone. */
+  private final Set<String> known = new HashSet<>();
+
   PlainValues(BindHandler parent) {
     super(parent);
   }
@@ -38,13 +49,16 @@ final class PlainValues extends AbstractBindHandler {
     if (property != null) {
       String key = name.toString().substring(PREFIX.length());
       Class<?> type = target.getType().toClass();
+      known.add(letters(name));
       if (type == Duration.class) {
-        String text = context.getBinder().bind(name, Bindable.of(String.class)).orElse("").strip();
+        String text = text(name, context);
         if (isNone(name, text)) {
           return (Bindable<T>) super.onStart(name, Bindable.of(String.class), context);
         }
         requireUnit(key, text);
-      } else {
+      } else if (type == Window.Unit.class) {
+        requireNoLength(key, text(name, context));
+      } else if (startAsWritten(name, property) == null) {
         requireAsWritten(key, property, type, context, 0);
       }
     }
@@ -55,7 +69,68 @@ final class PlainValues extends AbstractBindHandler {
   public @Nullable Object onSuccess(
       ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
     Object bound = super.onSuccess(name, target, context, result);
-    return result instanceof String text && isNone(name, text.strip()) ? null : bound;
+    if (!(result instanceof String text) || !isOurs(name)) {
+      return bound;
+    }
+    String start = startAsWritten(name, find(name, context));
+    return start != null ? start : isNone(name, text.strip()) ? null : bound;
+  }
+
+  /** Boot lets unknown environment variables pass, and a misspelt one would change a window. */
+  @Override
+  public void onFinish(
+      ConfigurationPropertyName name,
+      Bindable<?> target,
+      BindContext context,
+      @Nullable Object result)
+      throws Exception {
+    if (name.equals(LIMITS)) {
+      for (ConfigurationPropertySource source : context.getSources()) {
+        if (source instanceof IterableConfigurationPropertySource listed) {
+          listed.filter(LIMITS::isAncestorOf).forEach(this::requireKnown);
+        }
+      }
+    }
+    super.onFinish(name, target, context, result);
+  }
+
+  private void requireKnown(ConfigurationPropertyName name) {
+    if (!known.contains(letters(name))) {
+      throw invalid(
+          name.toString().substring(PREFIX.length()),
+          null,
+          "A limit has only amount, amount-from, refreshed-every, fixed-per-window, per, zone, starting-at, starting-on and rolling."
+              + " In an environment variable its name is one word, as in HEADROOM_LIMITS_DAILYSPEND_AMOUNT");
+    }
+  }
+
+  private static String letters(ConfigurationPropertyName name) {
+    return name.toString().replaceAll("[^\\p{L}\\p{N}]", "").toLowerCase(Locale.ROOT);
+  }
+
+  private static String text(ConfigurationPropertyName name, BindContext context) {
+    return context.getBinder().bind(name, Bindable.of(String.class)).orElse("").strip();
+  }
+
+  /**
+   * Returns the text of a window's start that YAML took for a number, as it takes 16:30 for 990.
+   */
+  private static @Nullable String startAsWritten(
+      ConfigurationPropertyName name, @Nullable ConfigurationProperty property) {
+    return property != null
+            && property.getValue() instanceof Number
+            && name.toString().matches(".*\\.starting-(at|on)")
+        ? YamlScalar.written(property)
+        : null;
+  }
+
+  private static void requireNoLength(String key, String text) {
+    if (text.matches("(?i)P?T?\\d.*")) {
+      throw invalid(
+          key,
+          text,
+          "It must be minute, hour, day, week, month or year. For any span of a length, write 'rolling: 24h' in its place");
+    }
   }
 
   private static boolean isOurs(ConfigurationPropertyName name) {
@@ -69,7 +144,11 @@ final class PlainValues extends AbstractBindHandler {
   private static void requireUnit(String key, String text) {
     // Only a retention can be long enough for m to be meant as months.
     boolean isRetention = key.equals("retention");
-    if (!DURATION.matcher(text).matches() || (isRetention && text.matches(".?\\d+m"))) {
+    // An empty length would make a limit that never comes back.
+    boolean isMissing = text.isEmpty() && key.endsWith(".rolling");
+    if (isMissing
+        || !DURATION.matcher(text).matches()
+        || (isRetention && text.matches(".?\\d+m"))) {
       throw invalid(
           key,
           text,

@@ -69,7 +69,7 @@ final class YamlScalar {
   }
 
   /** Returns null for a value that comes from no file. */
-  private static @Nullable String written(ConfigurationProperty property) {
+  static @Nullable String written(ConfigurationProperty property) {
     Origin origin = property.getOrigin();
     if (origin instanceof PropertySourceOrigin source) {
       origin = source.getOrigin();

@@ -1,8 +1,13 @@
 package dev.headroom.spring;
 
 import dev.headroom.testservers.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -13,6 +18,8 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 
@@ -31,6 +38,7 @@ final class App {
   private final List<String> arguments = new ArrayList<>();
   private final List<Consumer<GenericApplicationContext>> beans = new ArrayList<>();
   private Class<?> root = Root.class;
+  private final Map<String, Object> variables = new HashMap<>();
   private boolean jpa;
   private boolean flyway;
 
@@ -56,6 +64,16 @@ final class App {
     return this;
   }
 
+  App withVariable(String name, String value) {
+    variables.put(name, value);
+    return this;
+  }
+
+  App withFile(Path folder, String name, String text) throws IOException {
+    Path file = Files.writeString(folder.resolve(name), text);
+    return with("spring.config.additional-location=" + file.toUri());
+  }
+
   /** Leaves out the rest of Boot, as a test slice does, which starts much sooner. */
   App starterOnly() {
     root = StarterOnly.class;
@@ -63,6 +81,13 @@ final class App {
         DataSource.class,
         new EmbeddedDatabaseBuilder().setType(EmbeddedDatabaseType.H2).generateUniqueName(true)
             ::build);
+  }
+
+  /** Has no DataSource, so it only reads the properties. */
+  static App propertiesOnly() {
+    App app = new App();
+    app.root = StarterOnly.class;
+    return app;
   }
 
   App withJpa() {
@@ -96,6 +121,12 @@ final class App {
         context -> beans.forEach(bean -> bean.accept(context));
     SpringApplication application = new SpringApplication(root);
     application.addInitializers(register);
+    StandardEnvironment environment = new StandardEnvironment();
+    String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    environment
+        .getPropertySources()
+        .replace(name, new SystemEnvironmentPropertySource(name, variables));
+    application.setEnvironment(environment);
     return application.run(all.toArray(String[]::new));
   }
 }

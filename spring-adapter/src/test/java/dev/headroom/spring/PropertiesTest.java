@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Limit;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -113,8 +112,7 @@ class PropertiesTest {
   }
 
   private App withYaml(String yaml) throws IOException {
-    Path file = Files.writeString(folder.resolve("settings.yaml"), yaml);
-    return App.embedded().starterOnly().with("spring.config.additional-location=" + file.toUri());
+    return App.embedded().starterOnly().withFile(folder, "settings.yaml", yaml);
   }
 
   @Test
