@@ -1,5 +1,7 @@
 package dev.headroom;
 
+import dev.headroom.internal.engine.Amending;
+import dev.headroom.spi.StoreWriter;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -9,4 +11,10 @@ import java.util.concurrent.CompletableFuture;
  * complete on the builder's {@code executor}, never on one that commits. {@code cancel} returns
  * true only if it withdrew the call from the queue; otherwise the future still gets the verdict.
  */
-public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {}
+public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {
+
+  /** As {@link Headroom#with}. */
+  default <T> AsyncHeadroom with(StoreWriter<T> writer, T value) {
+    return Amending.with(this, writer, value);
+  }
+}

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
-import dev.headroom.internal.engine.Noting;
+import dev.headroom.internal.engine.Amending;
 import dev.headroom.internal.engine.PastCounts;
 import dev.headroom.internal.memory.MemoryStore;
+import dev.headroom.spi.StoreWriter;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
@@ -174,7 +175,16 @@ public interface Headroom extends Writes<Outcome> {
    * back in look-ups and history, and is no part of what makes a repeat the same.
    */
   default Headroom note(String note) {
-    return new Noting(this, note);
+    return Amending.note(this, note);
+  }
+
+  /**
+   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
+   * transaction. On SQL the writer is a {@code dev.headroom.jdbi.BatchWriter}; the store in memory
+   * runs none.
+   */
+  default <T> Headroom with(StoreWriter<T> writer, T value) {
+    return Amending.with(this, writer, value);
   }
 
   /** Returns a view with its own counters and ids. */

@@ -14,6 +14,8 @@ public final class StoreException extends RuntimeException {
     LOCKED,
     /** There is no working connection. */
     UNAVAILABLE,
+    /** The database refused the commit, as for a deferred constraint, and would do so again. */
+    REFUSED,
     /** Anything else. Running the same statement again would fail again. */
     OTHER
   }

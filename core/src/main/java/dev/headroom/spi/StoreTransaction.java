@@ -93,8 +93,25 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   void deleteCounters(List<CounterId> ids);
 
   /**
-   * Makes the work durable. If it throws anything but {@link StoreException.Kind#ROLLED_BACK}, the
-   * engine assumes that the commit may have happened.
+   * Runs a caller's writer in this transaction. What the writer throws becomes the cause of a
+   * {@link StoreException.Kind#OTHER}, unless it met a lock or the transaction was lost.
+   */
+  default void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
+    throw new StoreException(
+        StoreException.Kind.OTHER,
+        "No writers",
+        new UnsupportedOperationException("This store runs no writers"));
+  }
+
+  /**
+   * Takes the transaction from a writer that is still running, for {@link #close} to follow. Unlike
+   * every other method, it is called from another thread.
+   */
+  default void stopWriter() {}
+
+  /**
+   * Makes the work durable. If it throws anything but {@link StoreException.Kind#ROLLED_BACK} or
+   * {@link StoreException.Kind#REFUSED}, the engine assumes that the commit may have happened.
    */
   void commit();
 

@@ -20,6 +20,7 @@ import dev.headroom.jdbi.internal.connection.WatchedConnection;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spi.TransactionEnd;
 import java.sql.Connection;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
@@ -35,24 +36,22 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   private static final int MAX_ATTEMPTS = 100;
   private static final int POOL_SIZE = 10;
 
-  private final StoreHeadroom engine;
-  private final JoinedStore.Shared joins;
-  private final TransactionRetry retry;
-  private final @Nullable String tenant;
+  /** What all views of one instance share. */
+  private record Parts(
+      StoreHeadroom engine, OwnStore store, JoinedStore.Shared joins, TransactionRetry retry) {}
+
+  private final Parts parts;
+
+  /** Gives a view of the engine this one's tenant and writers. */
+  private final Function<Headroom, Headroom> narrow;
+
   private final Headroom view;
   private final Runnable onClose;
 
-  private JdbiHeadroom(
-      StoreHeadroom engine,
-      JoinedStore.Shared joins,
-      TransactionRetry retry,
-      @Nullable String tenant,
-      Runnable onClose) {
-    this.engine = engine;
-    this.joins = joins;
-    this.retry = retry;
-    this.tenant = tenant;
-    this.view = tenant == null ? engine : engine.tenant(tenant);
+  private JdbiHeadroom(Parts parts, Function<Headroom, Headroom> narrow, Runnable onClose) {
+    this.parts = parts;
+    this.narrow = narrow;
+    this.view = narrow.apply(parts.engine);
     this.onClose = onClose;
   }
 
@@ -110,10 +109,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    * hear of an applied call once it is committed.
    */
   public Headroom in(Connection connection, TransactionEnd end) {
-    JoinedStore store = new JoinedStore(joins, requireNonNull(connection, "connection"));
+    JoinedStore store = new JoinedStore(parts.joins, requireNonNull(connection, "connection"));
     store.requireTransaction();
-    Headroom joined = engine.joinedTo(store, end);
-    return tenant == null ? joined : joined.tenant(tenant);
+    return narrow.apply(parts.engine.joinedTo(store, end));
   }
 
   /** As {@link #in(Connection)}, for the open transaction of a Jdbi handle. */
@@ -148,13 +146,30 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     if (maxAttempts < 1 || maxAttempts > MAX_ATTEMPTS) {
       throw new IllegalArgumentException("maxAttempts must be 1 to 100, not " + maxAttempts);
     }
-    return retry.run(maxAttempts, this::in, requireNonNull(work, "work"));
+    return parts.retry.run(maxAttempts, this::in, requireNonNull(work, "work"));
   }
 
   /** Returns the tenant's view. It shares this instance's threads; closing it does nothing. */
   @Override
   public JdbiHeadroom tenant(String tenant) {
-    return new JdbiHeadroom(engine, joins, retry, requireNonNull(tenant, "tenant"), () -> {});
+    requireNonNull(tenant, "tenant");
+    return new JdbiHeadroom(parts, narrow.andThen(all -> all.tenant(tenant)), () -> {});
+  }
+
+  /**
+   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
+   * transaction. Joined, the writer runs at once on your connection. Closing the view does nothing.
+   */
+  public <T> JdbiHeadroom with(BatchWriter<T> writer, T value) {
+    return new JdbiHeadroom(parts, narrow.andThen(plain -> plain.with(writer, value)), () -> {});
+  }
+
+  /**
+   * For frameworks: from now on, writers in any shared transaction of this instance run in the
+   * scope.
+   */
+  public void runWritersIn(WriterScope scope) {
+    parts.store.runWritersIn(requireNonNull(scope, "scope"));
   }
 
   @Override
@@ -224,7 +239,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
             };
         int atOnce = own == null ? Integer.MAX_VALUE : OwnPool.shareOfTransactions(own);
         TransactionRetry retry = new TransactionRetry(database, listeners(), atOnce, timeout());
-        return new JdbiHeadroom(engine, joins, retry, null, close);
+        return new JdbiHeadroom(new Parts(engine, store, joins, retry), Function.identity(), close);
       } catch (RuntimeException e) {
         connections.close();
         throw e;

@@ -42,6 +42,13 @@ abstract class SqlStoreContract extends JoinableStoreContract {
   }
 
   @Nested
+  class Writers extends WriterContract {
+    Writers() {
+      super(sql);
+    }
+  }
+
+  @Nested
   class SingleCalls extends SingleCallsContract {
     SingleCalls() {
       super(sql);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Headroom;
 import dev.headroom.TransactionRolledBackException;
+import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spring.WatchedTransaction.Phase;
@@ -52,6 +53,12 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
                 ? proxy.getTargetDataSource()
                 : dataSource,
             "dataSource");
+    headroom.runWritersIn(new BatchTransaction(this.dataSource));
+  }
+
+  private SpringHeadroom(SpringHeadroom whole, JdbiHeadroom view) {
+    this.headroom = view;
+    this.dataSource = whole.dataSource;
   }
 
   /**
@@ -82,7 +89,16 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   /** Returns the tenant's view, which joins transactions too. Closing it does nothing. */
   @Override
   public SpringHeadroom tenant(String tenant) {
-    return new SpringHeadroom(headroom.tenant(tenant), dataSource);
+    return new SpringHeadroom(this, headroom.tenant(tenant));
+  }
+
+  /**
+   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
+   * transaction. In the writer, JdbcTemplate, JdbcClient and whatever else follows Spring's JDBC
+   * transaction use that transaction's connection. Closing the view does nothing.
+   */
+  public <T> SpringHeadroom with(BatchWriter<T> writer, T value) {
+    return new SpringHeadroom(this, headroom.with(writer, value));
   }
 
   /**
@@ -111,7 +127,8 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   protected <T> T write(Function<Headroom, T> call) {
     Joinable joinable = joinable();
     if (joinable == null) {
-      if (isOtherTransactionOpen()) {
+      // In a writer the engine refuses, and says why.
+      if (isOtherTransactionOpen() && !BatchTransaction.isCurrent(dataSource)) {
         throw refusal(
             "is not on Headroom's DataSource, or its manager is neither a bean nor passed to"
                 + " SpringHeadroom.watch");

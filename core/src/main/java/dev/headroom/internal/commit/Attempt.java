@@ -174,7 +174,11 @@ public final class Attempt {
   /** A checkout's full confirm changes one request, so one statement can both lock and write it. */
   private @Nullable Plan closeAtOnce(RequestId id, Request seen) {
     now = settings.now();
-    if (checksHolds || commands.get(0).hidesCounters() || seen.stateAt(now) != RequestState.HELD) {
+    // It sets no savepoint, which a writer that fails would need.
+    if (checksHolds
+        || !commands.get(0).attachments().isEmpty()
+        || commands.get(0).hidesCounters()
+        || seen.stateAt(now) != RequestState.HELD) {
       return null;
     }
     Plan plan =
@@ -216,6 +220,9 @@ public final class Attempt {
   }
 
   private Decision.@Nullable Postponed obstacle(Command command) {
+    if (batching.hasSlowWriter(command)) {
+      return new Decision.SlowWriter();
+    }
     int lines = ledger.read(command.ids(), batching.isSized(command));
     if (lines > 0) {
       return new Decision.TooLarge(lines);

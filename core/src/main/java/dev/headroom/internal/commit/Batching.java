@@ -26,6 +26,11 @@ public interface Batching {
     return false;
   }
 
+  /** Returns whether the command's writer is known to be too slow for this batch. */
+  default boolean hasSlowWriter(Command command) {
+    return false;
+  }
+
   /** Returns whether large stored requests must be left to a batch of their own. */
   default boolean mustStaySmall() {
     return false;

@@ -19,7 +19,9 @@ public final class Failures {
     return joined && lost
         ? new TransactionRolledBackException(
             "The database gave up the whole transaction; run all of it again: " + e.getMessage(), e)
-        : new NotAppliedException("Nothing was changed: " + e.getMessage(), e);
+        : new NotAppliedException(
+            "Nothing was changed: " + e.getMessage(),
+            e instanceof Handover.Failed ? e.getCause() : e);
   }
 
   private static boolean isLost(Throwable failure) {

@@ -11,6 +11,7 @@ import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
 import dev.headroom.internal.commit.Batching;
 import dev.headroom.internal.commit.Failures;
+import dev.headroom.internal.commit.Handover;
 import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
@@ -45,6 +46,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
   }
 
   Decision run(Command command) {
+    Handover.refuseInWriter();
     CallQuotes quotes = (CallQuotes) command.quotes();
     try {
       askBeforeLocking(command, quotes);
@@ -67,6 +69,9 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     } catch (HeadroomException e) {
       throw e;
     } catch (RuntimeException e) {
+      if (e instanceof Handover.Failed) {
+        engine.settings.listener().onWriterFailure(requireNonNullElse(e.getCause(), e));
+      }
       throw Failures.of(e, true);
     } finally {
       quotes.end();
@@ -109,6 +114,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
       Attempt attempt =
           new Attempt(tx, List.of(command), Batching.JOINED, checksHolds, settings, engine.hints);
       Plan plan = attempt.run();
+      Handover.of(List.of(command), plan).forEach(handover -> handover.run(tx));
       // Also without a verdict: a return to the savepoint would leave gaps locked where ids were
       // claimed.
       tx.commit();

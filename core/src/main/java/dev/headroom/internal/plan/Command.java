@@ -15,13 +15,13 @@ import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
-import dev.headroom.spi.Attachment;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An operation whose arguments have been checked. Two commands are never equal. */
@@ -32,7 +32,7 @@ public final class Command {
   private final List<Item> items;
   private final @Nullable Quotes quotes;
   private final List<RequestId> ids;
-  private @Nullable Attachment attachment;
+  private List<Attachment> attachments = List.of();
   private @Nullable String note;
   private List<Drawing> draws = List.of();
   private CallListener follower = CallListener.NONE;
@@ -93,9 +93,9 @@ public final class Command {
     return this;
   }
 
-  /** Sets the caller's text. Only before it is run. */
+  /** Sets the caller's text, unless it has one. Only before it is run. */
   public void note(String note) {
-    this.note = note;
+    this.note = requireNonNullElse(this.note, note);
   }
 
   /** Lets the listener follow it. Only before it is run. */
@@ -116,13 +116,16 @@ public final class Command {
         op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
   }
 
-  public @Nullable Attachment attachment() {
-    return attachment;
+  public List<Attachment> attachments() {
+    return attachments;
   }
 
-  /** Sets what shares its transaction. Only before it is run. */
+  /** Adds a writer, ahead of those that it has. Only before it is run. */
   public void attach(Attachment attachment) {
-    this.attachment = attachment;
+    attachments =
+        attachments.isEmpty()
+            ? List.of(attachment)
+            : Stream.concat(Stream.of(attachment), attachments.stream()).toList();
   }
 
   /** Returns its own id and its target's. A sweep and a consume have neither. */

@@ -25,6 +25,12 @@ final class Batch {
   final long number = NUMBERS.incrementAndGet();
   final long startedAt;
   final boolean large;
+
+  /** Whether it is for calls whose writers are slow. */
+  boolean aside;
+
+  @Nullable SlowWriters slowWriters;
+
   final List<Ticket> tickets = new ArrayList<>();
   final Set<Tenant> tenants = new HashSet<>(2);
   final List<Call> calls = new ArrayList<>();
@@ -78,7 +84,8 @@ final class Batch {
     return calls.isEmpty()
         || ticket.isOver()
         || (calls.size() < Math.min(maxCompany, call.maxCompany)
-            && calls.get(0).company() == call.company());
+            && calls.get(0).company() == call.company()
+            && (!aside || calls.get(0).writers().equals(call.writers())));
   }
 
   /** Adds a ticket. One without a cost has no call any more, and only keeps its place. */

@@ -7,6 +7,7 @@ import dev.headroom.internal.Halving;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
 import dev.headroom.internal.commit.Batching;
+import dev.headroom.internal.commit.Handover;
 import dev.headroom.internal.commit.Hints;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Command;
@@ -19,6 +20,7 @@ import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
+import dev.headroom.spi.StoreWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,12 +47,17 @@ final class BatchRun implements Batching {
   record Context(CounterStore store, Settings settings, Hints hints, Runnable onGuess) {}
 
   private final Context context;
-  private final Batch batch;
+  final Batch batch;
   private final List<Call> calls;
   private final Set<Command> sized = new HashSet<>(0);
   private @Nullable StoreTransaction tx;
   private @Nullable Attempt attempt;
   private @Nullable Plan plan;
+
+  /** The writer that is running, or that has failed. */
+  private volatile @Nullable WriterRun writing;
+
+  private boolean writesAhead;
 
   BatchRun(Context context, Batch batch) {
     this.context = context;
@@ -75,18 +82,127 @@ final class BatchRun implements Batching {
             sized.add(call.command);
           }
         }
-        batch.connecting = true;
-        tx = context.store.begin(batch.lockWait);
-        batch.connecting = false;
-        attempt = new Attempt(tx, commands, this, checksHolds, context.settings, context.hints);
-        plan = attempt.run();
-        return true;
+        plan = writeAll(commands, checksHolds);
+        if (plan != null) {
+          return true;
+        }
+        setback(
+            RetryCause.SPLIT,
+            new IllegalStateException("The outcome changed while a slow writer ran"));
       }
+    } catch (WriterRun.TakenOver e) {
+      throw e;
     } catch (Throwable e) {
       recover(e);
     }
     end(false);
     return false;
+  }
+
+  /**
+   * A slow writer must not run under the counters' locks. So a trial finds the verdicts and rolls
+   * back, the writer runs first, and its rows stand only if the real verdicts agree. Returns null
+   * if they do not.
+   */
+  private @Nullable Plan writeAll(List<Command> commands, boolean checksHolds) {
+    begin();
+    Plan planned = attempt(commands, checksHolds);
+    List<Handover> handovers = Handover.of(commands, planned);
+    writesAhead =
+        batch.aside && !handovers.isEmpty() && commands.stream().anyMatch(slowWriters()::serve);
+    if (!writesAhead) {
+      runWriters(handovers, 0);
+      return planned;
+    }
+    closeTransaction();
+    begin();
+    // Among several calls, one may be the cause, and there must be time to find it.
+    runWriters(handovers, context.settings.timeout().toNanos() / (calls.size() == 1 ? 3 : 10));
+    Plan actual = attempt(commands, checksHolds);
+    return Handover.agree(handovers, Handover.of(commands, actual)) ? actual : null;
+  }
+
+  private void begin() {
+    batch.connecting = true;
+    tx = context.store.begin(batch.lockWait);
+    batch.connecting = false;
+  }
+
+  private Plan attempt(List<Command> commands, boolean checksHolds) {
+    attempt =
+        new Attempt(
+            requireNonNull(tx), commands, this, checksHolds, context.settings, context.hints);
+    return attempt.run();
+  }
+
+  private void runWriters(List<Handover> handovers, long nanos) {
+    StoreTransaction open = requireNonNull(tx);
+    for (Handover handover : handovers) {
+      WriterRun run = new WriterRun(handover, slowWriters(), nanos);
+      writing = run;
+      run.run(open);
+      writing = null;
+    }
+  }
+
+  private SlowWriters slowWriters() {
+    return requireNonNull(batch.slowWriters);
+  }
+
+  /**
+   * Returns true, once, if a writer is running past its time. {@link #giveUpWriter} must then
+   * follow.
+   */
+  boolean takeOverIfLate(long now) {
+    WriterRun run = writing;
+    return run != null && run.takeOverIfLate(now);
+  }
+
+  /** Ends the batch in place of its own thread. */
+  void giveUpWriter() {
+    WriterRun run = requireNonNull(writing);
+    Exception why = run.lateness();
+    log.warn("Rolling back {} calls: {}", calls.size(), why.getMessage());
+    requireNonNull(tx).stopWriter();
+    closeTransaction();
+    run.interrupt();
+    if (writesAhead && calls.size() == 1) {
+      calls.get(0).writerIsAtFault = true;
+      calls.get(0).fail("The writer was given up", why);
+    } else {
+      stepAside(run.writer(), why);
+    }
+    end(false);
+  }
+
+  private void stepAside(StoreWriter<?> writer, Throwable why) {
+    slowWriters().mark(writer, true);
+    batch.hasCulprit = writesAhead;
+    setback(RetryCause.SPLIT, why);
+    for (Call call : calls) {
+      call.writerIsAtFault = call.writers().contains(writer);
+      if (!batch.aside && call.writerIsAtFault) {
+        call.wasTooSlow = true;
+        postpone(call, new Decision.SlowWriter());
+      }
+    }
+  }
+
+  /** Fails a call that is alone, or has the batch run again in halves. */
+  private void blame(Throwable e) {
+    Call first = calls.get(0);
+    // A writer that ran ahead may only have met the rows of a repeat, which another instance has
+    // committed since.
+    if (calls.size() > 1 || (writesAhead && !first.failedAhead)) {
+      first.failedAhead = calls.size() == 1;
+      batch.hasCulprit = true;
+      setback(RetryCause.SPLIT, null);
+    } else if (e instanceof Handover.Failed) {
+      first.writerIsAtFault = true;
+      first.fail("The writer failed", e.getCause());
+    } else {
+      first.fail("The request failed", e);
+    }
   }
 
   void commit() {
@@ -103,12 +219,15 @@ final class BatchRun implements Batching {
     } catch (Throwable e) {
       if (e instanceof StoreException known && known.kind() == StoreException.Kind.ROLLED_BACK) {
         setback(RetryCause.DEADLOCK, e);
+      } else if (e instanceof StoreException known && known.kind() == StoreException.Kind.REFUSED) {
+        calls.forEach(call -> call.notCommitted(null));
+        blame(e);
       } else {
         // Running again settles it: the ids wait for the old transaction, then show its fate.
         log.warn(
             "The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
         for (int i = 0; i < calls.size(); i++) {
-          calls.get(i).doubt(plan.decisions().get(i));
+          calls.get(i).doubt(plan.decisions().get(i), plan, e);
         }
         setback(RetryCause.UNKNOWN_COMMIT, e);
       }
@@ -171,17 +290,15 @@ final class BatchRun implements Batching {
       case ROLLED_BACK -> setback(RetryCause.DEADLOCK, e);
       case UNAVAILABLE -> setback(RetryCause.CONNECTION, e);
       case LOCKED -> {
-        setback(RetryCause.LOCK_WAIT, e);
-        findTheBlocked();
-      }
-      case OTHER -> {
-        if (calls.size() == 1) {
-          calls.get(0).fail("The request failed", e);
+        WriterRun run = writing;
+        if (run != null) {
+          stepAside(run.writer(), e);
         } else {
-          batch.hasCulprit = true;
-          setback(RetryCause.SPLIT, null);
+          setback(RetryCause.LOCK_WAIT, e);
+          findTheBlocked();
         }
       }
+      case REFUSED, OTHER -> blame(e);
     }
   }
 
@@ -222,6 +339,11 @@ final class BatchRun implements Batching {
   @Override
   public boolean isLocked(RowId row) {
     return batch.locked != null && batch.locked.contains(row);
+  }
+
+  @Override
+  public boolean hasSlowWriter(Command command) {
+    return !batch.aside && slowWriters().serve(command);
   }
 
   @Override

@@ -10,11 +10,17 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.internal.commit.Ledger;
 import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Attachment;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.RowId;
+import dev.headroom.spi.StoreWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -52,6 +58,11 @@ public final class Call {
   int maxCompany = Integer.MAX_VALUE;
   boolean checksHolds;
   boolean lacksConnection;
+  boolean wasTooSlow;
+  boolean failedAhead;
+
+  /** Whether its own writer is why it has no verdict yet. */
+  volatile boolean writerIsAtFault;
 
   private volatile State state = State.WAITING;
 
@@ -107,6 +118,10 @@ public final class Call {
       command.ids().forEach(action);
       command.items().forEach(item -> action.accept(item.id()));
     }
+  }
+
+  List<StoreWriter<?>> writers() {
+    return command.attachments().stream().<StoreWriter<?>>map(Attachment::writer).toList();
   }
 
   CallQuotes quotes() {
@@ -172,12 +187,32 @@ public final class Call {
     moveTo(State.RUNNING);
   }
 
-  /** Notes that a commit with this decision got no answer. */
-  synchronized void doubt(Decision planned) {
-    inDoubt = requireNonNullElse(inDoubt, new HashMap<>());
-    if (planned instanceof Decision.Answer answer && !answer.replayed()) {
-      inDoubt.put(answer.verdict().token(), planned);
+  /**
+   * Notes that a commit with this decision got no answer. Running the call again settles that,
+   * unless it did something of which no id keeps a record.
+   */
+  void doubt(Decision planned, Plan plan, Throwable why) {
+    Verdict verdict =
+        planned instanceof Decision.Answer answer && !answer.replayed() ? answer.verdict() : null;
+    boolean anonymous = command.ids().isEmpty();
+    if (verdict != null
+        && ((anonymous && verdict.isApplied()) || !command.attachments().isEmpty())
+        && (anonymous || !records(plan.requests().get(command.name()), verdict))) {
+      fail("The commit got no answer", why);
+      return;
     }
+    synchronized (this) {
+      inDoubt = requireNonNullElse(inDoubt, new HashMap<>());
+      if (verdict != null) {
+        inDoubt.put(verdict.token(), planned);
+      }
+    }
+  }
+
+  private static boolean records(@Nullable Request request, Verdict verdict) {
+    return request != null
+        && (request.verdict().equals(verdict)
+            || (request.closing() != null && request.closing().verdict().equals(verdict)));
   }
 
   void answer(Decision committed) {
@@ -197,6 +232,7 @@ public final class Call {
 
   void fail(String what, @Nullable Throwable cause) {
     boolean exhausted;
+    RuntimeException ended;
     synchronized (this) {
       if (state == State.DONE) {
         return;
@@ -208,12 +244,19 @@ public final class Call {
       failure =
           state == State.COMMITTING || inDoubt != null
               ? new OutcomeUnknownException(
-                  message + ". It may have been committed: repeat it with the same id", why)
+                  message
+                      + ". It may have been committed"
+                      + (command.ids().isEmpty() ? "" : ": repeat it with the same id"),
+                  why)
               : new NotAppliedException(message + ". Nothing was changed", why);
+      ended = failure;
       state = State.DONE;
     }
     if (exhausted) {
       listener.onRetriesExhausted();
+    }
+    if (writerIsAtFault) {
+      listener.onWriterFailure(requireNonNullElse(ended.getCause(), ended));
     }
     onDone.run();
   }

@@ -1,12 +1,11 @@
 package dev.headroom.internal.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.GrowingPool;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Threads;
+import dev.headroom.internal.commit.Handover;
 import dev.headroom.internal.commit.Hints;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
@@ -17,8 +16,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
@@ -31,12 +32,15 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs commands on their own: concurrent calls share one transaction, and so one disk sync. This is
  * the shell of threads round the {@link Scheduler}, which makes every decision.
  */
 public final class GroupCommit {
+  private static final Logger log = LoggerFactory.getLogger(GroupCommit.class);
   private static final long TICK_MILLIS = 10;
   private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final int BACKLOG_CHUNK = 2_000;
@@ -60,6 +64,8 @@ public final class GroupCommit {
   /** Blocking callers that have their answer and have not yet been given a processor. */
   private final AtomicInteger waking = new AtomicInteger();
 
+  private final Set<BatchRun> runs = ConcurrentHashMap.newKeySet();
+
   @GuardedBy("scheduler")
   private boolean workerOnItsWay;
 
@@ -80,6 +86,7 @@ public final class GroupCommit {
    * queue: one that gives back or records is often made on the way out of an interrupted task.
    */
   public Decision run(Command command) {
+    Handover.refuseInWriter();
     Thread caller = Thread.currentThread();
     boolean interruptible = command.op().onlyTakes();
     if (interruptible && caller.isInterrupted()) {
@@ -134,6 +141,7 @@ public final class GroupCommit {
 
   /** Queues the command, and tells of its call on a callback thread once that has ended. */
   public Call submit(Command command, Consumer<Call> whenDone) {
+    Handover.refuseInWriter();
     Call call = new Call(command, settings.listener());
     call.onDone =
         () ->
@@ -198,6 +206,11 @@ public final class GroupCommit {
         return;
       }
     }
+    for (BatchRun run : runs) {
+      if (run.takeOverIfLate(System.nanoTime())) {
+        workers.execute(() -> workFrom(finish(run, run::giveUpWriter)));
+      }
+    }
     tell(
         now -> {
           scheduler.tick(now);
@@ -213,23 +226,43 @@ public final class GroupCommit {
           workerOnItsWay = false;
           next.set(scheduler.next(now));
         });
-    while (next.get() != null) {
-      Batch taken = requireNonNull(next.get());
-      try {
-        BatchRun run = new BatchRun(context, taken);
-        if (run.prepare()) {
-          run.commit();
-        }
-        letCallersWake(taken);
-      } finally {
-        tell(
-            now -> {
-              scheduler.finished(taken, now);
-              next.set(scheduler.next(now));
-              startProbes(now);
-            });
-      }
+    workFrom(next.get());
+  }
+
+  private void workFrom(@Nullable Batch first) {
+    for (Batch batch = first; batch != null; ) {
+      BatchRun run = new BatchRun(context, batch);
+      runs.add(run);
+      batch =
+          finish(
+              run,
+              () -> {
+                if (run.prepare()) {
+                  run.commit();
+                }
+              });
     }
+  }
+
+  /** Does the rest of a run, hands its batch back, and returns this thread's next one. */
+  private @Nullable Batch finish(BatchRun run, Runnable rest) {
+    try {
+      rest.run();
+      letCallersWake(run.batch);
+    } catch (WriterRun.TakenOver e) {
+      return null;
+    } catch (Throwable e) {
+      log.error("A batch of {} calls ended unexpectedly", run.batch.calls.size(), e);
+    }
+    runs.remove(run);
+    AtomicReference<@Nullable Batch> next = new AtomicReference<>();
+    tell(
+        now -> {
+          scheduler.finished(run.batch, now);
+          next.set(scheduler.next(now));
+          startProbes(now);
+        });
+    return next.get();
   }
 
   /**

@@ -25,6 +25,7 @@ final class Lanes {
   private static final int SMALL_COST = 64;
   private static final int MAX_LARGE_LINES = 5_000;
   private static final int MAX_WITHOUT_CONNECTION = 256;
+  private static final int ASIDE_LANES = 2;
 
   private final Settings settings;
   private final boolean sharded;
@@ -34,6 +35,11 @@ final class Lanes {
   private final ObjLongConsumer<Call> timeOut;
   private final Deque<Ticket> large = new ArrayDeque<>();
   private final List<Batch> running = new ArrayList<>();
+
+  /** Tickets with slow writers. Their batches take none of the others' lanes. */
+  private final Deque<Ticket> aside = new ArrayDeque<>();
+
+  private int runningAside;
 
   Lanes(
       Settings settings,
@@ -55,7 +61,9 @@ final class Lanes {
     if (ticket.waitsFor > 0 || ticket.batch != null) {
       return;
     }
-    if (!ticket.call.isLarge()) {
+    if (ticket.aside) {
+      aside.addLast(ticket);
+    } else if (!ticket.call.isLarge()) {
       tenants.offer(ticket, first);
     } else if (first) {
       large.addFirst(ticket);
@@ -65,6 +73,14 @@ final class Lanes {
   }
 
   boolean mayStart(long now) {
+    return mayStartAside() || mayStartInLine(now);
+  }
+
+  private boolean mayStartAside() {
+    return !aside.isEmpty() && runningAside < ASIDE_LANES;
+  }
+
+  private boolean mayStartInLine(long now) {
     return hasLane()
         && (mayStartLarge()
             || mayServeCrowd()
@@ -128,16 +144,20 @@ final class Lanes {
 
   /** Fills a lane, if a batch may start. The caller seals it. */
   @Nullable Batch next(long now) {
-    if (!mayStart(now)) {
+    if (mayStartAside()) {
+      runningAside++;
+      return takeFirst(aside, now);
+    }
+    if (!mayStartInLine(now)) {
       return null;
     }
     // On a single lane, large calls and the others take turns.
     Batch batch =
         mayStartLarge() && !(pace.lastWasLarge && running.isEmpty() && tenants.haveCalls())
-            ? takeLarge(now)
+            ? takeFirst(large, now)
             : take(now);
     if (batch.tickets.isEmpty()) {
-      return mayStartLarge() ? start(takeLarge(now)) : null;
+      return mayStartLarge() ? start(takeFirst(large, now)) : null;
     }
     return start(batch);
   }
@@ -148,15 +168,17 @@ final class Lanes {
     return batch;
   }
 
-  private Batch takeLarge(long now) {
+  private Batch takeFirst(Deque<Ticket> queue, long now) {
     Batch batch = new Batch(now, true, null);
-    for (Ticket ticket = large.peek(); ticket != null; ticket = large.peek()) {
+    batch.aside = queue.element().aside;
+    for (Ticket ticket = queue.peek(); ticket != null; ticket = queue.peek()) {
       if (!batch.tickets.isEmpty()
           && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES
+              || (batch.aside && batch.calls.size() == settings.maxBatchSize())
               || !batch.suits(ticket, sharded))) {
         break;
       }
-      board(large.remove(), batch, ticket.call.lines(), now);
+      board(queue.remove(), batch, ticket.call.lines(), now);
     }
     return batch;
   }
@@ -245,6 +267,7 @@ final class Lanes {
   }
 
   void free(Batch batch) {
+    runningAside -= batch.aside ? 1 : 0;
     running.remove(batch);
     batch.isRunning = false;
     batch.tenants.forEach(tenant -> tenant.running.remove(batch));

@@ -41,12 +41,13 @@ final class Lines {
 
   void join(Ticket ticket) {
     count(ticket, 1);
-    ticket.call.forEachRow(
+    ticket.forEachRow(
         row -> {
           Line line = lines.computeIfAbsent(row, r -> new Line());
           if (line.last != null) {
             link(line.last, ticket);
             ticket.followsAnId |= row instanceof RequestId;
+            ticket.aside |= line.last.aside && !line.last.left;
           }
           line.last = ticket;
           line.length++;
@@ -70,7 +71,8 @@ final class Lines {
       next.passed = next.passedFor == batch.number ? next.passed + 1 : 1;
       next.passedFor = batch.number;
       // Its claim on the id would only wait for the batch ahead.
-      boolean mustWait = next.call.isLarge() || (batch.ahead != null && next.followsAnId);
+      boolean mustWait =
+          next.call.isLarge() || next.aside || (batch.ahead != null && next.followsAnId);
       if (next.passed == next.waitsFor && next.batch == null && !mustWait) {
         mayJoin.accept(next);
       }
@@ -90,7 +92,7 @@ final class Lines {
       ticket.left = true;
       ticket.tenant.untrack(ticket);
       count(ticket, -1);
-      ticket.call.forEachRow(
+      ticket.forEachRow(
           row -> lines.computeIfPresent(row, (r, line) -> --line.length == 0 ? null : line));
       for (Ticket next : ticket.behind) {
         if (--next.waitsFor == 0 && next.batch == null) {

@@ -1,6 +1,7 @@
 package dev.headroom.internal.schedule;
 
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +49,9 @@ final class Obstacles {
     String describe() {
       if (why instanceof Decision.Locked) {
         return "while another transaction held the counter or the id";
+      }
+      if (why instanceof Decision.SlowWriter) {
+        return "for a slow writer";
       }
       return why instanceof Decision.Backlog
           ? "for the counter's expired holds to be given back"
@@ -129,6 +133,9 @@ final class Obstacles {
     RowId row;
     if (why instanceof Decision.NeedsLimits limits) {
       row = limits.questions().get(0).item().id();
+    } else if (why instanceof Decision.SlowWriter) {
+      // No call can name the empty id.
+      row = new RequestId("", "");
     } else {
       row = why instanceof Decision.Locked lock ? lock.row() : ((Decision.Backlog) why).counter();
     }

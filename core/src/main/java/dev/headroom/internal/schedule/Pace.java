@@ -10,6 +10,7 @@ final class Pace {
   private static final long MILLI = 1_000_000;
   private static final long MIN_LOCK_WAIT = 40 * MILLI;
   private static final long NANOS_PER_COST = 25_000;
+  private static final Duration ASIDE_LOCK_WAIT = Duration.ofMillis(500);
   private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(32);
   private static final Duration CONNECTION_PAUSE = Duration.ofMillis(250);
 
@@ -33,6 +34,9 @@ final class Pace {
   }
 
   void learn(Batch batch, long now) {
+    if (batch.aside) {
+      return;
+    }
     long took = now - batch.startedAt;
     if (!batch.large) {
       guessesHold = batch.foreseen;
@@ -67,6 +71,9 @@ final class Pace {
    */
   Duration lockWait(Batch batch, boolean amongLongLocks) {
     int waits = batch.tickets.stream().mapToInt(ticket -> ticket.call.lockWaits).max().orElse(0);
+    if (batch.aside) {
+      return ASIDE_LOCK_WAIT;
+    }
     if (waits == 0 && amongLongLocks) {
       return Duration.ZERO;
     }

@@ -36,6 +36,10 @@ import org.jspecify.annotations.Nullable;
  * with later calls on their ids. All other calls of a failed batch go back to the head of the line:
  * after a pause, in halves to find a culprit, or with a longer wait, as the failure suggests.
  *
+ * <p><b>Slow writers.</b> A call whose writer kept a batch waiting leaves the lines of its
+ * counters, and so do later calls with that writer until it is quick again. They have two lanes of
+ * their own.
+ *
  * <p><b>Threads.</b> {@link GroupCommit} holds this object's monitor for every call of it, and that
  * guards all tickets, tenants, lines and obstacles. A {@link Batch} belongs to its worker from
  * {@link #next} until {@link #finished}. A {@link Call} ends under its own lock, on any thread.
@@ -50,12 +54,19 @@ final class Scheduler {
   private final Lines lines = new Lines();
   private final Tenants tenants = new Tenants();
   private final Lanes lanes;
+  private final SlowWriters slowWriters = new SlowWriters();
 
   /** In the order of their deadlines. */
   private final Set<Call> unanswered = new LinkedHashSet<>();
 
   private List<Runnable> errands = new ArrayList<>();
   private long tickets;
+
+  /**
+   * Calls that leave their lines for the lane of slow writers, as soon as their batch is taken
+   * back.
+   */
+  private Obstacles.@Nullable Obstacle changingLanes;
 
   /**
    * Creates a scheduler.
@@ -79,6 +90,7 @@ final class Scheduler {
 
   /** Takes a call, or throws if there is no room for it. */
   void arrive(Call call, long now) {
+    slowWriters.refuseIfStuck(call.command);
     Tenant tenant = tenants.get(call.command.tenant());
     admission.enter(call, () -> loadOn(call, tenant));
     call.deadline = now + settings.timeout().toNanos();
@@ -100,6 +112,7 @@ final class Scheduler {
   private void line(Call call) {
     if (!obstacles.catches(call)) {
       Ticket ticket = new Ticket(call, tickets++);
+      ticket.aside = call.wasTooSlow || slowWriters.serve(call.command);
       lines.join(ticket);
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);
@@ -115,6 +128,7 @@ final class Scheduler {
   @Nullable Batch next(long now) {
     Batch batch = lanes.next(now);
     if (batch != null) {
+      batch.slowWriters = slowWriters;
       batch.seal(pace.lockWait(batch, obstacles.areMany()), obstacles.lockedRows(now));
     }
     return batch;
@@ -146,6 +160,10 @@ final class Scheduler {
     for (int i = again.size() - 1; i >= 0; i--) {
       lanes.offer(again.get(i), !again.get(i).call.isLarge() || batch.large);
     }
+    if (changingLanes != null) {
+      cleared(changingLanes, now);
+      changingLanes = null;
+    }
     if (batch.large) {
       lanes.tooLate(now).forEach(this::refuse);
     }
@@ -170,7 +188,9 @@ final class Scheduler {
     } else if (!(why instanceof Decision.Behind)) {
       call.lockWaits += why instanceof Decision.Locked ? 1 : 0;
       Obstacles.Obstacle fresh = obstacles.setAside(ticket, why, now);
-      if (fresh != null && !(why instanceof Decision.Locked)) {
+      if (fresh != null && why instanceof Decision.SlowWriter) {
+        changingLanes = fresh;
+      } else if (fresh != null && !(why instanceof Decision.Locked)) {
         errands.add(() -> clearer.accept(fresh));
       }
     }

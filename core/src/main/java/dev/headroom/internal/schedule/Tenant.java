@@ -46,7 +46,9 @@ final class Tenant {
   }
 
   void track(Ticket ticket) {
-    if (!ticket.call.isSweep() && (ticket.call.isLarge() || ticket.call.command.hidesCounters())) {
+    if (!ticket.call.isSweep()
+        && !ticket.aside
+        && (ticket.call.isLarge() || ticket.call.command.hidesCounters())) {
       overtaken.add(ticket);
     }
   }

@@ -2,8 +2,11 @@ package dev.headroom.internal.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +41,26 @@ final class Ticket {
 
   boolean left;
 
+  /**
+   * Whether it waits for a slow writer, its own or that of a call on its id. It then keeps no place
+   * on counters.
+   */
+  boolean aside;
+
   Ticket(Call call, long number) {
     this.call = call;
     this.tenant = requireNonNull(call.tenant);
     this.number = number;
+  }
+
+  /** Tells of the rows in whose lines it stands, ids first. */
+  void forEachRow(Consumer<RowId> action) {
+    call.forEachRow(
+        row -> {
+          if (!aside || row instanceof RequestId) {
+            action.accept(row);
+          }
+        });
   }
 
   boolean isOver() {

@@ -4,10 +4,12 @@ import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreException.Kind;
+import dev.headroom.spi.StoreWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
+import java.util.List;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,12 @@ final class CallersTransaction implements AutoCloseable {
     } catch (SQLException e) {
       throw lose(database.translate(e));
     }
+  }
+
+  void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
+    beforeWrite();
+    WriterConnection lent = new WriterConnection(database, connection);
+    lent.run(lent.handOver(writer, calls), this::fail);
   }
 
   void keep() {

@@ -4,6 +4,7 @@ import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.sql.SqlTransaction;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.StoreWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -65,6 +66,11 @@ class JoinedTransaction extends SqlTransaction {
       insertHolds(closed);
     }
     return true;
+  }
+
+  @Override
+  public void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
+    caller.runWriter(writer, calls);
   }
 
   @Override

@@ -94,6 +94,9 @@ final class Lease {
       connection.commit();
     } catch (SQLException e) {
       StoreException failure = fail(e);
+      if (failure.kind() == StoreException.Kind.OTHER && database.dialect().refusedCommit(e)) {
+        throw new StoreException(StoreException.Kind.REFUSED, String.valueOf(e.getMessage()), e);
+      }
       // The old transaction must end before its fate can be learnt.
       broken |= failure.kind() != StoreException.Kind.ROLLED_BACK;
       throw failure;
@@ -115,6 +118,11 @@ final class Lease {
     StoreException failure = database.translate(cause);
     broken |= failure.kind() == StoreException.Kind.UNAVAILABLE;
     return failure;
+  }
+
+  /** Sees that nobody gets the connection again. */
+  void discard() {
+    broken = true;
   }
 
   boolean isBroken() {

@@ -1,7 +1,7 @@
 package dev.headroom.jdbi.internal.connection;
 
+import dev.headroom.jdbi.WriterScope;
 import dev.headroom.jdbi.internal.sql.SqlReader;
-import dev.headroom.jdbi.internal.sql.SqlTransaction;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
@@ -15,6 +15,7 @@ public final class OwnStore implements CounterStore {
   private final Database database;
   private final Leases leases;
   private final WriteWatch watch = new WriteWatch();
+  private volatile WriterScope scope = (connection, committed, writer) -> writer.call();
 
   /**
    * Creates the store.
@@ -25,6 +26,10 @@ public final class OwnStore implements CounterStore {
     this.database = database;
     Duration third = timeout.dividedBy(3);
     this.leases = new Leases(database, third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE);
+  }
+
+  public void runWritersIn(WriterScope scope) {
+    this.scope = scope;
   }
 
   @Override
@@ -39,24 +44,15 @@ public final class OwnStore implements CounterStore {
     if (database.dialect().isInnoDb() && lockWait.toSeconds() == 0) {
       watch.add(lease.db, lockWait);
     }
-    return new SqlTransaction(lease.db, database.dialect(), lockWait, lease::fail) {
-      private boolean committed;
-
-      @Override
-      public void commit() {
-        lease.commit();
-        committed = true;
-      }
-
-      @Override
-      public void close() {
-        watch.remove(lease.db);
-        if (!committed) {
-          lease.rollBack();
-        }
-        leases.put(lease);
-      }
-    };
+    return new OwnTransaction(
+        database,
+        lease,
+        lockWait,
+        scope,
+        () -> {
+          watch.remove(lease.db);
+          leases.put(lease);
+        });
   }
 
   @Override

@@ -27,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class WatchedConnection {
   private static final String ALREADY_ABORTED = "25P02";
 
+  /** Makes each call on the connection, and on its statements and results. */
+  interface Gate {
+    @Nullable Object pass(Object target, Method method, Object @Nullable [] arguments)
+        throws ReflectiveOperationException, SQLException;
+  }
+
   /** What the caller gets. */
   final Connection connection;
 
@@ -34,6 +40,7 @@ public final class WatchedConnection {
 
   private final Database database;
   private final Connection real;
+  private final Gate gate;
 
   /** What has ended the transaction. */
   private @Nullable SQLException loss;
@@ -44,6 +51,11 @@ public final class WatchedConnection {
   private boolean broken;
 
   WatchedConnection(Database database, Connection real) {
+    this(database, real, (target, method, arguments) -> method.invoke(target, arguments));
+  }
+
+  WatchedConnection(Database database, Connection real, Gate gate) {
+    this.gate = gate;
     this.database = database;
     this.real = real;
     this.connection = (Connection) watch(Connection.class, real);
@@ -128,7 +140,7 @@ public final class WatchedConnection {
       }
       Object result;
       try {
-        result = method.invoke(target, arguments);
+        result = owner.gate.pass(target, method, arguments);
       } catch (InvocationTargetException e) {
         if (e.getCause() instanceof SQLException sql) {
           owner.failed(sql);

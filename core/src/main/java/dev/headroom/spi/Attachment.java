@@ -1,4 +1,0 @@
-package dev.headroom.spi;
-
-/** Work of the caller's that shares a write's transaction. */
-public interface Attachment {}

@@ -1,0 +1,27 @@
+package dev.headroom.spi;
+
+import dev.headroom.Outcome;
+
+/**
+ * A caller's code that writes the caller's own rows in a write's transaction. Each store has its
+ * own kind: on SQL it is {@code dev.headroom.jdbi.BatchWriter}.
+ *
+ * @param <T> what a call passes to it
+ */
+@SuppressWarnings("InterfaceWithOnlyStatics")
+public interface StoreWriter<T> {
+
+  /** A call that has just got its first verdict. */
+  interface Decided {
+    /** Returns the call's own id, else that of the request that it acts on, else "". */
+    String requestId();
+
+    /** Returns what the call passed to the writer. */
+    Object value();
+
+    boolean isApplied();
+
+    /** Returns the whole verdict. Ask only if the writer does: its rows then depend on it. */
+    Outcome outcome();
+  }
+}

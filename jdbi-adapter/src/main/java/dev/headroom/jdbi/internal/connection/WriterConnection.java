@@ -1,0 +1,225 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.Outcome;
+import dev.headroom.jdbi.BatchWriter;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreWriter;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lends a transaction to one run of a caller's writer, which can neither end it nor keep it. */
+final class WriterConnection implements WatchedConnection.Gate {
+
+  private static final Logger log = LoggerFactory.getLogger(WriterConnection.class);
+  private static final int CANCELS = 10;
+  private static final long CANCEL_MILLIS = 100;
+
+  private static final Set<String> FORBIDDEN =
+      Set.of(
+          "commit",
+          "abort",
+          "setAutoCommit",
+          "setReadOnly",
+          "setTransactionIsolation",
+          "setCatalog",
+          "setSchema",
+          "setNetworkTimeout");
+
+  /**
+   * Against mistakes, not malice: the start of a statement that ends a transaction, as MySQL's DDL
+   * does.
+   */
+  private static final Pattern ENDS_TRANSACTION =
+      Pattern.compile(
+          "(?is)(?:\\s++|/\\*.*?\\*/|(?:--|#)[^\\n]*+)*+"
+              + "(?:COMMIT|ROLLBACK(?!\\s+(?:WORK\\s+)?TO\\b)|BEGIN|START|END|ABORT|XA|USE|CREATE|ALTER|DROP|RENAME"
+              + "|TRUNCATE|GRANT|REVOKE|LOCK|UNLOCK|ANALYZE|OPTIMIZE|FLUSH|SET\\b.*?\\bAUTOCOMMIT)\\b");
+
+  private final Database database;
+  private final WatchedConnection watched;
+
+  /** Held for each use of the connection, so that another thread can wait for the last. */
+  private final Lock inUse = new ReentrantLock();
+
+  private volatile boolean over;
+  private volatile @Nullable Statement executing;
+  private @Nullable SQLException refusal;
+  private @Nullable SQLException lastError;
+
+  WriterConnection(Database database, Connection connection) {
+    this.database = database;
+    this.watched = new WatchedConnection(database, connection, this);
+  }
+
+  Connection connection() {
+    return watched.connection;
+  }
+
+  /** Returns what hands the calls to the writer. */
+  <T> Callable<Boolean> handOver(StoreWriter<T> writer, List<? extends StoreWriter.Decided> calls) {
+    return () -> {
+      if (!(writer instanceof BatchWriter<T> sql)) {
+        throw new IllegalArgumentException("On SQL, a writer must be a BatchWriter");
+      }
+      List<BatchWriter.Entry<T>> applied = new ArrayList<>(calls.size());
+      List<BatchWriter.Entry<T>> rejected = new ArrayList<>(0);
+      calls.forEach(call -> (call.isApplied() ? applied : rejected).add(new Entry<>(call)));
+      if (!applied.isEmpty()) {
+        sql.write(connection(), applied);
+      }
+      if (!rejected.isEmpty()) {
+        sql.writeRejected(connection(), rejected);
+      }
+      return true;
+    };
+  }
+
+  /**
+   * Runs the writer, and throws unless all that it did can commit.
+   *
+   * @param onTrouble told of an error of the connection or its transaction, for which the writer is
+   *     not to blame
+   */
+  void run(Callable<?> writer, Function<Exception, StoreException> onTrouble) {
+    Throwable thrown = null;
+    try {
+      writer.call();
+    } catch (Throwable e) {
+      thrown = e;
+    }
+    inUse.lock();
+    try {
+      if (!over) {
+        over = true;
+        judge(thrown != null ? thrown : refusal, onTrouble);
+      }
+    } finally {
+      inUse.unlock();
+    }
+  }
+
+  private void judge(@Nullable Throwable thrown, Function<Exception, StoreException> onTrouble) {
+    SQLException loss = watched.loss();
+    SQLException error = loss != null ? loss : lastError;
+    if (thrown == null && loss == null) {
+      return;
+    }
+    if (error != null && database.dialect().classify(error) != StoreException.Kind.OTHER) {
+      throw onTrouble.apply(error);
+    }
+    throw new StoreException(
+        StoreException.Kind.OTHER, "The writer failed", thrown != null ? thrown : loss);
+  }
+
+  /** Ends the loan from another thread. Returns whether the connection is now out of use. */
+  boolean takeBack() {
+    over = true;
+    try {
+      for (int i = 0; i < CANCELS; i++) {
+        Statement statement = executing;
+        if (statement != null) {
+          statement.cancel();
+        }
+        if (inUse.tryLock(CANCEL_MILLIS, TimeUnit.MILLISECONDS)) {
+          inUse.unlock();
+          return true;
+        }
+      }
+    } catch (SQLException | RuntimeException e) {
+      log.debug("Could not cancel a writer's statement", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return false;
+  }
+
+  @Override
+  public @Nullable Object pass(Object target, Method method, Object @Nullable [] arguments)
+      throws ReflectiveOperationException, SQLException {
+    String name = method.getName();
+    if (method.getDeclaringClass() == Object.class) {
+      return method.invoke(target, arguments);
+    }
+    inUse.lock();
+    try {
+      if (name.equals("close") && (over || target instanceof Connection)) {
+        return null;
+      }
+      if (over) {
+        throw new SQLException("The writer's transaction is over");
+      }
+      boolean executes = name.startsWith("execute");
+      if (target instanceof Connection || executes || name.equals("addBatch")) {
+        check(name, arguments);
+      }
+      if (executes && target instanceof Statement statement) {
+        executing = statement;
+      }
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      lastError = e.getCause() instanceof SQLException sql ? sql : lastError;
+      throw e;
+    } finally {
+      if (executing != null) {
+        executing = null;
+      }
+      inUse.unlock();
+    }
+  }
+
+  /** A refusal fails the run even if the writer swallows it: its rows are not what it meant. */
+  private void check(String method, Object @Nullable [] arguments) throws SQLException {
+    Object first = arguments == null ? null : arguments[0];
+    boolean harmless = method.equals("setAutoCommit") && Boolean.FALSE.equals(first);
+    String what = null;
+    if ((FORBIDDEN.contains(method) && !harmless) || (method.equals("rollback") && first == null)) {
+      what = "call " + method + "()";
+    } else if (first instanceof String sql
+        && !method.startsWith("set")
+        && ENDS_TRANSACTION.matcher(sql).lookingAt()) {
+      what = "run DDL, or a statement that ends a transaction";
+    }
+    if (what != null) {
+      refusal = new SQLException("A writer must not " + what + ": the transaction is not its own");
+      throw refusal;
+    }
+  }
+
+  private record Entry<T>(StoreWriter.Decided call) implements BatchWriter.Entry<T> {
+    @Override
+    public String requestId() {
+      return call.requestId();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The method that takes a writer and a value ties their types.
+    public T value() {
+      return (T) call.value();
+    }
+
+    @Override
+    public Outcome outcome() {
+      return call.outcome();
+    }
+
+    @Override
+    public String toString() {
+      return requestId() + "=" + call.value();
+    }
+  }
+}
