@@ -12,12 +12,13 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One occurrence of a window.
  *
  * @param label what tells it from the others of its unit: its first local date or, for a minute or
- *     an hour, its first instant
+ *     an hour, the instant at which it would begin on a clock that never shifts
  * @param start its first instant
  * @param end the instant at which the next one begins
  */
@@ -46,9 +47,16 @@ public record Period(String label, Instant start, Instant end) {
   }
 
   static Period labelled(Window window, String label) {
-    return isByClock(window)
-        ? of(window, Instant.parse(label))
-        : byDate(window, LocalDate.parse(label));
+    if (!isByClock(window)) {
+      return byDate(window, LocalDate.parse(label));
+    }
+    Period period = of(window, Instant.parse(label));
+    if (period.label.equals(label)) {
+      return period;
+    }
+    // One that a shift of the clocks has begun late is labelled with a time in the one before.
+    Period next = of(window, period.end);
+    return next.label.equals(label) ? next : period;
   }
 
   /**
@@ -117,13 +125,20 @@ public record Period(String label, Instant start, Instant end) {
   private static Period byClock(Instant instant, ChronoUnit length, ZoneId zone) {
     Instant start = instant.atZone(zone).toOffsetDateTime().truncatedTo(length).toInstant();
     Instant end = start.plus(1, length);
-    // A zone that shifts by part of an hour cuts the hour short.
-    ZoneOffsetTransition shift = zone.getRules().nextTransition(instant);
-    if (shift != null
-        && shift.getInstant().isBefore(end)
-        && shift.getDuration().toSeconds() % length.getDuration().toSeconds() != 0) {
-      end = shift.getInstant();
-    }
-    return new Period(start.toString(), start, end);
+    // A zone that shifts by part of an hour cuts short the hours on both sides of the shift.
+    ZoneOffsetTransition last = zone.getRules().previousTransition(instant.plusNanos(1));
+    ZoneOffsetTransition next = zone.getRules().nextTransition(instant);
+    return new Period(
+        start.toString(),
+        cuts(last, start, length) ? last.getInstant() : start,
+        cuts(next, start, length) ? next.getInstant() : end);
+  }
+
+  private static boolean cuts(
+      @Nullable ZoneOffsetTransition shift, Instant start, ChronoUnit length) {
+    return shift != null
+        && shift.getInstant().isAfter(start)
+        && shift.getInstant().isBefore(start.plus(1, length))
+        && shift.getDuration().toSeconds() % length.getDuration().toSeconds() != 0;
   }
 }

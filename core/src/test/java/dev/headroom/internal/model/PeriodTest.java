@@ -40,7 +40,9 @@ class PeriodTest {
 
     Period period = Period.of(window, start);
 
+    assertThat(period.start()).isEqualTo(start);
     assertThat(period.end()).isEqualTo(end);
+    assertThat(Period.labelled(window, period.label())).isEqualTo(period);
     assertThat(Period.of(window, end.minusNanos(1))).isEqualTo(period);
     assertThat(Period.of(window, start.minusNanos(1)).label()).isLessThan(period.label());
     assertThat(Period.of(window, end).label()).isGreaterThan(period.label());
