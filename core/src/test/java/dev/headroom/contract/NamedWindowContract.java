@@ -148,4 +148,15 @@ abstract class NamedWindowContract extends Topic {
   private static List<Line> nights(int... daysAhead) {
     return IntStream.of(daysAhead).mapToObj(days -> night(days).line(1)).toList();
   }
+
+  @Test
+  void anOverrideOfAFinishedWindowStartsFromTheLimitThatItKept() {
+    applied(headroom.deduct("order", DAILY.line(10)));
+    clock.advance(DAY);
+
+    Counter yesterday = SPEND.of(500).counter("m-1").at(START);
+    assertThat(applied(headroom.setLimit("raise", yesterday, 120)).movements())
+        .extracting(Movement::limitChange)
+        .containsExactly(n(20));
+  }
 }

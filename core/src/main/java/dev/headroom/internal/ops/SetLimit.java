@@ -42,11 +42,13 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
     Quote quote = command.quotes().quote(item, books.now());
     // The change must not depend on whether this node happens to remember an answer.
     boolean ofFunction = quote.source() == CounterRow.Source.FUNCTION;
-    account.meet(
-        command,
-        item,
-        ofFunction ? new Quote(quote.definition(), quote.source(), null, 0, false) : quote,
-        books.now());
+    if (!item.counter().namesWindow() || !item.keepsItsLimit(account.figures(), books.now())) {
+      account.meet(
+          command,
+          item,
+          ofFunction ? new Quote(quote.definition(), quote.source(), null, 0, false) : quote,
+          books.now());
+    }
     account.follow(CounterRow.Source.OVERRIDE, 0);
     return Posting.of(
         books.changeLimits(
