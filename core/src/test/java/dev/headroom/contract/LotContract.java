@@ -83,6 +83,31 @@ abstract class LotContract extends Topic {
   }
 
   @Test
+  void aHoldThatExpiresBeforeItsLotFillsBackordersSweptOrNot() {
+    applied(headroom.restock("lot", SHOES.line(5), SOON));
+    applied(headroom.reserve("cart", TTL, SHOES.line(5)));
+    applied(headroom.charge("till", SHOES.line(3)));
+
+    clock.set(LATER);
+    assertOnHand(SHOES, 0);
+    assertThat(headroom.level(SHOES, SOON).onHand()).isZero();
+    headroom.maintenance().sweep();
+    assertOnHand(SHOES, 0);
+  }
+
+  @Test
+  void anExpiringHoldDoesNotFillItsOwnBackorderFromItsLot() {
+    applied(headroom.restock("lot", SHOES.line(2), SOON));
+    applied(headroom.setFloor("floor", SHOES, -2));
+    applied(headroom.reserve("cart", TTL, SHOES.line(4)));
+
+    clock.advance(TTL);
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(2)));
+    headroom.maintenance().sweep();
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(2)));
+  }
+
+  @Test
   void whatComesBackInTimeReturnsToItsLot() {
     receiveBothLots();
     applied(headroom.reserve("expired", TTL, SHOES.line(4)));

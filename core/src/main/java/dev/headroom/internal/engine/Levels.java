@@ -67,7 +67,7 @@ record Levels(Reads reads) {
     Map<CounterId, CounterRow.WithHolds> stored = new HashMap<>();
     if (!ids.isEmpty()) {
       reads
-          .read(reader -> reader.countersWithHolds(ids, time, which))
+          .read(reader -> Backorders.read(reader, ids, time, which))
           .forEach(found -> stored.put(found.row().id(), found));
     }
     ids.forEach(

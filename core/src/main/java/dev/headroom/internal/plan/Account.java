@@ -23,11 +23,21 @@ import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One counter while a plan is made, and afterwards what must be written for it. */
 public final class Account {
+  /**
+   * What comes back first fills backorders. A hold's own backorder must not be filled from its
+   * lots.
+   */
+  static final Comparator<HoldRow> EXPIRY_ORDER =
+      Comparator.comparingLong(HoldRow::expiresAt)
+          .thenComparing(hold -> hold.lapsesAt() != Micros.NEVER)
+          .thenComparingLong(HoldRow::lapsesAt);
+
   private final CounterRow before;
   private final Kind kind;
   private final List<Entry> entries = new ArrayList<>();
@@ -88,6 +98,15 @@ public final class Account {
     }
     account.lapse(now);
     return account;
+  }
+
+  /**
+   * Returns the row with these due holds given back, each at its own deadline, as a write would.
+   */
+  public static CounterRow afterExpiry(CounterRow row, List<HoldRow> due, long now) {
+    Account account = new Account(row);
+    due.stream().sorted(EXPIRY_ORDER).forEach(hold -> account.expire(hold, now));
+    return account.row(account.limit, account.used, row.version(), account.details());
   }
 
   /** Gives a counter that is only read the limit and the end that a write would meet. */

@@ -47,7 +47,9 @@ public final class Books {
     this.now = now;
     this.token = token;
     facts.counters().forEach((id, row) -> accounts.put(id, new Account(row)));
-    facts.due().rows().forEach(hold -> account(hold.counter()).expire(hold, now));
+    facts.due().rows().stream()
+        .sorted(Account.EXPIRY_ORDER)
+        .forEach(hold -> account(hold.counter()).expire(hold, now));
     accounts.values().forEach(account -> account.lapse(now));
     facts.due().nextDue().forEach((id, deadline) -> account(id).searched(deadline));
     hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
