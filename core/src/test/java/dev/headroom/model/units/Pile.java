@@ -1,43 +1,26 @@
 package dev.headroom.model.units;
 
-/**
- * The units that came to one place and left it. What is held is counted from the orders.
- *
- * @param received delivered or, of an allowance, granted when it was last written
- * @param lost missing at a count; negative if more were found
- * @param sold handed over to a customer
- * @param givenBack returned by a customer
- * @param restackings how often a delivery or a count changed what is there
- * @param overridden whether somebody set the allowance by hand
- */
-record Pile(
-    long received, long lost, long sold, long givenBack, int restackings, boolean overridden) {
-  static final Pile EMPTY = new Pile(0, 0, 0, 0, 0, false);
+import java.time.Instant;
+import java.util.List;
 
-  /** Returns what somebody who walks up to the pile would count, held units included. */
-  long lying() {
-    return received - lost - sold + givenBack;
-  }
+/** The units at one place. Those that are set aside are with their orders. */
+sealed interface Pile permits Shelf, Allowance {
 
-  Pile receive(long units) {
-    return new Pile(received + units, lost, sold, givenBack, restackings + 1, overridden);
-  }
+  /** Hands out units, whether or not there are enough. */
+  List<Unit> take(long count, Instant now);
 
-  Pile lose(long units) {
-    return units == 0
-        ? this
-        : new Pile(received, lost + units, sold, givenBack, restackings + 1, overridden);
-  }
+  /** Notes that a customer keeps units that were handed out. */
+  void sell(List<Unit> units);
 
-  Pile sell(long units) {
-    return new Pile(received, lost, sold + units, givenBack, restackings, overridden);
-  }
+  /** Takes back units that were handed out, sold or not. */
+  void takeBack(List<Unit> units, boolean sold, Instant now);
 
-  Pile takeBack(long units) {
-    return new Pile(received, lost, sold, givenBack + units, restackings, overridden);
-  }
+  /** Returns the sold units in the order in which a customer gives them back last. */
+  List<Unit> inKeepingOrder(List<Unit> sold);
 
-  Pile grant(long units, boolean byHand) {
-    return new Pile(units, lost, sold, givenBack, restackings, byHand);
-  }
+  void passTo(Instant now);
+
+  Count count(List<Unit> held, Instant now);
+
+  Pile copy();
 }

@@ -8,14 +8,11 @@ import dev.headroom.HeadroomBuilder;
 import dev.headroom.Outcome;
 import dev.headroom.TransactionRolledBackException;
 import dev.headroom.contract.StoreFixture;
-import dev.headroom.model.units.Clerk.Sheet;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -25,13 +22,16 @@ import java.util.random.RandomGenerator;
 final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoCloseable {
   private static final Duration RETENTION = Duration.ofHours(1);
 
-  /** Just longer than a function's answer is used. */
-  private static final Duration STALE = Duration.ofSeconds(61);
+  /** Longer than a function's answer is used. */
+  private static final Duration STALE = Duration.ofSeconds(90);
 
   private static final List<Duration> PAUSES =
       List.of(
           Duration.ofSeconds(30),
           Duration.ofSeconds(30),
+          Duration.ofSeconds(30),
+          Duration.ofMinutes(1),
+          Duration.ofMinutes(2),
           Duration.ofMinutes(2),
           Duration.ofHours(4));
 
@@ -41,7 +41,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
   private final Catalog catalog = new Catalog(shop);
   private final Figures figures = new Figures(shop, catalog);
   private final List<H> instances;
-  private final Map<Goods, Sheet> sheets = new LinkedHashMap<>();
+  private final Sheets sheets = new Sheets(shop, catalog);
   private final List<String> transcript = new ArrayList<>();
   private int ids;
 
@@ -66,7 +66,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
       for (long seed : seeds) {
         step(new SplittableRandom(seed));
       }
-      shop.orders.values().forEach(order -> figures.compareLookUp(instances.get(0), order));
+      shop.room.orders.values().forEach(order -> figures.compareLookUp(instances.get(0), order));
       assertThat(instances.get(0).maintenance().reconcile().drifts()).isEmpty();
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(String.join("\n", transcript) + "\n" + e.getMessage(), e);
@@ -77,10 +77,10 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
     int number = dice.nextInt(2);
     H here = instances.get(number);
     H elsewhere = instances.get(1 - number);
-    readSheets(here, dice);
+    sheets.read(here, dice);
     transcript.add("instance %s at %s".formatted(number, shop.now()));
-    switch (dice.nextInt(24)) {
-      case 0, 1, 2 -> shop.clock.advance(PAUSES.get(dice.nextInt(PAUSES.size())));
+    switch (dice.nextInt(40)) {
+      case 0, 1, 2, 12, 13, 14 -> shop.pass(PAUSES.get(dice.nextInt(PAUSES.size())));
       case 3, 4 -> {
         regrant(Goods.ALLOWANCES.get(dice.nextInt(Goods.ALLOWANCES.size())), dice);
         introduceTheDefinitions();
@@ -97,54 +97,52 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
       default -> write(here, dice.nextLong());
     }
     H reader = instances.get(dice.nextInt(2));
-    figures.compareReads(reader, Goods.ALL);
-    shop.orders.values().stream()
-        .skip(Math.max(0, shop.orders.size() - 3))
+    figures.compareReads(reader, shop.places(Goods.ALL));
+    shop.room.orders.values().stream()
+        .skip(Math.max(0, shop.room.orders.size() - 3))
         .forEach(order -> figures.compareLookUp(reader, order));
   }
 
   @CanIgnoreReturnValue
-  private List<Goods> write(Headroom headroom, long seed) {
-    return new Clerk(shop, catalog, headroom, seed, "r" + ++ids, transcript::add)
-        .write(List.copyOf(sheets.values()));
-  }
-
-  /** Some sheets stay for many steps, so that counts start from old levels too. */
-  private void readSheets(Headroom headroom, RandomGenerator dice) {
-    for (Goods goods : Goods.STOCK) {
-      if (!sheets.containsKey(goods) || dice.nextInt(10) == 0) {
-        Place place = shop.today(goods);
-        sheets.put(
-            goods, new Sheet(place, headroom.level(catalog.counter(goods)), shop.pile(place)));
-      }
-    }
+  private List<Place> write(Headroom headroom, long seed) {
+    RandomGenerator dice = new SplittableRandom(seed);
+    Clerk.Desk desk = new Clerk.Desk(shop, headroom, dice, "r" + ++ids, catalog, transcript::add);
+    Clerk clerk =
+        switch (dice.nextInt(12)) {
+          case 0, 1, 2, 3 -> new SalesClerk(desk);
+          case 4, 5, 6, 7 -> new OrderClerk(desk);
+          case 8, 9, 10 -> new StockClerk(desk, sheets.all());
+          default -> new LimitClerk(desk);
+        };
+    clerk.write();
+    return clerk.written;
   }
 
   private void regrant(Goods goods, RandomGenerator dice) {
     shop.granted.put(goods, dice.nextLong(25));
     transcript.add("  %s now grants %s".formatted(goods, shop.granted.get(goods)));
     if (goods == Goods.FROM_FUNCTION) {
-      shop.clock.advance(STALE);
+      shop.pass(STALE);
     }
   }
 
   /** A call that names no limit uses the newest definition that its instance has met. */
   private void introduceTheDefinitions() {
-    instances.forEach(instance -> figures.compareReads(instance, Goods.ALLOWANCES));
+    instances.forEach(instance -> figures.compareReads(instance, shop.places(Goods.ALLOWANCES)));
   }
 
   private void writeFromAnOldSnapshot(Caller<H> tx, H here, H elsewhere, RandomGenerator dice) {
     transcript.add("  a transaction takes its snapshot");
-    figures.compareReads(tx.join(here), List.of(Goods.SHOES));
+    figures.compareReads(tx.join(here), List.of(shop.today(Goods.SHOES)));
     for (int i = dice.nextInt(1, 5); i > 0; i--) {
       write(elsewhere, dice.nextLong());
     }
     if (dice.nextBoolean()) {
-      shop.clock.advance(Duration.ofMinutes(2));
+      shop.pass(Duration.ofMinutes(2));
     }
     transcript.add("  and writes at " + shop.now());
     long seed = dice.nextLong();
-    List<Goods> written;
+    List<Place> written;
     try {
       written = write(tx.join(here), seed);
     } catch (TransactionRolledBackException e) {
@@ -165,7 +163,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
     regrant(Goods.FROM_FUNCTION, dice);
     write(tx.join(here), dice.nextLong());
     write(tx.join(here), dice.nextLong());
-    figures.compareReads(tx.join(here), Goods.ALL);
+    figures.compareReads(tx.join(here), shop.places(Goods.ALL));
     tx.rollback();
     undo.run();
     transcript.add("  and rolls back");
@@ -177,20 +175,21 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
       transcript.add("  purged " + purging.maintenance().purge());
     }
     LocalDate earliestToday = LocalDate.ofInstant(shop.now(), ZoneOffset.MIN);
+    shop.firstKeptDate = earliestToday;
+    shop.keptSince = shop.now().minus(RETENTION);
     shop.fileAway(place -> place.date() != null && place.date().isBefore(earliestToday));
-    for (Order order : List.copyOf(shop.orders.values())) {
-      if (here.request(order.id()).isEmpty()) {
-        assertThat(order.holdsAt(shop.now())).as("purged while open: %s", order).isFalse();
-        assertThat(order.touched())
-            .as("purged early: %s", order)
-            .isBefore(shop.now().minus(RETENTION));
-        assertThat(order.units().keySet())
+    shop.room.deliveries.removeIf(delivery -> here.request(delivery.id()).isEmpty());
+    for (Order order : List.copyOf(shop.room.orders.values())) {
+      if (here.request(order.id).isEmpty()) {
+        assertThat(order.isOpen()).as("purged while open: %s", order).isFalse();
+        assertThat(order.touched).as("purged early: %s", order).isBefore(shop.keptSince);
+        assertThat(order.places())
             .as("purged while its day is current somewhere")
             .noneMatch(place -> place.date() != null && !place.date().isBefore(earliestToday));
-        assertThat(here.cancel(order.id()))
+        assertThat(here.cancel(order.id))
             .as("cancel of the purged %s", order)
             .isEqualTo(new Outcome.Applied(List.of(), Optional.empty(), false, true));
-        shop.orders.remove(order.id());
+        shop.room.orders.remove(order.id);
       }
     }
   }

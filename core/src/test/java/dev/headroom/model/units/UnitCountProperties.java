@@ -38,7 +38,7 @@ public abstract class UnitCountProperties<H extends Headroom & AutoCloseable> {
   protected Arbitrary<List<Long>> steps() {
     return Arbitraries.randomValue(Random::nextLong)
         .list()
-        .ofMaxSize(100)
+        .ofMaxSize(150)
         .withSizeDistribution(RandomDistribution.uniform());
   }
 }

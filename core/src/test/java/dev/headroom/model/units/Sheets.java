@@ -1,0 +1,77 @@
+package dev.headroom.model.units;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.StockLevel;
+import dev.headroom.model.units.StockClerk.Sheet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** Reads levels, of now and of the past, and keeps some for later counts. */
+final class Sheets {
+  private static final Duration HALF_A_STEP = Duration.ofSeconds(15);
+
+  private final Shop shop;
+  private final Catalog catalog;
+  private final Figures figures;
+  private final Map<Goods, Sheet> sheets = new LinkedHashMap<>();
+  private final List<Instant> moments = new ArrayList<>();
+
+  Sheets(Shop shop, Catalog catalog) {
+    this.shop = shop;
+    this.catalog = catalog;
+    this.figures = new Figures(shop, catalog);
+  }
+
+  List<Sheet> all() {
+    return List.copyOf(sheets.values());
+  }
+
+  /** Some sheets stay for many steps, so that counts start from old levels too. */
+  void read(Headroom headroom, RandomGenerator dice) {
+    moments.add(shop.now());
+    for (Place place : shop.places(Goods.STOCK)) {
+      if (!sheets.containsKey(place.goods()) || dice.nextInt(10) == 0) {
+        sheets.put(
+            place.goods(),
+            new Sheet(place, headroom.level(catalog.counter(place)), shop.room.copy()));
+      }
+    }
+    int back = dice.nextInt(Math.min(moments.size(), dice.nextBoolean() ? 10 : 100));
+    Instant asOf =
+        moments.get(moments.size() - 1 - back).plus(HALF_A_STEP.multipliedBy(dice.nextInt(-2, 5)));
+    try {
+      readThePast(headroom, asOf, dice);
+    } catch (IllegalArgumentException e) {
+      assertThat(asOf).as("%s", e).isBefore(shop.keptSince);
+    }
+  }
+
+  private void readThePast(Headroom headroom, Instant asOf, RandomGenerator dice) {
+    Stockroom then = shop.roomAt(asOf);
+    // What a limit was before anybody had asked for it is recorded nowhere.
+    List<Place> places =
+        shop.places(Goods.WITHOUT_WINDOWS).stream()
+            .filter(place -> !(then.pile(place) instanceof Allowance it && it.granted == null))
+            .toList();
+    Map<Counter, StockLevel> levels =
+        headroom.levels(places.stream().map(catalog::counter).toList(), asOf);
+    for (Place place : places) {
+      figures.compareLevel(levels.get(catalog.counter(place)), place, then.count(place));
+    }
+    Place place = places.get(dice.nextInt(Goods.STOCK.size()));
+    Counter counter = catalog.counter(place);
+    figures.compare(
+        "balance at " + asOf, headroom.balance(counter, asOf), place, then.count(place));
+    if (dice.nextInt(3) == 0) {
+      sheets.put(place.goods(), new Sheet(place, levels.get(counter), then));
+    }
+  }
+}
