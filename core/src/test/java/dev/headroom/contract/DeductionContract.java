@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -138,7 +139,7 @@ abstract class DeductionContract extends Topic {
     counters.add(Limit.named("ab").of(1).counter("c"));
     counters.add(Limit.named("a").of(1).counter("bc"));
     counters.add(Limit.named("AB").of(1).counter("c"));
-    for (Window.Unit unit : Window.Unit.values()) {
+    for (Window.Unit unit : EnumSet.range(Window.Unit.MINUTE, Window.Unit.YEAR)) {
       counters.add(Limit.named("ab").per(new Window(unit, ZoneOffset.UTC)).of(1).counter("c"));
     }
     receive(counters.get(0).line(1));

@@ -2,6 +2,7 @@ package dev.headroom.model;
 
 import dev.headroom.Counter;
 import dev.headroom.Window;
+import dev.headroom.internal.Micros;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -14,9 +15,9 @@ public record Cell(Counter counter, Optional<Instant> resetsAt) {
         counter, counter.windowUnit().map(unit -> end(new Window(unit, Definitions.ZONE), at)));
   }
 
-  /** Returns an instant within the window. */
+  /** Returns an instant within the window or, without one, a time to come, which reads as now. */
   public Instant within() {
-    return resetsAt.map(end -> end.minusSeconds(1)).orElse(Workload.START);
+    return resetsAt.map(end -> end.minusSeconds(1)).orElse(Micros.LATEST);
   }
 
   private static Instant end(Window window, Instant at) {

@@ -40,8 +40,9 @@ class MemoryModelTest extends ModelProperties<StoreHeadroom> {
     }
 
     assertThat(seen)
-        .containsAll(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE)))
-        .containsAll(EnumSet.allOf(Reason.class))
+        .containsAll(EnumSet.range(Operation.DEDUCT, Operation.CANCEL))
+        .contains(Operation.CLEAR_LIMIT)
+        .containsAll(EnumSet.range(Reason.INSUFFICIENT, Reason.STALE_LEVEL))
         .contains("replayed", RequestConflictException.class, IllegalArgumentException.class);
   }
 

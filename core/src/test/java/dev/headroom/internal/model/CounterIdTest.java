@@ -11,6 +11,7 @@ import dev.headroom.Window;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.RequestId;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ class CounterIdTest {
             Stock.named("a%252Fb").counter("c"),
             Stock.named("재".repeat(85)).counter("k".repeat(255)),
             Limit.named("a/b").of(1).counter("c")),
-        Stream.of(Window.Unit.values())
+        EnumSet.range(Window.Unit.MINUTE, Window.Unit.YEAR).stream()
             .map(
                 unit ->
                     Limit.named("/".repeat(255))

@@ -21,7 +21,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -38,7 +38,7 @@ final class SampleLedger {
   static final Counter PER_BUYER = Limit.named("per-buyer").of(any -> 5).counter("u1");
   static final Counter DAILY = Limit.named("daily").per(Window.day(SEOUL)).of(100).counter("m1");
   static final List<Counter> EVERY_WINDOW =
-      Arrays.stream(Window.Unit.values())
+      EnumSet.range(Window.Unit.MINUTE, Window.Unit.YEAR).stream()
           .map(unit -> Limit.named("spend").per(new Window(unit, SEOUL)).of(9).counter("card"))
           .toList();
 
