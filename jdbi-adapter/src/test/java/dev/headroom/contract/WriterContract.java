@@ -226,11 +226,13 @@ abstract class WriterContract extends SqlTopic {
     fixture
         .jdbi()
         .useHandle(
-            h -> h.execute("CREATE TABLE late (id INT UNIQUE DEFERRABLE INITIALLY DEFERRED)"));
+            h ->
+                h.execute(
+                    "CREATE TABLE checked_at_commit (id INT UNIQUE DEFERRABLE INITIALLY DEFERRED)"));
     BatchWriter<Integer> late =
         (connection, applied) -> {
           for (BatchWriter.Entry<Integer> entry : applied) {
-            execute(connection, "INSERT INTO late VALUES (" + entry.value() + ")");
+            execute(connection, "INSERT INTO checked_at_commit VALUES (" + entry.value() + ")");
           }
         };
 
