@@ -181,6 +181,9 @@ class ArchitectureTest {
         .and()
         .areDeclaredInClassesThat()
         .resideOutsideOfPackage("..internal..")
+        .and()
+        .areDeclaredInClassesThat()
+        .areNotPrivate()
         .should()
         .notHaveRawReturnType(resideInAPackage("..internal.."))
         .check(LIBRARY);

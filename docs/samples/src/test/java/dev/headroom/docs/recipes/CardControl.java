@@ -10,24 +10,45 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 
-record CardControl(Headroom headroom) {
+record CardControl(Headroom headroom, String card) {
   static final ZoneId ZONE = ZoneId.of("Europe/London");
   static final Limit DAILY = Limit.named("card-day").per(Window.day(ZONE)).of(500);
   static final Limit MONTHLY = Limit.named("card-month").per(Window.month(ZONE)).of(1_200);
+  static final Limit IN_24_HOURS =
+      Limit.named("card-24h").per(Window.rolling(Duration.ofHours(24))).of(600);
+  static final Limit PAYMENTS =
+      Limit.named("card-payments").per(Window.rolling(Duration.ofHours(1))).of(5);
 
-  Outcome authorise(String paymentId, String card, BigDecimal amount) {
-    return headroom.reserve(paymentId, Duration.ofDays(7), lines(card, amount));
+  Outcome authorise(String paymentId, BigDecimal amount) {
+    return headroom.reserve(paymentId, Duration.ofDays(7), lines(amount, 1));
   }
 
-  Outcome capture(String paymentId, String card, BigDecimal amount) {
-    return headroom.confirm(paymentId, lines(card, amount));
+  Outcome raise(String raiseId, String paymentId, BigDecimal more) {
+    return headroom.increase(raiseId, paymentId, lines(more, 0));
   }
 
-  Outcome refund(String refundId, String paymentId, String card, BigDecimal amount) {
-    return headroom.refund(refundId, paymentId, lines(card, amount));
+  Outcome capture(String captureId, String paymentId, BigDecimal amount) {
+    return headroom.capture(captureId, paymentId, lines(amount, 0));
   }
 
-  private static List<Line> lines(String card, BigDecimal amount) {
-    return List.of(DAILY.counter(card).line(amount), MONTHLY.counter(card).line(amount));
+  /** Gives back what was not captured. The payment still counts as one. */
+  Outcome finish(String paymentId) {
+    return headroom.confirm(paymentId, lines(BigDecimal.ZERO, 1));
+  }
+
+  Outcome refund(String refundId, String paymentId, BigDecimal amount) {
+    return headroom.refund(refundId, paymentId, lines(amount, 0));
+  }
+
+  Outcome freeze(String freezeId) {
+    return headroom.setLimit(freezeId, IN_24_HOURS.counter(card), 0);
+  }
+
+  private List<Line> lines(BigDecimal amount, long payments) {
+    return List.of(
+        DAILY.counter(card).line(amount),
+        MONTHLY.counter(card).line(amount),
+        IN_24_HOURS.counter(card).line(amount),
+        PAYMENTS.counter(card).line(payments));
   }
 }
