@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,7 +16,8 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
   private static final Path ROOT = Path.of("../..");
   private static final Pattern JAVA_BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
-  private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(?:#[^)]*)?\\)");
+  private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]*))?\\)");
+  private static final Pattern HEADING = Pattern.compile("^#+ (.*)$", Pattern.MULTILINE);
 
   @Test
   void everyJavaBlockIsCopiedFromCompiledCode() throws IOException {
@@ -31,14 +34,34 @@ class ManualTest {
 
   @Test
   void everyLocalLinkLeadsSomewhere() throws IOException {
-    List<Path> targets = new ArrayList<>();
+    List<String> broken = new ArrayList<>();
+    int links = 0;
     for (Path page : files(".md")) {
-      LOCAL_LINK
-          .matcher(Files.readString(page))
-          .results()
-          .forEach(link -> targets.add(page.resolveSibling(link.group(1))));
+      for (MatchResult link : LOCAL_LINK.matcher(Files.readString(page)).results().toList()) {
+        links++;
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        String anchor = link.group(2);
+        if (Files.notExists(target) || (anchor != null && !anchorsOf(target).contains(anchor))) {
+          broken.add(page + ": " + link.group());
+        }
+      }
     }
-    assertThat(targets).isNotEmpty().filteredOn(Files::notExists).isEmpty();
+    assertThat(links).isPositive();
+    assertThat(broken).isEmpty();
+  }
+
+  private static List<String> anchorsOf(Path page) throws IOException {
+    return HEADING
+        .matcher(Files.readString(page))
+        .results()
+        .map(
+            heading ->
+                heading
+                    .group(1)
+                    .toLowerCase(Locale.ROOT)
+                    .replaceAll("[^\\w -]", "")
+                    .replace(' ', '-'))
+        .toList();
   }
 
   private static String squeezed(String code) {
