@@ -13,6 +13,11 @@ import java.util.concurrent.CompletableFuture;
  */
 public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {
 
+  /** As {@link Headroom#note}. */
+  default AsyncHeadroom note(String note) {
+    return Amending.note(this, note);
+  }
+
   /** As {@link Headroom#with}. */
   default <T> AsyncHeadroom with(StoreWriter<T> writer, T value) {
     return Amending.with(this, writer, value);

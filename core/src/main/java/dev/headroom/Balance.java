@@ -13,6 +13,8 @@ import java.util.Optional;
  * @param resetsAt the end of a calendar window; otherwise empty
  */
 public record Balance(BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt) {
+
+  /** Drops the amounts' trailing zeros. */
   public Balance {
     limit = Amounts.plain("limit", limit);
     used = Amounts.plain("used", used);

@@ -16,8 +16,10 @@ public sealed interface Counter permits DefinedCounter {
   /** Returns the name of the stock or the limit. */
   String name();
 
+  /** Returns which item or subject it counts. */
   String key();
 
+  /** Returns whether it is of a {@link Stock}, and not of a {@link Limit}. */
   boolean isStock();
 
   /** Returns how often a limit starts again; empty for stock and for a limit that never does. */
@@ -37,10 +39,12 @@ public sealed interface Counter permits DefinedCounter {
    */
   Counter at(Instant instant);
 
+  /** Returns an amount of this counter: 0 or more. */
   default Line line(long amount) {
     return line(BigDecimal.valueOf(amount));
   }
 
+  /** Returns an amount of this counter: 0 or more, with up to 8 decimals. */
   default Line line(BigDecimal amount) {
     return new Line(this, amount);
   }

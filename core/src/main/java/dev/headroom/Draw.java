@@ -25,6 +25,7 @@ public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, b
     implements Demand {
   private static final int MAX_SOURCES = 100;
 
+  /** Checks the draw. {@link #of} is the usual way to make one. */
   public Draw {
     amount = Amounts.checked("amount", amount);
     least = Amounts.checked("least", least);

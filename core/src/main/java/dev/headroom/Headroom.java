@@ -138,8 +138,8 @@ public interface Headroom extends Writes<Outcome> {
   @CanIgnoreReturnValue
   default long recountAll(
       String bulkId,
-      Instant asOf,
       Iterable<Line> onHand,
+      Instant asOf,
       Consumer<Counter> stale,
       LongConsumer progress) {
     return recountAll(bulkId, new PastCounts(this, asOf, onHand), stale, progress);

@@ -35,6 +35,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   private int sweepChunk = 500;
   private @Nullable Duration retention;
 
+  /** Starts with the defaults. */
   protected HeadroomBuilder() {}
 
   /** Returns {@code this}. */

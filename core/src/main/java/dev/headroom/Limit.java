@@ -30,6 +30,7 @@ public final class Limit {
     return new Builder(Texts.checked("name", name), null);
   }
 
+  /** Returns the name that its counters share. */
   public String name() {
     return definition.name();
   }

@@ -11,6 +11,8 @@ import java.time.Instant;
  * @param left what is neither sold nor held
  */
 public record Lot(Instant expiresAt, BigDecimal left) {
+
+  /** Drops the amount's trailing zeros. */
   public Lot {
     left = Amounts.plain("left", left);
   }

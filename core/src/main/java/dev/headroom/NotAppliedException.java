@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public class NotAppliedException extends HeadroomException {
   private static final long serialVersionUID = 1L;
 
+  /** Creates one, as a wrapper or a test may. */
   public NotAppliedException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

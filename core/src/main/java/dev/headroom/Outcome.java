@@ -7,6 +7,8 @@ import java.util.Optional;
 
 /** The verdict on a request. A refusal is a value; only failures are exceptions. */
 public sealed interface Outcome {
+
+  /** Returns whether this is an {@link Applied}, new or replayed. */
   default boolean isApplied() {
     return this instanceof Applied;
   }
@@ -26,7 +28,8 @@ public sealed interface Outcome {
    * The request took effect.
    *
    * @param movements one for each counter that changed; a full confirm changes none
-   * @param expiresAt the hold's deadline, after {@code reserve}, {@code adjust} and {@code extend}
+   * @param expiresAt the hold's deadline, after {@code reserve} and after a step that leaves the
+   *     hold open
    * @param replayed whether this repeats an earlier verdict
    * @param early whether this is a release or cancel of an id that the ledger did not know: its
    *     request has not arrived, or retention has removed it. Nothing was given back.
@@ -34,6 +37,8 @@ public sealed interface Outcome {
   record Applied(
       List<Movement> movements, Optional<Instant> expiresAt, boolean replayed, boolean early)
       implements Outcome {
+
+    /** Copies the movements. */
     public Applied {
       movements = List.copyOf(movements);
     }
@@ -58,6 +63,8 @@ public sealed interface Outcome {
    * @param replayed whether this repeats an earlier verdict
    */
   record Rejected(Reason reason, List<Shortfall> shortfalls, boolean replayed) implements Outcome {
+
+    /** Copies the shortfalls. */
     public Rejected {
       shortfalls = List.copyOf(shortfalls);
     }

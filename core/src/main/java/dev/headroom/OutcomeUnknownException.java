@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class OutcomeUnknownException extends HeadroomException {
   private static final long serialVersionUID = 1L;
 
+  /** Creates one, as a wrapper or a test may. */
   public OutcomeUnknownException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

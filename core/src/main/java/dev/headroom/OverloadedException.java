@@ -4,6 +4,7 @@ package dev.headroom;
 public final class OverloadedException extends NotAppliedException {
   private static final long serialVersionUID = 1L;
 
+  /** Creates one, as a wrapper or a test may. */
   public OverloadedException(String message) {
     super(message, null);
   }

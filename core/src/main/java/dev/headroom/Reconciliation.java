@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param drifts the first 1,000 of those
  */
 public record Reconciliation(long checked, long drifted, List<Drift> drifts) {
+
+  /** Returns whether nothing has drifted. */
   public boolean isClean() {
     return drifted == 0;
   }

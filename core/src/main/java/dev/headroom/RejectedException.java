@@ -13,6 +13,7 @@ public final class RejectedException extends HeadroomException {
     this.outcome = outcome;
   }
 
+  /** Returns the rejection, with its reason and shortfalls. */
   public Outcome.Rejected outcome() {
     return outcome;
   }

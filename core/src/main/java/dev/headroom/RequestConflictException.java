@@ -6,11 +6,13 @@ public final class RequestConflictException extends HeadroomException {
 
   private final String requestId;
 
+  /** Creates one. The difference completes "was already used", as in "with other lines". */
   public RequestConflictException(String requestId, String difference) {
     super("Request id '" + requestId + "' was already used " + difference, null);
     this.requestId = requestId;
   }
 
+  /** Returns the id that was already used. */
   public String requestId() {
     return requestId;
   }

@@ -8,8 +8,12 @@ public enum RequestState {
   CONFIRMED,
   /** Any other request that took effect. */
   APPLIED,
+  /** It took nothing; its outcome says why. */
   REJECTED,
+  /** A hold that was given back, but for its captures. */
   RELEASED,
+  /** A hold that reached its deadline. It can still be retaken or settled. */
   EXPIRED,
+  /** All of it was undone. */
   CANCELLED
 }

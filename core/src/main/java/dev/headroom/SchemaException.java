@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaException extends HeadroomException {
   private static final long serialVersionUID = 1L;
 
+  /** Creates one, as a store does. */
   public SchemaException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

@@ -10,10 +10,13 @@ import dev.headroom.internal.model.Definition;
  * @param name 1 to 255 UTF-8 bytes
  */
 public record Stock(String name) {
+
+  /** Checks the name. */
   public Stock {
     Texts.checked("name", name);
   }
 
+  /** Returns the stock of this name. It need not be created or registered. */
   public static Stock named(String name) {
     return new Stock(name);
   }

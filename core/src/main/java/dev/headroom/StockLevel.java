@@ -24,6 +24,8 @@ public record StockLevel(
     long revision,
     BigDecimal floor,
     Optional<Instant> asOf) {
+
+  /** Drops the amounts' trailing zeros. */
   public StockLevel {
     requireNonNull(counter, "counter");
     requireNonNull(balance, "balance");
@@ -62,6 +64,8 @@ public record StockLevel(
    * @param onHand what was really there
    */
   public record Count(StockLevel level, BigDecimal onHand) {
+
+    /** Checks the count, which is 0 or more. */
     public Count {
       requireNonNull(level, "level");
       onHand = Amounts.checked("onHand", onHand);

@@ -70,6 +70,7 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
       return this;
     }
 
+    /** Starts the engine and its threads. */
     public StoreHeadroom build() {
       return start(store, Clock::systemUTC);
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class TransactionRolledBackException extends HeadroomException {
   private static final long serialVersionUID = 1L;
 
+  /** Creates one, as a store, a wrapper or a test may. */
   public TransactionRolledBackException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

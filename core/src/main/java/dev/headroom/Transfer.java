@@ -9,6 +9,8 @@ import static java.util.Objects.requireNonNull;
  * @param to another stock counter
  */
 public record Transfer(Line from, Counter to) {
+
+  /** Checks that the two counters differ. */
   public Transfer {
     if (requireNonNull(from, "from").counter().equals(requireNonNull(to, "to"))) {
       throw new IllegalArgumentException(

@@ -23,11 +23,17 @@ import org.jspecify.annotations.Nullable;
 public final class Window {
   /** The kind of a window. */
   public enum Unit {
+    /** See {@link Window#minute}. */
     MINUTE,
+    /** See {@link Window#hour}. */
     HOUR,
+    /** See {@link Window#day}. */
     DAY,
+    /** See {@link Window#week}. */
     WEEK,
+    /** See {@link Window#month}. */
     MONTH,
+    /** See {@link Window#year}. */
     YEAR,
     /** No calendar: see {@link Window#rolling}. */
     ROLLING
@@ -83,6 +89,7 @@ public final class Window {
     this.length = length;
   }
 
+  /** A minute of the zone's clocks. */
   public static Window minute(ZoneId zone) {
     return new Window(Unit.MINUTE, zone);
   }
@@ -102,10 +109,12 @@ public final class Window {
     return new Window(Unit.WEEK, zone);
   }
 
+  /** A month, from its first day unless {@link #startingOn(int)} says otherwise. */
   public static Window month(ZoneId zone) {
     return new Window(Unit.MONTH, zone);
   }
 
+  /** A year, from 1 January unless {@link #startingOn(MonthDay)} says otherwise. */
   public static Window year(ZoneId zone) {
     return new Window(Unit.YEAR, zone);
   }
@@ -117,7 +126,7 @@ public final class Window {
    */
   public static Window rolling(Duration length) {
     Durations.within("length", length, MIN_LENGTH, MAX_LENGTH);
-    if (length.getNano() % 1_000 != 0) {
+    if (length.toNanos() % 1_000 != 0) {
       throw new IllegalArgumentException("length must be whole microseconds, not " + length);
     }
     return new Window(
@@ -136,7 +145,7 @@ public final class Window {
   @CheckReturnValue
   public Window startingAt(LocalTime time) {
     require("startingAt", Unit.DAY, Unit.WEEK, Unit.MONTH, Unit.YEAR);
-    if (requireNonNull(time, "time").getNano() != 0) {
+    if (!requireNonNull(time, "time").withNano(0).equals(time)) {
       throw new IllegalArgumentException("time must be whole seconds, not " + time);
     }
     return new Window(unit, zone, time, startDay, startMonth, length);
@@ -177,6 +186,7 @@ public final class Window {
     }
   }
 
+  /** Returns its kind. */
   public Unit unit() {
     return unit;
   }

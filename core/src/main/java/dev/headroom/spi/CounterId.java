@@ -59,10 +59,12 @@ public final class CounterId extends RowId {
     return zone;
   }
 
+  /** Returns whether it is an item of stock. */
   public boolean isStock() {
     return text().startsWith(STOCK);
   }
 
+  /** Returns whether it is a limit with a rolling window. */
   public boolean isRolling() {
     return text().startsWith(ROLLING);
   }
@@ -77,10 +79,12 @@ public final class CounterId extends RowId {
     return part(0);
   }
 
+  /** Returns the name of its stock or limit, unescaped. */
   public String name() {
     return part(1);
   }
 
+  /** Returns its key, unescaped. */
   public String key() {
     return part(2);
   }

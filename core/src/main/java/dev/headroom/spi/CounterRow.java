@@ -42,15 +42,21 @@ public record CounterRow(
     String details) {
   /** Where a limit came from. It is stored by name. */
   public enum Source {
+    /** Stock: deliveries and corrections. */
     RECEIVED,
+    /** The constant of a {@code Limit}. */
     CONSTANT,
+    /** {@code withLimit}. */
     GIVEN,
+    /** A limit function. */
     FUNCTION,
+    /** {@code setLimit}. */
     OVERRIDE,
     /** An override has ended, and its amount stays until a call brings another. */
     CLEARED
   }
 
+  /** Drops the amounts' trailing zeros, so that equal rows are {@code equals}. */
   public CounterRow {
     limit = Amounts.plain(limit);
     used = Amounts.plain(used);

@@ -24,6 +24,8 @@ import java.util.function.LongConsumer;
 
 /** A {@link Headroom} that passes every call to another: the base for wrappers. */
 public abstract class ForwardingHeadroom implements Headroom {
+
+  /** For subclasses. */
   protected ForwardingHeadroom() {}
 
   /** Returns the instance that takes the calls. */

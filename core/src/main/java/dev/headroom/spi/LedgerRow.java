@@ -20,6 +20,8 @@ public sealed interface LedgerRow {
    * @param size the length of the whole body
    */
   record OfRequest(RequestId id, long writtenAt, String body, int size) implements LedgerRow {
+
+    /** A request with the whole of its body. */
     public OfRequest(RequestId id, long writtenAt, String body) {
       this(id, writtenAt, body, body.length());
     }

@@ -15,6 +15,7 @@ public final class PendingEnd implements TransactionEnd {
     waiting.add(committed);
   }
 
+  /** Notes a savepoint, by its identity, for {@link #rolledBackTo}. */
   public void savepointSet(Object savepoint) {
     waitingBefore.put(savepoint, waiting.size());
   }
@@ -24,6 +25,7 @@ public final class PendingEnd implements TransactionEnd {
     tellFrom(waitingBefore.getOrDefault(savepoint, waiting.size()), false);
   }
 
+  /** Tells all who still wait how the transaction has ended. */
   public void ended(boolean committed) {
     tellFrom(0, committed);
   }

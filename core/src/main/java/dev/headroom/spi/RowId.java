@@ -27,6 +27,7 @@ public abstract sealed class RowId implements Comparable<RowId> permits RequestI
     return tenant;
   }
 
+  /** Returns a request's id, or a counter's path. */
   public final String text() {
     return text;
   }

@@ -22,11 +22,13 @@ public final class StoreException extends RuntimeException {
 
   private final Kind kind;
 
+  /** Creates one. The cause is usually the driver's exception. */
   public StoreException(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
   }
 
+  /** Returns what went wrong. */
   public Kind kind() {
     return kind;
   }

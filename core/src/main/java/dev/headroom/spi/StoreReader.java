@@ -18,6 +18,7 @@ public interface StoreReader {
    */
   List<CounterRow.WithHolds> countersWithHolds(List<CounterId> ids, long now, HoldRow.Which which);
 
+  /** Returns a request with the whole of its body. */
   Optional<LedgerRow.OfRequest> request(RequestId id);
 
   /**

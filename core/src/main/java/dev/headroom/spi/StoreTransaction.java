@@ -82,6 +82,7 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   /** Inserts rows, or overwrites those that exist. Any request among them is locked or claimed. */
   void putLedger(List<? extends LedgerRow> rows);
 
+  /** Inserts rows of holds, open or closed, none of which exists. */
   void insertHolds(List<HoldRow> rows);
 
   /** Deletes the rows, waiting for whoever has locked one, and returns how many were there. */
@@ -90,6 +91,7 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   /** Deletes the rows with these identities. */
   void deleteLedger(List<? extends LedgerRow> rows);
 
+  /** Deletes counters that this transaction has locked. */
   void deleteCounters(List<CounterId> ids);
 
   /**

@@ -19,6 +19,7 @@ public interface StoreWriter<T> {
     /** Returns what the call passed to the writer. */
     Object value();
 
+    /** Returns whether it was applied, and not rejected. */
     boolean isApplied();
 
     /** Returns the whole verdict. Ask only if the writer does: its rows then depend on it. */

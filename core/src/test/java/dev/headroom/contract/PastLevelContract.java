@@ -114,7 +114,7 @@ abstract class PastLevelContract extends Topic {
 
     for (int run = 0; run < 2; run++) {
       List<Counter> stale = new ArrayList<>();
-      assertThat(tenant.recountAll("erp", START, snapshot, stale::add, done -> {})).isEqualTo(2);
+      assertThat(tenant.recountAll("erp", snapshot, START, stale::add, done -> {})).isEqualTo(2);
       assertThat(stale).containsExactly(SOCKS);
       assertThat(tenant.levels(countersOf(snapshot)).values())
           .extracting(StockLevel::onHand)
@@ -138,7 +138,7 @@ abstract class PastLevelContract extends Topic {
     assertRefused(() -> headroom.level(SHOES, START.plus(TTL)), "retention");
     assertRefused(() -> headroom.balance(SHOES, START.minus(TTL)), "retention");
     assertRefused(
-        () -> headroom.recountAll("erp", START, List.of(SHOES.line(1)), stale -> {}, done -> {}),
+        () -> headroom.recountAll("erp", List.of(SHOES.line(1)), START, stale -> {}, done -> {}),
         "retention");
     assertThat(headroom.level(SHOES, kept).onHand()).isEqualTo(n(15));
     assertOnHand(SHOES, 12);

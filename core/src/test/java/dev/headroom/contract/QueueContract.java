@@ -275,4 +275,11 @@ abstract class QueueContract extends Topic {
     gate.stall(node.view());
     return node;
   }
+
+  @Test
+  void aNoteCanBeAddedToTheAsynchronousView() {
+    applied(headroom.async().note("till 3").deduct("order", DAILY.line(1)).join());
+
+    assertThat(headroom.request("order").orElseThrow().note()).contains("till 3");
+  }
 }

@@ -157,6 +157,14 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
+   * Returns a view whose writes are stored with this text, joined or not. Closing it does nothing.
+   */
+  @Override
+  public JdbiHeadroom note(String note) {
+    return new JdbiHeadroom(parts, narrow.andThen(plain -> plain.note(note)), () -> {});
+  }
+
+  /**
    * Returns a view whose writes hand the value to the writer, which adds your own rows to their
    * transaction. Joined, the writer runs at once on your connection. Closing the view does nothing.
    */

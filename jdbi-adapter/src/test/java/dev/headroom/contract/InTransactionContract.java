@@ -349,4 +349,13 @@ abstract class InTransactionContract extends SqlTopic {
               });
         });
   }
+
+  @Test
+  void aNotedViewJoinsWithItsNote() {
+    applied(
+        jdbi.note("till 3")
+            .inTransaction((connection, joined) -> joined.deduct("order", SHOES.line(1))));
+
+    assertThat(headroom.request("order").orElseThrow().note()).contains("till 3");
+  }
 }

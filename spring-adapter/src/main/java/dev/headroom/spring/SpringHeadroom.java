@@ -92,6 +92,12 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
     return new SpringHeadroom(this, headroom.tenant(tenant));
   }
 
+  /** Returns a view whose writes are stored with this text. Closing it does nothing. */
+  @Override
+  public SpringHeadroom note(String note) {
+    return new SpringHeadroom(this, headroom.note(note));
+  }
+
   /**
    * Returns a view whose writes hand the value to the writer, which adds your own rows to their
    * transaction. In the writer, JdbcTemplate, JdbcClient and whatever else follows Spring's JDBC

@@ -37,8 +37,16 @@ public final class Amending extends ForwardingHeadroom {
   }
 
   public static Headroom note(Headroom headroom, String note) {
+    return new Amending(headroom, noting(note));
+  }
+
+  public static AsyncHeadroom note(AsyncHeadroom async, String note) {
+    return new Async(async, noting(note));
+  }
+
+  private static Consumer<Command> noting(String note) {
     String checked = Texts.within("note", note, 0, MAX_NOTE_BYTES);
-    return new Amending(headroom, command -> command.note(checked));
+    return command -> command.note(checked);
   }
 
   public static Headroom with(Headroom headroom, StoreWriter<?> writer, Object value) {

@@ -19,7 +19,7 @@ record ErpCount(Headroom headroom, Stock warehouse) {
         () -> StreamSupport.stream(rows.spliterator(), false).map(this::onHand).iterator();
     List<String> skipped = new ArrayList<>();
     String id = "erp/" + warehouse.name() + "/" + countedAt;
-    headroom.recountAll(id, countedAt, onHand, item -> skipped.add(item.key()), progress);
+    headroom.recountAll(id, onHand, countedAt, item -> skipped.add(item.key()), progress);
     return skipped;
   }
 
