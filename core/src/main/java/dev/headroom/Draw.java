@@ -44,7 +44,7 @@ public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, b
       throw new IllegalArgumentException(
           "atLeast must be at most the amount, %s, not %s".formatted(amount, least));
     }
-    if (isWhole && !least.equals(amount)) {
+    if (isWhole && least.compareTo(amount) != 0) {
       throw new IllegalArgumentException("A draw can be whole or atLeast, not both");
     }
   }
