@@ -16,9 +16,9 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -99,7 +99,7 @@ final class DueHoldSearch {
 
   private static List<HoldRow> openHolds(
       StoreTransaction tx, List<Command> commands, Set<CounterId> locked, long now) {
-    SortedSet<CounterId> counters = new TreeSet<>();
+    NavigableSet<CounterId> counters = new TreeSet<>();
     for (Command command : commands) {
       if (command.op().readsOpenHolds()) {
         command.items().stream().map(Item::id).filter(locked::contains).forEach(counters::add);
