@@ -1,52 +1,53 @@
 package dev.headroom.bench;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.headroom.bench.driver.Disturbance;
 import dev.headroom.bench.driver.Pace;
-import dev.headroom.bench.network.Network;
-import dev.headroom.bench.report.Report;
-import dev.headroom.bench.servers.Disk;
+import dev.headroom.bench.report.Conditions;
+import dev.headroom.bench.report.Pages;
+import dev.headroom.bench.report.Result;
+import dev.headroom.bench.report.Tables;
 import dev.headroom.bench.servers.Servers;
+import dev.headroom.bench.servers.Setting;
 import dev.headroom.bench.servers.Site;
 import dev.headroom.bench.workloads.Bench;
 import dev.headroom.bench.workloads.Field;
 import dev.headroom.bench.workloads.Workload;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 
 /**
- * Runs the chosen workloads on each disk, in one JVM. A missed target is reported, not an error.
+ * Runs the chosen measurements in one JVM. A target that is not reached is reported, not an error.
  */
 public final class Main {
   private final Options options;
   private final Pace pace;
   private final Field field;
-  private final List<Disk> disks;
-  private final List<Workload> workloads;
+  private final List<Measurement> measurements;
   private final Path root = Path.of(System.getProperty("headroom.root", "."));
-  private final Path out;
   private final long start = System.nanoTime();
-  private final Set<String> measured = new LinkedHashSet<>();
+  private final Set<String> measured = new HashSet<>();
+  private final List<String> summary = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
   private Main(Options options) {
     this.options = options;
     this.pace = options.pace();
     this.field = options.field();
-    this.disks = options.disks();
-    this.workloads = options.workloads();
-    this.out = Objects.requireNonNullElse(options.out, root.resolve("benchmarks/target/results"));
+    this.measurements = options.measurements();
   }
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     Options options = new Options();
-    CommandLine parser = new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true);
+    CommandLine parser = new CommandLine(options);
     Main main;
     try {
       parser.parseArgs(arguments);
@@ -59,74 +60,84 @@ public final class Main {
     if (options.help) {
       parser.usage(System.out);
     } else if (options.list) {
-      main.list();
+      list(Workload.usual());
+      System.out.printf("%nOnly when named:%n");
+      list(Workload.large());
+    } else if (options.redraw) {
+      new Pages(main.root).redraw();
     } else {
       System.exit(main.run() ? 0 : 1);
     }
   }
 
-  private void list() {
+  private static void list(List<Workload> workloads) {
     for (Workload workload : workloads) {
-      System.out.printf(
-          "%-14s %6s  %s%n",
-          workload.about().name(), clock(estimate(workload)), workload.about().title());
+      String settings = workload.settings().stream().map(Setting::label).collect(joining(" "));
+      System.out.printf("%-17s %-24s %s%n", workload.name(), settings, workload.title());
     }
   }
 
-  private double estimate(Workload workload) {
-    return workload.about().fixedSeconds()
-        + workload.about().turns() * options.rounds * options.seconds;
-  }
-
   private boolean run() {
-    double estimate = disks.size() * workloads.stream().mapToDouble(this::estimate).sum();
-    progress(
-        "With every rival and no baseline, this takes about "
-            + clock(estimate)
-            + " on two idle cores.");
-    for (Disk disk : disks) {
-      try (Servers servers = new Servers(root, disk, options.network, options.url)) {
-        workloads.forEach(workload -> run(workload, disk, servers));
-      }
+    try (Servers servers = new Servers(root, options.url, options.keep)) {
+      measurements.forEach(measurement -> run(measurement, servers));
     }
     options.only.stream()
         .filter(name -> !measured.contains(name))
         .forEach(name -> problems.add("--only names " + name + ", which was not measured"));
+    summary.forEach(System.out::println);
     problems.forEach(problem -> progress("FAILED: " + problem));
-    if (!measured.isEmpty()) {
-      progress("Tables and charts are in " + out);
-    }
     return problems.isEmpty();
   }
 
-  private void run(Workload workload, Disk disk, Servers servers) {
-    String setting = disk.label() + (options.network == Network.FAR ? "-far" : "");
-    String name = workload.about().name() + "-" + setting;
+  private void run(Measurement measurement, Servers servers) {
+    String name = measurement.name();
     long began = System.nanoTime();
-    progress(name + ": " + workload.about().title());
-    try (Site site = new Site(servers, workload.engine())) {
-      Bench bench = new Bench(site, pace, field, options.ledgerRows, line -> progress("  " + line));
-      workload.run(bench);
-      Optional<Report> found = bench.report(workload.about(), disk, options.command());
-      if (found.isPresent()) {
-        Report report = found.get();
-        report.rows().forEach(row -> measured.add(row.name()));
-        System.out.printf(
-            "%n## %s (%s)%n%n%s%n%n", report.title(), setting, report.write(out, name));
+    progress(name + ": " + measurement.workload().title());
+    try (Site site = new Site(servers, measurement.setting())) {
+      Bench bench =
+          new Bench(
+              site, pace, options.scale, field, options.profile, line -> progress("  " + line));
+      measurement.workload().run(bench);
+      Result result = bench.result(measurement.workload());
+      if (!result.rows().isEmpty()) {
+        report(result);
+      }
+      // The targets are for the delayed disk, which a given server does not have.
+      if (options.url == null) {
+        bench.targets().forEach(target -> summary.add(name + ", " + target));
       }
     } catch (Exception e) {
       LoggerFactory.getLogger(Main.class).error("{} failed", name, e);
       problems.add(name + ": " + e.getMessage());
     }
-    progress(name + " took " + clock((System.nanoTime() - began) / 1e9));
+    progress(name + " took " + clock(System.nanoTime() - began));
+  }
+
+  private void report(Result result) throws IOException {
+    result.rows().forEach(row -> measured.add(row.name()));
+    Conditions conditions = result.conditions();
+    System.out.printf(
+        Locale.ROOT,
+        "%n## %s: %s%n%n%s%n%nSteal %.1f%%, JIT compiler %.0f%%.%n%n",
+        result.name(),
+        result.title(),
+        Tables.withBaseline(result),
+        100 * conditions.steal(),
+        100 * conditions.compiler());
+    if (conditions.steal() > Disturbance.MAX_STEAL) {
+      summary.add(result.name() + " was DISTURBED by the hypervisor; run it again");
+    }
+    if (options.publish) {
+      new Pages(root).publish(result);
+    }
   }
 
   private void progress(String line) {
-    System.err.println("[" + clock((System.nanoTime() - start) / 1e9) + "] " + line);
+    System.err.println("[" + clock(System.nanoTime() - start) + "] " + line);
   }
 
-  private static String clock(double seconds) {
-    long whole = Math.round(seconds);
-    return String.format(Locale.ROOT, "%d:%02d", whole / 60, whole % 60);
+  private static String clock(long nanos) {
+    long seconds = Math.round(nanos / 1e9);
+    return String.format(Locale.ROOT, "%d:%02d", seconds / 60, seconds % 60);
   }
 }

@@ -2,9 +2,8 @@ package dev.headroom.bench;
 
 import dev.headroom.bench.builds.Build;
 import dev.headroom.bench.driver.Pace;
-import dev.headroom.bench.network.Network;
-import dev.headroom.bench.servers.Disk;
 import dev.headroom.bench.servers.Engine;
+import dev.headroom.bench.servers.Setting;
 import dev.headroom.bench.workloads.Field;
 import dev.headroom.bench.workloads.Workload;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,35 +24,45 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     description =
         "Measures Headroom beside its rivals, on servers that it starts and stops itself.",
-    footer = "%nJAVA_OPTS is passed to the JVM, for a profiler.")
+    footer = "%nJAVA_OPTS is passed to the JVM.")
 final class Options {
-  @Parameters(paramLabel = "WORKLOAD", description = "Default: all of them.")
+  @Parameters(
+      paramLabel = "WORKLOAD[/SETTING]",
+      description = {
+        "Without a setting, those in which it is published. Default: all but the large workloads.",
+        "near: MySQL with 0.8 ms added to each sync. far: also 0.5 ms to each round trip. plain: neither. postgres, postgres-far: as near and far."
+      })
   List<String> names = new ArrayList<>();
 
   @Option(names = "--list", description = "Print the workloads.")
   boolean list;
 
   @Option(
-      names = "--disk",
-      paramLabel = "delayed|plain",
-      description = "delayed adds 0.8 ms to each sync. Default: both.")
-  @Nullable Disk disk;
+      names = "--publish",
+      description =
+          "Put the figures on the pages in docs/, in place of those of the same workloads and settings.")
+  boolean publish;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Default: 5.")
-  int rounds = 5;
+  @Option(
+      names = "--redraw",
+      description = "Measure nothing, and write the pages from the published figures.")
+  boolean redraw;
+
+  @Option(names = "--rounds", paramLabel = "N", description = "Default: 4.")
+  int rounds = 4;
 
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "The length of a contender's turn. Default: 0.8.")
-  double seconds = 0.8;
+      description = "The length of a contender's turn. Default: 0.5.")
+  double seconds = 0.5;
 
   @Option(
       names = "--warmup",
       paramLabel = "S",
       description =
-          "The longest warm-up of a contender; it ends once the JIT compiler is quiet. Default: 10.")
-  double warmup = 10;
+          "About the longest warm-up of a measurement; it ends once the JIT compiler is quiet. Default: 7.")
+  double warmup = 7;
 
   @Option(
       names = "--only",
@@ -72,16 +82,23 @@ final class Options {
   @Nullable String baseline;
 
   @Option(
-      names = "--network",
-      paramLabel = "near|far",
-      description = "far adds 0.5 ms to each round trip. Default: near.")
-  Network network = Network.NEAR;
+      names = "--profile",
+      paramLabel = "FILE",
+      description = "Write a JFR recording of the last measurement's rounds.")
+  @Nullable Path profile;
 
   @Option(
-      names = "--ledger-rows",
-      paramLabel = "N",
-      description = "The larger ledger. Default: 5000000.")
-  int ledgerRows = 5_000_000;
+      names = "--scale",
+      paramLabel = "SHARE",
+      description = "The size of the large workloads. Default: 1.")
+  double scale = 1;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "NAME",
+      description =
+          "Leave the servers running as NAME-*, with what the large workloads have loaded, for the next run with this NAME. scripts/db stop ends them.")
+  @Nullable String keep;
 
   @Option(
       names = "--url",
@@ -90,9 +107,6 @@ final class Options {
           "Your own server, with credentials. Each contender creates a database (on PostgreSQL, a schema)"
               + " named headroom_bench_*, works only there, and drops it. Redis is still started here.")
   @Nullable String url;
-
-  @Option(names = "--out", paramLabel = "DIR", description = "Default: benchmarks/target/results.")
-  @Nullable Path out;
 
   @Option(names = "--no-build", description = "Run what was built last.")
   boolean noBuild;
@@ -107,7 +121,7 @@ final class Options {
     require(rounds >= 1 && rounds <= 100, "--rounds must be 1 to 100");
     require(seconds >= 0.05 && seconds <= 60, "--seconds must be 0.05 to 60");
     require(warmup >= 0 && warmup <= 600, "--warmup must be 0 to 600");
-    require(ledgerRows >= 10, "--ledger-rows must be at least 10");
+    require(scale >= 0.001 && scale <= 100, "--scale must be 0.001 to 100");
     return new Pace(
         rounds,
         Duration.ofMillis(Math.round(seconds * 1e3)),
@@ -125,72 +139,39 @@ final class Options {
     return new Field(builds, !noRivals, only);
   }
 
-  /** The plain disk goes first: its higher rates warm the JVM sooner. */
-  List<Disk> disks() {
-    if (url != null) {
-      require(disk == null, "--disk cannot change the server behind --url");
-      return List.of(Disk.GIVEN);
-    }
-    require(disk != Disk.GIVEN, "--disk must be delayed or plain");
-    return disk == null ? List.of(Disk.PLAIN, Disk.DELAYED) : List.of(disk);
+  List<Measurement> measurements() {
+    require(
+        !publish || (url == null && baseline == null && only.isEmpty() && !noRivals && scale == 1),
+        "--publish replaces whole measurements, so it cannot go with --url, --baseline, --only, --no-rivals or --scale");
+    List<String> chosen =
+        names.isEmpty() ? Workload.usual().stream().map(Workload::name).toList() : names;
+    return chosen.stream().flatMap(this::measurementsOf).toList();
   }
 
-  List<Workload> workloads() {
-    if (names.isEmpty()) {
-      return Workload.all().stream().filter(this::fitsServer).toList();
-    }
-    List<Workload> chosen = new ArrayList<>();
-    for (String name : names) {
-      Workload workload =
-          Workload.all().stream()
-              .filter(candidate -> candidate.about().name().equals(name))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "There is no workload " + name + "; see --list"));
-      require(fitsServer(workload), name + " needs another kind of server than --url names");
-      chosen.add(workload);
-    }
-    return chosen;
-  }
-
-  private boolean fitsServer(Workload workload) {
-    return url == null || workload.engine() == Engine.of(url);
-  }
-
-  /** Returns a command that repeats this run. It leaves out the URL, which may hold a password. */
-  String command() {
-    Options defaults = new Options();
-    List<String> words = new ArrayList<>(List.of("scripts/bench"));
-    words.addAll(names);
-    if (disk != null) {
-      words.add("--disk " + disk.label());
+  private Stream<Measurement> measurementsOf(String name) {
+    String[] parts = name.split("/", 2);
+    Workload workload =
+        Stream.concat(Workload.usual().stream(), Workload.large().stream())
+            .filter(candidate -> candidate.name().equals(parts[0]))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "There is no workload " + parts[0] + "; see --list"));
+    require(
+        !parts[0].equals("snapshot") || names.size() == 1,
+        "snapshot has a small heap, so it must be named alone");
+    List<Setting> settings = url == null ? workload.settings() : List.of(Setting.NEAR);
+    if (parts.length > 1) {
+      settings = List.of(Setting.named(parts[1]));
     }
     if (url != null) {
-      words.add("--url JDBC");
+      var unused = Engine.of(url);
+      require(
+          List.of(Setting.NEAR, Setting.FAR).containsAll(settings),
+          "With --url, a setting is near or far");
     }
-    if (baseline != null) {
-      words.add("--baseline " + baseline);
-    }
-    if (noRivals) {
-      words.add("--no-rivals");
-    }
-    if (network == Network.FAR) {
-      words.add("--network far");
-    }
-    addIfChanged(words, "--rounds", rounds, defaults.rounds);
-    addIfChanged(words, "--seconds", seconds, defaults.seconds);
-    addIfChanged(words, "--warmup", warmup, defaults.warmup);
-    addIfChanged(words, "--ledger-rows", ledgerRows, defaults.ledgerRows);
-    addIfChanged(words, "--only", String.join(",", only), "");
-    return String.join(" ", words);
-  }
-
-  private static void addIfChanged(List<String> words, String option, Object value, Object usual) {
-    if (!value.equals(usual)) {
-      words.add(option + " " + value);
-    }
+    return settings.stream().map(setting -> new Measurement(workload, setting));
   }
 
   private static void require(boolean condition, String message) {

@@ -1,50 +1,43 @@
 package dev.headroom.bench.builds;
 
 import dev.headroom.bench.rivals.Contender;
-import dev.headroom.bench.rivals.Counters;
 import dev.headroom.bench.rivals.Rival;
-import dev.headroom.bench.rivals.Shelf;
-import dev.headroom.bench.servers.Site;
-import java.sql.SQLException;
 
-/** A way to call Headroom, in which each build competes. The fields are those of {@link Rival}. */
-public record Usage(String name, String method, String lacks, Opener opener) implements Contender {
-  public static final Usage OWN =
-      new Usage("headroom", "`deduct` on its own.", "", Subject::onItsOwn);
-  public static final Usage JOINED =
-      new Usage(
-          "headroom-joined",
-          "`in(connection).deduct`, last in the caller's transaction.",
-          "A counter takes one request a commit.",
-          Subject::joined);
-  public static final Usage RESERVE_CONFIRM =
-      new Usage(
-          "headroom",
-          "`reserve` on its own, then the inserts and a joined `confirm`.",
-          "",
-          Subject::reserveThenConfirm);
-  public static final Usage TENANTS =
-      new Usage("headroom", "`tenant(t).deduct` on its own.", "", Subject::tenantPerItem);
-  public static final Usage SPRING =
-      new Usage(
-          "headroom-spring", "The starter's bean, outside a transaction.", "", Subject::spring);
+/** A way to call Headroom, in which each build competes. */
+public record Usage(String name, Host host, Call call) implements Contender {
+  public static final Usage OWN = new Usage("headroom", Host.OWN_POOL, Call.DEDUCT);
+  public static final Usage APP_POOL = new Usage("headroom-app-pool", Host.APP_POOL, Call.DEDUCT);
+  public static final Usage ASYNC = new Usage("headroom-async", Host.OWN_POOL, Call.DEDUCT);
+  public static final Usage CONSUME = new Usage("headroom-consume", Host.OWN_POOL, Call.CONSUME);
+  public static final Usage JOINED = new Usage("headroom-joined", Host.OWN_POOL, Call.JOINED);
+  public static final Usage HOLD = new Usage("headroom-hold", Host.OWN_POOL, Call.HOLD);
+  public static final Usage SPRING = new Usage("headroom-spring", Host.SPRING, Call.DEDUCT);
   public static final Usage SPRING_JOINED =
-      new Usage(
-          "headroom-spring-joined",
-          "The starter's bean inside a `TransactionTemplate`, whose own cost counts too.",
-          JOINED.lacks(),
-          Subject::springJoined);
+      new Usage("headroom-spring-joined", Host.SPRING, Call.JOINED);
 
-  /** Opens a build for this usage. */
-  public interface Opener {
-    Counters open(Subject subject, Site site, Shelf shelf) throws SQLException;
+  /** How the instance is built. */
+  public enum Host {
+    /** From a URL. */
+    OWN_POOL,
+    /** From the application's DataSource. */
+    APP_POOL,
+    /** By the starter. */
+    SPRING
+  }
+
+  /** What a request calls. */
+  public enum Call {
+    /** {@code deduct} on its own; in a checkout, through {@code with(writer, order)}. */
+    DEDUCT,
+    CONSUME,
+    /** {@code deduct}, last in the caller's transaction. */
+    JOINED,
+    /** {@code reserve} on its own, then {@code confirm} in the caller's transaction. */
+    HOLD
   }
 
   public Rival of(Build build) {
-    return new Rival(
-        build.name(name),
-        method,
-        lacks,
-        (site, shelf) -> opener.open(build.subject(), site, shelf));
+    return Rival.of(
+        build.name(name), (site, shelf) -> build.subject().open(this, site, site.sandbox(), shelf));
   }
 }

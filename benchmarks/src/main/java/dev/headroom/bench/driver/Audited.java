@@ -8,14 +8,13 @@ import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.rivals.Totals;
 import dev.headroom.bench.servers.Site;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 
 /** Sends requests to a rival, remembers its answers, and holds its store to them. */
 public final class Audited {
   private final Counters counters;
-  private final boolean checkout;
+  private final Shelf shelf;
   private final Supplier<int[]> carts;
   private final Totals atStart;
   private final LongAdder applied = new LongAdder();
@@ -23,49 +22,48 @@ public final class Audited {
   private final LongAdder refused = new LongAdder();
   private final LongAdder units = new LongAdder();
 
-  public Audited(Counters counters, Shelf shelf, Supplier<int[]> carts) throws Exception {
+  public Audited(Counters counters, Shelf shelf) throws Exception {
+    this(counters, shelf, shelf::pick);
+  }
+
+  Audited(Counters counters, Shelf shelf, Supplier<int[]> carts) throws Exception {
     this.counters = counters;
-    this.checkout = shelf.checkout();
+    this.shelf = shelf;
     this.carts = carts;
     this.atStart = counters.totals();
   }
 
-  /** Opens the rival for requests of one unit of a random item. */
   public static Audited open(Rival rival, Site site, Shelf shelf) throws Exception {
-    return new Audited(rival.opener().open(site, shelf), shelf, anyItem(shelf));
+    return new Audited(rival.opener().open(site, shelf), shelf);
   }
 
-  public static Supplier<int[]> anyItem(Shelf shelf) {
-    return () -> new int[] {ThreadLocalRandom.current().nextInt(shelf.items())};
+  public Counters counters() {
+    return counters;
   }
 
   @CanIgnoreReturnValue
   public Answer deduct() throws Exception {
+    String id = Ids.next();
     int[] items = carts.get();
-    return count(counters.deduct(Ids.next(), items), items);
+    return count(counters.deduct(id, items), id, items);
   }
 
   public CompletableFuture<Answer> deductAsync() {
+    String id = Ids.next();
     int[] items = carts.get();
-    return counters.deductAsync(Ids.next(), items).thenApply(answer -> count(answer, items));
+    return counters.deductAsync(id, items).thenApply(answer -> count(answer, id, items));
   }
 
-  private Answer count(Answer answer, int[] items) {
+  private Answer count(Answer answer, String id, int[] items) {
     switch (answer) {
       case APPLIED -> {
         applied.increment();
-        units.add(items.length);
+        units.add(shelf.goods().unitsOf(id, items));
       }
       case REJECTED -> rejected.increment();
       case REFUSED -> refused.increment();
     }
     return answer;
-  }
-
-  /** Counts requests of one unit that another process was told were applied. */
-  public void appliedElsewhere(long requests) {
-    applied.add(requests);
-    units.add(requests);
   }
 
   public long applied() {
@@ -84,7 +82,7 @@ public final class Audited {
   public void verify() throws Exception {
     Totals now = counters.totals();
     expect("units used", units.sum(), now.used() - atStart.used());
-    expect("orders", checkout ? applied.sum() : 0, now.orders() - atStart.orders());
+    expect("orders", shelf.checkout() ? applied.sum() : 0, now.orders() - atStart.orders());
     if (now.ledgerRows().isPresent()) {
       long written = now.ledgerRows().getAsLong() - atStart.ledgerRows().orElseThrow();
       expect("ledger rows", applied.sum() + rejected.sum(), written);

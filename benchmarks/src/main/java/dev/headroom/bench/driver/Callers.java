@@ -26,7 +26,7 @@ public final class Callers {
    * As {@link #run(int, Task)}. This thread runs {@code ready} once all threads exist, then lets
    * them go and runs {@code meanwhile}.
    */
-  static void run(int threads, Task ready, Task task, Task meanwhile) throws Exception {
+  public static void run(int threads, Task ready, Task task, Task meanwhile) throws Exception {
     ExecutorService executor = Executors.newFixedThreadPool(threads);
     CountDownLatch go = new CountDownLatch(1);
     try {

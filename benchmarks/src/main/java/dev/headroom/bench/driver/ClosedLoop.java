@@ -10,36 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Load that sends the next request as soon as one is answered. */
 public final class ClosedLoop {
-  private static final Duration RAMP = Duration.ofMillis(100);
+  private static final Duration RAMP = Duration.ofMillis(60);
 
   private ClosedLoop() {}
 
   /** Returns a turn of blocking callers. */
   public static Turn blocking(Audited target, int callers) {
+    Load load =
+        more -> {
+          while (more.getAsBoolean()) {
+            target.deduct();
+          }
+        };
     return verified(
-        target, length -> run(target::deduct, callers, target::applied, target::answered, length));
+        target, length -> observe(load, callers, target::applied, target::answered, length));
   }
 
   /** Returns a turn in which one thread keeps this many futures open. */
   public static Turn inFlight(Audited target, int requests) {
     Load load = more -> keepInFlight(target, requests, more);
     return verified(target, length -> observe(load, 1, target::applied, target::answered, length));
-  }
-
-  public static Sample run(
-      Callers.Task request,
-      int callers,
-      LongSupplier applied,
-      LongSupplier answered,
-      Duration length)
-      throws Exception {
-    Load load =
-        more -> {
-          while (more.getAsBoolean()) {
-            request.run();
-          }
-        };
-    return observe(load, callers, applied, answered, length);
   }
 
   /** Keeps futures open for as long as {@code more} says, then waits for the last of them. */

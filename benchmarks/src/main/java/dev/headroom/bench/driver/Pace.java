@@ -7,21 +7,27 @@ import java.time.Duration;
  *
  * @param rounds how many turns of each contender count
  * @param turn the length of one
- * @param warmup the most that one contender warms up
- * @param warmupCalls the calls that it makes before a quiet compiler ends its warm-up
+ * @param warmup the time after which no further round of warming up begins
+ * @param warmupCalls the calls that a contender makes before a quiet compiler ends its warm-up
  */
 public record Pace(int rounds, Duration turn, Duration warmup, int warmupCalls) {
-  /** For workloads with many rows. */
-  public Pace shortened(int divisor) {
-    return new Pace(rounds, turn.dividedBy(divisor), warmup.dividedBy(divisor), warmupCalls);
+  public Pace withTurnsTimes(double factor) {
+    return new Pace(
+        rounds, Duration.ofNanos(Math.round(turn.toNanos() * factor)), warmup, warmupCalls);
   }
 
-  public Pace withLongerWarmup(int times) {
-    return new Pace(rounds, turn, warmup.multipliedBy(times), warmupCalls);
+  public Pace withWarmupTimes(double factor) {
+    return new Pace(
+        rounds, turn, Duration.ofNanos(Math.round(warmup.toNanos() * factor)), warmupCalls);
+  }
+
+  /** For a size, or a job that is long by itself. */
+  public Pace once() {
+    return new Pace(1, turn, Duration.ZERO, 0);
   }
 
   /** A lone caller is so slow that the compiler falls quiet long before it has seen enough. */
   public Pace forLoneCaller() {
-    return new Pace(rounds, turn, warmup.multipliedBy(2), 3_000);
+    return new Pace(rounds, turn, warmup, 3_000).withWarmupTimes(1.5);
   }
 }

@@ -13,6 +13,18 @@ public record Row(String group, String name, List<Sample> rounds) {
     return name.replace(BASELINE, "");
   }
 
+  public static String label(String group, String name) {
+    return group.isEmpty() ? name : group + ": " + name;
+  }
+
+  public String label() {
+    return label(group, name);
+  }
+
+  public boolean isHeadroom() {
+    return name.startsWith("headroom");
+  }
+
   public boolean isBaseline() {
     return name.endsWith(BASELINE);
   }

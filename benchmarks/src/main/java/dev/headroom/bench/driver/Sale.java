@@ -1,6 +1,7 @@
 package dev.headroom.bench.driver;
 
 import dev.headroom.bench.rivals.Answer;
+import dev.headroom.bench.rivals.Goods;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.servers.Site;
@@ -21,7 +22,7 @@ public final class Sale implements Turn {
   private static final Metric ANSWERS = new Metric("Answers/s");
 
   /** Enough items for the longest warm-up and the most rounds. */
-  private static final Shelf SHELF = new Shelf(1_000, UNITS, false);
+  private static final Shelf SHELF = new Shelf(Goods.STOCK, 1_000, UNITS, false, 0);
 
   /** One buyer's request, with the times around it. */
   record Attempt(long asked, long answered, Answer answer) {}

@@ -11,7 +11,6 @@ import java.util.Map;
 public final class Sample {
   private final Map<Metric, Double> values = new LinkedHashMap<>();
   private long calls;
-  private long compilingElsewhere;
 
   @CanIgnoreReturnValue
   public Sample put(Metric metric, double value) {
@@ -34,14 +33,5 @@ public final class Sample {
 
   long calls() {
     return calls;
-  }
-
-  /** Adds the milliseconds that another JVM's compiler worked. */
-  public void compilingElsewhere(long millis) {
-    compilingElsewhere += millis;
-  }
-
-  long compilingElsewhere() {
-    return compilingElsewhere;
   }
 }

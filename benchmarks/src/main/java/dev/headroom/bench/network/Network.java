@@ -4,22 +4,11 @@ import java.time.Duration;
 
 /** What lies between the contenders and their servers. */
 public enum Network {
-  NEAR(""),
+  NEAR,
   /** As between the zones of a region. */
-  FAR(" Network: far, with 0.5 ms added to each round trip.");
+  FAR;
 
   static final long FAR_NANOS = Duration.ofMillis(1).toNanos() / 2;
-
-  private final String sentence;
-
-  Network(String sentence) {
-    this.sentence = sentence;
-  }
-
-  /** Returns what a report adds to its description. */
-  public String sentence() {
-    return sentence;
-  }
 
   /** Returns the JDBC URL that reaches the same server over this network. */
   public String to(String url) {

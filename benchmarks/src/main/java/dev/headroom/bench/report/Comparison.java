@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 
 /** One contender in one case, with today's code and with the baseline's. */
 record Comparison(Row today, Row baseline) {
-  static List<Comparison> in(Report report) {
-    return report.rows().stream()
+  static List<Comparison> in(Result result) {
+    return result.rows().stream()
         .flatMap(
             today ->
-                report
+                result
                     .row(today.group(), today.name() + Row.BASELINE)
                     .map(baseline -> new Comparison(today, baseline))
                     .stream())

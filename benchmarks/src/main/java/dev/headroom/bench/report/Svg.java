@@ -23,10 +23,6 @@ final class Svg {
         x, y, width, height, colour);
   }
 
-  void dot(double x, double y, String colour) {
-    add("<circle cx='%.1f' cy='%.1f' r='4' fill='%s'/>", x, y, colour);
-  }
-
   @FormatMethod
   private void add(String element, Object... values) {
     body.append(String.format(Locale.ROOT, element, values)).append('\n');

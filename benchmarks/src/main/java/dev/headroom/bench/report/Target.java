@@ -1,14 +1,17 @@
 package dev.headroom.bench.report;
 
 /**
- * A figure that Headroom is meant to reach on the delayed disk.
+ * A ratio that Headroom is meant to reach. A run prints it; the pages do not.
  *
  * @param label what was measured
  * @param value the figure
- * @param floor the least that meets the target
+ * @param floor the least that reaches the target
  */
 public record Target(String label, double value, double floor) {
-  public boolean isMet() {
-    return value >= floor;
+  @Override
+  public String toString() {
+    return "%s: %s, %s the target of %s"
+        .formatted(
+            label, Figures.of(value), value >= floor ? "at or above" : "BELOW", Figures.of(floor));
   }
 }

@@ -16,51 +16,62 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /** Bucket4j on MySQL, with buckets that do not refill during a run. */
 public final class Bucket4j implements Counters {
-  private static final String LACKS =
-      "No ledger: a retry is applied twice. One counter a request, and no part in your transaction.";
 
+  /** Bucket4j 8.15 on MySQL, with SELECT FOR UPDATE. */
   public static final Rival PLAIN =
-      new Rival(
+      Rival.besideMySql(
           "bucket4j",
-          "Bucket4j 8.15 on MySQL, with SELECT FOR UPDATE.",
-          LACKS,
-          (site, shelf) -> new Bucket4j(site.sandbox(), shelf, Optimization.NONE_OPTIMIZED));
+          (site, shelf) -> create(site.sandbox(), shelf, () -> Optimization.NONE_OPTIMIZED));
 
+  /** Bucket4j 8.15 on MySQL, with {@code Optimizations.batching()} and one shared proxy a key. */
   public static final Rival BATCHED =
-      new Rival(
+      Rival.besideMySql(
           "bucket4j-batched",
-          "Bucket4j 8.15 on MySQL, with `Optimizations.batching()` and one shared proxy a key.",
-          LACKS,
-          (site, shelf) -> new Bucket4j(site.sandbox(), shelf, Optimizations.batching()));
+          (site, shelf) -> create(site.sandbox(), shelf, Optimizations::batching));
 
   private final Sandbox database;
-  private final long capacity;
+  private final Shelf shelf;
+  private final Supplier<Optimization> optimization;
   private final List<Bucket> buckets = new ArrayList<>();
 
-  private Bucket4j(Sandbox database, Shelf shelf, Optimization optimization) throws SQLException {
+  private Bucket4j(Sandbox database, Shelf shelf, Supplier<Optimization> optimization) {
     this.database = database;
-    this.capacity = shelf.units();
-    database.execute("CREATE TABLE bucket (id BIGINT PRIMARY KEY, state BLOB)");
+    this.shelf = shelf;
+    this.optimization = optimization;
     BucketConfiguration configuration =
         BucketConfiguration.builder()
-            .addLimit(limit -> limit.capacity(capacity).refillIntervally(1, Duration.ofDays(365)))
+            .addLimit(
+                limit -> limit.capacity(shelf.units()).refillIntervally(1, Duration.ofDays(365)))
             .build();
     RemoteBucketBuilder<Long> builder =
         Bucket4jMySQL.selectForUpdateBasedBuilder(database.pool())
             .build()
             .builder()
-            .withOptimization(optimization);
+            .withOptimization(optimization.get());
     for (long item = 0; item < shelf.items(); item++) {
       buckets.add(builder.build(item, () -> configuration));
     }
+  }
+
+  private static Bucket4j create(Sandbox database, Shelf shelf, Supplier<Optimization> optimization)
+      throws SQLException {
+    database.execute("CREATE TABLE bucket (id BIGINT PRIMARY KEY, state BLOB)");
+    Bucket4j first = new Bucket4j(database, shelf, optimization);
     // Bucket4j stores the first bucket, and copying it spares two commits for each of the others.
-    buckets.get(0).reset();
+    first.buckets.get(0).reset();
     database.insert("bucket", shelf.items() - 1, row -> (row + 1) + ", NULL");
     database.execute(
         "UPDATE bucket b JOIN bucket f ON f.id = 0 SET b.state = f.state WHERE b.id > 0");
+    return first;
+  }
+
+  @Override
+  public Counters anotherInstance() {
+    return new Bucket4j(database, shelf, optimization);
   }
 
   @Override
@@ -76,7 +87,7 @@ public final class Bucket4j implements Counters {
         ResultSet rows = statement.executeQuery("SELECT state FROM bucket")) {
       while (rows.next()) {
         used +=
-            capacity
+            shelf.units()
                 - InternalSerializationHelper.deserializeState(rows.getBytes(1))
                     .getAvailableTokens();
       }

@@ -1,11 +1,13 @@
 package dev.headroom.bench.rivals;
 
+import dev.headroom.bench.servers.Sandbox;
 import java.util.concurrent.CompletableFuture;
 
 /** One way to keep counters, ready for requests. */
 public interface Counters {
   /**
-   * Takes one unit of each item. Only rivals that are entered for carts take more than one item.
+   * Makes the request that the shelf's {@link Goods} describe. A rival knows only the goods that it
+   * is entered for.
    */
   Answer deduct(String id, int[] items) throws Exception;
 
@@ -14,6 +16,15 @@ public interface Counters {
   }
 
   Totals totals() throws Exception;
+
+  /** Returns these counters as one more instance of the application would open them. */
+  default Counters anotherInstance() {
+    throw new UnsupportedOperationException(getClass().getSimpleName() + " has no instances");
+  }
+
+  default Sandbox database() {
+    throw new UnsupportedOperationException(getClass().getSimpleName() + " has no tables");
+  }
 
   /** Returns how many transactions have ended in a deadlock so far. */
   default long deadlocks() {

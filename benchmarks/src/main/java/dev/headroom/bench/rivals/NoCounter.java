@@ -6,12 +6,9 @@ import java.sql.SQLException;
 
 /** Not a rival but a ceiling: the cheapest transaction that still records the request's id. */
 public final class NoCounter extends SqlCounters {
+  /** The ledger insert and the business inserts, and no counter at all. */
   public static final Rival LEDGER_ONLY =
-      new Rival(
-          "no-counter",
-          "The ledger insert and the business inserts, and no counter at all.",
-          "Counts nothing. It shows what the machine can commit.",
-          (site, shelf) -> new NoCounter(site.sandbox(), shelf));
+      Rival.of("no-counter", (site, shelf) -> new NoCounter(site.sandbox(), shelf));
 
   private NoCounter(Sandbox database, Shelf shelf) throws SQLException {
     super(database, shelf, 1);

@@ -6,32 +6,22 @@ import dev.headroom.bench.servers.Sandbox;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The twenty lines of SQL that Headroom replaces. */
 public final class Recipe extends SqlCounters {
-  private static final String LACKS =
-      "Exact and durable, but a counter takes one request a commit.";
 
+  /** No-op upsert (in id order), conditional UPDATE, ledger insert, commit. */
   public static final Rival PLAIN =
-      new Rival(
-          "recipe",
-          "No-op upsert (in id order), conditional UPDATE, ledger insert, commit.",
-          LACKS,
-          (site, shelf) -> new Recipe(site.sandbox(), shelf, false));
+      Rival.of("recipe", (site, shelf) -> new Recipe(site.sandbox(), shelf, false));
 
+  /** The recipe with every insert before the counter is locked. */
   public static final Rival UPDATE_LAST =
-      new Rival(
-          "recipe-update-last",
-          "The recipe with every insert before the counter is locked.",
-          LACKS,
-          (site, shelf) -> new Recipe(site.sandbox(), shelf, true));
+      Rival.of("recipe-update-last", (site, shelf) -> new Recipe(site.sandbox(), shelf, true));
 
+  /** The recipe on a pool with autocommit off, which saves two round trips. */
   public static final Rival NO_AUTOCOMMIT =
-      new Rival(
-          "recipe-tuned-pool",
-          "The recipe on a pool with autocommit off, which saves two round trips.",
-          LACKS,
-          (site, shelf) -> new Recipe(site.sandbox(false), shelf, false));
+      Rival.of("recipe-tuned-pool", (site, shelf) -> new Recipe(site.sandbox(false), shelf, false));
 
   private final boolean updateLast;
   private final String onConflict;
@@ -66,13 +56,17 @@ public final class Recipe extends SqlCounters {
       values[2 * i] = ordered[i];
       values[2 * i + 1] = shelf.units();
     }
-    String rows = "(?, ?, 0)" + ", (?, ?, 0)".repeat(ordered.length - 1);
-    Jdbc.update(connection, "INSERT INTO counter VALUES " + rows + onConflict, values);
-    for (int item : ordered) {
-      if (!takeIfItFits(connection, item)) {
-        return false;
-      }
+    Jdbc.update(
+        connection,
+        "INSERT INTO counter VALUES " + Jdbc.times(ordered.length, "(?, ?, 0)") + onConflict,
+        values);
+    if (ordered.length == 1) {
+      return takeIfItFits(connection, ordered[0], 1);
     }
-    return true;
+    String all =
+        "UPDATE counter SET used = used + 1 WHERE used + 1 <= quota AND id IN ("
+            + Jdbc.times(ordered.length, "?")
+            + ")";
+    return Jdbc.update(connection, all, IntStream.of(ordered).boxed().toArray()) == ordered.length;
   }
 }

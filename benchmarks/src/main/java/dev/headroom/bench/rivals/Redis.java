@@ -16,37 +16,34 @@ import java.util.concurrent.TimeUnit;
 
 /** The rivals on Redis. Each shares one Lettuce connection, which pipelines its callers. */
 public final class Redis {
+  /** A Lua script that checks the id and the limit, with {@code appendfsync always}, pipelined. */
   public static final Rival SCRIPT =
-      new Rival(
-          "redis-script",
-          "A Lua script that checks the id and the limit, with `appendfsync always`, pipelined.",
-          "A second store: it cannot commit with your SQL rows, and a failover can lose answered"
-              + " writes. It keeps only the id and its verdict.",
-          (site, shelf) -> new Script(connect(site, site.servers().durableRedis()), shelf));
+      Rival.besideMySql(
+          "redis-script", (site, shelf) -> new Script(connect(site, site.durableRedis()), shelf));
 
+  /** GET, compare, INCR, on a Redis that writes nothing to disk. */
   public static final Rival LOOSE =
-      new Rival(
+      Rival.besideMySql(
           "redis-loose",
-          "GET, compare, INCR, on a Redis that writes nothing to disk.",
-          "Oversells. No ledger, and a restart loses the count.",
-          (site, shelf) -> new Loose(connect(site, site.servers().volatileRedis()).sync(), shelf));
+          (site, shelf) -> new Loose(connect(site, site.volatileRedis()).sync(), shelf));
 
+  /**
+   * A fail-fast lock (SET NX PX, on a Redis that writes nothing to disk) around SELECT, UPDATE,
+   * ledger insert and commit.
+   */
   public static final Rival LOCK =
-      new Rival(
+      Rival.besideMySql(
           "redis-lock",
-          "A fail-fast lock (SET NX PX, on a Redis that writes nothing to disk) around SELECT, UPDATE,"
-              + " ledger insert and commit.",
-          "Refuses whoever finds the lock taken.",
           (site, shelf) ->
               new Lock(
-                  connect(site, site.servers().volatileRedis()).sync(),
+                  connect(site, site.volatileRedis()).sync(),
                   new RowLocks(site.sandbox(), shelf, "")));
 
   private Redis() {}
 
   private static StatefulRedisConnection<String, String> connect(Site site, String url) {
     RedisClient client =
-        site.servers().network() == Network.FAR
+        site.setting().network() == Network.FAR
             ? RedisClient.create(site.own(new FarRedis()).resources(), url)
             : RedisClient.create(url);
     return site.own(site.own(client).connect());

@@ -7,19 +7,13 @@ import java.sql.SQLException;
 
 /** Reads the counter, decides in Java, and writes it back. */
 public final class RowLocks extends SqlCounters {
+  /** SELECT FOR UPDATE, UPDATE, ledger insert, commit. */
   public static final Rival PESSIMISTIC =
-      new Rival(
-          "pessimistic",
-          "SELECT FOR UPDATE, UPDATE, ledger insert, commit.",
-          "Exact and durable, but a counter takes one request a commit, and its row must exist.",
-          (site, shelf) -> new RowLocks(site.sandbox(), shelf, " FOR UPDATE"));
+      Rival.of("pessimistic", (site, shelf) -> new RowLocks(site.sandbox(), shelf, " FOR UPDATE"));
 
+  /** SELECT, UPDATE if unchanged, ledger insert, commit; 20 attempts with random back-off. */
   public static final Rival OPTIMISTIC =
-      new Rival(
-          "optimistic",
-          "SELECT, UPDATE if unchanged, ledger insert, commit; 20 attempts with random back-off.",
-          "Refuses for contention when its attempts run out.",
-          (site, shelf) -> new RowLocks(site.sandbox(), shelf, ""));
+      Rival.of("optimistic", (site, shelf) -> new RowLocks(site.sandbox(), shelf, ""));
 
   private final String read;
 

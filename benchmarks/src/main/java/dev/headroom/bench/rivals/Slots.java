@@ -10,20 +10,16 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Slots extends SqlCounters {
   private static final int SLOTS = 16;
 
+  /** 16 rows an item. Inserts first, then tries a random row, then the others that have stock. */
   public static final Rival WAITING =
-      new Rival(
-          "slots",
-          "16 rows an item. Inserts first, then tries a random row, then the others that have stock.",
-          "Deadlocks near sell-out, and refuses after 20 of them. An amount cannot span slots.",
-          (site, shelf) -> new Slots(site.sandbox(), shelf, false));
+      Rival.of("slots", (site, shelf) -> new Slots(site.sandbox(), shelf, false));
 
+  /**
+   * 16 rows an item. Inserts first, then takes a free row with SKIP LOCKED, or else waits for a
+   * random one.
+   */
   public static final Rival SKIP_LOCKED =
-      new Rival(
-          "slots-skip-locked",
-          "16 rows an item. Inserts first, then takes a free row with SKIP LOCKED, or else waits for a"
-              + " random one.",
-          "Can say sold out while a locked slot has stock. An amount cannot span slots.",
-          (site, shelf) -> new Slots(site.sandbox(), shelf, true));
+      Rival.of("slots-skip-locked", (site, shelf) -> new Slots(site.sandbox(), shelf, true));
 
   private final boolean skipLocked;
 
@@ -42,9 +38,9 @@ public final class Slots extends SqlCounters {
           "SELECT id FROM counter WHERE id BETWEEN ? AND ? AND used < quota"
               + " LIMIT 1 FOR UPDATE SKIP LOCKED";
       long slot = Jdbc.number(connection, free, first, first + SLOTS - 1).orElse(first + random);
-      return Answer.of(takeIfItFits(connection, (int) slot));
+      return Answer.of(takeIfItFits(connection, (int) slot, 1));
     }
-    if (takeIfItFits(connection, first + random)) {
+    if (takeIfItFits(connection, first + random, 1)) {
       return Answer.APPLIED;
     }
     // A plain read spares locking the slots that are empty.
@@ -53,7 +49,7 @@ public final class Slots extends SqlCounters {
     long mask = Jdbc.number(connection, stocked, first, first, first + SLOTS - 1).orElseThrow();
     for (int step = 1; step < SLOTS; step++) {
       int slot = (random + step) % SLOTS;
-      if (((mask >> slot) & 1) == 1 && takeIfItFits(connection, first + slot)) {
+      if (((mask >> slot) & 1) == 1 && takeIfItFits(connection, first + slot, 1)) {
         return Answer.APPLIED;
       }
     }

@@ -5,7 +5,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.OptionalLong;
+import java.util.stream.LongStream;
 import javax.sql.DataSource;
 
 /** Plain JDBC, so that no rival pays for a library that it does not need. */
@@ -43,12 +45,30 @@ public final class Jdbc {
   /** Returns the first column of the first row. */
   public static OptionalLong number(Connection connection, String sql, Object... values)
       throws SQLException {
+    return LongStream.of(numbers(connection, sql, values)).findFirst();
+  }
+
+  /** Returns every cell, row by row. */
+  public static long[] numbers(Connection connection, String sql, Object... values)
+      throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, values);
       try (ResultSet rows = statement.executeQuery()) {
-        return rows.next() ? OptionalLong.of(rows.getLong(1)) : OptionalLong.empty();
+        int columns = rows.getMetaData().getColumnCount();
+        LongStream.Builder cells = LongStream.builder();
+        while (rows.next()) {
+          for (int column = 1; column <= columns; column++) {
+            cells.add(rows.getLong(column));
+          }
+        }
+        return cells.build().toArray();
       }
     }
+  }
+
+  /** Returns a list of so many placeholders. */
+  public static String times(int count, String placeholder) {
+    return String.join(", ", Collections.nCopies(count, placeholder));
   }
 
   private static void bind(PreparedStatement statement, Object... values) throws SQLException {

@@ -1,10 +1,12 @@
 package dev.headroom.bench.servers;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A new database (on PostgreSQL, a schema) with a pool of its own. A contender sees nothing else,
@@ -24,36 +27,29 @@ public final class Sandbox implements AutoCloseable {
 
   private final String url;
   private final String name;
-  private final HikariDataSource pool;
+  private final HikariDataSource pool = new HikariDataSource();
+  private final boolean isKept;
   private final Thread onInterrupt = new Thread(this::drop);
 
-  public Sandbox(String url, boolean autoCommit) throws SQLException {
+  /** With a {@code keptName}, it is the same database in each run, and is never dropped. */
+  Sandbox(String url, boolean autoCommit, @Nullable String keptName) throws SQLException {
     this.url = url;
+    this.isKept = keptName != null;
     this.name =
-        "headroom_bench_" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    this.pool = pool(url, name);
+        "headroom_bench_"
+            + requireNonNullElse(
+                keptName, HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+    pool.setJdbcUrl(url());
+    pool.setMaximumPoolSize(POOL_SIZE);
     pool.setAutoCommit(autoCommit);
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     try {
       // On MySQL, a schema is a database.
-      onServer("CREATE SCHEMA " + name);
+      onServer("CREATE SCHEMA IF NOT EXISTS " + name);
     } catch (SQLException e) {
       Runtime.getRuntime().removeShutdownHook(onInterrupt);
       throw e;
     }
-  }
-
-  /** Returns an ordinary pool on a sandbox. It connects at its first use. */
-  public static HikariDataSource pool(String url, String name) {
-    HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl(url);
-    pool.setMaximumPoolSize(POOL_SIZE);
-    if (Engine.of(url) == Engine.POSTGRES) {
-      pool.setSchema(name);
-    } else {
-      pool.setCatalog(name);
-    }
-    return pool;
   }
 
   public DataSource pool() {
@@ -61,7 +57,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** Opens every connection, so that a server with too few fails the run and slows no contender. */
-  public void fillPool() throws SQLException {
+  void fillPool() throws SQLException {
     List<Connection> borrowed = new ArrayList<>();
     try {
       while (borrowed.size() < POOL_SIZE) {
@@ -78,8 +74,11 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
+  /** Returns a URL whose connections work in this sandbox. */
   public String url() {
-    return url;
+    return engine() == Engine.POSTGRES
+        ? url + (url.contains("?") ? "&" : "?") + "currentSchema=" + name
+        : url.replaceFirst("(//[^/?]*)(/[^?]*)?", "$1/" + name);
   }
 
   public String name() {
@@ -94,12 +93,22 @@ public final class Sandbox implements AutoCloseable {
     Jdbc.transaction(pool, connection -> Jdbc.update(connection, sql, values));
   }
 
-  /** Runs a statement that answers with rows which do not matter. */
-  public void maintain(String sql) throws SQLException {
-    try (Connection connection = pool.getConnection();
-        Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+  /** Returns the size of the pages that its tables and indexes use. */
+  public long bytesStored() throws SQLException {
+    if (engine() == Engine.POSTGRES) {
+      return number(
+          "SELECT SUM(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace");
     }
+    String ofSandbox =
+        " FROM mysql.innodb_index_stats WHERE database_name = DATABASE() AND stat_name = 'n_leaf_pages'";
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet tables =
+            statement.executeQuery("SELECT GROUP_CONCAT(DISTINCT table_name)" + ofSandbox)) {
+      tables.next();
+      statement.execute("ANALYZE TABLE " + tables.getString(1));
+    }
+    return number("SELECT SUM(stat_value) * @@innodb_page_size" + ofSandbox);
   }
 
   /** Inserts rows of numbers, a thousand to a statement. */
@@ -129,6 +138,9 @@ public final class Sandbox implements AutoCloseable {
 
   private void drop() {
     pool.close();
+    if (isKept) {
+      return;
+    }
     try {
       onServer("DROP SCHEMA " + name + (engine() == Engine.POSTGRES ? " CASCADE" : ""));
     } catch (SQLException e) {

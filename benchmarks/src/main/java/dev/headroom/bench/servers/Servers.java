@@ -3,7 +3,6 @@ package dev.headroom.bench.servers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.bench.network.Network;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -14,47 +13,42 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The servers for one disk. Each is started through scripts/db when it is first needed. */
+/** The servers of a run. Each is started through scripts/db when it is first needed. */
 public final class Servers implements AutoCloseable {
   private final Path script;
-  private final Disk disk;
-  private final Network network;
   private final @Nullable String givenUrl;
+  private final @Nullable String keptName;
   private final Map<String, String> urlsByName = new LinkedHashMap<>();
 
-  public Servers(Path root, Disk disk, Network network, @Nullable String givenUrl) {
+  /** With a {@code keptName}, the servers go on running, and a later run finds them by it. */
+  public Servers(Path root, @Nullable String givenUrl, @Nullable String keptName) {
     this.script = root.resolve("scripts/db");
-    this.disk = disk;
-    this.network = network;
     this.givenUrl = givenUrl;
+    this.keptName = keptName;
   }
 
-  public String sql(Engine engine) {
-    String kind = engine.name().toLowerCase(Locale.ROOT);
-    return network.to(givenUrl != null ? givenUrl : started(kind, kind));
+  boolean areKept() {
+    return keptName != null;
   }
 
-  public Network network() {
-    return network;
+  String sql(Setting setting) {
+    String kind = setting.engine.name().toLowerCase(Locale.ROOT);
+    return setting.network().to(givenUrl != null ? givenUrl : started(setting.disk, kind, kind));
   }
 
-  /** Returns a Redis that syncs its log before each answer. */
-  public String durableRedis() {
-    return started("durable-redis", "redis");
-  }
-
-  /** Returns a Redis that writes nothing to disk, as one for locks and caches is run. */
-  public String volatileRedis() {
-    return started("volatile-redis", "redis", "--", "--appendonly", "no");
-  }
-
-  private String started(String role, String kind, String... serverOptions) {
+  String started(Disk disk, String role, String kind, String... serverOptions) {
     String pid = Long.toString(ProcessHandle.current().pid());
+    String prefix = keptName != null ? keptName : "bench-" + pid;
     return urlsByName.computeIfAbsent(
-        String.join("-", "bench", pid, disk.label(), role),
+        String.join("-", prefix, disk.name().toLowerCase(Locale.ROOT), role),
         name -> {
-          List<String> words =
-              new ArrayList<>(List.of("start", kind, "--name", name, "--owner", pid));
+          if (areKept() && run(List.of("list")).lines().anyMatch(name::equals)) {
+            return run(List.of("url", name));
+          }
+          List<String> words = new ArrayList<>(List.of("start", kind, "--name", name));
+          if (!areKept()) {
+            words.addAll(List.of("--owner", pid));
+          }
           if (disk == Disk.DELAYED) {
             words.add("--sync-delay");
           }
@@ -81,6 +75,8 @@ public final class Servers implements AutoCloseable {
 
   @Override
   public void close() {
-    urlsByName.keySet().forEach(name -> run(List.of("stop", name)));
+    if (!areKept()) {
+      urlsByName.keySet().forEach(name -> run(List.of("stop", name)));
+    }
   }
 }

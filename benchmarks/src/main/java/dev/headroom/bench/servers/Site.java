@@ -7,20 +7,25 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** What one workload has opened on the servers. Closing it closes all of that, newest first. */
 public final class Site implements AutoCloseable {
   private final Servers servers;
-  private final Engine engine;
+  private final Setting setting;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
-  public Site(Servers servers, Engine engine) {
+  public Site(Servers servers, Setting setting) {
     this.servers = servers;
-    this.engine = engine;
+    this.setting = setting;
   }
 
-  public Servers servers() {
-    return servers;
+  public Setting setting() {
+    return setting;
+  }
+
+  public Engine engine() {
+    return Engine.of(servers.sql(setting));
   }
 
   public Sandbox sandbox() throws SQLException {
@@ -28,9 +33,28 @@ public final class Site implements AutoCloseable {
   }
 
   public Sandbox sandbox(boolean autoCommit) throws SQLException {
-    Sandbox sandbox = own(new Sandbox(servers.sql(engine), autoCommit));
+    return sandbox(autoCommit, null);
+  }
+
+  private Sandbox sandbox(boolean autoCommit, @Nullable String keptName) throws SQLException {
+    Sandbox sandbox = own(new Sandbox(servers.sql(setting), autoCommit, keptName));
     sandbox.fillPool();
     return sandbox;
+  }
+
+  /** Returns a sandbox that takes long to fill. If the servers are kept, so is it. */
+  public Sandbox largeSandbox(String name) throws SQLException {
+    return sandbox(true, servers.areKept() ? name : null);
+  }
+
+  /** Returns a Redis that syncs its log before each answer. */
+  public String durableRedis() {
+    return servers.started(setting.disk, "durable-redis", "redis");
+  }
+
+  /** Returns a Redis that writes nothing to disk, as one for locks and caches is run. */
+  public String volatileRedis() {
+    return servers.started(setting.disk, "volatile-redis", "redis", "--", "--appendonly", "no");
   }
 
   @CanIgnoreReturnValue
@@ -40,7 +64,7 @@ public final class Site implements AutoCloseable {
   }
 
   public String serverVersion() throws SQLException {
-    try (Connection connection = DriverManager.getConnection(servers.sql(engine))) {
+    try (Connection connection = DriverManager.getConnection(servers.sql(setting))) {
       DatabaseMetaData server = connection.getMetaData();
       return server.getDatabaseProductName() + " " + server.getDatabaseProductVersion();
     }

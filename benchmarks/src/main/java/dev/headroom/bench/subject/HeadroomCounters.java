@@ -1,13 +1,10 @@
 package dev.headroom.bench.subject;
 
-import dev.headroom.Balance;
-import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
-import dev.headroom.Line;
 import dev.headroom.Outcome;
-import dev.headroom.Stock;
-import dev.headroom.bench.builds.Subject;
+import dev.headroom.Writes;
+import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Answer;
 import dev.headroom.bench.rivals.Counters;
 import dev.headroom.bench.rivals.Orders;
@@ -19,66 +16,77 @@ import dev.headroom.bench.servers.Site;
 import dev.headroom.jdbi.JdbiHeadroom;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Headroom with its default settings, in each of the ways that it can be called. */
-final class HeadroomCounters implements Subject.Installed {
-  private static final Stock STOCK = Stock.named("warehouse");
-  private static final int MAX_BALANCES = 5_000;
+/** Headroom with its default settings, in one of the ways that it can be called. */
+final class HeadroomCounters implements Counters {
+  private static final Duration HOLD = Duration.ofMinutes(10);
 
-  /** Another way to make the call. */
-  interface Call {
-    Outcome make(String id, List<Line> lines) throws SQLException;
+  private final Usage usage;
+  private final Site site;
+  private final Sandbox database;
+  private final Catalog catalog;
+  private final Orders orders;
+  private final LongAdder deadlocks = new LongAdder();
+  private final JdbiHeadroom headroom;
+  private final @Nullable SpringApp spring;
+
+  /** The view for a call on its own, by the request's id. */
+  private final Function<String, Headroom> onItsOwn;
+
+  private HeadroomCounters(
+      Usage usage, Site site, Sandbox database, Catalog catalog, Orders orders) {
+    this.usage = usage;
+    this.site = site;
+    this.database = database;
+    this.catalog = catalog;
+    this.orders = orders;
+    JdbiHeadroom.Builder builder =
+        usage.host() == Usage.Host.APP_POOL
+            ? JdbiHeadroom.builder(database.pool())
+            : JdbiHeadroom.builder(database.url());
+    headroom = site.own(builder.installSchema().listener(counting(deadlocks)).build());
+    spring = usage.host() == Usage.Host.SPRING ? new SpringApp(site, database) : null;
+    if (orders.areWritten() && usage.call() == Usage.Call.DEDUCT) {
+      onItsOwn =
+          spring == null
+              ? OrderWriters.onJdbc(headroom, orders)
+              : OrderWriters.onSpring(spring.bean, database, orders);
+    } else {
+      Headroom plain = spring == null ? headroom : spring.bean;
+      onItsOwn = id -> plain;
+    }
   }
 
-  private final Sandbox database;
-  private final JdbiHeadroom headroom;
-  private final Orders orders;
-  private final LedgerTable ledger;
-  private final int shelved;
-  private final int itemsPerRead;
-  private final IntFunction<Headroom> viewOf;
-  private final LongAdder deadlocks = new LongAdder();
-
-  HeadroomCounters(Site site, Shelf shelf, boolean tenantPerItem) throws SQLException {
-    database = site.sandbox();
-    orders = new Orders(database, shelf);
-    HeadroomListener listener =
-        new HeadroomListener() {
-          @Override
-          public void onRetry(RetryCause cause) {
-            deadlocks.add(cause == RetryCause.DEADLOCK ? 1 : 0);
-          }
-        };
-    headroom =
-        site.own(JdbiHeadroom.builder(database.pool()).installSchema().listener(listener).build());
-    ledger = new LedgerTable(database);
-    shelved = shelf.items();
-    itemsPerRead = tenantPerItem ? 1 : MAX_BALANCES;
-    viewOf = item -> tenantPerItem ? headroom.tenant("tenant-" + item) : headroom;
-    IntStream.range(0, shelf.items())
-        .mapToObj(
-            item ->
-                viewOf
-                    .apply(item)
-                    .async()
-                    .restock("delivery-" + item, counter(item).line(shelf.units())))
-        .toList()
-        .forEach(restock -> restock.join().orThrow());
+  static HeadroomCounters open(Usage usage, Site site, Sandbox database, Shelf shelf)
+      throws SQLException {
+    HeadroomCounters counters =
+        new HeadroomCounters(
+            usage, site, database, new Catalog(shelf), new Orders(database, shelf));
+    counters.catalog.stock(counters.headroom, database);
+    return counters;
   }
 
   static HeadroomCounters open(Site site, Shelf shelf) throws SQLException {
-    return new HeadroomCounters(site, shelf, false);
+    return open(Usage.OWN, site, site.sandbox(), shelf);
   }
 
-  static Counter counter(int item) {
-    return STOCK.counter("sku-" + item);
+  private static HeadroomListener counting(LongAdder deadlocks) {
+    return new HeadroomListener() {
+      @Override
+      public void onRetry(RetryCause cause) {
+        deadlocks.add(cause == RetryCause.DEADLOCK ? 1 : 0);
+      }
+    };
+  }
+
+  @Override
+  public Counters anotherInstance() {
+    return new HeadroomCounters(usage, site, database, catalog, orders);
   }
 
   @Override
@@ -90,78 +98,59 @@ final class HeadroomCounters implements Subject.Installed {
     return headroom;
   }
 
-  static List<Line> lines(int[] items) {
-    List<Line> lines = new ArrayList<>(items.length);
-    for (int item : items) {
-      lines.add(counter(item).line(1));
-    }
-    return lines;
-  }
-
   @Override
-  public Answer deduct(String id, int[] items) {
-    return Answer.of(viewOf.apply(items[0]).deduct(id, lines(items)).isApplied());
+  public Answer deduct(String id, int[] items) throws SQLException {
+    return answer(
+        switch (usage.call()) {
+          case DEDUCT, CONSUME -> take(view(id, items), id, items);
+          case JOINED -> afterTheOrder(id, joined -> take(joined, id, items));
+          case HOLD -> {
+            view(id, items).reserve(id, HOLD, catalog.demands(id, items)).orThrow();
+            yield afterTheOrder(id, joined -> joined.confirm(id));
+          }
+        });
   }
 
   @Override
   public CompletableFuture<Answer> deductAsync(String id, int[] items) {
-    return viewOf
-        .apply(items[0])
-        .async()
-        .deduct(id, lines(items))
-        .thenApply(outcome -> Answer.of(outcome.isApplied()));
+    return take(view(id, items).async(), id, items).thenApply(HeadroomCounters::answer);
   }
 
-  Outcome deductJoined(String id, List<Line> lines) throws SQLException {
+  private Headroom view(String id, int[] items) {
+    return catalog.viewOf(onItsOwn.apply(id), items[0]);
+  }
+
+  private <R> R take(Writes<R> writes, String id, int[] items) {
+    return usage.call() == Usage.Call.CONSUME
+        ? writes.consume(catalog.lines(id, items))
+        : writes.deduct(id, catalog.demands(id, items));
+  }
+
+  /** Makes the call last in the caller's transaction. */
+  private Outcome afterTheOrder(String id, Function<Headroom, Outcome> call) throws SQLException {
+    if (spring != null) {
+      return spring.inTransaction(call);
+    }
     return Jdbc.transaction(
         database.pool(),
         connection -> {
           orders.write(connection, id);
-          return headroom.in(connection).deduct(id, lines).orThrow();
+          return call.apply(headroom.in(connection)).orThrow();
         });
   }
 
-  Outcome reserveThenConfirm(String id, List<Line> lines) throws SQLException {
-    headroom.reserve(id, Duration.ofMinutes(10), lines).orThrow();
-    return Jdbc.transaction(
-        database.pool(),
-        connection -> {
-          orders.write(connection, id);
-          return headroom.in(connection).confirm(id).orThrow();
-        });
-  }
-
-  Counters calling(Call call) {
-    return new Counters() {
-      @Override
-      public Answer deduct(String id, int[] items) throws SQLException {
-        return Answer.of(call.make(id, lines(items)).isApplied());
-      }
-
-      @Override
-      public Totals totals() throws SQLException {
-        return HeadroomCounters.this.totals();
-      }
-    };
+  private static Answer answer(Outcome outcome) {
+    return Answer.of(outcome.isApplied());
   }
 
   @Override
   public Totals totals() throws SQLException {
-    return totalsOfFirst(shelved);
-  }
-
-  Totals totalsOfFirst(int count) throws SQLException {
-    long used = 0;
-    for (int from = 0; from < count; from += itemsPerRead) {
-      List<Counter> counters =
-          IntStream.range(from, Math.min(count, from + itemsPerRead))
-              .mapToObj(HeadroomCounters::counter)
-              .toList();
-      for (Balance balance : viewOf.apply(from).balances(counters).values()) {
-        used += balance.used().longValueExact();
-      }
-    }
-    return new Totals(used, OptionalLong.of(ledger.requests()), orders.count());
+    return new Totals(
+        database.number("SELECT SUM(used_amount) FROM headroom_counter"),
+        usage.call() == Usage.Call.CONSUME
+            ? OptionalLong.empty()
+            : OptionalLong.of(LedgerTable.requests(database)),
+        orders.count());
   }
 
   @Override

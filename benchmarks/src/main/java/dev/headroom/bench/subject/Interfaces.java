@@ -2,7 +2,6 @@ package dev.headroom.bench.subject;
 
 import dev.headroom.Headroom;
 import dev.headroom.Line;
-import dev.headroom.bench.driver.Metric;
 import dev.headroom.bench.report.Figures;
 import dev.headroom.bench.servers.Jdbc;
 import dev.headroom.bench.servers.Site;
@@ -16,7 +15,6 @@ import java.util.stream.IntStream;
 
 /** The blocking ways to reach one set of Headroom's tables, by name. */
 final class Interfaces {
-  static final Metric MILLIS = new Metric("ms a call");
 
   /** One way to make a call. */
   interface Way {
@@ -51,7 +49,7 @@ final class Interfaces {
 
   /** Returns one unit of each of the first items. */
   static List<Line> lines(int items) {
-    return HeadroomCounters.lines(IntStream.range(0, items).toArray());
+    return IntStream.range(0, items).mapToObj(item -> Catalog.counter(item).line(1)).toList();
   }
 
   static String count(int number, String noun) {

@@ -6,22 +6,13 @@ import java.sql.SQLException;
 
 /** Counts the ledger's requests, which the API can only look up one by one. */
 final class LedgerTable {
-  private final Sandbox database;
-  private final String isRequest;
+  private LedgerTable() {}
 
-  LedgerTable(Sandbox database) throws SQLException {
-    this.database = database;
+  static long requests(Sandbox database) throws SQLException {
     // A baseline may have the first layout, in which the keys of history begin with F5 or above.
-    String keys =
-        "information_schema.columns WHERE table_schema = '%s' AND column_name = 'ledger_key'";
+    boolean isFirstLayout = database.number("SELECT MAX(version) FROM headroom_schema") == 1;
     String history = database.engine() == Engine.MYSQL ? "X'F5'" : "'\\xF5'";
-    this.isRequest =
-        database.count(keys.formatted(database.name())) > 0
-            ? "ledger_key < " + history
-            : "kind = 'R'";
-  }
-
-  long requests() throws SQLException {
-    return database.count("headroom_ledger WHERE " + isRequest);
+    return database.count(
+        "headroom_ledger WHERE " + (isFirstLayout ? "ledger_key < " + history : "kind = 'R'"));
   }
 }

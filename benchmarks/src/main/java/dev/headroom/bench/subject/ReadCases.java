@@ -9,6 +9,7 @@ import dev.headroom.Window;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.Ids;
+import dev.headroom.bench.driver.Metric;
 import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.driver.Turn;
 import dev.headroom.bench.report.Figures;
@@ -89,6 +90,15 @@ final class ReadCases {
               "levels" + of,
               size,
               h -> h.levels(items).values().stream().filter(l -> l.onHand().signum() > 0).count()));
+      Instant asOf = Instant.now().plusMillis(50);
+      reads.add(
+          new Read(
+              "levels at a past time" + of,
+              size,
+              h ->
+                  h.levels(items, asOf).values().stream()
+                      .filter(l -> l.balance().used().signum() > 0)
+                      .count()));
       reads.add(new Read("check" + of, 0, h -> h.check(lines).size()));
       reads.add(new Read("request" + of, size, h -> h.request(id).orElseThrow().lines().size()));
     }
@@ -99,10 +109,10 @@ final class ReadCases {
     Counter item = BUSY.counter("holds-" + holds);
     headroom.restock(Ids.next(), item.line(holds + 1L)).orThrow();
     for (int made = 0; made < holds; made += 2_000) {
-      Stream.generate(() -> headroom.async().reserve(Ids.next(), Write.TTL, item.line(1)))
-          .limit(Math.min(2_000, holds - made))
-          .toList()
-          .forEach(hold -> hold.join().orThrow());
+      Catalog.await(
+          Stream.generate(
+                  () -> headroom.async().reserve(Ids.next(), Write.TTL, List.of(item.line(1))))
+              .limit(Math.min(2_000, holds - made)));
     }
     int half = holds / 2;
     long middle = headroom.history(item, 0, half).get(half - 1).cursor();
@@ -123,7 +133,7 @@ final class ReadCases {
         Audited.expect("what was read", expected, read.call());
         calls++;
       } while (System.nanoTime() - start < length.toNanos());
-      return new Sample().put(Interfaces.MILLIS, (System.nanoTime() - start) / 1e6 / calls);
+      return new Sample().put(Metric.MILLIS, (System.nanoTime() - start) / 1e6 / calls);
     };
   }
 }

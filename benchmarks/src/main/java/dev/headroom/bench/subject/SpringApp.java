@@ -14,7 +14,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The starter's auto-configuration with its default properties, on Headroom's tables. */
 final class SpringApp {
-  final Headroom bean;
+  final SpringHeadroom bean;
   private final TransactionTemplate transactions;
 
   SpringApp(Site site, Sandbox database) {

@@ -50,7 +50,7 @@ final class UpkeepCases {
                 .build());
     JdbiHeadroom present =
         site.own(JdbiHeadroom.builder(database.pool()).sweeper(false).retention(RETENTION).build());
-    LedgerTable ledger = new LedgerTable(database);
+
     Map<String, Job> jobs = new LinkedHashMap<>();
     jobs.put(
         "importStock",
@@ -58,7 +58,7 @@ final class UpkeepCases {
             () -> Audited.expect("items imported", items, stock(present, stock, items)));
     jobs.put("reconcile", (stock, items) -> reconcile(present, stock, items));
     jobs.put("sweep", (stock, items) -> sweep(past, present, stock, items));
-    jobs.put("purge", (stock, items) -> purge(past, present, stock, items, ledger));
+    jobs.put("purge", (stock, items) -> purge(past, present, stock, items, database));
     List<Entry> entries = new ArrayList<>();
     jobs.forEach(
         (name, job) -> {
@@ -105,7 +105,7 @@ final class UpkeepCases {
   }
 
   private static Callers.Task sweep(Headroom past, Headroom present, Stock stock, int holds) {
-    repeat(past, stock, holds, line -> past.async().reserve(Ids.next(), Write.TTL, line));
+    repeat(past, stock, holds, lines -> past.async().reserve(Ids.next(), Write.TTL, lines));
     return () -> {
       int swept =
           IntStream.generate(present.maintenance()::sweep).takeWhile(chunk -> chunk > 0).sum();
@@ -114,21 +114,21 @@ final class UpkeepCases {
   }
 
   private static Callers.Task purge(
-      Headroom past, Headroom present, Stock stock, int requests, LedgerTable ledger) {
-    repeat(past, stock, requests, line -> past.async().deduct(Ids.next(), line));
+      Headroom past, Headroom present, Stock stock, int requests, Sandbox database) {
+    repeat(past, stock, requests, lines -> past.async().deduct(Ids.next(), lines));
     return () -> {
       present.maintenance().purge();
-      Audited.expect("requests left", 0, ledger.requests());
+      Audited.expect("requests left", 0, LedgerTable.requests(database));
     };
   }
 
   private static void repeat(
-      Headroom headroom, Stock stock, int times, Function<Line, CompletableFuture<Outcome>> write) {
+      Headroom headroom,
+      Stock stock,
+      int times,
+      Function<List<Line>, CompletableFuture<Outcome>> write) {
     Counter item = stock.counter("sku");
     headroom.restock(Ids.next(), item.line(times)).orThrow();
-    Stream.generate(() -> write.apply(item.line(1)))
-        .limit(times)
-        .toList()
-        .forEach(sent -> sent.join().orThrow());
+    Catalog.await(Stream.generate(() -> write.apply(List.of(item.line(1)))).limit(times));
   }
 }

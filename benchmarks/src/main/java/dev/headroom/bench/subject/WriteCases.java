@@ -9,6 +9,7 @@ import dev.headroom.Writes;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.Ids;
+import dev.headroom.bench.driver.Metric;
 import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.rivals.Totals;
@@ -27,7 +28,7 @@ import java.util.stream.IntStream;
 
 /** Each write, of each size, through each interface. */
 final class WriteCases {
-  private static final List<Integer> SIZES = List.of(1, 20, 400);
+  private static final List<Integer> SIZES = List.of(1, 100);
   private static final int ITEMS = 1_000;
 
   /** Sends all the requests of a turn through one interface. */
@@ -47,7 +48,7 @@ final class WriteCases {
             all(requests, request -> write.call(counters.headroom().async(), request)));
     List<Entry> entries = new ArrayList<>();
     for (Write write : Write.values()) {
-      for (int size : write == Write.SET_LIMIT ? List.of(1) : SIZES) {
+      for (int size : write.takesOneCounter() ? List.of(1) : SIZES) {
         String group = write.label + ", " + Interfaces.count(size, "line");
         senders.forEach(
             (name, sender) ->
@@ -81,24 +82,24 @@ final class WriteCases {
     // A call takes about 3 ms, and 0.1 ms for each line. No two calls share a counter.
     int calls = (int) Math.max(1, Math.min(ITEMS / size, length.toMillis() * 10 / (30 + size)));
     List<Write.Request> requests = prepare(counters.headroom(), write, size, calls);
-    Totals before = counters.totalsOfFirst(calls * size);
+    Totals before = counters.totals();
     long start = System.nanoTime();
     List<Outcome> outcomes = sender.send(write, requests);
     long nanos = System.nanoTime() - start;
     outcomes.forEach(write::check);
-    Totals after = counters.totalsOfFirst(calls * size);
+    Totals after = counters.totals();
     Audited.expect(
         "units used", (long) calls * size * write.usedPerLine, after.used() - before.used());
     Audited.expect(
         "ledger rows",
         (long) calls * write.ledgerRows,
         after.ledgerRows().orElseThrow() - before.ledgerRows().orElseThrow());
-    if (write == Write.RESERVE || write == Write.ADJUST || write == Write.EXTEND) {
+    if (write.leavesAHold()) {
       // Holds left open would make each later turn a different case.
       all(requests, request -> counters.headroom().async().confirm(request.id()))
           .forEach(Outcome::orThrow);
     }
-    return new Sample().put(Interfaces.MILLIS, nanos / 1e6 / calls);
+    return new Sample().put(Metric.MILLIS, nanos / 1e6 / calls);
   }
 
   private static List<Write.Request> prepare(Headroom headroom, Write write, int size, int calls)
@@ -106,9 +107,7 @@ final class WriteCases {
     List<Write.Request> requests = new ArrayList<>();
     for (int call = 0; call < calls; call++) {
       List<Counter> items =
-          IntStream.range(call * size, (call + 1) * size)
-              .mapToObj(HeadroomCounters::counter)
-              .toList();
+          IntStream.range(call * size, (call + 1) * size).mapToObj(Catalog::counter).toList();
       Collection<StockLevel> levels =
           write.before == Write.Before.LEVELS ? headroom.levels(items).values() : List.of();
       requests.add(

@@ -1,44 +1,27 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.builds.Usage;
-import dev.headroom.bench.driver.Audited;
-import dev.headroom.bench.driver.ClosedLoop;
-import dev.headroom.bench.driver.Entry;
-import dev.headroom.bench.rivals.Bucket4j;
-import dev.headroom.bench.rivals.Recipe;
-import dev.headroom.bench.rivals.Redis;
-import dev.headroom.bench.rivals.Rival;
-import dev.headroom.bench.rivals.Shelf;
-import java.util.ArrayList;
-import java.util.List;
+import static dev.headroom.bench.servers.Setting.NEAR;
+import static dev.headroom.bench.servers.Setting.POSTGRES;
 
+import dev.headroom.bench.builds.Usage;
+import dev.headroom.bench.rivals.Bucket4j;
+import dev.headroom.bench.rivals.Redis;
+import dev.headroom.bench.rivals.Shelf;
+
+/** Futures on one counter. Bucket4j has none on MySQL, so it gets a thread for each request. */
 final class Asynchronous extends Workload {
-  private static final int IN_FLIGHT = 2_048;
 
   Asynchronous() {
-    super(
-        "async",
-        "One counter, 2,048 requests in flight",
-        "Headroom and Redis return futures. Bucket4j has no asynchronous API on MySQL, so it gets 2,048"
-            + " threads. The recipe keeps 64 callers, since more would only wait for its pool.",
-        5.5,
-        12);
+    super("async", "One counter, 2,048 requests in flight", NEAR, POSTGRES);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
     Shelf shelf = Shelf.ample(1);
-    List<Entry> entries = new ArrayList<>();
-    for (Rival rival : bench.field(Usage.OWN, Redis.SCRIPT)) {
-      entries.add(
-          bench.entry(
-              "",
-              rival,
-              () -> ClosedLoop.inFlight(Audited.open(rival, bench.site, shelf), IN_FLIGHT)));
-    }
-    entries.addAll(bench.blocking(shelf, IN_FLIGHT, Bucket4j.BATCHED));
-    entries.addAll(bench.blocking(shelf, CALLERS, Recipe.PLAIN));
-    bench.compare(entries);
-    bench.target(Usage.OWN, 150, Recipe.PLAIN);
+    bench.enterInFlight("", shelf, Usage.OWN, Usage.CONSUME);
+    bench.enterBlocking("", shelf, IN_FLIGHT, Bucket4j.BATCHED);
+    bench.enterInFlight("", shelf, Redis.SCRIPT);
+    bench.compare();
+    bench.target(NEAR, 2, Usage.CONSUME, Bucket4j.BATCHED);
   }
 }

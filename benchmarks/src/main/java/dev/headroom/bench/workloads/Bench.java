@@ -1,62 +1,56 @@
 package dev.headroom.bench.workloads;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.bench.builds.Build;
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
+import dev.headroom.bench.driver.Disturbance;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.Pace;
 import dev.headroom.bench.driver.Rounds;
 import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.driver.Turn;
+import dev.headroom.bench.report.Conditions;
 import dev.headroom.bench.report.Hardware;
-import dev.headroom.bench.report.Report;
+import dev.headroom.bench.report.Result;
 import dev.headroom.bench.report.Target;
 import dev.headroom.bench.rivals.Contender;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Shelf;
-import dev.headroom.bench.servers.Disk;
+import dev.headroom.bench.servers.Engine;
+import dev.headroom.bench.servers.Setting;
 import dev.headroom.bench.servers.Site;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One run of a workload on one disk: what it measures with, and what it has found. */
+/** One workload in one setting: what it measures with, and what it has found. */
 public final class Bench {
   final Site site;
   final Rounds rounds;
   final Pace pace;
-  final int ledgerRows;
+
+  /** The share of their full size at which the large workloads run. */
+  final double scale;
+
   private final Field field;
-  private final List<Target> targets = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
-  private final Map<String, Rival> rivals = new LinkedHashMap<>();
-  private final Map<String, Audited> opened = new HashMap<>();
   private final Consumer<String> progress;
+  private final List<Entry> entered = new ArrayList<>();
+  private final List<Target> targets = new ArrayList<>();
+  private final Map<String, Audited> opened = new HashMap<>();
 
-  public Bench(Site site, Pace pace, Field field, int ledgerRows, Consumer<String> progress) {
-    this.site = site;
-    this.field = field;
-    this.pace = pace;
-    this.rounds = new Rounds(field.only(), progress);
-    this.ledgerRows = ledgerRows;
-    this.progress = progress;
-  }
-
-  /**
-   * Returns who competes for these contenders: each build of Headroom, and the rivals if wanted.
-   */
-  List<Rival> field(Contender... contenders) {
-    return Stream.of(contenders).flatMap(field::entrants).toList();
+  /** Opens a contender for a load. */
+  interface Load {
+    Turn on(Rival rival) throws Exception;
   }
 
   /** The same cases, in the same order, for any build. */
@@ -64,116 +58,144 @@ public final class Bench {
     List<Entry> of(Build build) throws Exception;
   }
 
+  public Bench(
+      Site site,
+      Pace pace,
+      double scale,
+      Field field,
+      @Nullable Path profile,
+      Consumer<String> progress) {
+    this.site = site;
+    this.pace = pace;
+    this.scale = scale;
+    this.field = field;
+    this.progress = progress;
+    this.rounds = new Rounds(field.only(), profile, progress);
+  }
+
+  /** The lesser contenders run in the first setting, and wherever {@code --only} names them. */
+  boolean wantsEveryone() {
+    return site.setting() == Setting.NEAR || !field.only().isEmpty();
+  }
+
+  /**
+   * Returns who competes for these contenders: each build of Headroom, and the rivals if wanted.
+   */
+  List<Rival> field(Contender... contenders) {
+    return Stream.of(contenders)
+        .flatMap(field::entrants)
+        .filter(rival -> rival.besidePostgres() || site.engine() == Engine.MYSQL)
+        .toList();
+  }
+
+  void enter(String group, Load load, Contender... contenders) {
+    for (Rival rival : field(contenders)) {
+      entered.add(new Entry(group, rival.name(), () -> load.on(rival)));
+    }
+  }
+
+  void enterBlocking(String group, Shelf shelf, int callers, Contender... contenders) {
+    enter(
+        group, rival -> ClosedLoop.blocking(Audited.open(rival, site, shelf), callers), contenders);
+  }
+
+  void enterInFlight(String group, Shelf shelf, Contender... contenders) {
+    enter(
+        group,
+        rival -> ClosedLoop.inFlight(Audited.open(rival, site, shelf), Workload.IN_FLIGHT),
+        contenders);
+  }
+
+  /**
+   * Enters the shelf through the starter and through {@code async()}, among the lesser contenders.
+   */
+  void enterOtherInterfaces(String group, Shelf shelf) {
+    if (wantsEveryone()) {
+      enterBlocking(group, shelf, Workload.CALLERS, Usage.SPRING);
+      enterInFlight(group, shelf, Usage.ASYNC);
+    }
+  }
+
   /** Enters each case for each build, side by side, so that a case's turns follow one another. */
-  List<Entry> ofEachBuild(Cases cases) throws Exception {
-    List<Entry> entries = new ArrayList<>();
-    int entered = 0;
+  void enterCases(Cases cases) throws Exception {
+    int first = entered.size();
+    int builds = 0;
     for (Build build : field.builds()) {
-      int place = entered++;
+      int place = first + builds++;
       for (Entry entry : cases.of(build)) {
-        entries.add(place, new Entry(entry.group(), build.name(entry.name()), entry.opener()));
-        place += entered;
+        entered.add(place, new Entry(entry.group(), build.name(entry.name()), entry.opener()));
+        place += builds;
       }
     }
-    return entries;
   }
 
-  /** Enters a rival, whose description then appears on the page. */
-  Entry entry(String group, Rival rival, Callable<Turn> opener) {
-    if (rounds.admits(rival.name())) {
-      rivals.putIfAbsent(Row.contender(rival.name()), rival);
-    }
-    return new Entry(group, rival.name(), opener);
-  }
-
-  /** Enters rivals for blocking callers that each take one unit of a random item. */
-  List<Entry> blocking(Shelf shelf, int callers, Contender... entrants) {
-    return blocking("", shelf, callers, entrants);
-  }
-
-  /** Returns the rival on one counter, opened once for all the cases of the workload. */
-  Audited oneCounter(Rival rival) throws Exception {
+  /** Returns the rival on the shelf, opened once for all the cases of the workload. */
+  Audited shared(Rival rival, Shelf shelf) throws Exception {
     Audited target = opened.get(rival.name());
     if (target == null) {
-      target = Audited.open(rival, site, Shelf.ample(1));
+      target = Audited.open(rival, site, shelf);
       opened.put(rival.name(), target);
     }
     return target;
   }
 
-  List<Entry> blocking(String group, Shelf shelf, int callers, Contender... entrants) {
-    return field(entrants).stream()
-        .map(
-            rival ->
-                entry(
-                    group,
-                    rival,
-                    () -> ClosedLoop.blocking(Audited.open(rival, site, shelf), callers)))
-        .toList();
+  void compare() throws Exception {
+    compare(pace);
   }
 
-  void compare(List<Entry> entries) throws Exception {
-    rounds.compare(pace, entries);
+  /** Measures those who were entered since the last comparison. */
+  @CanIgnoreReturnValue
+  List<Row> compare(Pace at) throws Exception {
+    List<Row> rows = rounds.compare(at, entered);
+    entered.clear();
+    return rows;
   }
 
-  /** Sets a target for the ratio of two medians. It is left out unless both were measured. */
-  void target(Usage subject, double times, Contender rival) {
-    target("", subject.name(), times, rival.name());
+  /** As {@link #compare}, but none of the turns counts. */
+  void warmUp() throws InterruptedException {
+    rounds.warmUp(pace, entered);
+    entered.clear();
   }
 
-  void target(String group, String subject, double times, String rival) {
-    String label = (group.isEmpty() ? "" : group + ": ") + subject + " to " + rival;
-    row(group, subject)
-        .flatMap(ours -> row(group, rival).map(theirs -> ours.median() / theirs.median()))
-        .ifPresent(ratio -> target(new Target(label, ratio, times)));
+  void target(Setting setting, double times, Usage ours, Contender theirs) {
+    target(setting, times, ours.name(), theirs.name());
   }
 
-  void target(Target target) {
-    targets.add(target);
+  /** Sets a target for the ratio of two rows, by their labels, if both were measured. */
+  void target(Setting setting, double times, String ours, String theirs) {
+    if (site.setting() == setting) {
+      median(ours)
+          .flatMap(first -> median(theirs).map(second -> first / second))
+          .ifPresent(ratio -> targets.add(new Target(ours + " to " + theirs, ratio, times)));
+    }
   }
 
-  Optional<Row> row(String group, String name) {
+  private Optional<Double> median(String label) {
     return rounds.rows().stream()
-        .filter(r -> r.group().equals(group) && r.name().equals(name))
-        .findFirst();
-  }
-
-  void note(String sentence) {
-    notes.add(sentence);
+        .filter(row -> row.label().equals(label))
+        .findFirst()
+        .map(Row::median);
   }
 
   void progress(String line) {
     progress.accept(line);
   }
 
-  /** Returns what was found; empty if {@code --only} left nobody in. */
-  public Optional<Report> report(Workload.About about, Disk disk, String command)
-      throws IOException, SQLException {
-    if (rounds.rows().isEmpty()) {
-      return Optional.empty();
-    }
-    String method =
-        String.format(
-            Locale.ROOT,
-            "Measured with `%s` on %s, against %s%s. Figures are medians over the rounds (%d), in which the"
-                + " contenders take turns; the totals were verified after each turn. Each contender has"
-                + " random ids and, for SQL, a HikariCP pool of 20 with default driver settings. After"
-                + " the warm-up, the JIT compiler worked for %.0f%% of the time.",
-            command,
+  public List<Target> targets() {
+    return List.copyOf(targets);
+  }
+
+  public Result result(Workload workload) throws IOException, SQLException {
+    Disturbance disturbance = rounds.disturbance();
+    return new Result(
+        workload.name(),
+        site.setting(),
+        workload.title(),
+        new Conditions(
             Hardware.describe(),
             site.serverVersion(),
-            disk == Disk.GIVEN ? "" : " on the same cores, with full durability",
-            pace.rounds(),
-            100 * rounds.compilerShare());
-    return Optional.of(
-        new Report(
-            about.title(),
-            about.description() + site.servers().network().sentence(),
-            disk,
-            rounds.rows(),
-            targets,
-            notes,
-            List.copyOf(rivals.values()),
-            method));
+            disturbance.stealShare(),
+            disturbance.compilerShare()),
+        rounds.rows());
   }
 }

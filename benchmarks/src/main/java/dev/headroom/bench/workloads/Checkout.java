@@ -1,36 +1,39 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.FAR;
+import static dev.headroom.bench.servers.Setting.NEAR;
+import static dev.headroom.bench.servers.Setting.PLAIN;
+import static dev.headroom.bench.servers.Setting.POSTGRES;
+
 import dev.headroom.bench.builds.Usage;
+import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.rivals.Slots;
 
+/** Every request takes one unit of the same item, and three business rows commit with it. */
 final class Checkout extends Workload {
+
   Checkout() {
-    super(
-        "checkout",
-        "Checkout of one item, 64 blocking callers",
-        "Every request takes one unit of the same item and inserts three business rows, which commit with it.",
-        6.3,
-        15);
+    super("checkout", "Checkout of one item, 64 blocking callers", NEAR, FAR, PLAIN, POSTGRES);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    // With both cores busy, the compiler needs longer here.
-    bench.rounds.compare(
-        bench.pace.withLongerWarmup(2),
-        bench.blocking(
-            Shelf.ample(1).withCheckout(),
-            CALLERS,
-            Usage.RESERVE_CONFIRM,
-            Usage.JOINED,
-            Recipe.PLAIN,
-            Recipe.UPDATE_LAST,
-            Slots.SKIP_LOCKED,
-            NoCounter.LEDGER_ONLY));
-    bench.target(Usage.RESERVE_CONFIRM, 5, Recipe.PLAIN);
-    bench.target(Usage.RESERVE_CONFIRM, 1.25, Slots.SKIP_LOCKED);
+    Shelf shelf = Shelf.ample(1).withCheckout();
+    bench.enterBlocking("", shelf, CALLERS, Usage.OWN);
+    bench.enterOtherInterfaces("", shelf);
+    if (bench.wantsEveryone()) {
+      bench.enterBlocking(
+          "", shelf, CALLERS, Usage.APP_POOL, Usage.HOLD, Usage.JOINED, NoCounter.LEDGER_ONLY);
+    }
+    bench.enterBlocking("", shelf, CALLERS, Recipe.PLAIN, Recipe.UPDATE_LAST, Slots.SKIP_LOCKED);
+    // In a full run, the JVM is still cold here.
+    bench.compare(bench.pace.withWarmupTimes(bench.site.setting() == NEAR ? 4 : 1));
+    bench.target(NEAR, 25, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 5, Usage.OWN, Slots.SKIP_LOCKED);
+    bench.target(FAR, 30, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 1, Usage.HOLD.name(), Usage.HOLD.name() + Row.BASELINE);
   }
 }

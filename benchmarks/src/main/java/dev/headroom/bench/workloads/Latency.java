@@ -3,71 +3,76 @@ package dev.headroom.bench.workloads;
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
-import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.driver.OpenLoop;
 import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.driver.Sample;
 import dev.headroom.bench.driver.Turn;
 import dev.headroom.bench.report.Figures;
 import dev.headroom.bench.rivals.Bucket4j;
+import dev.headroom.bench.rivals.Contender;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Rival;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.headroom.bench.rivals.Shelf;
+import dev.headroom.bench.rivals.Slots;
+import dev.headroom.bench.servers.Setting;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
+/** Requests arrive evenly spaced, at rising rates. A contender leaves once it has fallen behind. */
 final class Latency extends Workload {
-  private static final List<Integer> RATES =
-      List.of(100, 250, 500, 1_000, 2_500, 5_000, 10_000, 20_000, 40_000, 80_000);
-  private static final int BEND = 5;
+  private static final double KEEPS_UP = 0.8;
 
-  Latency() {
-    super(
+  private final Shelf shelf;
+  private final List<Integer> rates;
+  private final Contender[] contenders;
+
+  private Latency(String name, String title, Shelf shelf, List<Integer> rates, Rival rival) {
+    super(name, title, Setting.NEAR);
+    this.shelf = shelf;
+    this.rates = rates;
+    this.contenders = new Contender[] {Usage.OWN, Recipe.PLAIN, rival};
+  }
+
+  static Latency ofCheckout() {
+    return new Latency(
+        "checkout-latency",
+        "Checkout at fixed arrival rates",
+        Shelf.ample(1).withCheckout(),
+        List.of(200, 1_000, 5_000),
+        Slots.SKIP_LOCKED);
+  }
+
+  static Latency ofOneCounter() {
+    return new Latency(
         "latency",
-        "Latency on one counter at fixed arrival rates",
-        "Requests arrive evenly spaced and are served by up to 200 blocking threads. HdrHistogram records"
-            + " each from the time that it was due. One that could not be sent within 0.2 s of the last"
-            + " arrival counts with its wait so far. Latency bends at the first rate whose p50 is over 5 times"
-            + " the lowest p50 before it, or of which under 80% is served; a contender then leaves the comparison.",
-        11,
-        14);
+        "One counter at fixed arrival rates",
+        Shelf.ample(1),
+        List.of(200, 2_000, 10_000),
+        Bucket4j.BATCHED);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    List<Rival> unbent = new ArrayList<>(bench.field(Usage.OWN, Recipe.PLAIN, Bucket4j.BATCHED));
-    unbent.removeIf(rival -> !bench.rounds.admits(rival.name()));
-    Map<String, Double> lowestP50 = new HashMap<>();
-    String previous = "0/s";
-    for (int rate : RATES) {
-      String group = Figures.of(rate) + "/s";
-      List<Entry> entries =
-          unbent.stream()
-              .map(rival -> bench.entry(group, rival, () -> turn(bench, rival, rate)))
-              .toList();
-      for (Row row : bench.rounds.compare(bench.pace.shortened(2), entries)) {
-        double p50 = row.median(OpenLoop.P50);
-        boolean behind = row.median(OpenLoop.SERVED) < 0.8 * rate;
-        if (behind || p50 > BEND * lowestP50.merge(row.name(), p50, Math::min)) {
-          unbent.removeIf(rival -> rival.name().equals(row.name()));
-          bench.note(
-              "Latency of " + row.name() + " bends between " + previous + " and " + group + ".");
+    // The lowest rate alone would leave the code cold.
+    bench.enter("", rival -> ClosedLoop.blocking(bench.shared(rival, shelf), 8), contenders);
+    bench.warmUp();
+    Set<String> behind = new HashSet<>();
+    for (int rate : rates) {
+      bench.enter(
+          Figures.of(rate) + "/s",
+          rival -> turn(bench.shared(rival, shelf), rate),
+          Stream.of(contenders).filter(c -> !behind.contains(c.name())).toArray(Contender[]::new));
+      for (Row row : bench.compare(bench.pace.withTurnsTimes(1.5).withWarmupTimes(0.1))) {
+        if (row.median(OpenLoop.SERVED) < KEEPS_UP * rate) {
+          behind.add(row.name());
         }
       }
-      previous = group;
-    }
-    for (Rival rival : unbent) {
-      bench.note("Latency of " + rival.name() + " did not bend up to " + previous + ".");
     }
   }
 
-  private static Turn turn(Bench bench, Rival rival, int rate) throws Exception {
-    Audited target = bench.oneCounter(rival);
-    if (rate == RATES.get(0)) {
-      // The lowest rate alone would leave the code cold.
-      bench.rounds.warmUp(rival.name(), ClosedLoop.blocking(target, 4), bench.pace);
-    }
+  private static Turn turn(Audited target, int rate) {
     return length -> {
       Sample sample = OpenLoop.run(target::deduct, rate, length);
       target.verify();

@@ -1,34 +1,29 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.ClosedLoop;
-import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.rivals.Redis;
-import dev.headroom.bench.rivals.Rival;
-import java.util.ArrayList;
+import dev.headroom.bench.rivals.Shelf;
 import java.util.List;
 
+/** A refused caller sends its next request at once, and only applied requests count in the rate. */
 final class LockRefusals extends Workload {
+
   LockRefusals() {
-    super(
-        "redis-lock",
-        "A fail-fast Redis lock, 1 to 50 callers",
-        "Every request takes one unit of the same counter. A refused caller sends its next request at"
-            + " once, and only applied requests count in the rate.",
-        4.9,
-        8);
+    super("redis-lock", "A fail-fast Redis lock on one counter", NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    List<Entry> entries = new ArrayList<>();
-    for (int callers : List.of(1, 5, 20, 50)) {
-      String group = callers == 1 ? "1 caller" : callers + " callers";
-      for (Rival rival : bench.field(Usage.OWN, Redis.LOCK)) {
-        entries.add(
-            bench.entry(group, rival, () -> ClosedLoop.blocking(bench.oneCounter(rival), callers)));
-      }
+    for (int callers : List.of(2, 20)) {
+      bench.enter(
+          callers + " callers",
+          rival -> ClosedLoop.blocking(bench.shared(rival, Shelf.ample(1)), callers),
+          Usage.OWN,
+          Redis.LOCK);
     }
-    bench.rounds.compare(bench.pace.shortened(2), entries);
+    bench.compare(bench.pace.withTurnsTimes(0.5).withWarmupTimes(0.3));
   }
 }

@@ -1,26 +1,25 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+import static dev.headroom.bench.servers.Setting.PLAIN;
+
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
 
+/** One thread takes one unit at a time, so there is nothing to batch. */
 final class LoneCaller extends Workload {
+
   LoneCaller() {
-    super(
-        "lone",
-        "One caller alone",
-        "One thread takes one unit at a time, so there is nothing to batch.",
-        4.5,
-        25);
+    super("lone", "One caller alone", PLAIN, NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.rounds.compare(
-        bench.pace.forLoneCaller(),
-        bench.blocking(
-            Shelf.ample(1), 1, Usage.OWN, Usage.JOINED, Recipe.PLAIN, Recipe.NO_AUTOCOMMIT));
-    bench.target(Usage.OWN, 0.9, Recipe.PLAIN);
-    bench.target(Usage.JOINED, 0.9, Recipe.PLAIN);
+    bench.enterBlocking(
+        "", Shelf.ample(1), 1, Usage.OWN, Usage.JOINED, Recipe.PLAIN, Recipe.NO_AUTOCOMMIT);
+    bench.compare(bench.pace.forLoneCaller());
+    bench.target(NEAR, 0.95, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 0.95, Usage.JOINED, Recipe.PLAIN);
   }
 }

@@ -1,18 +1,17 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+
+/** One thread repeats each read and checks what it returns. */
 final class ReadOperations extends Workload {
+
   ReadOperations() {
-    super(
-        "reads",
-        "Every read, through each interface",
-        "One thread repeats each read and checks what it returns." + INTERFACES,
-        3.2,
-        14);
+    super("reads", "Every read, through each interface", NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.rounds.compare(
-        bench.pace.shortened(25), bench.ofEachBuild(build -> build.subject().reads(bench.site)));
+    bench.enterCases(build -> build.subject().reads(bench.site));
+    bench.compare(bench.pace.withTurnsTimes(0.04).withWarmupTimes(0.5));
   }
 }

@@ -1,5 +1,7 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.Row;
@@ -11,23 +13,24 @@ import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Slots;
 
+/** Twice as many buyers as units, to count oversells and false refusals. */
 final class SellOut extends Workload {
+
   SellOut() {
-    super(
-        "sell-out",
-        "Through sell-out, 64 blocking callers",
-        "In each round, 320 buyers each ask once for one of 160 units. A refusal counts as false if a"
-            + " buyer who asked after it got a unit, or if units stayed unsold.",
-        4,
-        12);
+    super("sell-out", "Through sell-out, 64 blocking callers", NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.compare(
-        bench.field(Usage.OWN, Recipe.PLAIN, Slots.WAITING, Slots.SKIP_LOCKED, Redis.LOOSE).stream()
-            .map(rival -> bench.entry("", rival, () -> turn(bench, rival)))
-            .toList());
+    bench.enter(
+        "",
+        rival -> turn(bench, rival),
+        Usage.OWN,
+        Recipe.PLAIN,
+        Slots.WAITING,
+        Slots.SKIP_LOCKED,
+        Redis.LOOSE);
+    bench.compare(bench.pace.withWarmupTimes(0.3));
   }
 
   private static Turn turn(Bench bench, Rival rival) throws Exception {

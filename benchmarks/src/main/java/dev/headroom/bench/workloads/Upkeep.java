@@ -1,19 +1,17 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+
+/** Each job at two sizes, on tables that are emptied before each turn. */
 final class Upkeep extends Workload {
+
   Upkeep() {
-    super(
-        "upkeep",
-        "Import, reconciliation, sweep and purge",
-        "The tables are emptied before each turn. The background sweeper is off,"
-            + " and the rows to sweep or purge are written by an instance whose clock is a year behind.",
-        4.5,
-        15);
+    super("upkeep", "Import, reconciliation, sweep and purge", NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.rounds.compare(
-        bench.pace.shortened(5), bench.ofEachBuild(build -> build.subject().upkeep(bench.site)));
+    bench.enterCases(build -> build.subject().upkeep(bench.site));
+    bench.compare(bench.pace.withWarmupTimes(0.1));
   }
 }

@@ -1,61 +1,67 @@
 package dev.headroom.bench.workloads;
 
-import dev.headroom.bench.servers.Engine;
+import dev.headroom.bench.servers.Setting;
 import java.util.List;
 
-/** One page of results. */
+/** One load, whose contenders share a table on the pages. */
 public abstract class Workload {
   static final int CALLERS = 64;
-  static final String INTERFACES =
-      " `plain` calls one at a time on its own. `joined` and `spring` open and commit a transaction around each call.";
+  static final int IN_FLIGHT = 2_048;
 
-  /**
-   * What a workload says of itself.
-   *
-   * @param name how the command line and the files name it
-   * @param title the page's heading
-   * @param description what the load is
-   * @param turns about how many times {@code --seconds} one round takes
-   * @param fixedSeconds about how long setting up and warming up take on two cores
-   */
-  public record About(
-      String name, String title, String description, double turns, int fixedSeconds) {}
+  private final String name;
+  private final String title;
+  private final List<Setting> settings;
 
-  private final About about;
-
-  Workload(String name, String title, String description, double turns, int fixedSeconds) {
-    this.about = new About(name, title, description, turns, fixedSeconds);
+  Workload(String name, String title, Setting... settings) {
+    this.name = name;
+    this.title = title;
+    this.settings = List.of(settings);
   }
 
-  /** Returns every workload, in the order of a full run. */
-  public static List<Workload> all() {
+  /** Returns those of a full run, in its order. */
+  public static List<Workload> usual() {
     return List.of(
+        new Checkout(),
+        new Carts(),
         new OneCounter(),
         new Asynchronous(),
+        new Instances(),
         new ManyCounters(),
-        new Carts(),
-        new Checkout(),
-        new LoneCaller(),
         new Tenants(),
-        new Postgres(),
-        new Processes(),
-        new Starter(),
-        new LockRefusals(),
+        new Joined(),
+        new LoneCaller(),
+        Latency.ofCheckout(),
+        Latency.ofOneCounter(),
+        new Windows(),
+        new RollingGrowth(),
+        new Cards(),
+        new Draws(),
+        new Lots(),
         new SellOut(),
-        new Latency(),
+        new LockRefusals(),
+        new Storage(),
         new WriteOperations(),
         new ReadOperations(),
-        new Upkeep(),
-        // Last, since the server goes on flushing its rows for a while.
-        new LargeLedger());
+        new Upkeep());
   }
 
-  public final About about() {
-    return about;
+  /** Returns those that take minutes each, and run only when they are named. */
+  public static List<Workload> large() {
+    return List.of(new LargeLedger(), new Snapshot());
   }
 
-  public Engine engine() {
-    return Engine.MYSQL;
+  /** Returns how the command line and the pages name it. */
+  public final String name() {
+    return name;
+  }
+
+  public final String title() {
+    return title;
+  }
+
+  /** Returns the settings in which it is published. */
+  public final List<Setting> settings() {
+    return settings;
   }
 
   public abstract void run(Bench bench) throws Exception;

@@ -1,20 +1,17 @@
 package dev.headroom.bench.workloads;
 
+import static dev.headroom.bench.servers.Setting.NEAR;
+
+/** One thread makes a few calls of each kind and size. */
 final class WriteOperations extends Workload {
+
   WriteOperations() {
-    super(
-        "writes",
-        "Every write, through each interface",
-        "One thread makes a few calls of each kind and size."
-            + INTERFACES
-            + " `async` sends the calls together, so its figure is their total time divided by their number.",
-        10,
-        20);
+    super("writes", "Every write, through each interface", NEAR);
   }
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.rounds.compare(
-        bench.pace.shortened(40), bench.ofEachBuild(build -> build.subject().writes(bench.site)));
+    bench.enterCases(build -> build.subject().writes(bench.site));
+    bench.compare(bench.pace.withTurnsTimes(0.03).withWarmupTimes(0.5));
   }
 }

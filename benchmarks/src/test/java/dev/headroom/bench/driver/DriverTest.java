@@ -48,10 +48,26 @@ class DriverTest {
             .toList();
     Pace pace = new Pace(3, Duration.ofSeconds(1), Duration.ZERO, 0);
 
-    List<Row> rows = new Rounds(Set.of("a", "c"), line -> {}).compare(pace, entries);
+    List<Row> rows = new Rounds(Set.of("a", "c"), null, line -> {}).compare(pace, entries);
 
     assertThat(order).containsExactly("a", "c", "c", "a", "a", "c");
     assertThat(rows).extracting(Row::median).containsExactly(4.0, 3.0);
+  }
+
+  @Test
+  void onlyABaselineMayLackWhatACaseCalls() throws Exception {
+    Turn lacking =
+        length -> {
+          throw new NoSuchMethodError("consume");
+        };
+    Pace pace = new Pace(1, Duration.ofMillis(1), Duration.ZERO, 0);
+    Rounds rounds = new Rounds(Set.of(), null, line -> {});
+
+    assertThat(rounds.compare(pace, List.of(new Entry("", "headroom@baseline", () -> lacking))))
+        .isEmpty();
+    assertThatThrownBy(
+            () -> rounds.compare(pace, List.of(new Entry("", "headroom", () -> lacking))))
+        .hasRootCauseMessage("consume");
   }
 
   @Test

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.bench.driver.Metric;
 import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.driver.Sample;
-import dev.headroom.bench.servers.Disk;
+import dev.headroom.bench.servers.Setting;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.DoubleStream;
@@ -15,41 +16,56 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReportTest {
   @Test
-  void givesMedianSpreadRatioAndAMissedTarget(@TempDir Path folder) throws Exception {
-    List<Row> rows = List.of(row("headroom", 12_345, 6_000, 9_000), row("recipe", 200, 400));
-    List<Target> targets = List.of(new Target("headroom to recipe", 30, 35));
-    Report report =
-        new Report(
-            "A < B & C", "Load.", Disk.DELAYED, rows, targets, List.of(), List.of(), "Method.");
+  void publishingOneMeasurementKeepsTheOthersAndTheProse(@TempDir Path root) throws Exception {
+    Files.createDirectories(root.resolve("docs/benchmarks"));
+    Files.createDirectories(root.resolve("benchmarks"));
+    Path page = root.resolve("docs/benchmarks.md");
+    Files.writeString(
+        page,
+        """
+        Before $1.
+        <!-- chart sale/near --><!-- end -->
+        <!-- table sale --><!-- end -->
+        Between.
+        <!-- losses --><!-- end -->
+        """);
 
-    String tables = report.write(folder, "page").replaceAll(" +", " ");
+    new Pages(root).publish(result(Setting.FAR, row("headroom", 7), row("recipe", 7)));
+    new Pages(root)
+        .publish(
+            result(Setting.NEAR, row("headroom", 12_000, 6_000, 9_000), row("recipe", 200, 400)));
+    new Pages(root).publish(result(Setting.FAR, row("headroom", 50), row("recipe", 100)));
 
-    assertThat(tables)
-        .contains("| headroom | 9,000 | 6,000 to 12,300 | 30 |")
-        .contains("| recipe | 300 | 200 to 400 | 1 |")
-        .contains("| headroom to recipe | 30 | 35 | **no** |");
-    assertThat(folder.resolve("page.md")).content().contains("(page.svg)", "Method.");
+    assertThat(Files.readString(page).replaceAll(" +", " "))
+        .contains("Before $1.", "Between.", "(benchmarks/sale.svg)")
+        .contains("| `headroom` | 9,000 ±33% (30×) | 50 (0.5×) |", "| `recipe` | 300 ±33% | 100 |")
+        .contains("| A < B & C | MySQL, far | Requests/s | `recipe` 2× |")
+        .doesNotContain("| A < B & C | MySQL |");
     var chart =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
-            .parse(folder.resolve("page.svg").toFile());
+            .parse(root.resolve("docs/benchmarks/sale.svg").toFile());
     assertThat(chart.getDocumentElement().getTextContent()).contains("A < B & C", "9,000");
   }
 
   @Test
-  void dividesEachRoundByTheBaselines(@TempDir Path folder) throws Exception {
-    List<Row> rows =
-        List.of(row("headroom", 100, 600, 800), row("headroom@baseline", 100, 200, 400));
-    Report report =
-        new Report("T", "Load.", Disk.PLAIN, rows, List.of(), List.of(), List.of(), "M.");
+  void dividesEachRoundByTheBaselines() {
+    Result result =
+        result(
+            Setting.NEAR, row("headroom", 100, 600, 800), row("headroom@baseline", 100, 200, 400));
 
-    assertThat(report.write(folder, "page").replaceAll(" +", " "))
-        .contains("| headroom | 600 | 200 | 2 | 1 to 3 |", "geometric mean: 2.");
+    assertThat(Tables.withBaseline(result).replaceAll(" +", " "))
+        .contains("| headroom | 2 | 1 to 3 |", "geometric mean: 2.");
   }
 
   @Test
   void nearlyAllDoesNotRoundToAll() {
     assertThat(Figures.of(99.96)).isEqualTo("99.96");
+  }
+
+  private static Result result(Setting setting, Row... rows) {
+    return new Result(
+        "sale", setting, "A < B & C", new Conditions("2 cores", "MySQL", 0, 0), List.of(rows));
   }
 
   private static Row row(String name, double... rates) {
