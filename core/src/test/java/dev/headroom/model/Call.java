@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.StockLevel;
+import dev.headroom.Write;
 import dev.headroom.Writes;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
  *     with 0, for a recount what was counted
  * @param ttl for {@code reserve} and {@code extend}
  * @param levels for a recount, the level that each line is based on
+ * @param write the call itself, if the other components cannot spell it; else null
  */
 public record Call(
     Operation operation,
@@ -29,7 +31,18 @@ public record Call(
     String target,
     List<Line> lines,
     Duration ttl,
-    List<StockLevel> levels) {
+    List<StockLevel> levels,
+    Write write) {
+
+  public Call(
+      Operation operation,
+      String id,
+      String target,
+      List<Line> lines,
+      Duration ttl,
+      List<StockLevel> levels) {
+    this(operation, id, target, lines, ttl, levels, null);
+  }
 
   /** Returns the id under which the history shows it. */
   public String name() {
@@ -37,6 +50,9 @@ public record Call(
   }
 
   public <R> R on(Writes<R> writes) {
+    if (write != null) {
+      return write.on(writes);
+    }
     return switch (operation) {
       case DEDUCT -> writes.deduct(id, lines);
       case RESTOCK -> writes.restock(id, lines);
@@ -64,6 +80,9 @@ public record Call(
 
   @Override
   public String toString() {
+    if (write != null) {
+      return write.toString();
+    }
     return Stream.of(operation, id, target == null ? null : "of " + target, ttl)
             .filter(Objects::nonNull)
             .map(Object::toString)

@@ -11,6 +11,10 @@ import java.util.Optional;
 /** A counter in one window, which its end identifies. */
 public record Cell(Counter counter, Optional<Instant> resetsAt) {
   public static Cell of(Counter counter, Instant at) {
+    if (counter.window().isPresent()
+        || counter.windowUnit().equals(Optional.of(Window.Unit.ROLLING))) {
+      return new Cell(counter, counter.window().map(Window.Span::end));
+    }
     return new Cell(
         counter, counter.windowUnit().map(unit -> end(new Window(unit, Definitions.ZONE), at)));
   }

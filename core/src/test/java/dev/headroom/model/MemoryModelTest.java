@@ -35,7 +35,8 @@ class MemoryModelTest extends ModelProperties<StoreHeadroom> {
   void theWorkloadReachesEveryOperationAndEveryRefusal() throws Exception {
     Set<Object> seen = new HashSet<>();
     try (Scenario<StoreHeadroom> scenario =
-        new Scenario<>(fixture(), (call, answer) -> seen.add(kindOf(call, answer)))) {
+        new Scenario<>(
+            fixture(), ModelOracle::new, (call, answer) -> seen.add(kindOf(call, answer)))) {
       scenario.play(LongStream.range(0, 1_000).boxed().toList(), List.of(Route.ALONE));
     }
 
@@ -44,6 +45,19 @@ class MemoryModelTest extends ModelProperties<StoreHeadroom> {
         .contains(Operation.CLEAR_LIMIT)
         .containsAll(EnumSet.range(Reason.INSUFFICIENT, Reason.STALE_LEVEL))
         .contains("replayed", RequestConflictException.class, IllegalArgumentException.class);
+  }
+
+  @Example
+  void itsVariantsReachEveryOtherWrite() throws Exception {
+    Set<Object> seen = new HashSet<>();
+    try (Scenario<StoreHeadroom> scenario =
+        new Scenario<>(
+            fixture(), TwinOracle::new, (call, answer) -> seen.add(kindOf(call, answer)))) {
+      scenario.play(LongStream.range(0, 200).boxed().toList(), List.of(Route.BATCHED));
+    }
+
+    assertThat(seen)
+        .containsAll(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF)));
   }
 
   private static Object kindOf(Call call, Object answer) {

@@ -1,32 +1,26 @@
 package dev.headroom.model;
 
-import static java.math.BigDecimal.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
-import dev.headroom.Line;
-import dev.headroom.RequestRecord;
 import dev.headroom.StockLevel;
 import dev.headroom.contract.JoinableFixture;
 import dev.headroom.contract.MutableClock;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
- * Plays one sequence on the model and on two instances over one store. They take turns at random,
- * so that what each remembers of the counters is often stale.
+ * Plays one sequence on two instances over one store, before an {@link Oracle}. They take turns at
+ * random, so that what each remembers of the counters is often stale.
  */
 final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseable {
   /** How the calls of a turn reach the engine. */
@@ -50,12 +44,16 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
   private final MutableClock clock = new MutableClock(Workload.START);
   private final Batcher batcher = new Batcher();
   private final Workload workload = new Workload(this::readLevel);
-  private final Model model = new Model(workload.definitions);
+  private final Oracle oracle;
   private final List<H> instances;
   private final List<String> transcript = new ArrayList<>();
 
   /** The observer is told each call with its outcome or exception. */
-  Scenario(JoinableFixture<H> fixture, BiConsumer<Call, Object> observer) {
+  Scenario(
+      JoinableFixture<H> fixture,
+      Function<Workload, Oracle> oracle,
+      BiConsumer<Call, Object> observer) {
+    this.oracle = oracle.apply(workload);
     this.fixture = fixture;
     this.observer = observer;
     fixture.empty();
@@ -81,7 +79,8 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
         RandomGenerator dice = new SplittableRandom(seed);
         turn(dice, routes.get(dice.nextInt(routes.size())));
       }
-      verifyLedger(instances.get(0));
+      oracle.verifyLedger(instances.get(0));
+      assertThat(instances.get(0).maintenance().reconcile().drifts()).isEmpty();
     } catch (AssertionError e) {
       throw new AssertionError(String.join("\n", transcript) + "\n" + e.getMessage(), e);
     }
@@ -92,7 +91,7 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
     H instance = instances.get(number);
     if (dice.nextInt(route == Route.BATCHED ? 2 : 4) == 0) {
       clock.advance(Workload.pause(dice));
-      model.moveTo(clock.instant());
+      oracle.moveTo(clock.instant());
     }
     if (dice.nextInt(12) == 0) {
       transcript.add("sweep");
@@ -104,7 +103,9 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
     }
     int count = dice.nextInt(route.fewestCalls, route.mostCalls + 1);
     List<Call> calls =
-        Stream.generate(() -> workload.nextOfThisDeployment(dice)).limit(count).toList();
+        Stream.generate(() -> oracle.choose(workload.nextOfThisDeployment(dice), dice))
+            .limit(count)
+            .toList();
     transcript.add("%s on instance %s at %s".formatted(route, number, clock.instant()));
     calls.forEach(call -> transcript.add("  " + call));
     switch (route) {
@@ -113,17 +114,12 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
       case JOINED_AND_ROLLED_BACK -> sendAndRollBack(instance, calls);
       case BATCHED -> verify(calls, batcher.send(instance, calls));
     }
-    verifyLevels(instance);
+    oracle.verifyLevels(instance);
   }
 
   /** This also makes the deployed definitions the newest that each instance has met. */
   private void verifyLevelsOnEveryInstance() {
-    instances.forEach(this::verifyLevels);
-  }
-
-  private void verifyLevels(Headroom instance) {
-    Map<Counter, StockLevel> levels = instance.levels(workload.counters());
-    workload.counters().forEach(counter -> verifyLevel(counter, levels.get(counter)));
+    instances.forEach(oracle::verifyLevels);
   }
 
   private static List<Object> send(Headroom headroom, List<Call> calls) {
@@ -153,7 +149,7 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
     for (int i = 0; i < calls.size(); i++) {
       Call call = calls.get(i);
       try {
-        model.apply(call).verify(answers.get(i));
+        oracle.verify(call, answers.get(i));
       } catch (AssertionError e) {
         throw new AssertionError(call + " got " + answers.get(i) + "\n" + e.getMessage(), e);
       }
@@ -163,47 +159,13 @@ final class Scenario<H extends Headroom & AutoCloseable> implements AutoCloseabl
 
   private StockLevel readLevel(Counter stock) {
     StockLevel level = instances.get(0).level(stock);
-    model.noteReading(level);
+    oracle.noteReading(level);
     return level;
-  }
-
-  private void verifyLevel(Counter counter, StockLevel level) {
-    Cell cell = Cell.of(counter, clock.instant());
-    assertThat(level.balance()).as("%s", cell).isEqualTo(model.books.balance(cell));
-    assertThat(level.held()).as("held of %s", cell).isEqualByComparingTo(model.books.held(cell));
-  }
-
-  /** Over all its windows, a counter's {@code used} must be what the ledger says still stands. */
-  private void verifyLedger(Headroom headroom) {
-    List<Line> standing = new ArrayList<>();
-    model.books.requests.forEach(
-        (id, expected) -> {
-          RequestRecord actual = headroom.request(id).orElseThrow();
-          assertThat(actual.state()).as("state of %s", id).isEqualTo(expected.state);
-          assertThat(Model.summed(actual.standing()))
-              .as("standing of %s", id)
-              .isEqualTo(Model.byCounter(Model.nonZero(expected.standing())));
-          if (expected.takes()) {
-            standing.addAll(actual.standing());
-          }
-        });
-    Map<Counter, BigDecimal> used = new HashMap<>();
-    for (Cell cell : model.books.limits.keySet()) {
-      Balance balance = headroom.balance(cell.counter(), cell.within());
-      assertThat(balance).as("%s", cell).isEqualTo(model.books.balance(cell));
-      used.merge(cell.counter(), balance.used(), BigDecimal::add);
-    }
-    Map<Counter, BigDecimal> stands = Model.summed(standing);
-    used.forEach(
-        (counter, sum) ->
-            assertThat(sum)
-                .as("used of %s", counter)
-                .isEqualByComparingTo(stands.getOrDefault(counter, ZERO)));
-    assertThat(headroom.maintenance().reconcile().drifts()).isEmpty();
   }
 
   @Override
   public void close() throws Exception {
+    oracle.close();
     for (H instance : instances) {
       instance.close();
     }

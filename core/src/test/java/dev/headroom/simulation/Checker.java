@@ -16,6 +16,7 @@ import dev.headroom.Reason;
 import dev.headroom.RequestRecord;
 import dev.headroom.RequestState;
 import dev.headroom.model.Call;
+import dev.headroom.model.Variants;
 import dev.headroom.simulation.History.Account;
 import dev.headroom.simulation.History.Exchange;
 import dev.headroom.simulation.History.Told;
@@ -38,6 +39,8 @@ final class Checker {
   private final List<String> violations = new ArrayList<>();
   private final Map<String, List<Change>> changesById = new HashMap<>();
 
+  private final Map<Counter, BigDecimal> consumed = new HashMap<>();
+
   private Checker(History history) {
     this.history = history;
   }
@@ -45,6 +48,9 @@ final class Checker {
   static List<String> violations(History history) {
     Checker checker = new Checker(history);
     history.accounts().forEach(checker::checkAccount);
+    history.ledger().values().stream()
+        .filter(record -> record.operation() == Operation.TRANSFER)
+        .forEach(record -> checker.checkTransfer(record.id()));
     history.exchanges().stream()
         .collect(groupingBy(exchange -> exchange.call().name(), TreeMap::new, toList()))
         .forEach(checker::checkId);
@@ -64,18 +70,24 @@ final class Checker {
       require(
           change.signum() <= 0
               || entry.operation() == SETTLE
+              || entry.operation() == Operation.CHARGE
               || used.compareTo(entry.balance().limit()) <= 0,
           "over the limit",
           entry);
-      String owner = entry.originalId().orElse(entry.requestId());
+      String id = entry.note().orElse(entry.requestId());
+      boolean forgives =
+          entry.operation() == Operation.RESET || entry.operation() == Operation.ROLL_OFF;
       require(
-          netById.merge(owner, change, BigDecimal::add).signum() >= 0,
+          used.signum() >= 0
+              && (forgives
+                  || netById.merge(entry.originalId().orElse(id), change, BigDecimal::add).signum()
+                      >= 0),
           "more given back than taken",
           entry);
       Movement movement =
           new Movement(account.cell().counter(), change, entry.limitChange(), entry.balance());
       changesById
-          .computeIfAbsent(entry.requestId(), id -> new ArrayList<>())
+          .computeIfAbsent(id, first -> new ArrayList<>())
           .add(new Change(entry.operation(), movement));
     }
   }
@@ -83,6 +95,10 @@ final class Checker {
   private void checkId(String id, List<Exchange> exchanges) {
     RequestRecord record = history.ledger().get(id);
     List<Change> unexplained = changesById.getOrDefault(id, new ArrayList<>());
+    if (exchanges.get(0).call().operation() == Operation.CONSUME) {
+      checkConsume(exchanges.get(0), unexplained);
+      return;
+    }
     checkRequest(id, record, exchanges.stream().filter(e -> e.call().id() != null).toList());
     if (record != null) {
       explain(id, record.operation(), record.outcome(), unexplained);
@@ -95,6 +111,34 @@ final class Checker {
                 && (change.operation() == Operation.EXPIRE
                     || change.operation() == Operation.SET_LIMIT));
     require(unexplained.isEmpty(), "a change that nobody was told of", id, unexplained, exchanges);
+  }
+
+  /** A consume is sent once, so it is in the history once if it was applied, and never twice. */
+  private void checkConsume(Exchange exchange, List<Change> changes) {
+    Call call = exchange.call();
+    changes.removeIf(change -> change.operation() == Operation.SET_LIMIT);
+    changes.stream()
+        .map(Change::movement)
+        .forEach(
+            movement -> consumed.merge(movement.counter(), movement.usedChange(), BigDecimal::add));
+    if (exchange.told() != Told.UNKNOWN) {
+      explain(call.id(), Operation.CONSUME, exchange.outcome(), changes);
+      require(changes.isEmpty(), "a consume that nobody was told of", exchange, changes);
+    } else if (!changes.isEmpty()) {
+      Map<Counter, BigDecimal> missing = new HashMap<>();
+      call.lines().forEach(line -> missing.merge(line.counter(), line.amount(), BigDecimal::add));
+      changes.stream()
+          .map(Change::movement)
+          .forEach(
+              movement ->
+                  missing.merge(
+                      movement.counter(), movement.usedChange().negate(), BigDecimal::add));
+      require(
+          missing.values().stream().allMatch(amount -> amount.signum() == 0),
+          "a consume applied twice or in part",
+          exchange,
+          changes);
+    }
   }
 
   /** One id has one first verdict, which the ledger keeps and every repeat gets. */
@@ -208,10 +252,19 @@ final class Checker {
     }
   }
 
+  /** A transfer makes and loses no stock, and neither does its cancel. */
+  private void checkTransfer(String id) {
+    BigDecimal made =
+        changesById.getOrDefault(id, List.of()).stream()
+            .map(change -> change.movement().limitChange())
+            .reduce(ZERO, BigDecimal::add);
+    require(made.signum() == 0, "a transfer that does not add up", id, made);
+  }
+
   private void checkUnknownsSettle() {
     Set<Call> unsettled = new LinkedHashSet<>();
     for (Exchange exchange : history.exchanges()) {
-      if (exchange.told() == Told.UNKNOWN) {
+      if (exchange.told() == Told.UNKNOWN && exchange.call().operation() != Operation.CONSUME) {
         unsettled.add(exchange.call());
       } else if (exchange.told() != Told.NOT_APPLIED) {
         unsettled.remove(exchange.call());
@@ -227,9 +280,18 @@ final class Checker {
     }
     history.ledger().values().stream()
         .filter(record -> record.operation() != Operation.RESTOCK)
+        .filter(record -> record.operation() != Operation.TRANSFER)
         .flatMap(record -> record.standing().stream())
         .forEach(line -> excess.merge(line.counter(), line.amount().negate(), BigDecimal::add));
-    excess.values().removeIf(difference -> difference.signum() == 0);
+    consumed.forEach((counter, amount) -> excess.merge(counter, amount.negate(), BigDecimal::add));
+    // What was reset or has rolled off still stands in its request.
+    excess
+        .entrySet()
+        .removeIf(
+            each ->
+                each.getValue().signum() == 0
+                    || (each.getValue().signum() < 0
+                        && Variants.FORGIVING.contains(each.getKey())));
     require(excess.isEmpty(), "used differs from what stands", excess);
   }
 

@@ -3,10 +3,14 @@ package dev.headroom.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Balance;
+import dev.headroom.Counter;
+import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Operation;
 import dev.headroom.Reconciliation;
+import dev.headroom.RequestRecord;
 import dev.headroom.Stock;
+import dev.headroom.StoreHeadroom;
 import dev.headroom.model.Call;
 import dev.headroom.model.Cell;
 import dev.headroom.model.Workload;
@@ -33,6 +37,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The checker notices an engine that is broken on purpose. */
 @ExtendWith(QuietLog.class)
 class CheckerTest {
+  private static final Counter ITEM = Stock.named("shelf").counter("a");
+  private static final Reconciliation CLEAN = new Reconciliation(0, 0, List.of());
+
   @Test
   void answeringWithoutWaitingForTheCommit() {
     List<String> violations = violationsWhen("commit", onFailure(e -> null));
@@ -85,22 +92,9 @@ class CheckerTest {
 
   @Test
   void overselling() {
-    Cell cell = Cell.of(Stock.named("shelf").counter("a"), Workload.START);
-    BigDecimal two = BigDecimal.valueOf(2);
-    Balance over = new Balance(BigDecimal.ONE, two, Optional.empty());
-    HistoryEntry entry =
-        new HistoryEntry(
-            1,
-            Workload.START,
-            Operation.DEDUCT,
-            "r1",
-            Optional.empty(),
-            two,
-            BigDecimal.ZERO,
-            over,
-            Optional.empty());
-
-    assertThat(violationsOf(List.of(), List.of(new Account(cell, over, List.of(entry)))))
+    assertThat(
+            violationsOf(
+                List.of(), List.of(accountOf(List.of(entry(Operation.DEDUCT, "r1", 11, 0, 11))))))
         .contains("over the limit", "used differs from what stands");
   }
 
@@ -112,6 +106,56 @@ class CheckerTest {
 
     assertThat(violationsOf(exchanges, List.of()))
         .containsExactly("unknown outcomes that never settled");
+  }
+
+  @Test
+  void aConsumeThatIsAppliedAgainAfterALostAnswer() {
+    Call call = new Call(Operation.CONSUME, "c1", null, List.of(ITEM.line(1)), null, List.of());
+    List<Account> twice =
+        List.of(
+            accountOf(
+                List.of(
+                    entry(Operation.CONSUME, "c1", 1, 0, 1),
+                    entry(Operation.CONSUME, "c1", 1, 0, 2))));
+
+    assertThat(violationsOf(List.of(new Exchange(call, Told.UNKNOWN, null)), twice))
+        .containsExactly("a consume applied twice or in part");
+    assertThat(violationsOf(List.of(new Exchange(call, Told.NOT_APPLIED, null)), twice))
+        .containsExactly("a consume that nobody was told of");
+  }
+
+  @Test
+  void aTransferThatLosesStock() {
+    RequestRecord transfer;
+    try (StoreHeadroom headroom = Headroom.inMemory()) {
+      headroom.transfer("r1", ITEM.line(0), Stock.named("shelf").counter("b")).orThrow();
+      transfer = headroom.request("r1").orElseThrow();
+    }
+    List<Account> oneEnd = List.of(accountOf(List.of(entry(Operation.TRANSFER, "r1", 0, -1, 0))));
+
+    assertThat(
+            kinds(
+                new History(List.of(), List.of(), Set.of(), Map.of("r1", transfer), oneEnd, CLEAN)))
+        .containsExactly("a transfer that does not add up");
+  }
+
+  private static HistoryEntry entry(
+      Operation operation, String id, long usedChange, long limitChange, long used) {
+    return new HistoryEntry(
+        used,
+        Workload.START,
+        operation,
+        id,
+        Optional.empty(),
+        BigDecimal.valueOf(usedChange),
+        BigDecimal.valueOf(limitChange),
+        new Balance(BigDecimal.TEN, BigDecimal.valueOf(used), Optional.empty()),
+        Optional.empty());
+  }
+
+  private static Account accountOf(List<HistoryEntry> entries) {
+    return new Account(
+        Cell.of(ITEM, Workload.START), entries.get(entries.size() - 1).balance(), entries);
   }
 
   private static CounterStore withoutHistory(CounterStore store) {
@@ -159,8 +203,7 @@ class CheckerTest {
   }
 
   private static List<String> violationsOf(List<Exchange> exchanges, List<Account> accounts) {
-    Reconciliation clean = new Reconciliation(0, 0, List.of());
-    return kinds(new History(exchanges, List.of(), Set.of(), Map.of(), accounts, clean));
+    return kinds(new History(exchanges, List.of(), Set.of(), Map.of(), accounts, CLEAN));
   }
 
   private static List<String> kinds(History history) {

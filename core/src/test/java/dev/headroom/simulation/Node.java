@@ -1,8 +1,10 @@
 package dev.headroom.simulation;
 
+import dev.headroom.Operation;
 import dev.headroom.contract.MutableClock;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.TestSettings;
+import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Commands;
 import dev.headroom.internal.schedule.SimulatedNode;
 import dev.headroom.model.Call;
@@ -29,8 +31,13 @@ final class Node {
   }
 
   CompletableFuture<History.Exchange> send(Call call, boolean withdraw) {
+    Command command = call.on(commands.of(""));
+    if (call.operation() == Operation.CONSUME) {
+      // Only a note tells one from another in the history.
+      command.note(call.id());
+    }
     return engine
-        .send(call.on(commands.of("")), withdraw)
+        .send(command, withdraw)
         .handle((outcome, failure) -> History.Exchange.of(call, outcome, failure));
   }
 

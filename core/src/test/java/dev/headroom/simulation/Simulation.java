@@ -3,6 +3,7 @@ package dev.headroom.simulation;
 import dev.headroom.Counter;
 import dev.headroom.Limit;
 import dev.headroom.Line;
+import dev.headroom.Operation;
 import dev.headroom.RequestRecord;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.Window;
@@ -11,6 +12,7 @@ import dev.headroom.internal.TestSettings;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.model.Call;
 import dev.headroom.model.Cell;
+import dev.headroom.model.Variants;
 import dev.headroom.model.Workload;
 import dev.headroom.simulation.Faults.Fault;
 import dev.headroom.simulation.History.Account;
@@ -61,6 +63,7 @@ final class Simulation {
 
   private final StoreHeadroom observer;
   private final Workload workload;
+  private final Variants variants = new Variants(latest::instant);
   private final Map<RowId, Long> strangersUntil = new HashMap<>();
   private final List<Fault> faults = new ArrayList<>();
   private final List<Exchange> exchanges = new ArrayList<>();
@@ -190,7 +193,7 @@ final class Simulation {
     for (int i = dice.nextInt(1, 12); i > 0 && (callsLeft > 0 || !toRepeat.isEmpty()); i--) {
       Call call = toRepeat.poll();
       if (call == null) {
-        call = withoutFunctions(workload.next(dice));
+        call = variants.of(withoutFunctions(workload.next(dice)), dice);
         callsLeft--;
       }
       call.lines().forEach(line -> cells.add(Cell.of(line.counter(), node.clock.instant())));
@@ -215,6 +218,10 @@ final class Simulation {
   /** A caller repeats a call whose outcome is unknown until it is known; others may give up. */
   private void note(Exchange exchange) {
     exchanges.add(exchange);
+    if (exchange.call().operation() == Operation.CONSUME) {
+      // It cannot be repeated safely.
+      return;
+    }
     if (exchange.told() == Told.UNKNOWN) {
       inDoubt.add(exchange.call());
     }
@@ -235,7 +242,9 @@ final class Simulation {
       accounts.add(
           new Account(
               cell,
-              observer.balance(cell.counter(), cell.within()),
+              cell.resetsAt().isEmpty()
+                  ? observer.balance(cell.counter())
+                  : observer.balance(cell.counter(), cell.within()),
               observer.history(cell.counter(), cell.within(), 0, 10_000)));
     }
     return new History(

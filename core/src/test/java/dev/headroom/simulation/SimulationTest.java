@@ -2,6 +2,7 @@ package dev.headroom.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.Operation;
 import dev.headroom.internal.schedule.SimulatedNode.Event;
 import dev.headroom.simulation.Faults.Fault;
 import dev.headroom.simulation.History.Told;
@@ -19,16 +20,24 @@ class SimulationTest {
     Set<Fault> faults = EnumSet.noneOf(Fault.class);
     Set<Told> answers = EnumSet.noneOf(Told.class);
     Set<Event> events = EnumSet.noneOf(Event.class);
+    Set<Operation> entered = EnumSet.noneOf(Operation.class);
+
     for (long seed = 1; seed <= 15; seed++) {
       History history = Simulation.verified(seed);
       events.addAll(history.events());
       faults.addAll(history.faults());
+      history
+          .accounts()
+          .forEach(account -> account.entries().forEach(entry -> entered.add(entry.operation())));
       history.exchanges().forEach(exchange -> answers.add(exchange.told()));
     }
 
     assertThat(faults).containsExactly(Fault.values());
     assertThat(events).containsExactly(Event.values());
     assertThat(answers).containsExactly(Told.values());
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(entered)))
+        .as("not in any history")
+        .containsExactly(Operation.EXTEND, Operation.CAPTURE);
   }
 
   @ParameterizedTest
