@@ -38,7 +38,6 @@ final class OrderClerk extends Clerk {
     } else {
       stepOnHold();
     }
-    figures.compareLookUp(headroom, order);
   }
 
   private static boolean isUnfinished(Order order) {
@@ -212,5 +211,6 @@ final class OrderClerk extends Clerk {
           order.state = next;
           order.touched = shop.now();
         });
+    figures.compareLookUp(headroom, order);
   }
 }

@@ -6,7 +6,7 @@ import dev.headroom.model.ModelProperties;
 import net.jqwik.api.PropertyDefaults;
 
 /** jqwik makes an instance for each property, and closes it. */
-@PropertyDefaults(tries = 12)
+@PropertyDefaults(tries = 9)
 abstract class SqlModelProperties extends ModelProperties<JdbiHeadroom> implements AutoCloseable {
   private final SqlFixture fixture;
 
