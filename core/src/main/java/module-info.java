@@ -4,6 +4,7 @@ module dev.headroom {
   requires com.fasterxml.jackson.core;
   requires com.github.benmanes.caffeine;
   requires org.slf4j;
+  requires static com.fasterxml.jackson.annotation;
   requires static transitive com.google.errorprone.annotations;
   requires static transitive org.jspecify;
 
@@ -11,8 +12,11 @@ module dev.headroom {
   exports dev.headroom.spi;
   exports dev.headroom.internal.format to
       dev.headroom.jdbi;
+  // Jackson calls the methods of a Counter on its class.
   exports dev.headroom.internal.model to
-      dev.headroom.jdbi;
+      dev.headroom.jdbi,
+      com.fasterxml.jackson.databind,
+      tools.jackson.databind;
   exports dev.headroom.internal to
       dev.headroom.jdbi;
 }

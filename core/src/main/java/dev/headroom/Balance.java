@@ -1,5 +1,6 @@
 package dev.headroom;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.headroom.internal.Amounts;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -21,11 +22,13 @@ public record Balance(BigDecimal limit, BigDecimal used, Optional<Instant> reset
   }
 
   /** Returns {@code limit - used}, or 0 when that is negative. */
+  @JsonProperty
   public BigDecimal available() {
     return Amounts.plain(limit.subtract(used).max(BigDecimal.ZERO));
   }
 
   /** Returns how far {@code used} is past the limit, or 0. */
+  @JsonProperty
   public BigDecimal overdrawn() {
     return Amounts.plain(used.subtract(limit).max(BigDecimal.ZERO));
   }

@@ -1,5 +1,6 @@
 package dev.headroom;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.headroom.internal.model.DefinedCounter;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -14,21 +15,26 @@ import java.util.Optional;
  */
 public sealed interface Counter permits DefinedCounter {
   /** Returns the name of the stock or the limit. */
+  @JsonProperty
   String name();
 
   /** Returns which item or subject it counts. */
+  @JsonProperty
   String key();
 
   /** Returns whether it is of a {@link Stock}, and not of a {@link Limit}. */
+  @JsonProperty
   boolean isStock();
 
   /** Returns how often a limit starts again; empty for stock and for a limit that never does. */
+  @JsonProperty
   Optional<Window.Unit> windowUnit();
 
   /**
    * Returns the calendar window of a counter from {@link #at}, or of the one that a limit function
    * is given.
    */
+  @JsonProperty
   Optional<Window.Span> window();
 
   /**

@@ -2,6 +2,7 @@ package dev.headroom;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.headroom.internal.Amounts;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -43,6 +44,7 @@ public record StockLevel(
    * Returns what was received, less what was sold or lost. Holds and floors do not change it. It
    * can be negative.
    */
+  @JsonProperty
   public BigDecimal onHand() {
     return Amounts.plain(balance.limit().add(floor).subtract(balance.used()).add(held));
   }

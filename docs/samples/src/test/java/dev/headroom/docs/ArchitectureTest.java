@@ -65,6 +65,7 @@ class ArchitectureTest {
             "java.util..",
             "java.io",
             "java.net",
+            "com.fasterxml.jackson.annotation",
             "com.fasterxml.jackson.core..",
             "com.github.benmanes.caffeine..",
             "org.slf4j..",
