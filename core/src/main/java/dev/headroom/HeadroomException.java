@@ -1,5 +1,6 @@
 package dev.headroom;
 
+import dev.headroom.internal.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** The root of the exceptions that Headroom defines. The subtype says what happened. */
@@ -7,6 +8,6 @@ public abstract class HeadroomException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   HeadroomException(String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(Texts.oneLine(message), cause);
   }
 }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** The bounds of ids, keys, names and tenants. */
 public final class Texts {
   public static final int MAX_BYTES = 255;
+
+  private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private Texts() {}
 
@@ -34,5 +37,12 @@ public final class Texts {
       i += Character.charCount(codePoint);
     }
     return text;
+  }
+
+  /** Returns the text for a log line or a message, in which it cannot begin a line of its own. */
+  public static String oneLine(String text) {
+    return CONTROLS
+        .matcher(text)
+        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
   }
 }

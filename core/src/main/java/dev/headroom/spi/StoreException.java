@@ -1,5 +1,6 @@
 package dev.headroom.spi;
 
+import dev.headroom.internal.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** A store's failure, classified so that the engine knows what it may do next. */
@@ -24,7 +25,7 @@ public final class StoreException extends RuntimeException {
 
   /** Creates one. The cause is usually the driver's exception. */
   public StoreException(Kind kind, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(Texts.oneLine(message), cause);
     this.kind = kind;
   }
 

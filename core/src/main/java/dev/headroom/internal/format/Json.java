@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Part;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -122,7 +123,7 @@ final class Json {
       in.nextToken();
       return reader.apply((Json) value(in));
     } catch (IOException | RuntimeException e) {
-      throw new IllegalStateException("The stored " + row.get() + " is damaged", e);
+      throw new IllegalStateException("The stored " + Texts.oneLine(row.get()) + " is damaged", e);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.headroom.Window;
 import dev.headroom.internal.Caches;
 import dev.headroom.internal.GrowingPool;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Item;
@@ -271,7 +272,7 @@ public final class LimitFunctions {
             .setCause(failure)
             .log(
                 "Could not refresh an amount of the limit {}; the last known one stays in force",
-                question.item().counter().name());
+                Texts.oneLine(question.item().counter().name()));
         settings.listener().onLimitFailure(failure);
       }
     }

@@ -7,6 +7,7 @@ import dev.headroom.Maintenance;
 import dev.headroom.Reconciliation;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.Threads;
 import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterStore;
@@ -76,7 +77,7 @@ public final class Upkeep implements Maintenance {
             more = job.get();
           } catch (RuntimeException e) {
             if (!threads.isShutdown()) {
-              log.warn("{} failed, and will be tried again: {}", name, e.toString());
+              log.warn("{} failed, and will be tried again: {}", name, Texts.oneLine(e.toString()));
             }
           } finally {
             repeat(name, more ? Duration.ZERO : pause, pause, job);

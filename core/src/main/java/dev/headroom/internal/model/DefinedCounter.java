@@ -158,9 +158,7 @@ public final class DefinedCounter implements Counter {
   @Override
   public String toString() {
     return (isStock() ? "stock " : "limit ")
-        + name()
-        + "/"
-        + key
+        + Texts.oneLine(name() + "/" + key)
         + windowUnit().map(unit -> " per " + unit).orElse("")
         + definition.rollingLength().map(length -> " " + length).orElse("")
         + (label == null ? "" : " from " + label);

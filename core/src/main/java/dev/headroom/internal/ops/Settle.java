@@ -4,6 +4,7 @@ import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Request;
@@ -44,7 +45,8 @@ public record Settle(String requestId, List<Line> lines) implements Step {
       if (!line.isZero() && !held.containsKey(line.counter())) {
         throw new IllegalArgumentException(
             "lines may list only counters of the hold '%s', not %s"
-                .formatted(requestId, DefinedCounter.of(line.counter(), line.named())));
+                .formatted(
+                    Texts.oneLine(requestId), DefinedCounter.of(line.counter(), line.named())));
       }
     }
     return books.close(

@@ -2,6 +2,7 @@ package dev.headroom.internal.plan;
 
 import static java.math.BigDecimal.ZERO;
 
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.spi.CounterId;
@@ -96,7 +97,9 @@ public final class Compensation {
       if (!held.isZero() && !listed.containsKey(held.counter())) {
         throw new IllegalArgumentException(
             "lines must list every counter of the hold '%s', and lack %s; 0 is allowed"
-                .formatted(command.name(), DefinedCounter.of(held.counter(), held.named())));
+                .formatted(
+                    Texts.oneLine(String.valueOf(command.name())),
+                    DefinedCounter.of(held.counter(), held.named())));
       }
       charges.add(held.of(listed.getOrDefault(held.counter(), ZERO)));
     }
