@@ -2,6 +2,7 @@ package dev.headroom.jdbi.internal.connection;
 
 import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.Durability;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.jdbi.internal.sql.Errors;
 import dev.headroom.jdbi.internal.sql.Handles;
@@ -25,6 +26,7 @@ public record Database(Connections connections, Dialect dialect, Handles handles
           schema.install();
         }
         schema.verify();
+        Durability.check(db, dialect);
         return new Database(connections, dialect, handles);
       } finally {
         connection.setAutoCommit(autoCommit);
