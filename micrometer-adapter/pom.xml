@@ -12,7 +12,7 @@
 
   <artifactId>headroom-micrometer</artifactId>
   <name>Headroom metrics</name>
-  <description>Headroom's metrics on Micrometer, and Prometheus alerts for them.</description>
+  <description>Headroom's metrics and traces on Micrometer, with Prometheus alerts and a Grafana dashboard.</description>
 
   <properties>
     <module.name>dev.headroom.micrometer</module.name>
@@ -33,6 +33,23 @@
     <dependency>
       <groupId>dev.headroom</groupId>
       <artifactId>headroom-jdbi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
+      <artifactId>headroom-test-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-observation-test</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -106,3 +106,100 @@ tests:
           - exp_labels: {severity: warning, instance: behind}
             exp_annotations:
               summary: Expired holds are not being swept.
+
+  - name: only a limit function that keeps failing warns
+    interval: 1m
+    input_series:
+      - series: headroom_limit_failures_total{instance="failing"}
+        values: 0+1x30
+      - series: headroom_limit_failures_total{instance="once"}
+        values: 0x15 1x15
+    alert_rule_test:
+      - alertname: HeadroomLimitRefreshFailing
+        eval_time: 9m
+      - alertname: HeadroomLimitRefreshFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: failing}
+            exp_annotations:
+              summary: A limit function keeps failing, so its last known amounts stay in force.
+
+  - name: only a writer that keeps failing warns
+    interval: 1m
+    input_series:
+      - series: headroom_writer_failures_total{instance="failing"}
+        values: 0+1x30
+      - series: headroom_writer_failures_total{instance="once"}
+        values: 0x15 1x15
+    alert_rule_test:
+      - alertname: HeadroomWriterFailing
+        eval_time: 9m
+      - alertname: HeadroomWriterFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: failing}
+            exp_annotations:
+              summary: Calls keep failing because of their batch writer.
+
+  - name: failures count, and rejections and conflicts do not
+    interval: 1m
+    input_series:
+      - series: headroom_calls_total{operation="deduct",outcome="applied",reason="none",instance="failing"}
+        values: 0+1000x30
+      - series: headroom_calls_total{operation="deduct",outcome="failed",reason="not_applied",instance="failing"}
+        values: 0+20x30
+      - series: headroom_calls_total{operation="deduct",outcome="rejected",reason="insufficient",instance="sold-out"}
+        values: 0+1000x30
+      - series: headroom_calls_total{operation="deduct",outcome="failed",reason="conflict",instance="sold-out"}
+        values: 0+500x30
+      - series: headroom_calls_total{operation="deduct",outcome="failed",reason="not_applied",instance="sold-out"}
+        values: 0+10x30
+    alert_rule_test:
+      - alertname: HeadroomCallsFailing
+        eval_time: 9m
+      - alertname: HeadroomCallsFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: failing}
+            exp_annotations:
+              summary: Over 1% of Headroom's calls fail.
+
+  - name: slow calls warn, and many quick ones do not
+    interval: 1m
+    input_series:
+      - series: headroom_call_duration_seconds_sum{operation="deduct",instance="slow"}
+        values: 0+120x30
+      - series: headroom_call_duration_seconds_count{operation="deduct",instance="slow"}
+        values: 0+100x30
+      - series: headroom_call_duration_seconds_sum{operation="deduct",instance="busy"}
+        values: 0+900x30
+      - series: headroom_call_duration_seconds_count{operation="deduct",instance="busy"}
+        values: 0+90000x30
+    alert_rule_test:
+      - alertname: HeadroomCallsSlow
+        eval_time: 9m
+      - alertname: HeadroomCallsSlow
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: slow}
+            exp_annotations:
+              summary: Calls take over a second on average.
+
+  - name: only a lasting wait for Headroom's own pool warns
+    interval: 1m
+    input_series:
+      - series: hikaricp_connections_pending{pool="headroom",instance="starved"}
+        values: 3x30
+      - series: hikaricp_connections_pending{pool="headroom",instance="burst"}
+        values: 0x18 3x2 0x9
+      - series: hikaricp_connections_pending{pool="shop",instance="starved"}
+        values: 3x30
+    alert_rule_test:
+      - alertname: HeadroomPoolExhausted
+        eval_time: 4m
+      - alertname: HeadroomPoolExhausted
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: starved, pool: headroom}
+            exp_annotations:
+              summary: Headroom keeps waiting for connections of its own pool.

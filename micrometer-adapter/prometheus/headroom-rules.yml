@@ -42,3 +42,51 @@ groups:
           severity: warning
         annotations:
           summary: Expired holds are not being swept.
+
+      # The old amount stays in force, so no caller notices that a new one does not arrive.
+      - alert: HeadroomLimitRefreshFailing
+        expr: increase(headroom_limit_failures_total[5m]) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A limit function keeps failing, so its last known amounts stay in force.
+
+      # One duplicate order is its caller's business.
+      - alert: HeadroomWriterFailing
+        expr: increase(headroom_writer_failures_total[5m]) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Calls keep failing because of their batch writer.
+
+      # A conflict is a caller's mistake, and a rejection is no failure.
+      - alert: HeadroomCallsFailing
+        expr: >-
+          sum without (operation, outcome, reason) (rate(headroom_calls_total{outcome="failed",reason!="conflict"}[5m]))
+            / sum without (operation, outcome, reason) (rate(headroom_calls_total[5m])) > 0.01
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: Over 1% of Headroom's calls fail.
+
+      # The queue grows long before it is full.
+      - alert: HeadroomCallsSlow
+        expr: >-
+          sum without (operation) (rate(headroom_call_duration_seconds_sum[5m]))
+            / sum without (operation) (rate(headroom_call_duration_seconds_count[5m])) > 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Calls take over a second on average.
+
+      - alert: HeadroomPoolExhausted
+        expr: hikaricp_connections_pending{pool=~"headroom.*"} > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Headroom keeps waiting for connections of its own pool.

@@ -1,16 +1,13 @@
 package dev.headroom.micrometer;
 
+import static dev.headroom.micrometer.TagValues.name;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.headroom.HeadroomListener;
-import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
-import dev.headroom.OutcomeUnknownException;
-import dev.headroom.OverloadedException;
-import dev.headroom.RequestConflictException;
-import dev.headroom.TransactionRolledBackException;
+import dev.headroom.micrometer.TagValues.Failure;
 import io.micrometer.core.instrument.Clock;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
@@ -22,7 +19,6 @@ import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
@@ -34,14 +30,6 @@ import org.jspecify.annotations.Nullable;
  * come from fixed lists, never from a key, an id or a tenant.
  */
 public final class HeadroomMetrics implements HeadroomListener {
-  private enum Failure {
-    OVERLOADED,
-    NOT_APPLIED,
-    OUTCOME_UNKNOWN,
-    ROLLED_BACK,
-    CONFLICT,
-    OTHER
-  }
 
   private final MeterRegistry registry;
   private final Tags tags;
@@ -56,11 +44,13 @@ public final class HeadroomMetrics implements HeadroomListener {
   private final Counter overloads;
   private final Counter expired;
   private final Counter limitFailures;
+  private final Counter writerFailures;
   private final DistributionSummary batchSize;
 
   private volatile long sweepLagNanos;
   private volatile long sweptAtNanos;
 
+  /** Registers the meters that exist from the start. */
   public HeadroomMetrics(MeterRegistry registry) {
     this(registry, Tags.empty());
   }
@@ -80,6 +70,7 @@ public final class HeadroomMetrics implements HeadroomListener {
     overloads = counter("overloads", "Calls refused because the queue was full");
     expired = counter("holds.expired", "Holds given back at their deadline");
     limitFailures = counter("limit.failures", "Refreshes at which a limit function threw or hung");
+    writerFailures = counter("writer.failures", "Calls that failed because of their batch writer");
     batchSize =
         DistributionSummary.builder("headroom.batch.size")
             .description("Requests in one transaction")
@@ -131,8 +122,13 @@ public final class HeadroomMetrics implements HeadroomListener {
   }
 
   @Override
+  public void onWriterFailure(Throwable failure) {
+    writerFailures.increment();
+  }
+
+  @Override
   public void onFailure(Operation operation, Throwable failure, long nanos) {
-    Failure kind = kindOf(failure);
+    Failure kind = Failure.of(failure);
     Calls meters = callsOf(operation);
     meters.duration.record(nanos, NANOSECONDS);
     meters.notApplied("failed", kind).increment();
@@ -170,19 +166,6 @@ public final class HeadroomMetrics implements HeadroomListener {
     sweptAtNanos = clock.monotonicTime();
   }
 
-  private static Failure kindOf(Throwable failure) {
-    if (failure instanceof NotAppliedException) {
-      return failure instanceof OverloadedException ? Failure.OVERLOADED : Failure.NOT_APPLIED;
-    }
-    if (failure instanceof OutcomeUnknownException) {
-      return Failure.OUTCOME_UNKNOWN;
-    }
-    if (failure instanceof TransactionRolledBackException) {
-      return Failure.ROLLED_BACK;
-    }
-    return failure instanceof RequestConflictException ? Failure.CONFLICT : Failure.OTHER;
-  }
-
   /** Looks first, because computeIfAbsent may lock even when the key is there. */
   private Calls callsOf(Operation operation) {
     Calls known = calls.get(operation);
@@ -201,10 +184,6 @@ public final class HeadroomMetrics implements HeadroomListener {
         .description(description)
         .tags(tags)
         .register(registry);
-  }
-
-  private static String name(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   /** The meters of one operation. */

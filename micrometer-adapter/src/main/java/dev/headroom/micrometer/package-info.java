@@ -1,4 +1,4 @@
-/** Headroom's metrics on Micrometer. */
+/** Headroom's metrics and traces on Micrometer. */
 @NullMarked
 package dev.headroom.micrometer;
 

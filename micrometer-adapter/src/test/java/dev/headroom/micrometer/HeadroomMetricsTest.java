@@ -13,6 +13,7 @@ import dev.headroom.OverloadedException;
 import dev.headroom.RequestConflictException;
 import dev.headroom.Stock;
 import dev.headroom.TransactionRolledBackException;
+import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MockClock;
@@ -81,6 +82,28 @@ class HeadroomMetricsTest {
     assertThat(count("limit.failures")).isZero();
     metrics.onLimitFailure(new IllegalStateException());
     assertThat(count("limit.failures")).isOne();
+  }
+
+  @Test
+  void countsTheCallsThatTheirWriterFailed() {
+    BatchWriter<String> broken =
+        (connection, applied) -> {
+          throw new IllegalStateException("on purpose");
+        };
+    try (JdbiHeadroom headroom = builder().listener(metrics).build()) {
+      assertThat(count("writer.failures")).isZero();
+      assertThatThrownBy(
+              () -> headroom.with(broken, "row").restock("delivery", SHOES.line(1)).orThrow())
+          .isInstanceOf(NotAppliedException.class);
+      assertThatThrownBy(
+              () ->
+                  headroom.inTransaction(
+                      (connection, joined) ->
+                          joined.with(broken, "row").restock("delivery", SHOES.line(1))))
+          .isInstanceOf(NotAppliedException.class);
+    }
+
+    assertThat(count("writer.failures")).isEqualTo(2);
   }
 
   @Test

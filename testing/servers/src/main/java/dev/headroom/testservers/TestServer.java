@@ -1,5 +1,6 @@
 package dev.headroom.testservers;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +66,11 @@ public final class TestServer implements AutoCloseable {
         new ArrayList<>(List.of("start", kind, "--name", name, "--owner", owner));
     arguments.addAll(List.of(options));
     return new TestServer(DbScript.run(arguments), false, name);
+  }
+
+  /** Returns the path of {@code promtool} or {@code pgbouncer}, as {@link #start} gets a server. */
+  public static Path program(String name) {
+    return Path.of(DbScript.run(List.of("fetch", name)).get(0));
   }
 
   /** Returns the server's URL with its credentials; for a cluster, that of the first node. */
