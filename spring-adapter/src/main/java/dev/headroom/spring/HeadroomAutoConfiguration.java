@@ -1,11 +1,14 @@
 package dev.headroom.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.micrometer.HeadroomMetrics;
+import dev.headroom.micrometer.HeadroomObservations;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.sql.SQLException;
 import java.time.Clock;
 import javax.sql.DataSource;
@@ -23,19 +26,25 @@ import org.springframework.boot.jdbc.EmbeddedDatabaseConnection;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 
-/** Supplies {@link SpringHeadroom}, {@link Limits} and metrics, unless the application does. */
+/**
+ * Supplies {@link SpringHeadroom}, {@link Limits}, metrics and traces, unless the application does.
+ */
 // By name, since Boot 4 moved these classes. Each pair is Boot 3's, then Boot 4's.
 @AutoConfiguration(
     afterName = {
       "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
       "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
       "org.springframework.boot.actuate.autoconfigure.metrics.CompositeMeterRegistryAutoConfiguration",
-      "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration"
+      "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration",
+      "org.springframework.boot.actuate.autoconfigure.observation.ObservationAutoConfiguration",
+      "org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration"
     })
+@ImportRuntimeHints(NativeHints.class)
 @EnableConfigurationProperties(HeadroomProperties.class)
 public final class HeadroomAutoConfiguration {
   HeadroomAutoConfiguration() {}
@@ -51,10 +60,16 @@ public final class HeadroomAutoConfiguration {
       HeadroomProperties properties,
       ObjectProvider<Clock> clock,
       ObjectProvider<HeadroomListener> listeners,
-      ObjectProvider<HeadroomCustomizer> customizers)
+      ObjectProvider<HeadroomCustomizer> customizers,
+      ObjectProvider<PoolMetrics> poolMetrics)
       throws SQLException {
     JdbiHeadroom.Builder builder =
-        JdbiHeadroom.builderOnOwnPool(() -> OwnPool.beside(dataSource, properties.pool()));
+        JdbiHeadroom.builderOnOwnPool(
+            () -> {
+              HikariDataSource pool = OwnPool.beside(dataSource, properties.pool());
+              poolMetrics.ifAvailable(metrics -> metrics.measure(pool));
+              return pool;
+            });
     properties.applyTo(builder);
     // A pool of its own, since Headroom's cannot start before the customizers have set the timeout.
     try (HikariDataSource probe = OwnPool.beside(dataSource, properties.pool())) {
@@ -124,5 +139,28 @@ public final class HeadroomAutoConfiguration {
     HeadroomMetrics headroomMetrics(MeterRegistry registry) {
       return new HeadroomMetrics(registry);
     }
+
+    @Bean
+    @ConditionalOnBean(MeterRegistry.class)
+    PoolMetrics headroomPoolMetrics(MeterRegistry registry) {
+      return pool -> {
+        // A copy keeps the choice that the application made for its own pool.
+        if (pool.getMetricRegistry() == null && pool.getMetricsTrackerFactory() == null) {
+          pool.setMetricsTrackerFactory(new MicrometerMetricsTrackerFactory(registry));
+        }
+      };
+    }
+  }
+
+  /** Boot measures only the pools that are beans. */
+  interface PoolMetrics {
+    void measure(HikariDataSource pool);
+  }
+
+  @Bean
+  @ConditionalOnBean(ObservationRegistry.class)
+  @ConditionalOnMissingBean
+  HeadroomObservations headroomObservations(ObservationRegistry registry) {
+    return new HeadroomObservations(registry);
   }
 }
