@@ -35,10 +35,12 @@ public final class Application {
 
   private final String name;
   private final Caller caller;
+  private final Clock clock;
   private final AtomicLong begun = new AtomicLong();
   private volatile boolean stopping;
 
-  private Application(String name, Caller caller) {
+  private Application(String name, Caller caller, Clock clock) {
+    this.clock = clock;
     this.name = name;
     this.caller = caller;
   }
@@ -57,7 +59,8 @@ public final class Application {
           case ANSWERS_BEFORE_COMMIT ->
               JdbiHeadroom.builder(EarlyAnswers.around(pool(args[4], 8, null)));
         };
-    builder.timeout(timeout).clock(Clock.offset(Clock.systemUTC(), Duration.parse(args[3])));
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.parse(args[3]));
+    builder.timeout(timeout).clock(clock);
     // Headroom leaves a joined connection's settings alone, so its owner must bound its waits.
     DataSource business =
         pool(
@@ -66,7 +69,7 @@ public final class Application {
             "SET SESSION innodb_lock_wait_timeout = 1, SESSION wait_timeout = 2");
     try (Journal journal = new Journal(path);
         JdbiHeadroom headroom = builder.build()) {
-      new Application(path.getFileName().toString(), new Caller(headroom, timeout, journal))
+      new Application(path.getFileName().toString(), new Caller(headroom, timeout, journal), clock)
           .run(business, Integer.parseInt(args[6]));
     }
   }
@@ -143,6 +146,6 @@ public final class Application {
   }
 
   private Story newStory() {
-    return Story.random(name + "-" + begun.incrementAndGet());
+    return Story.random(name + "-" + begun.incrementAndGet(), clock.instant());
   }
 }

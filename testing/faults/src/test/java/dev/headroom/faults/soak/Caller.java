@@ -35,7 +35,7 @@ final class Caller {
     journal.asking(story.step(), Mode.BLOCKING);
     Supplier<Outcome> write;
     try {
-      write = story.step().prepare(headroom, headroom);
+      write = story.step().prepare(story.step().through(headroom), headroom);
     } catch (NotAppliedException e) {
       heard(story, Told.NOT_APPLIED, Duration.ZERO);
       return;
@@ -54,7 +54,7 @@ final class Caller {
     journal.asking(story.step(), Mode.ASYNC);
     Supplier<CompletableFuture<Outcome>> write;
     try {
-      write = story.step().prepare(headroom.async(), headroom);
+      write = story.step().prepare(story.step().through(headroom).async(), headroom);
     } catch (NotAppliedException e) {
       heard(story, Told.NOT_APPLIED, Duration.ZERO);
       return CompletableFuture.completedFuture(story);
@@ -77,12 +77,14 @@ final class Caller {
     try (Connection connection = pool.getConnection()) {
       try (PreparedStatement insert =
           connection.prepareStatement("INSERT INTO business_row VALUES (?)")) {
-        insert.setString(1, Evidence.key(step.operation(), step.id()));
+        insert.setString(1, step.key());
         insert.executeUpdate();
       }
       Told answer;
       try {
-        answer = Told.of(step.prepare(headroom.in(connection), headroom.in(connection)).get());
+        answer =
+            Told.of(
+                step.prepare(step.through(headroom.in(connection)), headroom.in(connection)).get());
       } catch (NotAppliedException e) {
         // The transaction must still be usable, and hold nothing of the call.
         answer = Told.NOT_APPLIED;

@@ -4,6 +4,8 @@ import dev.headroom.Counter;
 import dev.headroom.Limit;
 import dev.headroom.Stock;
 import dev.headroom.Window;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 
 /** The soak's counters. A name is a letter for the family, then a number. */
@@ -22,15 +24,32 @@ final class Catalog {
   /** A limit from a function, with new keys all the time. */
   static final char CONTRACT = 'c';
 
+  /** A rolling limit, which is also reset. */
+  static final char ROLLING = 'r';
+
+  /** A limit in a window that is named and still to come. It is also reset. */
+  static final char BOOKED = 'b';
+
   private static final Stock STOCK = Stock.named("stock");
   private static final Limit PER_DAY = Limit.named("daily").per(Window.day(ZoneOffset.UTC)).of(500);
   private static final Limit BY_CONTRACT = Limit.named("contract").of(counter -> 200L);
 
+  private static final Limit RATE =
+      Limit.named("rate").per(Window.rolling(Duration.ofSeconds(1))).of(100);
+  private static final Instant NEXT_YEAR = Instant.parse("2031-01-01T00:00:00Z");
+
   private Catalog() {}
+
+  /** Returns whether giving back may free nothing, since the amount was reset or has rolled off. */
+  static boolean forgives(String name) {
+    return name.charAt(0) == ROLLING || name.charAt(0) == BOOKED;
+  }
 
   static Counter counter(String name) {
     return switch (name.charAt(0)) {
       case DAILY -> PER_DAY.counter(name);
+      case ROLLING -> RATE.counter(name);
+      case BOOKED -> PER_DAY.counter(name).at(NEXT_YEAR);
       case CONTRACT -> BY_CONTRACT.counter(name);
       default -> STOCK.counter(name);
     };

@@ -1,5 +1,6 @@
 package dev.headroom.faults.soak;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
@@ -35,6 +36,10 @@ final class Checker {
     EXPIRED_EARLY,
     /** A joined call and the caller's own row did not share their fate. */
     NOT_ATOMIC,
+    /** The writer's rows are missing, there twice, or there for a call that had no such verdict. */
+    WRONG_ROWS,
+    /** A consume whose answer was lost is in the history twice, or in part. */
+    WRONG_CONSUME,
     NEVER_SETTLED,
     UNEXPECTED_EXCEPTION,
     OUTLIVED_DEADLINE,
@@ -53,8 +58,11 @@ final class Checker {
   private final Map<String, List<Change>> changesByStory = new HashMap<>();
   private final Map<Violation, List<String>> found = new EnumMap<>(Violation.class);
 
+  private final Map<String, Long> unexplainedRows;
+
   private Checker(Evidence evidence) {
     this.evidence = evidence;
+    this.unexplainedRows = new HashMap<>(evidence.writtenRows());
   }
 
   /** Returns each kind of violation that there is, with its first few examples. */
@@ -64,6 +72,8 @@ final class Checker {
     evidence.stories().forEach(checker::checkStory);
     checker.require(
         checker.changesByStory.isEmpty(), Violation.LEFT_SOMETHING, checker.changesByStory);
+    checker.require(
+        checker.unexplainedRows.isEmpty(), Violation.WRONG_ROWS, checker.unexplainedRows);
     checker.require(evidence.drifted() == 0, Violation.DRIFT, "reconciliation is not clean");
     return checker.found;
   }
@@ -73,19 +83,28 @@ final class Checker {
     long received = 0;
     for (HistoryEntry entry : book.history()) {
       Change change = new Change(book.counter(), entry);
-      String story = entry.originalId().orElse(entry.requestId());
-      changesByStory.computeIfAbsent(story, id -> new ArrayList<>(2)).add(change);
+      String story = entry.originalId().or(entry::note).orElse(entry.requestId());
+      boolean lapses =
+          entry.operation() == Operation.EXPIRE || entry.operation() == Operation.ROLL_OFF;
+      if (!lapses || !story.isEmpty()) {
+        changesByStory.computeIfAbsent(story, id -> new ArrayList<>(2)).add(change);
+      }
       used += entry.usedChange().longValueExact();
       received += entry.limitChange().longValueExact();
       long limit = book.counter().isStock() ? received : entry.balance().limit().longValueExact();
-      boolean takes = entry.usedChange().signum() > 0 && entry.operation() != Operation.SETTLE;
+      boolean takes =
+          entry.usedChange().signum() > 0
+              && entry.operation() != Operation.SETTLE
+              && entry.operation() != Operation.CHARGE;
       require(!takes || used <= limit, Violation.OVER_LIMIT, change);
       require(entry.balance().used().longValueExact() == used, Violation.DRIFT, change);
     }
     boolean limitAgrees =
         !book.counter().isStock() || book.balance().limit().longValueExact() == received;
+    // All has rolled off by now, which no entry tells until the next write.
+    long left = book.counter().key().charAt(0) == Catalog.ROLLING ? 0 : used;
     require(
-        limitAgrees && book.balance().used().longValueExact() == used,
+        limitAgrees && book.balance().used().longValueExact() == left,
         Violation.DRIFT,
         book.counter());
   }
@@ -104,6 +123,7 @@ final class Checker {
           tries.forEach(this::checkCall);
           checkReplays(step, tries);
           checkEffect(step, tries, own, model, all);
+          checkRows(step, tries, own);
         });
     Map<String, Long> taken = new HashMap<>();
     for (Change change : changes) {
@@ -121,7 +141,22 @@ final class Checker {
         Violation.EXPIRED_EARLY,
         all);
     taken.values().removeIf(amount -> amount == 0);
-    require(taken.equals(model.takenInTheEnd()), Violation.WRONG_AMOUNT, all);
+    Map<String, Long> expected = model.takenInTheEnd();
+    boolean isReset = calls.get(0).step().operation() == Operation.RESET;
+    taken.keySet().forEach(name -> expected.putIfAbsent(name, 0L));
+    expected.forEach(
+        (name, amount) -> {
+          long excess = taken.getOrDefault(name, 0L) - amount;
+          require(
+              excess == 0 || (Catalog.forgives(name) && (excess > 0 || isReset)),
+              Violation.WRONG_AMOUNT,
+              all);
+        });
+    if (calls.get(0).step().operation() == Operation.TRANSFER) {
+      long made =
+          changes.stream().mapToLong(change -> change.entry().limitChange().longValueExact()).sum();
+      require(made == 0, Violation.WRONG_AMOUNT, all);
+    }
   }
 
   private void checkCall(Call call) {
@@ -134,7 +169,7 @@ final class Checker {
   }
 
   private boolean committed(Step joined) {
-    return evidence.businessRows().contains(Evidence.key(joined.operation(), joined.id()));
+    return evidence.businessRows().contains(joined.key());
   }
 
   /** A verdict is a replay exactly when an earlier call took effect, and then says the same. */
@@ -168,10 +203,12 @@ final class Checker {
   }
 
   private void checkEffect(Step step, List<Call> tries, List<Change> own, Model model, Object all) {
-    Told verdict = tries.stream().map(Call::told).filter(Told::isVerdict).findFirst().orElse(null);
+    Told verdict = verdictOf(tries);
     boolean recorded = step.hasOwnId() && evidence.ledger().contains(step.id());
     if (verdict == null) {
-      if (tries.stream().anyMatch(call -> call.told().leavesDoubt())) {
+      if (doubtsOf(tries) > 0 && step.operation() == Operation.CONSUME) {
+        checkConsumeInDoubt(step, own, model, all);
+      } else if (doubtsOf(tries) > 0) {
         require(false, Violation.NEVER_SETTLED, all);
       } else {
         require(own.isEmpty() && (!recorded || model.isUndone()), Violation.LEFT_SOMETHING, all);
@@ -180,7 +217,10 @@ final class Checker {
     }
     require(recorded || !step.hasOwnId(), Violation.NOT_AS_TOLD, all);
     if (hasExpiredSince(step, verdict)) {
-      require(own.size() == step.amounts().size(), Violation.NOT_AS_TOLD, all);
+      require(
+          step.isDraw() ? !own.isEmpty() : own.size() == step.amounts().size(),
+          Violation.NOT_AS_TOLD,
+          all);
     } else if (verdict.kind() == Kind.REJECTED) {
       require(own.isEmpty(), Violation.NOT_AS_TOLD, all);
       require(model.mayRefuse(step, verdict.detail()), Violation.WRONG_REFUSAL, all);
@@ -189,6 +229,52 @@ final class Checker {
       require(movements.equals(verdict.detail()), Violation.NOT_AS_TOLD, all);
       model.apply(step, verdict);
     }
+  }
+
+  private void checkConsumeInDoubt(Step step, List<Change> own, Model model, Object all) {
+    if (!own.isEmpty()) {
+      require(own.size() == step.amounts().size(), Violation.WRONG_CONSUME, all);
+      model.apply(step, Told.UNKNOWN);
+    }
+  }
+
+  /**
+   * A verdict that no id records is given anew to each try, so one in doubt may have a row of its
+   * own.
+   */
+  private void checkRows(Step step, List<Call> tries, List<Change> own) {
+    if (!step.hasRows()) {
+      return;
+    }
+    Told verdict = verdictOf(tries);
+    boolean applied =
+        verdict == null
+            ? !own.isEmpty()
+            : verdict.kind() == Kind.APPLIED || hasExpiredSince(step, verdict);
+    long doubts = doubtsOf(tries);
+    expectRows(
+        Rows.applied(step.key()),
+        applied,
+        step.operation() == Operation.EXTEND ? doubts : 0,
+        tries);
+    expectRows(
+        Rows.rejected(step.key()),
+        verdict != null && !applied,
+        step.hasOwnId() ? 0 : doubts,
+        tries);
+  }
+
+  private void expectRows(String text, boolean one, long perhapsMore, List<Call> tries) {
+    long more = requireNonNullElse(unexplainedRows.remove(text), 0L) - (one ? 1 : 0);
+    require(more >= 0 && more <= perhapsMore, Violation.WRONG_ROWS, List.of(text, more, tries));
+  }
+
+  private static Told verdictOf(List<Call> tries) {
+    return tries.stream().map(Call::told).filter(Told::isVerdict).findFirst().orElse(null);
+  }
+
+  private static long doubtsOf(List<Call> tries) {
+    return tries.stream().filter(call -> call.told().leavesDoubt()).count();
   }
 
   private void require(boolean kept, Violation violation, Object example) {

@@ -26,11 +26,14 @@ import org.junit.jupiter.api.Test;
 /** Each test forges the evidence of one broken promise, about a sale of 2 from a stock of 5. */
 class CheckerTest {
   private static final Step SALE = new Step(DEDUCT, "sale", "p0=2");
+  private static final Step CHECKOUT = new Step(DEDUCT, Step.WITH_ROWS + "sale", "p0=2");
+  private static final Step METER = new Step(Operation.CONSUME, "meter", "p0=2");
   private static final Told SOLD = new Told(Kind.APPLIED, false, 0, "p0:2:0:2/5");
 
   private final Map<String, List<Call>> stories = new HashMap<>();
   private final List<HistoryEntry> history = new ArrayList<>();
   private final Set<String> ledger = new HashSet<>();
+  private final Map<String, Long> rows = new HashMap<>();
   private Balance balance = new Balance(BigDecimal.ZERO, BigDecimal.ZERO, Optional.empty());
 
   @BeforeEach
@@ -115,6 +118,77 @@ class CheckerTest {
     assertThat(violations()).containsExactly(Violation.DRIFT);
   }
 
+  @Test
+  void catchesRowsThatAreMissingOrThereTwice() {
+    told(CHECKOUT, SOLD);
+    stored(DEDUCT, CHECKOUT.id(), 2, 0);
+    assertThat(violations()).containsExactly(Violation.WRONG_ROWS);
+
+    rows.put(Rows.applied(CHECKOUT.key()), 1L);
+    assertThat(violations()).isEmpty();
+
+    rows.put(Rows.applied(CHECKOUT.key()), 2L);
+    assertThat(violations()).containsExactly(Violation.WRONG_ROWS);
+  }
+
+  @Test
+  void catchesRowsOfACallThatWasNotAppliedOrNeverMade() {
+    rows.put(Rows.applied(CHECKOUT.key()), 1L);
+    assertThat(violations()).containsExactly(Violation.WRONG_ROWS);
+
+    told(CHECKOUT, Told.NOT_APPLIED);
+    assertThat(violations()).containsExactly(Violation.WRONG_ROWS);
+  }
+
+  @Test
+  void catchesARejectionWithoutItsRow() {
+    Step step = new Step(DEDUCT, CHECKOUT.story(), "s0=2");
+    told(step, new Told(Kind.REJECTED, false, 0, "INSUFFICIENT"));
+    ledger.add(step.id());
+    assertThat(violations()).containsExactly(Violation.WRONG_ROWS);
+
+    rows.put(Rows.rejected(step.key()), 1L);
+    assertThat(violations()).isEmpty();
+  }
+
+  @Test
+  void catchesAConsumeInDoubtThatWasAppliedTwice() {
+    told(METER, Told.UNKNOWN);
+    assertThat(violations()).isEmpty();
+
+    stored(Operation.CONSUME, METER.id(), 2, 0);
+    assertThat(violations()).isEmpty();
+
+    stored(Operation.CONSUME, METER.id(), 2, 0);
+    assertThat(violations()).containsExactly(Violation.WRONG_AMOUNT, Violation.WRONG_CONSUME);
+  }
+
+  @Test
+  void catchesAConsumeBehindNotApplied() {
+    told(METER, Told.NOT_APPLIED);
+    stored(Operation.CONSUME, METER.id(), 2, 0);
+
+    assertThat(violations()).containsExactly(Violation.LEFT_SOMETHING, Violation.WRONG_AMOUNT);
+  }
+
+  @Test
+  void catchesATransferThatLosesStock() {
+    told(
+        new Step(Operation.TRANSFER, "move", "p0=2,s0=0"),
+        new Told(Kind.APPLIED, false, 0, "p0:0:-2:0/3"));
+    stored(Operation.TRANSFER, "move", 0, -2);
+
+    assertThat(violations()).containsExactly(Violation.WRONG_AMOUNT);
+  }
+
+  @Test
+  void catchesADrawThatTakesTooLittle() {
+    told(new Step(DEDUCT, "sale", "p0=3,s0=3", 0, Step.DRAW), SOLD);
+    stored(DEDUCT, "sale", 2, 0);
+
+    assertThat(violations()).containsExactly(Violation.WRONG_AMOUNT);
+  }
+
   private void told(Step step, Told told) {
     stories
         .computeIfAbsent(step.story(), id -> new ArrayList<>())
@@ -141,6 +215,6 @@ class CheckerTest {
 
   private Set<Violation> violations() {
     Evidence.Book book = new Evidence.Book(Catalog.counter("p0"), balance, history);
-    return Checker.check(new Evidence(stories, List.of(book), ledger, Set.of(), 0)).keySet();
+    return Checker.check(new Evidence(stories, List.of(book), ledger, Set.of(), rows, 0)).keySet();
   }
 }

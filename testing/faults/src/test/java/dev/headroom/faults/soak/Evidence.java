@@ -1,12 +1,13 @@
 package dev.headroom.faults.soak;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
-import dev.headroom.Operation;
 import dev.headroom.faults.soak.Journal.Call;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,7 +15,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +26,7 @@ import java.util.stream.Stream;
  * @param stories the calls on each request id, in order
  * @param ledger the ids of those calls that a look-up finds
  * @param businessRows the keys of the joined calls whose transactions committed
+ * @param writtenRows how often the writer has written each of its rows
  * @param drifted how many counters the library's own reconciliation found wrong
  */
 record Evidence(
@@ -33,15 +34,12 @@ record Evidence(
     List<Book> books,
     Set<String> ledger,
     Set<String> businessRows,
+    Map<String, Long> writtenRows,
     long drifted) {
   private static final int PAGE = 10_000;
 
   /** One counter, with its whole history. */
   record Book(Counter counter, Balance balance, List<HistoryEntry> history) {}
-
-  static String key(Operation operation, String id) {
-    return operation + " " + id;
-  }
 
   static Evidence collect(
       Map<String, List<Call>> stories, Headroom headroom, Connection connection) {
@@ -55,7 +53,9 @@ record Evidence(
         stories,
         books,
         recorded(stories, headroom),
-        column(connection, "SELECT call_key FROM business_row"),
+        Set.copyOf(column(connection, "SELECT call_key FROM business_row")),
+        column(connection, "SELECT row_text FROM written_row").stream()
+            .collect(groupingBy(text -> text, counting())),
         headroom.maintenance().reconcile().drifted());
   }
 
@@ -88,8 +88,8 @@ record Evidence(
     return new Book(counter, headroom.balance(counter), history);
   }
 
-  private static Set<String> column(Connection connection, String query) {
-    Set<String> values = new HashSet<>();
+  private static List<String> column(Connection connection, String query) {
+    List<String> values = new ArrayList<>();
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {

@@ -43,6 +43,7 @@ final class Journal implements AutoCloseable {
             step.operation().name(),
             step.lines(),
             "" + step.ttlMillis(),
+            "" + step.term(),
             mode.name()));
   }
 
@@ -80,8 +81,10 @@ final class Journal implements AutoCloseable {
   private static void add(String[] f, Map<String, List<Call>> stories) {
     List<Call> calls = stories.computeIfAbsent(f[1], id -> new ArrayList<>(2));
     if (f[0].equals(">")) {
-      Step step = new Step(Operation.valueOf(f[2]), f[1], f[3], Integer.parseInt(f[4]));
-      calls.add(new Call(step, Mode.valueOf(f[5]), Told.KILLED, 0));
+      Step step =
+          new Step(
+              Operation.valueOf(f[2]), f[1], f[3], Integer.parseInt(f[4]), Long.parseLong(f[5]));
+      calls.add(new Call(step, Mode.valueOf(f[6]), Told.KILLED, 0));
     } else {
       Call asked = calls.remove(calls.size() - 1);
       Told told =

@@ -44,6 +44,7 @@ final class Soak implements AutoCloseable {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE business_row (call_key VARCHAR(100) PRIMARY KEY)");
+      statement.execute(Rows.TABLE);
     }
     try (JdbiHeadroom headroom = headroom(Duration.ZERO).installSchema().build()) {
       insistOn(
@@ -95,7 +96,9 @@ final class Soak implements AutoCloseable {
     for (List<Call> calls : stories.values()) {
       Step last = calls.get(calls.size() - 1).step();
       List<Told> told = calls.stream().filter(c -> c.step().equals(last)).map(Call::told).toList();
-      if (told.stream().anyMatch(Told::leavesDoubt) && told.stream().noneMatch(Told::isVerdict)) {
+      if (last.operation() != Operation.CONSUME
+          && told.stream().anyMatch(Told::leavesDoubt)
+          && told.stream().noneMatch(Told::isVerdict)) {
         steps.add(last);
       }
     }

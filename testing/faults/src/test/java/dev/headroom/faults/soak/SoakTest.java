@@ -79,7 +79,7 @@ class SoakTest {
     assertThat(tally(calls, call -> call.told().kind()))
         .containsOnlyKeys(EnumSet.complementOf(EnumSet.of(Told.Kind.UNEXPECTED)));
     assertThat(tally(calls, call -> call.step().operation()))
-        .containsOnlyKeys(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE)));
+        .containsOnlyKeys(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF)));
   }
 
   @Test
@@ -118,6 +118,7 @@ class SoakTest {
           tally(calls, call -> call.told().kind()),
           soak.longestRecovery,
           calls.stream().mapToLong(Call::overdueMillis).max().orElseThrow());
+      assertThat(evidence.writtenRows()).isNotEmpty();
       assertThat(Checker.check(evidence)).as("violations; journals in %s", journals).isEmpty();
       return calls;
     }

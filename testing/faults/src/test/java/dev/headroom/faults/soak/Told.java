@@ -9,6 +9,7 @@ import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /**
  * What a caller learnt from one call.
@@ -60,6 +61,14 @@ record Told(Kind kind, boolean replayed, long expiresAt, String detail) {
 
   static String movement(Counter counter, BigDecimal used, BigDecimal limit, Balance after) {
     return counter.key() + ":" + used + ":" + limit + ":" + after.used() + "/" + after.limit();
+  }
+
+  /** Returns what its movements took of one family of counters. */
+  long usedChangeOf(char family) {
+    return Stream.of(detail.split(",", -1))
+        .filter(movement -> movement.startsWith("" + family))
+        .mapToLong(movement -> Long.parseLong(movement.split(":", -1)[1]))
+        .sum();
   }
 
   boolean isVerdict() {
