@@ -96,6 +96,13 @@ public record CounterRow(
         recounts, details);
   }
 
+  /** Returns this row with other details. */
+  public CounterRow withDetails(String details) {
+    return new CounterRow(
+        id, limit, used, version, revision, source, limitAt, nextDue, startsAt, resetsAt, floor,
+        recounts, details);
+  }
+
   /** Returns whether it says no more than a missing row would, so that retention may delete it. */
   public boolean isBlank() {
     return version == 0

@@ -15,6 +15,14 @@ public interface CounterStore extends AutoCloseable {
    */
   StoreTransaction begin(Duration lockWait);
 
+  /**
+   * As {@link #begin}, for a transaction that expects to meet no used id and no changed row, and
+   * runs no writer. The store may make it {@linkplain StoreTransaction#isPipelined pipelined}.
+   */
+  default StoreTransaction beginPipelined(Duration lockWait) {
+    return begin(lockWait);
+  }
+
   /** Runs reads that take no locks. They need not share a snapshot. */
   <T> T read(Function<StoreReader, T> reads);
 

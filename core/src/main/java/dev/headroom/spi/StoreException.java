@@ -15,7 +15,9 @@ public final class StoreException extends RuntimeException {
     LOCKED,
     /** There is no working connection. */
     UNAVAILABLE,
-    /** The database refused the commit, as for a deferred constraint, and would do so again. */
+    /** A pipelined transaction found a row otherwise than it had expected. */
+    MISSED,
+    /** A commit certainly did not happen. The cause is a {@code StoreException} that says why. */
     REFUSED,
     /** Anything else. Running the same statement again would fail again. */
     OTHER

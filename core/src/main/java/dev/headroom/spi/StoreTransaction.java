@@ -13,6 +13,20 @@ import java.util.function.BooleanSupplier;
  */
 public interface StoreTransaction extends StoreReader, AutoCloseable {
   /**
+   * Returns whether it holds its writes back until it must read or commit, to send them together.
+   * Each write then reports at once that it has found all as expected. If the database finds
+   * otherwise, a later method throws {@link StoreException.Kind#MISSED}, and nothing can commit.
+   */
+  default boolean isPipelined() {
+    return false;
+  }
+
+  /** Locks counters that must stand exactly so. Only a pipelined transaction is asked to. */
+  default void expectCounters(List<CounterRow> rows) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
    * Locks those of the requests that exist, and returns their newest state, with bodies cut to this
    * length.
    */
@@ -56,9 +70,10 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
 
   /**
    * As {@link #take} for one counter, but only if its row is exactly as expected, and it also sets
-   * {@code nextDue}. This saves reading the row afterwards. A store may always decline.
+   * {@code nextDue} and {@code details}. This saves reading the row afterwards. A store may always
+   * decline.
    */
-  default boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
+  default boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
     return false;
   }
 

@@ -92,8 +92,8 @@ public abstract class TakeProperties {
     try (StoreTransaction tx = begin()) {
       tx.createCounters(List.of(row));
 
-      assertThat(tx.takeFrom(row.with(row.used(), 2), take.amount(), NEVER)).isFalse();
-      assertThat(tx.takeFrom(row, take.amount(), NEVER)).isEqualTo(take.fits());
+      assertThat(tx.takeFrom(row.with(row.used(), 2), take.amount(), NEVER, "")).isFalse();
+      assertThat(tx.takeFrom(row, take.amount(), NEVER, "")).isEqualTo(take.fits());
       assertThat(tx.counters(List.of(row.id()))).containsExactly(take.after(0));
     }
   }

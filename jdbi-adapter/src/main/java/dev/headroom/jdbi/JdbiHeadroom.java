@@ -15,6 +15,7 @@ import dev.headroom.jdbi.internal.connection.DatabaseClock;
 import dev.headroom.jdbi.internal.connection.JoinedStore;
 import dev.headroom.jdbi.internal.connection.OwnPool;
 import dev.headroom.jdbi.internal.connection.OwnStore;
+import dev.headroom.jdbi.internal.connection.Pipelines;
 import dev.headroom.jdbi.internal.connection.TransactionRetry;
 import dev.headroom.jdbi.internal.connection.WatchedConnection;
 import dev.headroom.spi.ForwardingHeadroom;
@@ -69,7 +70,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     return builder(jdbcUrl, null, null);
   }
 
-  /** Starts from a JDBC URL. Headroom keeps a pool of its own, of 2 to 10 connections. */
+  /** Starts from a JDBC URL. Headroom keeps a pool of its own, of up to 10 connections. */
   public static Builder builder(String jdbcUrl, @Nullable String user, @Nullable String password) {
     requireNonNull(jdbcUrl, "jdbcUrl");
     return builderOnOwnPool(
@@ -87,7 +88,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   /**
    * Starts from a pool that serves only Headroom, which sets its timeouts and closes it.
    *
-   * @param newPool makes a pool that has its address and its maximum size, and has not started
+   * @param newPool makes a pool that has its address and its maximum size, and has not started. It
+   *     may be asked for a second, which then takes two of the first's places
    */
   public static Builder builderOnOwnPool(Supplier<HikariDataSource> newPool) {
     return new Builder(requireNonNull(newPool, "newPool"), true);
@@ -232,10 +234,12 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
       DataSource source = dataSource.get();
       HikariDataSource own = ownsPool ? (HikariDataSource) source : null;
       Connections connections = own == null ? new Connections(source) : OwnPool.of(own, timeout());
+      Pipelines pipelines = null;
       try {
         Database database = Database.open(connections, installSchema);
         DatabaseClock clock = new DatabaseClock(database);
-        OwnStore store = new OwnStore(database, timeout());
+        pipelines = own == null ? null : Pipelines.splitFrom(own, dataSource, database, timeout());
+        OwnStore store = new OwnStore(database, pipelines, timeout());
         JoinedStore.Shared joins = new JoinedStore.Shared(database, store);
         StoreHeadroom engine = start(store, clock::start);
         Runnable close =
@@ -249,6 +253,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
         TransactionRetry retry = new TransactionRetry(database, listeners(), atOnce, timeout());
         return new JdbiHeadroom(new Parts(engine, store, joins, retry), Function.identity(), close);
       } catch (RuntimeException e) {
+        if (pipelines != null) {
+          pipelines.close();
+        }
         connections.close();
         throw e;
       }

@@ -24,6 +24,7 @@ import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
  * <ul>
  *   <li>{@code headroom.test.driver}: {@code mysql} or {@code mariadb}, for either of those servers
  *   <li>{@code headroom.test.autocommit}: of the pool; default true
+ *   <li>{@code headroom.test.ownPool}: whether instances have pools of their own; default false
  *   <li>{@code headroom.test.poolSize}: default 10
  *   <li>{@code headroom.test.isolation}: of the pool and of joined callers, such as {@code
  *       READ_COMMITTED}; default the server's
@@ -35,6 +36,7 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
   private static final List<String> DATA_TABLES =
       List.of("headroom_hold", "headroom_ledger", "headroom_counter");
   private static final int CALLER_CONNECTIONS = 25;
+  private static final boolean OWN_POOL = Boolean.parseBoolean(property("ownPool", "false"));
   private static final String ISOLATION = property("isolation", "");
 
   private final String url;
@@ -116,7 +118,10 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
 
   @Override
   public JdbiHeadroom start(Consumer<HeadroomBuilder<?>> settings) {
-    JdbiHeadroom.Builder builder = JdbiHeadroom.builder(pool);
+    JdbiHeadroom.Builder builder =
+        OWN_POOL && !url.startsWith("jdbc:h2:")
+            ? JdbiHeadroom.builder(url)
+            : JdbiHeadroom.builder(pool);
     settings.accept(builder);
     return builder.build();
   }

@@ -76,6 +76,7 @@ public final class Attempt {
   private final Counters counters;
   private long now;
   private boolean foreseen;
+  private boolean repeats;
 
   /**
    * Prepares an attempt.
@@ -120,7 +121,7 @@ public final class Attempt {
       guess = plan(guessed, DueHolds.NONE);
     }
     batching.expect(guess);
-    boolean repeats = !ledger.claim(newIds(), guess, mayGuessHistory(guess));
+    repeats = !ledger.claim(newIds(), guess, mayGuessHistory(guess, footprint.keySet()));
     if (repeats) {
       footprint = footprint();
     }
@@ -259,9 +260,9 @@ public final class Attempt {
    * A step writes the ledger again in any case. And a joined call may return to its savepoint,
    * where an undone insert would leave the gap locked that the counter's next pages go into.
    */
-  private boolean mayGuessHistory(Plan guess) {
+  private boolean mayGuessHistory(Plan guess, Set<CounterId> footprint) {
     return !joined
-        && guess.accounts().size() <= MAX_GUESSED_COUNTERS
+        && (footprint.size() <= MAX_GUESSED_COUNTERS || counters.areExpected(footprint))
         && !counters.areContested()
         && commands.stream().allMatch(command -> command.target() == null);
   }
@@ -300,6 +301,11 @@ public final class Attempt {
     if (!plan.holdsToInsert().isEmpty()) {
       tx.insertHolds(plan.holdsToInsert());
     }
+  }
+
+  /** Returns whether an id that it claimed was in use. */
+  public boolean metRepeats() {
+    return repeats;
   }
 
   /** Notes how the plan left things, and returns whether the counters had stood as guessed. */

@@ -31,6 +31,11 @@ public interface Batching {
     return false;
   }
 
+  /** Returns whether guesses have lately been wrong, so that one is not worth a transaction. */
+  default boolean doubtsHints() {
+    return false;
+  }
+
   /** Returns whether large stored requests must be left to a batch of their own. */
   default boolean mustStaySmall() {
     return false;

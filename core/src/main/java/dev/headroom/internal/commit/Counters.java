@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Rule;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
@@ -13,6 +12,7 @@ import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,6 +38,7 @@ final class Counters {
     this.tx = tx;
     this.hints = hints;
     this.batching = batching;
+    this.contested = batching.doubtsHints();
   }
 
   /** Returns how the rows probably stand. It locks nothing. */
@@ -72,6 +73,11 @@ final class Counters {
     return contested;
   }
 
+  /** Returns whether the transaction will stand or fall with the guess at these. */
+  boolean areExpected(Collection<CounterId> ids) {
+    return tx.isPipelined() && !contested && existing.containsAll(ids);
+  }
+
   /**
    * Locks the counters and returns them as they were before this transaction.
    *
@@ -97,6 +103,12 @@ final class Counters {
     if (before != null) {
       return Map.of(before.id(), before);
     }
+    if (areExpected(ids)) {
+      List<CounterRow> rows = ids.stream().map(id -> requireNonNull(seen.get(id))).toList();
+      tx.expectCounters(rows);
+      rows.forEach(row -> current.put(row.id(), row));
+      return new HashMap<>(current);
+    }
     List<CounterId> missing = lockRows(ids);
     if (!missing.isEmpty()) {
       tx.createCounters(missing.stream().map(id -> requireNonNull(footprint.get(id))).toList());
@@ -113,17 +125,20 @@ final class Counters {
     if (expected != null && !Rule.canDeduct(expected.limit(), expected.used(), sum)) {
       return null;
     }
-    long nextDue =
-        guess.accounts().stream()
-            .mapToLong(account -> account.current().nextDue())
-            .min()
-            .orElse(Micros.NEVER);
-    if (expected != null && !contested && tx.takeFrom(expected, sum, nextDue)) {
-      current.put(
-          id, expected.with(expected.used().add(sum), expected.version() + 1).dueAt(nextDue));
-      return expected;
+    if (expected != null && !contested) {
+      CounterRow after = guess.accounts().get(0).current();
+      if (tx.takeFrom(expected, sum, after.nextDue(), after.details())) {
+        current.put(
+            id,
+            expected
+                .with(expected.used().add(sum), expected.version() + 1)
+                .dueAt(after.nextDue())
+                .withDetails(after.details()));
+        return expected;
+      }
     }
-    if (tx.take(new TreeMap<>(Map.of(id, sum))) == 0) {
+    // A pipelined transaction could not tell that the sum did not fit.
+    if (tx.isPipelined() || tx.take(new TreeMap<>(Map.of(id, sum))) == 0) {
       return null;
     }
     CounterRow row = tx.counters(List.of(id)).get(0);

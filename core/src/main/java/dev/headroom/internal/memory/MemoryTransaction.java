@@ -108,18 +108,23 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   public int take(SortedMap<CounterId, BigDecimal> amounts) {
     int changed = 0;
     for (CounterRow row : counters(List.copyOf(amounts.keySet()))) {
-      changed += takeFrom(row, requireNonNull(amounts.get(row.id())), row.nextDue()) ? 1 : 0;
+      changed +=
+          takeFrom(row, requireNonNull(amounts.get(row.id())), row.nextDue(), row.details())
+              ? 1
+              : 0;
     }
     return changed;
   }
 
   @Override
-  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
+  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
     CounterRow row = counters.get(expected.id());
     if (row == null || !row.equals(expected) || !Rule.canDeduct(row.limit(), row.used(), amount)) {
       return false;
     }
-    setCounter(row.id(), row.with(row.used().add(amount), row.version() + 1).dueAt(nextDue));
+    setCounter(
+        row.id(),
+        row.with(row.used().add(amount), row.version() + 1).dueAt(nextDue).withDetails(details));
     return true;
   }
 

@@ -46,6 +46,8 @@ final class Batch {
   boolean forCrowd;
   boolean isRunning;
   Duration lockWait = Duration.ZERO;
+  boolean trustsIds;
+  boolean trustsHints;
 
   /** The rows that others hold; null if there has been none for a while. */
   @Nullable Set<RowId> locked;
@@ -66,6 +68,8 @@ final class Batch {
   boolean hasCulprit;
   boolean reachedCommit;
   boolean foreseen;
+  boolean metRepeats;
+  boolean missed;
 
   Batch(long startedAt, boolean large, @Nullable Batch ahead) {
     this.startedAt = startedAt;

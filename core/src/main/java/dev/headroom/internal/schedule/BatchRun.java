@@ -124,8 +124,25 @@ final class BatchRun implements Batching {
 
   private void begin() {
     batch.connecting = true;
-    tx = context.store.begin(batch.lockWait);
+    tx =
+        mayPipeline()
+            ? context.store.beginPipelined(batch.lockWait)
+            : context.store.begin(batch.lockWait);
     batch.connecting = false;
+  }
+
+  /**
+   * A batch behind another has no time to save, and one that has met trouble must see what it is.
+   */
+  private boolean mayPipeline() {
+    return batch.trustsIds
+        && !batch.large
+        && batch.ahead == null
+        && batch.locked == null
+        && calls.stream()
+            .allMatch(
+                call ->
+                    call.failures == 0 && !call.hasMissed && call.command.attachments().isEmpty());
   }
 
   private Plan attempt(List<Command> commands, boolean checksHolds) {
@@ -220,10 +237,11 @@ final class BatchRun implements Batching {
       if (e instanceof StoreException known && known.kind() == StoreException.Kind.ROLLED_BACK) {
         setback(RetryCause.DEADLOCK, e);
       } else if (e instanceof StoreException known && known.kind() == StoreException.Kind.REFUSED) {
+        batch.reachedCommit = false;
         calls.forEach(call -> call.notCommitted(null));
-        blame(e);
-      } else {
-        // Running again settles it: the ids wait for the old transaction, then show its fate.
+        recover(e.getCause() instanceof StoreException why ? why : e);
+      } else { // Running again settles it: the ids wait for the old transaction, then show its
+        // fate.
         log.warn(
             "The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
         for (int i = 0; i < calls.size(); i++) {
@@ -235,6 +253,7 @@ final class BatchRun implements Batching {
       return;
     }
     batch.foreseen = requireNonNull(attempt).committed(plan);
+    batch.metRepeats = attempt.metRepeats();
     end(plan.decisions().stream().noneMatch(Decision.Postponed.class::isInstance));
     if (plan.expired() > 0) {
       context.settings.listener().onExpired(plan.expired());
@@ -287,6 +306,7 @@ final class BatchRun implements Batching {
       return;
     }
     switch (e instanceof StoreException known ? known.kind() : StoreException.Kind.OTHER) {
+      case MISSED -> batch.missed = true;
       case ROLLED_BACK -> setback(RetryCause.DEADLOCK, e);
       case UNAVAILABLE -> setback(RetryCause.CONNECTION, e);
       case LOCKED -> {
@@ -344,6 +364,11 @@ final class BatchRun implements Batching {
   @Override
   public boolean hasSlowWriter(Command command) {
     return !batch.aside && slowWriters().serve(command);
+  }
+
+  @Override
+  public boolean doubtsHints() {
+    return !batch.trustsHints && requireNonNull(tx).isPipelined();
   }
 
   @Override

@@ -59,6 +59,7 @@ public final class Call {
   boolean checksHolds;
   boolean lacksConnection;
   boolean wasTooSlow;
+  boolean hasMissed;
   boolean failedAhead;
 
   /** Whether its own writer is why it has no verdict yet. */

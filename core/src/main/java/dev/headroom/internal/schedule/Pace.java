@@ -10,6 +10,13 @@ final class Pace {
   private static final long MILLI = 1_000_000;
   private static final long MIN_LOCK_WAIT = 40 * MILLI;
   private static final long NANOS_PER_COST = 25_000;
+
+  /**
+   * A pipelined transaction that misses is wasted, so after a surprise this many take no such
+   * chance.
+   */
+  private static final int WARY_BATCHES = 8;
+
   private static final Duration ASIDE_LOCK_WAIT = Duration.ofMillis(500);
   private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(32);
   private static final Duration CONNECTION_PAUSE = Duration.ofMillis(250);
@@ -28,6 +35,11 @@ final class Pace {
 
   boolean lastWasLarge;
 
+  /** For so many batches more, a used id or a changed counter is expected. */
+  private int repeatsLikely;
+
+  private int changesLikely;
+
   Pace(Duration timeout, RandomGenerator dice) {
     this.timeout = timeout.toNanos();
     this.dice = dice;
@@ -41,12 +53,19 @@ final class Pace {
     if (!batch.large) {
       guessesHold = batch.foreseen;
       if (batch.reachedCommit) {
+        repeatsLikely = batch.metRepeats ? WARY_BATCHES : Math.max(0, repeatsLikely - 1);
+        changesLikely = batch.foreseen ? Math.max(0, changesLikely - 1) : WARY_BATCHES;
         typical = Math.min(last, took);
         last = took;
       }
     } else if (batch.reachedCommit && batch.cost > 0 && !batch.tickets.get(0).call.isSweep()) {
       nanosPerLargeLine = took / batch.cost;
     }
+  }
+
+  void advise(Batch batch) {
+    batch.trustsIds = repeatsLikely == 0;
+    batch.trustsHints = changesLikely == 0;
   }
 
   long nanosFor(int largeLines) {
@@ -86,6 +105,7 @@ final class Pace {
     Call call = ticket.call;
     HeadroomListener.RetryCause cause = failed.setback;
     call.lacksConnection = cause == HeadroomListener.RetryCause.CONNECTION;
+    call.hasMissed |= failed.missed;
     if (cause == null) {
       return;
     }

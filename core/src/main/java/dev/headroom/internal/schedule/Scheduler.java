@@ -129,6 +129,7 @@ final class Scheduler {
     Batch batch = lanes.next(now);
     if (batch != null) {
       batch.slowWriters = slowWriters;
+      pace.advise(batch);
       batch.seal(pace.lockWait(batch, obstacles.areMany()), obstacles.lockedRows(now));
     }
     return batch;

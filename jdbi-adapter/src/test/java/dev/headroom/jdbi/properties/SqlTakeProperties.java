@@ -16,7 +16,7 @@ abstract class SqlTakeProperties extends TakeProperties implements AutoCloseable
   SqlTakeProperties(SqlFixture fixture) {
     this.fixture = fixture;
     Database database = Database.open(new Connections(fixture.dataSource()), false);
-    this.store = new OwnStore(database, Duration.ofMinutes(2));
+    this.store = new OwnStore(database, null, Duration.ofMinutes(2));
   }
 
   @Override

@@ -13,12 +13,15 @@ import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.TransactionRolledBackException;
 import dev.headroom.faults.FaultyProxy.Fault;
+import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -58,6 +61,54 @@ class BrokenConnectionTest {
       assertThat(outcome.replayed()).as("its own commit is no replay").isFalse();
       assertThat(direct.balance(COUNTER).used()).isEqualTo(BigDecimal.valueOf(2));
     }
+  }
+
+  @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
+  @EnumSource(names = {"CUT_AFTER_COMMIT", "CUT_BEFORE_COMMIT"})
+  void aConsumeInDoubtIsNotRunAgain(Fault fault) {
+    try (JdbiHeadroom headroom = throughProxy(Duration.ofSeconds(15))) {
+      headroom.consume(COUNTER.line(1)).orThrow();
+      proxy.arm(fault);
+
+      assertThatThrownBy(() -> headroom.consume(COUNTER.line(10)).orThrow())
+          .isInstanceOf(OutcomeUnknownException.class);
+      headroom.consume(COUNTER.line(1)).orThrow();
+      assertThat(direct.balance(COUNTER).used())
+          .isEqualTo(BigDecimal.valueOf(fault == Fault.CUT_AFTER_COMMIT ? 12 : 2));
+    }
+  }
+
+  @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
+  @EnumSource(names = {"CUT_AFTER_COMMIT", "CUT_BEFORE_COMMIT", "LATE_COMMIT"})
+  void aWritersRowsCommitOnceWhateverBecomesOfTheCommit(Fault fault) {
+    Jdbi sql = Jdbi.create(url);
+    sql.useHandle(h -> h.execute("CREATE TABLE written (id VARCHAR(9))"));
+    BatchWriter<String> rows =
+        (connection, applied) ->
+            Jdbi.create(connection)
+                .useHandle(
+                    h -> h.execute("INSERT INTO written VALUES (?)", applied.get(0).value()));
+    try (JdbiHeadroom headroom = throughProxy(Duration.ofSeconds(15))) {
+      proxy.arm(fault);
+      assertThat(
+              headroom
+                  .with(rows, "hold")
+                  .reserve("hit", Duration.ofHours(1), COUNTER.line(1))
+                  .replayed())
+          .isFalse();
+
+      // No id records an extension, so running it again could write its row twice.
+      proxy.arm(Fault.CUT_AFTER_COMMIT);
+      assertThatThrownBy(
+              () -> headroom.with(rows, "longer").extend("hit", Duration.ofHours(2)).orThrow())
+          .isInstanceOf(OutcomeUnknownException.class);
+    }
+    List<String> written =
+        sql.withHandle(h -> h.select("SELECT id FROM written").mapTo(String.class).list());
+    assertThat(written).filteredOn("hold"::equals).hasSize(1);
+    assertThat(written).filteredOn("longer"::equals).hasSizeLessThan(2);
   }
 
   @ParameterizedTest

@@ -11,7 +11,9 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A loopback TCP proxy in front of MySQL, which breaks one connection at a chosen moment. */
@@ -121,6 +123,7 @@ public final class FaultyProxy implements AutoCloseable {
     private final Socket client;
     private volatile Socket server;
     private volatile Fault fault;
+    private final CompletableFuture<Boolean> serverLeft = new CompletableFuture<>();
 
     Link(Socket client) {
       this.client = client;
@@ -164,6 +167,9 @@ public final class FaultyProxy implements AutoCloseable {
         }
         strike(buffer, n);
         if (!isSilent()) {
+          // A server that cannot send one statement's result would not go on to the next.
+          server.shutdownOutput();
+          serverLeft.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
           return;
         }
       }
@@ -194,6 +200,7 @@ public final class FaultyProxy implements AutoCloseable {
       } catch (IOException e) {
         // One end has gone, which the other learns below.
       }
+      serverLeft.complete(true);
       if (!isSilent()) {
         close();
       }
@@ -215,11 +222,10 @@ public final class FaultyProxy implements AutoCloseable {
     }
   }
 
-  /** A COMMIT is a packet of its own: a few bytes of header, then the word. */
+  /** A COMMIT is a packet of its own, or the last of several statements in one. */
   private static boolean isCommit(byte[] packet, int length) {
     int start = length - COMMIT.length();
     return start > 0
-        && start < 16
         && new String(packet, start, COMMIT.length(), ISO_8859_1).equalsIgnoreCase(COMMIT);
   }
 

@@ -1,12 +1,14 @@
 package dev.headroom.jdbi.internal.connection;
 
 import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,17 +66,20 @@ final class Lease {
     }
   }
 
-  void beginTransaction(Duration lockWait) {
+  /** If it throws, the lease is over. */
+  void beginTransaction(Duration lockWait, Consumer<Sql> send) {
     try {
       expectAnswersWithin(silence.plus(lockWait));
       if (session == null) {
         session = database.dialect().takeOver(db, silence);
         connection.setAutoCommit(false);
       }
-      session.begin(lockWait);
+      session.begin(lockWait, send);
     } catch (SQLException | RuntimeException e) {
       broken = true;
-      throw fail(e);
+      StoreException failure = fail(e);
+      giveBack();
+      throw failure;
     }
   }
 
@@ -95,12 +100,16 @@ final class Lease {
     } catch (SQLException e) {
       StoreException failure = fail(e);
       if (failure.kind() == StoreException.Kind.OTHER && database.dialect().refusedCommit(e)) {
-        throw new StoreException(StoreException.Kind.REFUSED, String.valueOf(e.getMessage()), e);
+        throw refused(failure);
       }
       // The old transaction must end before its fate can be learnt.
       broken |= failure.kind() != StoreException.Kind.ROLLED_BACK;
       throw failure;
     }
+  }
+
+  static StoreException refused(StoreException why) {
+    return new StoreException(StoreException.Kind.REFUSED, String.valueOf(why.getMessage()), why);
   }
 
   void rollBack() {

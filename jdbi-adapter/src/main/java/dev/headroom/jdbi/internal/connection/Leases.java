@@ -14,10 +14,22 @@ import java.util.concurrent.TimeUnit;
  * restoring it takes four round trips, and a busy pool may not give it back soon.
  */
 final class Leases {
-  private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+  /**
+   * How long a connection is kept.
+   *
+   * @param linger while it is not in use
+   * @param maxAge after which it goes back regardless
+   */
+  record Terms(Duration linger, Duration maxAge) {
+    /** Even a pool of one serves others too. */
+    static final Terms SHARED = new Terms(Duration.ofMillis(5), Duration.ofMillis(500));
 
-  /** After this it goes back regardless, so that even a pool of one serves others too. */
-  private static final long MAX_AGE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    /** Nobody else wants it. Idle for longer, it should be checked by its pool. */
+    static final Terms EXCLUSIVE = new Terms(Duration.ofMillis(250), Duration.ofSeconds(10));
+  }
+
+  private final long lingerNanos;
+  private final long maxAgeNanos;
 
   private final Database database;
   private final Duration silence;
@@ -29,7 +41,9 @@ final class Leases {
   private boolean timing;
   private boolean closed;
 
-  Leases(Database database, Duration silence) {
+  Leases(Database database, Duration silence, Terms terms) {
+    this.lingerNanos = terms.linger.toNanos();
+    this.maxAgeNanos = terms.maxAge.toNanos();
     this.database = database;
     this.silence = silence;
   }
@@ -52,7 +66,7 @@ final class Leases {
       boolean worthKeeping =
           !lease.isBroken()
               && !database.dialect().isRouted()
-              && now - lease.takenNanos < MAX_AGE_NANOS;
+              && now - lease.takenNanos < maxAgeNanos;
       if (worthKeeping && !closed && !database.connections().areWanted()) {
         lease.idleSinceNanos = now;
         idle.push(lease);
@@ -67,7 +81,7 @@ final class Leases {
   private void keepTiming() {
     if (!timing && !idle.isEmpty()) {
       timing = true;
-      timer.schedule(this::giveBackIdle, LINGER_NANOS, TimeUnit.NANOSECONDS);
+      timer.schedule(this::giveBackIdle, lingerNanos, TimeUnit.NANOSECONDS);
     }
   }
 
@@ -75,7 +89,7 @@ final class Leases {
     List<Lease> due = new ArrayList<>();
     synchronized (this) {
       long now = System.nanoTime();
-      while (!idle.isEmpty() && (closed || now - idle.getLast().idleSinceNanos >= LINGER_NANOS)) {
+      while (!idle.isEmpty() && (closed || now - idle.getLast().idleSinceNanos >= lingerNanos)) {
         due.add(idle.removeLast());
       }
       timing = false;

@@ -15,6 +15,10 @@ public final class OwnPool {
 
   /** Takes over a pool that has not started. Nobody waits for it longer than the timeout. */
   public static Connections of(HikariDataSource pool, Duration timeout) {
+    return of(pool, timeout, timeout);
+  }
+
+  static Connections of(HikariDataSource pool, Duration timeout, Duration wait) {
     pool.setMinimumIdle(Math.min(SPARE, pool.getMaximumPoolSize()));
     pool.setAutoCommit(true);
     // After a failover every idle connection may be silent, and each is tried for this long.
@@ -23,7 +27,7 @@ public final class OwnPool {
     return new Connections(
         () ->
             !pool.isClosed() && pool.getHikariPoolMXBean() instanceof HikariPool started
-                ? started.getConnection(timeout.toMillis())
+                ? started.getConnection(wait.toMillis())
                 : pool.getConnection(),
         pool::close);
   }

@@ -7,6 +7,7 @@ import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The store on Headroom's own transactions. */
 public final class OwnStore implements CounterStore {
@@ -14,6 +15,7 @@ public final class OwnStore implements CounterStore {
 
   private final Database database;
   private final Leases leases;
+  private final @Nullable Pipelines pipelines;
   private final WriteWatch watch = new WriteWatch();
   private volatile WriterScope scope = (connection, committed, writer) -> writer.call();
 
@@ -22,10 +24,15 @@ public final class OwnStore implements CounterStore {
    *
    * @param timeout a call's deadline; a silent connection is given up in time to try another
    */
-  public OwnStore(Database database, Duration timeout) {
+  public OwnStore(Database database, @Nullable Pipelines pipelines, Duration timeout) {
     this.database = database;
+    this.pipelines = pipelines;
+    this.leases = new Leases(database, silence(timeout), Leases.Terms.SHARED);
+  }
+
+  static Duration silence(Duration timeout) {
     Duration third = timeout.dividedBy(3);
-    this.leases = new Leases(database, third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE);
+    return third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE;
   }
 
   public void runWritersIn(WriterScope scope) {
@@ -35,13 +42,8 @@ public final class OwnStore implements CounterStore {
   @Override
   public StoreTransaction begin(Duration lockWait) {
     Lease lease = leases.take();
-    try {
-      lease.beginTransaction(lockWait);
-    } catch (RuntimeException e) {
-      lease.giveBack();
-      throw e;
-    }
-    if (database.dialect().isInnoDb() && lockWait.toSeconds() == 0) {
+    lease.beginTransaction(lockWait, statement -> statement.update(lease.db));
+    if (database.dialect().isInnoDb()) {
       watch.add(lease.db, lockWait);
     }
     return new OwnTransaction(
@@ -53,6 +55,12 @@ public final class OwnStore implements CounterStore {
           watch.remove(lease.db);
           leases.put(lease);
         });
+  }
+
+  @Override
+  public StoreTransaction beginPipelined(Duration lockWait) {
+    StoreTransaction tx = pipelines == null ? null : pipelines.tryBegin(lockWait);
+    return tx != null ? tx : begin(lockWait);
   }
 
   @Override
@@ -74,6 +82,9 @@ public final class OwnStore implements CounterStore {
 
   @Override
   public void close() {
+    if (pipelines != null) {
+      pipelines.close();
+    }
     watch.close();
     leases.close();
     database.connections().close();

@@ -26,8 +26,10 @@ final class WriteWatch {
   private final AtomicBoolean looking = new AtomicBoolean();
 
   void add(SqlConnection db, Duration lockWait) {
-    waits.put(db, Math.max(LEAST_WAIT, lockWait.toNanos()));
-    lookLater();
+    if (lockWait.toSeconds() == 0) {
+      waits.put(db, Math.max(LEAST_WAIT, lockWait.toNanos()));
+      lookLater();
+    }
   }
 
   void remove(SqlConnection db) {

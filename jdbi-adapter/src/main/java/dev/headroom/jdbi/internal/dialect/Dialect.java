@@ -10,6 +10,8 @@ import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One database's spellings and error codes. */
@@ -59,6 +61,11 @@ public interface Dialect {
    */
   default Dialect fitTo(SqlConnection db) {
     return this;
+  }
+
+  /** Returns how it takes a whole transaction in one round trip, if it can. */
+  default Optional<Pipelining> pipelining() {
+    return Optional.empty();
   }
 
   /** Returns the folder of its schema files. */
@@ -185,8 +192,11 @@ public interface Dialect {
 
   /** A connection that {@link #takeOver} has set up. */
   interface Session {
-    /** Runs before each transaction, which must be READ COMMITTED. */
-    void begin(Duration lockWait);
+    /**
+     * Runs before each transaction, which must be READ COMMITTED. A statement may be left to {@code
+     * send}.
+     */
+    void begin(Duration lockWait, Consumer<Sql> send);
 
     /** Leaves the connection as it was found. */
     void restore() throws SQLException;

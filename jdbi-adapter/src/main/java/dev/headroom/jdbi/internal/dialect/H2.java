@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,7 @@ final class H2 implements Dialect {
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
     return new Session() {
       @Override
-      public void begin(Duration lockWait) {
+      public void begin(Duration lockWait, Consumer<Sql> send) {
         setLockTimeout(db, Math.max(1, lockWait.toMillis()));
       }
 

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +101,13 @@ class MySql implements Dialect {
 
   Dialect with(Predicate<String> isOn) {
     return this;
+  }
+
+  @Override
+  public Optional<Pipelining> pipelining() {
+    return isRouted() || locksAreLocal()
+        ? Optional.empty()
+        : Optional.of(new MySqlPipelining(this));
   }
 
   @Override
@@ -234,7 +243,7 @@ class MySql implements Dialect {
       private long seconds = 1;
 
       @Override
-      public void begin(Duration lockWait) {
+      public void begin(Duration lockWait, Consumer<Sql> send) {
         long wanted = wholeSeconds(lockWait);
         if (wanted != seconds) {
           Sql.of("SET SESSION innodb_lock_wait_timeout = " + wanted).update(db);

@@ -4,6 +4,8 @@ import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 15 and later. */
@@ -19,6 +21,11 @@ final class PostgreSql implements Dialect {
   private static final String ADMIN_SHUTDOWN = "57P01";
   private static final String CRASH_SHUTDOWN = "57P02";
   private static final String STARTING_UP = "57P03";
+
+  @Override
+  public Optional<Pipelining> pipelining() {
+    return Optional.of(new PostgreSqlPipelining(this));
+  }
 
   @Override
   public String schemaFolder() {
@@ -52,13 +59,15 @@ final class PostgreSql implements Dialect {
   public Session takeOver(SqlConnection db, Duration silence) {
     return new Session() {
       @Override
-      public void begin(Duration lockWait) {
-        Sql.of(
+      public void begin(Duration lockWait, Consumer<Sql> send) {
+        // Rounded, so that the text repeats and the driver can keep the statement prepared.
+        long millis = Math.max(1, (lockWait.toMillis() + 9) / 10 * 10);
+        send.accept(
+            Sql.of(
                 "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
-                    + Math.max(1, lockWait.toMillis())
+                    + millis
                     + "; SET LOCAL idle_in_transaction_session_timeout = "
-                    + silence.toMillis())
-            .update(db);
+                    + silence.toMillis()));
       }
 
       @Override

@@ -5,6 +5,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * MySQL servers behind ShardingSphere-JDBC, sharded by tenant. It would send a SET to every shard,
@@ -65,7 +66,7 @@ final class ShardingSphere extends MySql {
   public Session takeOver(SqlConnection db, Duration silence) {
     return new Session() {
       @Override
-      public void begin(Duration lockWait) {
+      public void begin(Duration lockWait, Consumer<Sql> send) {
         db.limitStatementsTo((int) wholeSeconds(lockWait));
       }
 

@@ -115,15 +115,55 @@ public final class Sql implements StatementCustomizer {
    */
   @CanIgnoreReturnValue
   public int update(SqlConnection db) {
+    return run(db, PreparedStatement::executeUpdate);
+  }
+
+  /** Runs one or several statements of any kind, for their effects and their errors. */
+  public void execute(SqlConnection db) {
+    run(db, statement -> statement.execute() ? 1 : 0);
+  }
+
+  @CanIgnoreReturnValue
+  private int run(SqlConnection db, SqlConnection.Execution execution) {
     try {
       PreparedStatement statement = db.prepare(text.toString());
       bind(statement);
-      int changed = db.execute(statement, arguments.size());
+      int changed = db.execute(statement, execution, arguments.size());
       statement.clearParameters();
       return changed;
     } catch (SQLException e) {
       throw new UnableToExecuteStatementException(e, null);
     }
+  }
+
+  /** Sets a variable for this statement alone, as MariaDB can, beside any that it sets already. */
+  Sql withSetting(String setting) {
+    String start = "SET STATEMENT ";
+    if (text.indexOf(start) == 0) {
+      text.insert(start.length(), setting + ", ");
+    } else {
+      text.insert(0, start + setting + " FOR ");
+    }
+    return this;
+  }
+
+  public int arguments() {
+    return arguments.size();
+  }
+
+  /** Returns about how many bytes it has, before the driver escapes them. */
+  public int bytes() {
+    int bytes = text.length();
+    for (Object value : arguments) {
+      bytes += bytesOf(value);
+    }
+    return bytes;
+  }
+
+  public static int bytesOf(@Nullable Object value) {
+    return value instanceof byte[] binary
+        ? binary.length
+        : value instanceof String string ? string.length() : 0;
   }
 
   public <T> List<T> query(SqlConnection db, RowMapper<T> mapper) {

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,13 @@ import org.slf4j.LoggerFactory;
 /** Runs statements on a connection. It never closes that connection or ends its transaction. */
 public final class SqlConnection implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SqlConnection.class);
+  private static final Pattern ONE_SERVER = Pattern.compile("jdbc:(mysql|mariadb)://[^,/]+/.*");
   private static final int MAX_KEPT = 16;
-  private static final long NANOS_PER_ARGUMENT = 100_000;
+  static final long NANOS_PER_ARGUMENT = 100_000;
+
+  interface Execution {
+    int of(PreparedStatement statement) throws SQLException;
+  }
 
   private record Write(Statement statement, long doneBy, CompletableFuture<Boolean> cancelled) {
     Write(Statement statement, long doneBy) {
@@ -53,6 +59,11 @@ public final class SqlConnection implements AutoCloseable {
     this.staysPut = staysPut;
     this.connection = connection;
     this.openHandle = openHandle;
+  }
+
+  /** Returns whether the URL names a single MySQL or MariaDB server. */
+  public static boolean isOneServer(String url) {
+    return ONE_SERVER.matcher(url).matches();
   }
 
   Connection jdbc() {
@@ -90,11 +101,11 @@ public final class SqlConnection implements AutoCloseable {
   }
 
   /** Runs a write that has so many arguments, where {@link #overdueWrite} can see it. */
-  int execute(PreparedStatement statement, int arguments) throws SQLException {
+  int execute(PreparedStatement statement, Execution execution, int arguments) throws SQLException {
     Write write = new Write(statement, System.nanoTime() + arguments * NANOS_PER_ARGUMENT);
     writing.set(write);
     try {
-      return statement.executeUpdate();
+      return execution.of(statement);
     } catch (SQLException e) {
       // Connector/J reports its own cancel without any code.
       boolean cancelled = writing.get() == null && !Dialect.isConnectionLost(e);

@@ -14,38 +14,23 @@ import java.util.stream.Collectors;
 
 /** {@link dev.headroom.Rule#canDeduct} in SQL: the one statement by which a request takes room. */
 final class ConditionalUpdate {
-  /**
-   * For one counter that must stand as expected. The version is not enough: a rolled-back one is
-   * used again.
-   */
-  private static final String AS_EXPECTED =
-      " SET version = version + 1, used_amount = used_amount + ?, next_due = ?"
-          + " WHERE tenant = ? AND counter_key = ? AND used_amount + ? <= limit_amount"
-          + " AND version = ? AND limit_amount = ? AND used_amount = ? AND revision = ?"
-          + " AND limit_source = ? AND limit_at = ? AND next_due = ? AND resets_at = ?"
-          + " AND floor_amount = ? AND recounts = ? AND COALESCE(details, '') = ?";
-
   private ConditionalUpdate() {}
 
-  static Sql of(String table, CounterRow row, BigDecimal amount, long nextDue) {
-    return Sql.of(
-        "UPDATE " + table + AS_EXPECTED,
-        amount,
-        nextDue,
-        row.id().tenant(),
-        row.id().bytes(),
-        amount,
-        row.version(),
-        row.limit(),
-        row.used(),
-        row.revision(),
-        row.source().name(),
-        row.limitAt(),
-        row.nextDue(),
-        row.resetsAt(),
-        row.floor(),
-        row.recounts(),
-        row.details());
+  /** For one counter that must stand as expected. */
+  static Sql of(String table, CounterRow row, BigDecimal amount, long nextDue, String details) {
+    Sql update =
+        Sql.of(
+            "UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ?",
+            amount);
+    if (nextDue != row.nextDue()) {
+      update.add(", next_due = ?", nextDue);
+    }
+    if (!details.equals(row.details())) {
+      update.add(", details = ?", details.isEmpty() ? null : details);
+    }
+    return update
+        .add(" WHERE used_amount + ? <= limit_amount AND ", amount)
+        .add(Expected.counters(List.of(row)));
   }
 
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */

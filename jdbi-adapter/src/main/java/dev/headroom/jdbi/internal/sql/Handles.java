@@ -5,7 +5,6 @@ import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
 import java.sql.Connection;
-import java.util.regex.Pattern;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -19,8 +18,6 @@ import org.jdbi.v3.sqlobject.SqlObjectPlugin;
 public final class Handles {
   /** A Jdbi is costly to set up and takes no connection as an argument, so it is passed here. */
   private static final ThreadLocal<Connection> OPENING = new ThreadLocal<>();
-
-  private static final Pattern ONE_SERVER = Pattern.compile("jdbc:(mysql|mariadb)://[^,/]+/.*");
 
   private final boolean hasOneServer;
   private final Jdbi jdbi =
@@ -43,7 +40,7 @@ public final class Handles {
           .registerRowMapper(LedgerRow.OfHistory.class, Rows::page);
 
   public Handles(String url) {
-    hasOneServer = ONE_SERVER.matcher(url).matches();
+    hasOneServer = SqlConnection.isOneServer(url);
   }
 
   public SqlConnection on(Connection connection) {

@@ -49,8 +49,12 @@ public class SqlReader implements StoreReader {
     this.onFailure = onFailure;
   }
 
-  final <T> T run(Supplier<T> statements) {
+  /** Runs before every statement whose answer is waited for. */
+  protected void catchUp() {}
+
+  protected final <T> T run(Supplier<T> statements) {
     try {
+      catchUp();
       return statements.get();
     } catch (JdbiException e) {
       throw onFailure.apply(e);

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   /**
    * Drivers may double values by escaping them; this stays under the smallest usual packet limit.
    */
-  private static final int MAX_BYTES = 1 << 20;
+  protected static final int MAX_BYTES = 1 << 20;
 
   private static final int FIRST_HOLDS = 200;
 
@@ -50,21 +51,48 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   /** Runs before every write but {@link #replaceRequest}. */
   protected void beforeWrite() {}
 
+  /** Runs a write whose count does not matter. */
+  protected void send(Sql write) {
+    run(() -> write.update(db));
+  }
+
+  /** Runs a write that is expected to change so many rows, and returns how many it has. */
+  protected int change(Sql write, int expected) {
+    return run(() -> write.update(db));
+  }
+
+  /** Inserts the rows that are absent, and returns true only if all were. */
+  protected boolean insertAbsent(Table table, List<@Nullable Object[]> rows) {
+    return run(() -> dialect.claim(db, table, rows));
+  }
+
+  /**
+   * Returns, in chunks, the {@code FROM} and {@code WHERE} that find these rows if they still stand
+   * so.
+   */
+  protected final void asExpected(List<CounterRow> rows, ObjIntConsumer<Sql> chunk) {
+    for (int i = 0; i < rows.size(); i += dialect.maxKeys()) {
+      List<CounterRow> some = rows.subList(i, Math.min(rows.size(), i + dialect.maxKeys()));
+      chunk.accept(
+          Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ").add(Expected.counters(some)),
+          some.size());
+    }
+  }
+
   @Override
   public int take(SortedMap<CounterId, BigDecimal> amounts) {
     beforeWrite();
     int changed = 0;
     for (List<CounterId> ids : chunks(List.copyOf(amounts.keySet()))) {
-      changed += run(() -> ConditionalUpdate.of(from(Rows.COUNTERS), ids, amounts).update(db));
+      changed += change(ConditionalUpdate.of(from(Rows.COUNTERS), ids, amounts), ids.size());
     }
     return changed;
   }
 
   @Override
-  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue) {
+  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
     beforeWrite();
-    return run(
-            () -> ConditionalUpdate.of(from(Rows.COUNTERS), expected, amount, nextDue).update(db))
+    return change(ConditionalUpdate.of(from(Rows.COUNTERS), expected, amount, nextDue, details), 1)
         == 1;
   }
 
@@ -156,13 +184,13 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   @Override
   public boolean claim(List<? extends LedgerRow> rows) {
     int chunksWithRepeats =
-        write(rows, Rows::of, MAX_ROWS, chunk -> dialect.claim(db, Rows.LEDGER, chunk) ? 0 : 1);
+        write(rows, Rows::of, MAX_ROWS, chunk -> insertAbsent(Rows.LEDGER, chunk) ? 0 : 1);
     return chunksWithRepeats == 0;
   }
 
   @Override
   public void putLedger(List<? extends LedgerRow> rows) {
-    write(rows, Rows::of, MAX_ROWS, chunk -> dialect.upsert(Rows.LEDGER, chunk).update(db));
+    sendAll(rows, Rows::of, chunk -> dialect.upsert(Rows.LEDGER, chunk));
   }
 
   @Override
@@ -171,10 +199,12 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
         rows,
         this::newCounter,
         MAX_ROWS,
-        chunk -> {
-          dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
-          return 0;
-        });
+        chunk ->
+            run(
+                () -> {
+                  dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
+                  return 0;
+                }));
   }
 
   /** A new row also gets its id spelled out, for the views. */
@@ -189,12 +219,12 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
 
   @Override
   public void updateCounters(List<CounterRow> rows) {
-    write(rows, Rows::of, MAX_ROWS, chunk -> dialect.upsert(Rows.COUNTERS, chunk).update(db));
+    sendAll(rows, Rows::of, chunk -> dialect.upsert(Rows.COUNTERS, chunk));
   }
 
   @Override
   public void insertHolds(List<HoldRow> rows) {
-    write(rows, Rows::of, MAX_ROWS, chunk -> Rows.HOLDS.insert(chunk).update(db));
+    sendAll(rows, Rows::of, Rows.HOLDS::insert);
   }
 
   @Override
@@ -219,7 +249,21 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
         rows,
         row -> table.keyOf(toRow.apply(row)),
         dialect.maxKeys(),
-        chunk -> dialect.delete(table, chunk).update(db));
+        chunk -> change(dialect.delete(table, chunk), chunk.size()));
+  }
+
+  private <T> void sendAll(
+      List<T> items,
+      Function<T, @Nullable Object[]> toRow,
+      Function<List<@Nullable Object[]>, Sql> statement) {
+    write(
+        items,
+        toRow,
+        MAX_ROWS,
+        chunk -> {
+          send(statement.apply(chunk));
+          return 0;
+        });
   }
 
   /** Runs the statement on chunks that are bounded in rows and in bytes, and sums its results. */
@@ -237,13 +281,10 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       @Nullable Object[] row = toRow.apply(items.get(i));
       chunk.add(row);
       for (Object value : row) {
-        bytes +=
-            value instanceof byte[] binary
-                ? binary.length
-                : value instanceof String text ? text.length() : 0;
+        bytes += Sql.bytesOf(value);
       }
       if (chunk.size() == maxRows || bytes >= MAX_BYTES || i == items.size() - 1) {
-        total += run(() -> statement.applyAsInt(chunk));
+        total += statement.applyAsInt(chunk);
         chunk.clear();
         bytes = 0;
       }

@@ -1,0 +1,120 @@
+package dev.headroom.jdbi.internal.connection;
+
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.Pipelining;
+import dev.headroom.jdbi.internal.dialect.Sql;
+import dev.headroom.jdbi.internal.dialect.Table;
+import dev.headroom.jdbi.internal.sql.Errors;
+import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.StoreException;
+import java.time.Duration;
+import java.util.List;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Headroom's own transactions, whose writes wait for its next read or its commit and then
+ * travel together.
+ */
+final class PipelinedTransaction extends SqlTransaction {
+
+  /** PostgreSQL takes 65,535 at once, and the largest statement has fewer than the rest. */
+  private static final int MAX_ARGUMENTS = 30_000;
+
+  private final Lease lease;
+  private final Pipelining pipelining;
+  private final Duration lockWait;
+  private final Runnable release;
+  private @Nullable Sql waiting;
+  private int bytes;
+  private boolean committed;
+
+  PipelinedTransaction(
+      Lease lease, Dialect dialect, Pipelining pipelining, Duration lockWait, Runnable release) {
+    super(lease.db, dialect, lockWait, e -> failure(lease, pipelining, e));
+    this.lease = lease;
+    this.pipelining = pipelining;
+    this.lockWait = lockWait;
+    this.release = release;
+  }
+
+  private static StoreException failure(Lease lease, Pipelining pipelining, Exception e) {
+    return Errors.sqlCause(e).filter(pipelining::isMiss).isPresent()
+        ? new StoreException(StoreException.Kind.MISSED, "A guess was wrong", e)
+        : lease.fail(e);
+  }
+
+  @Override
+  public boolean isPipelined() {
+    return true;
+  }
+
+  void hold(Sql statement) {
+    int more = statement.bytes();
+    if (waiting != null && (bytes + more > MAX_BYTES || waiting.arguments() > MAX_ARGUMENTS)) {
+      run(() -> true);
+    }
+    waiting = waiting == null ? statement : waiting.add("; ").add(statement);
+    bytes += more;
+  }
+
+  @Override
+  protected void catchUp() {
+    Sql statements = waiting;
+    waiting = null;
+    bytes = 0;
+    if (statements != null) {
+      statements.execute(db);
+    }
+  }
+
+  @Override
+  protected void send(Sql write) {
+    hold(pipelining.bounded(write, lockWait));
+  }
+
+  @Override
+  protected int change(Sql write, int expected) {
+    hold(pipelining.changing(pipelining.bounded(write, lockWait), expected));
+    return expected;
+  }
+
+  @Override
+  protected boolean insertAbsent(Table table, List<@Nullable Object[]> rows) {
+    send(table.insert(rows));
+    return true;
+  }
+
+  @Override
+  public void expectCounters(List<CounterRow> rows) {
+    asExpected(rows, (found, count) -> hold(pipelining.locking(found, count, lockWait)));
+  }
+
+  @Override
+  public void commit() {
+    waiting = waiting == null ? Sql.of("COMMIT") : waiting.add("; COMMIT");
+    try {
+      catchUp();
+      committed = true;
+    } catch (JdbiException e) {
+      if (Errors.sqlCause(e).filter(sql -> pipelining.stoppedShort(db, sql)).isPresent()) {
+        throw Lease.refused(failure(lease, pipelining, e));
+      }
+      // The old transaction must end before its fate can be learnt.
+      lease.discard();
+      throw new StoreException(
+          StoreException.Kind.UNAVAILABLE,
+          String.valueOf(lease.fail(e).getMessage()),
+          e.getCause());
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!committed) {
+      lease.rollBack();
+    }
+    release.run();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.headroom.jdbi.internal.dialect;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * How a database takes a transaction's statements and its COMMIT in one round trip. Nobody looks at
+ * a count before the commit, so the server must: a wrong one raises an error, which stops the rest.
+ */
+public interface Pipelining {
+
+  /**
+   * Returns the URL for connections that take several statements at once, if this one can be made
+   * to.
+   */
+  Optional<String> url(String plain);
+
+  /** Returns the write with a limit on its wait for locks, where the session's is too coarse. */
+  default Sql bounded(Sql write, Duration lockWait) {
+    return write;
+  }
+
+  /** Returns whether a write that waits too long must be cancelled from outside instead. */
+  default boolean needsCancelling() {
+    return false;
+  }
+
+  /** Returns what runs the write, and fails unless it has changed so many rows. */
+  Sql changing(Sql write, int rows);
+
+  /**
+   * Returns what locks the counters that are found, in order, and fails unless they are so many.
+   */
+  Sql locking(Sql fromAndWhere, int rows, Duration lockWait);
+
+  /** Returns whether the error is one of those checks', or an insert's that has met a row. */
+  boolean isMiss(SQLException e);
+
+  /**
+   * Returns whether statements that end in COMMIT, and have failed so, have certainly not
+   * committed.
+   */
+  boolean stoppedShort(SqlConnection db, SQLException e);
+}

@@ -1,0 +1,264 @@
+package dev.headroom.jdbi.statements;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import dev.headroom.Counter;
+import dev.headroom.Draw;
+import dev.headroom.HeadroomListener;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Limit;
+import dev.headroom.Outcome;
+import dev.headroom.Stock;
+import dev.headroom.Window;
+import dev.headroom.contract.Events;
+import dev.headroom.contract.Gate;
+import dev.headroom.contract.MutableClock;
+import dev.headroom.jdbi.BatchWriter;
+import dev.headroom.jdbi.DatabaseKind;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.SqlFixture;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import net.ttddyy.dsproxy.QueryInfo;
+import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Batches on Headroom's own pool, where one whose guess holds is a single round trip. */
+@ParameterizedClass
+@EnumSource(value = DatabaseKind.class, names = "H2", mode = EnumSource.Mode.EXCLUDE)
+class RoundTripsTest {
+
+  private static final Stock WAREHOUSE = Stock.named("warehouse");
+  private static final Counter SHOES = WAREHOUSE.counter("shoes");
+  private static final Counter SOCKS = WAREHOUSE.counter("socks");
+  private static final Counter LOTS = WAREHOUSE.counter("milk");
+  private static final Counter ROLLING =
+      Limit.named("calls").per(Window.rolling(Duration.ofHours(1))).of(100).counter("k");
+  private static final Duration HOUR = Duration.ofHours(1);
+
+  private static SqlFixture fixture;
+
+  @Parameter DatabaseKind kind;
+
+  private final MutableClock clock = new MutableClock(Instant.parse("2030-01-01T00:00:00Z"));
+  private final List<String> sent = new CopyOnWriteArrayList<>();
+  private final Events events = new Events();
+  private JdbiHeadroom headroom;
+  private JdbiHeadroom other;
+
+  @BeforeParameterizedClassInvocation
+  static void createDatabase(DatabaseKind kind) {
+    fixture = kind.newFixture();
+  }
+
+  @AfterParameterizedClassInvocation
+  static void closeDatabase() {
+    fixture.close();
+  }
+
+  @BeforeEach
+  void start() {
+    fixture.empty();
+    other = fixture.start(settings -> settings.clock(clock).sweeper(false));
+    headroom =
+        JdbiHeadroom.builderOnOwnPool(RecordingPool::new)
+            .clock(clock)
+            .sweeper(false)
+            .listener(events)
+            .timeout(HOUR)
+            .build();
+    headroom.restock("delivery", List.of(SHOES.line(10), SOCKS.line(20))).orThrow();
+  }
+
+  @AfterEach
+  void reconcile() {
+    headroom.close();
+    assertThat(other.maintenance().reconcile().drifts()).isEmpty();
+    other.close();
+  }
+
+  @Test
+  void aGuessThatHoldsIsOneString() {
+    headroom.restock("lot", LOTS.line(5), clock.instant().plus(HOUR)).orThrow();
+    headroom.consume(ROLLING.line(1)).orThrow();
+    List<Supplier<Outcome>> calls =
+        List.of(
+            () -> headroom.deduct("'; DROP TABLE headroom_hold; -- \\", SHOES.line(1)),
+            () -> headroom.consume(SHOES.line(1)),
+            () -> headroom.reserve("hold", HOUR, SHOES.line(1)),
+            () -> headroom.deduct("rolling", ROLLING.line(1)),
+            () -> headroom.deduct("from a lot", LOTS.line(1)),
+            () ->
+                headroom.deduct(
+                    "cart", List.of(SHOES.line(1), SOCKS.line(2), LOTS.line(1), ROLLING.line(3))),
+            () -> headroom.deduct("draw", Draw.of(8).from(SHOES, SOCKS)));
+
+    for (Supplier<Outcome> call : calls) {
+      sent.clear();
+      call.get().orThrow();
+      assertThat(sent).singleElement().asString().contains("<= limit_amount").endsWith("COMMIT");
+    }
+    sent.clear();
+    assertThat(headroom.deduct("sold out", SHOES.line(1)).isApplied()).isFalse();
+    assertThat(sent).hasSize(1);
+    assertThat(other.balances(List.of(SHOES, SOCKS, LOTS, ROLLING)).values())
+        .extracting(balance -> balance.used().intValue())
+        .containsExactly(10, 4, 2, 5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aChangedCounterStopsTheStringBeforeItsCommit(int lines) {
+    other.deduct("elsewhere", SHOES.line(10)).orThrow();
+
+    Outcome outcome =
+        headroom.deduct("here", List.of(SHOES.line(1), SOCKS.line(1)).subList(0, lines));
+
+    assertThat(outcome.isApplied()).isFalse();
+    assertThat(outcome.replayed()).isFalse();
+    assertThat(other.balance(SOCKS).used()).isZero();
+    assertThat(events.retries()).isEmpty();
+  }
+
+  @Test
+  void aRefusalIsNotMadeOnAnOldGuess() {
+    other.restock("more", SHOES.line(10)).orThrow();
+
+    assertThat(headroom.deduct("large", SHOES.line(15)).isApplied()).isTrue();
+  }
+
+  @Test
+  void aUsedIdStopsItToo() {
+    headroom.deduct("order", SHOES.line(1)).orThrow();
+
+    assertThat(headroom.deduct("order", SHOES.line(1)).replayed()).isTrue();
+    assertThat(other.balance(SHOES).used()).isOne();
+  }
+
+  @Test
+  void callsThatWaitForALockAreNotLeftInDoubt() throws SQLException {
+    List<CompletableFuture<Outcome>> waiting;
+    try (Connection caller = fixture.connect()) {
+      other.in(caller).deduct("open", SHOES.line(1)).orThrow();
+      waiting =
+          List.of(
+              headroom.async().consume(SHOES.line(2)),
+              headroom.async().deduct("open", SHOES.line(1)));
+      while (events.retries().isEmpty() && !waiting.get(0).isDone()) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      headroom.deduct("passing", SOCKS.line(1)).orThrow();
+      caller.rollback();
+    }
+
+    waiting.forEach(call -> call.join().orThrow());
+    assertThat(events.retries()).containsOnly(HeadroomListener.RetryCause.LOCK_WAIT);
+    assertThat(other.balance(SHOES).used()).isEqualTo("3");
+  }
+
+  @Test
+  void aUsersSqlNeverGetsAConnectionForSeveralStatements() {
+    assumeTrue(kind != DatabaseKind.POSTGRES, "its driver always splits a string");
+    BatchWriter<String> injected =
+        (connection, applied) -> connection.createStatement().execute(applied.get(0).value());
+
+    assertThatThrownBy(() -> headroom.with(injected, "DO 1; DO 2").consume(SHOES.line(1)))
+        .hasCauseInstanceOf(SQLSyntaxErrorException.class);
+    assertThatThrownBy(
+            () ->
+                headroom.inTransaction(
+                    (connection, joined) -> connection.createStatement().execute("DO 1; DO 2")))
+        .isInstanceOf(SQLSyntaxErrorException.class);
+  }
+
+  @Test
+  void aBatchSpansTenantsAndStoresOneSumForItsConsumes() {
+    Gate gate = new Gate();
+    try (JdbiHeadroom gated =
+        JdbiHeadroom.builder(fixture.url())
+            .clock(clock)
+            .maxTransactions(1)
+            .listener(gate)
+            .listener(events)
+            .build()) {
+      gate.stall(gated);
+      List<CompletableFuture<Outcome>> calls =
+          IntStream.range(0, 30)
+              .mapToObj(i -> gated.tenant("t" + i % 3).async().consume(ROLLING.line(2)))
+              .toList();
+      gate.open();
+      calls.forEach(call -> call.join().orThrow());
+    }
+
+    assertThat(events.batches()).contains(30);
+    assertThat(other.tenant("t1").history(ROLLING, 0, 100))
+        .singleElement()
+        .returns(BigDecimal.valueOf(20), HistoryEntry::usedChange);
+    long requests =
+        fixture
+            .jdbi()
+            .withHandle(
+                h ->
+                    h.select(
+                            "SELECT COUNT(*) FROM headroom_ledger WHERE tenant = 't1' AND kind = 'R'")
+                        .mapTo(long.class)
+                        .one());
+    assertThat(requests).isZero();
+  }
+
+  /** Notes each prepared statement and each commit, but for the session's settings. */
+  private final class RecordingPool extends HikariDataSource {
+    RecordingPool() {
+      setJdbcUrl(fixture.url());
+    }
+
+    @Override
+    public HikariPoolMXBean getHikariPoolMXBean() {
+      return null;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+      return ProxyDataSourceBuilder.create(
+              new SingleConnectionDataSource(super.getConnection(), false))
+          .afterQuery(
+              (execution, queries) ->
+                  queries.stream()
+                      .map(QueryInfo::getQuery)
+                      .filter(sql -> sql.contains("headroom_"))
+                      .forEach(sent::add))
+          .afterMethod(
+              call -> {
+                if (call.getMethod().getName().equals("commit")) {
+                  sent.add("commit");
+                }
+              })
+          .build()
+          .getConnection();
+    }
+  }
+}
