@@ -13,8 +13,9 @@
   <description>Exact stock and limit counters on your own database.</description>
 
   <modules>
-    <module>core</module>
+    <!-- First, so that a machine without servers hears of it at once. -->
     <module>testing/servers</module>
+    <module>core</module>
     <module>testing/faults</module>
     <module>jdbi-adapter</module>
     <module>testing/scale</module>
@@ -226,6 +227,8 @@
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <!-- Also in an export without Git's attributes. -->
+            <lineEndings>UNIX</lineEndings>
             <java>
               <googleJavaFormat>
                 <version>${google-java-format.version}</version>

@@ -154,6 +154,11 @@ command_list() {
   done
 }
 
+command_check() {
+  load_kind "${1:-}"
+  require_source
+}
+
 command_fetch() {
   [[ $* == promtool || $* == pgbouncer ]] || die "only promtool and pgbouncer can be fetched by name."
   once "$cache/programs/$1" "fetch_$1"

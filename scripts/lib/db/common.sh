@@ -18,8 +18,18 @@ Tests that need a second kind read HEADROOM_TEST_MARIADB_URL or HEADROOM_TEST_PO
 Where Docker runs, the tests start their servers in it."
 }
 
+is_debian() { grep -qsx 'ID="\?debian"\?' /etc/os-release; }
+
+# The machine lacks what a program would be fetched with. Status 69 lets a test that needs it be
+# skipped, which on Debian none may be.
+no_source() {
+  ! is_debian || cannot_fetch "$1"
+  say "$1"
+  exit 69
+}
+
 prepare_folders() {
-  [[ $OSTYPE == linux* ]] || cannot_fetch "servers can be fetched on Linux only."
+  [[ $OSTYPE == linux* ]] || no_source "servers can be fetched on Linux only."
   mkdir -p "$cache"
   cache=$(realpath "$cache")
   # Others may pass through, because some servers run as nobody when we are root.

@@ -2,9 +2,22 @@
 
 debian_keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 
+known_debian_mirror() {
+  echo "${HEADROOM_DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian')}"
+}
+
+has_debian() {
+  command -v apt-get >/dev/null && [[ -r $debian_keyring ]] &&
+    { is_debian || [[ $(known_debian_mirror) ]]; }
+}
+
+debian_advice="apt-get, the package debian-archive-keyring and, except on Debian, a Debian mirror's URL in HEADROOM_DEBIAN_MIRROR"
+
+require_debian() { has_debian || no_source "fetching $1 needs $debian_advice."; }
+
 debian_mirror() {
-  local mirror=${HEADROOM_DEBIAN_MIRROR:-} uri='$(REPO_URI)'
-  [[ $mirror ]] || mirror=$(apt-get indextargets --format "$uri" 'Origin: Debian' 'Label: Debian')
+  local mirror uri='$(REPO_URI)'
+  mirror=$(known_debian_mirror)
   # Before the first `apt-get update`, apt knows its sources but not who publishes them.
   [[ $mirror ]] || mirror=$(
     source /etc/os-release
@@ -19,8 +32,7 @@ debian_mirror() {
 debian_unpack() {
   local root=$1 suite=$2 apt=$1/.apt mirror package
   shift 2
-  command -v apt-get >/dev/null && [[ -r $debian_keyring ]] ||
-    cannot_fetch "fetching $1 needs apt-get and the package debian-archive-keyring."
+  require_debian "$1"
   mirror=$(debian_mirror)
   say "fetching $* from Debian $suite (once)"
 

@@ -18,6 +18,8 @@ load_kind() {
   stop_signal=KILL
   # Runs once for each server, before any server of the same cluster starts.
   configure() { :; }
+  # Ends the script unless `fetch` has a source on this machine.
+  require_source() { require_debian "$kind"; }
   case $kind in
     mysql | mysql-8.4 | mysql-8.0 | mariadb | mariadb-11.8 | galera | postgres | redis)
       source "$lib/kinds/${kind%%-*}.sh"

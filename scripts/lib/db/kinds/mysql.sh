@@ -1,6 +1,8 @@
 source "$lib/mysql-family.sh"
 
-if [[ $kind == mysql ]]; then
+require_source() { require_debian_or_conda "$kind"; }
+
+if [[ $kind == mysql ]] && has_debian; then
   fetch() {
     debian_unpack "$1" sid mysql-server-core
     debian_wrap "$1" usr/sbin/mysqld
@@ -9,14 +11,15 @@ if [[ $kind == mysql ]]; then
     command=("$programs/usr/sbin/mysqld" --no-defaults --basedir="$programs/usr")
   }
 else
-  fetch() { conda_install "$1/env" "mysql-server=${kind#mysql-}"; }
+  [[ $kind != mysql ]] || program_set=mysql-9
+  fetch() { conda_install "$1/env" "mysql-server=${program_set#mysql-}"; }
   mysqld_command() {
     command=("${conda_launcher[@]}" "$programs/env/bin/mysqld" --no-defaults --basedir="$programs/env")
     # qemu-user has no asynchronous I/O.
-    is_x86 || command+=(--innodb-use-native-aio=OFF)
+    ! is_emulated || command+=(--innodb-use-native-aio=OFF)
   }
   configure() {
-    is_x86 || ! $sync_delay || die "$kind is emulated on this processor, so it has no --sync-delay."
+    ! is_emulated || ! $sync_delay || die "$kind is emulated on this processor, so it has no --sync-delay."
   }
 fi
 

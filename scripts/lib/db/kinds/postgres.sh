@@ -2,14 +2,22 @@ refuses_root=true
 # An immediate shutdown, which unlike SIGKILL frees the shared memory.
 stop_signal=QUIT
 ready_message='database system is ready to accept connections'
-postgres_bin=usr/lib/postgresql/15/bin
 
-fetch() {
-  debian_unpack "$1" bookworm postgresql-15
-  debian_wrap "$1" "$postgres_bin"/{postgres,initdb}
-  # The query compiler is half of the download, and the server runs well without it.
-  rm -rf "$1"/usr/lib/*/lib{LLVM,z3}* "$1"/usr/lib/postgresql/15/lib/{bitcode,llvmjit*}
-}
+require_source() { require_debian_or_conda "$kind"; }
+
+if has_debian; then
+  postgres_bin=usr/lib/postgresql/15/bin
+  fetch() {
+    debian_unpack "$1" bookworm postgresql-15
+    debian_wrap "$1" "$postgres_bin"/{postgres,initdb}
+    # The query compiler is half of the download, and the server runs well without it.
+    rm -rf "$1"/usr/lib/*/lib{LLVM,z3}* "$1"/usr/lib/postgresql/15/lib/{bitcode,llvmjit*}
+  }
+else
+  program_set=postgres-conda
+  postgres_bin=env/bin
+  fetch() { conda_install "$1/env" postgresql=15; }
+fi
 
 initialise() {
   install -m 644 /dev/stdin "$1.password" <<<"$password"

@@ -1,12 +1,16 @@
 package dev.headroom.testservers;
 
+import static java.util.Objects.requireNonNull;
+
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
-import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.utility.DockerImageName;
 
 /**
  * Servers in Docker, which Testcontainers removes once the JVM has ended. Only GenericContainer is
@@ -14,17 +18,18 @@ import org.testcontainers.containers.wait.strategy.Wait;
  * differ.
  */
 final class Containers {
-  /**
-   * An image first runs a temporary server to set itself up; {@code readyLog} matches the real one
-   * at its {@code readyCount}th occurrence.
-   */
+  /** The options are those of scripts/db that tests depend on. */
   private record Image(
-      String name,
-      int port,
-      String passwordVariable,
-      String url,
-      String readyLog,
-      int readyCount) {}
+      String name, int port, Map<String, String> variables, List<String> options, String url) {}
+
+  private static final Duration STARTUP = Duration.ofMinutes(5);
+  private static final long RETRY_MILLIS = 200;
+
+  /** Docker publishes a port on every interface. */
+  private static final String PASSWORD = UUID.randomUUID().toString();
+
+  private static final List<String> INNODB_OPTIONS =
+      List.of("--log-bin=binlog", "--server-id=1", "--sync-binlog=1", "--max-connections=500");
 
   private static final Map<String, Image> IMAGES =
       Map.of(
@@ -37,51 +42,85 @@ final class Containers {
 
   private Containers() {}
 
-  /** Returns the URL of a new server, or nothing without Docker or an image for the kind. */
-  static Optional<String> start(String kind) {
-    Image image = IMAGES.get(kind);
-    if (image == null || !DockerClientFactory.instance().isDockerAvailable()) {
-      return Optional.empty();
-    }
-    String password = UUID.randomUUID().toString();
-    GenericContainer<?> container = new GenericContainer<>(image.name());
+  static boolean canStart(String kind) {
+    return IMAGES.containsKey(kind) && DockerClientFactory.instance().isDockerAvailable();
+  }
+
+  /** Returns the URL of a new server. */
+  static String start(String kind) {
+    Image image = requireNonNull(IMAGES.get(kind));
+    GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image.name()));
     container.addExposedPort(image.port());
-    container.addEnv(image.passwordVariable(), password);
-    container.setWaitStrategy(
-        Wait.forLogMessage(image.readyLog(), image.readyCount())
-            .withStartupTimeout(Duration.ofMinutes(5)));
-    container.start();
-    String address = container.getHost() + ":" + container.getMappedPort(image.port());
-    return Optional.of(image.url().formatted(address, password));
+    image.variables().forEach(container::addEnv);
+    // Each image's entry point takes options as meant for its server.
+    container.setCommand(image.options().toArray(String[]::new));
+    container.withStartupTimeout(STARTUP).start();
+    String url =
+        image
+            .url()
+            .formatted(container.getHost() + ":" + container.getMappedPort(image.port()), PASSWORD);
+    awaitLogin(url, STARTUP);
+    return url;
+  }
+
+  /**
+   * An open port may be only Docker's own proxy. A login is proof, since the temporary server with
+   * which an image sets itself up takes none over TCP.
+   */
+  static void awaitLogin(String url, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    try {
+      // Without a driver, waiting would be of no use.
+      DriverManager.getDriver(url);
+      while (true) {
+        try {
+          DriverManager.getConnection(url).close();
+          return;
+        } catch (SQLException notYet) {
+          if (System.nanoTime() - deadline > 0) {
+            throw notYet;
+          }
+          Thread.sleep(RETRY_MILLIS);
+        }
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException("Could not log in to the container's server", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("Interrupted while the container's server was starting", e);
+    }
   }
 
   private static Image mysql(String name) {
     return new Image(
         name,
         3306,
-        "MYSQL_ROOT_PASSWORD",
-        "jdbc:mysql://%s/?user=root&password=%s&sslMode=DISABLED&allowPublicKeyRetrieval=true",
-        "(?s).*ready for connections.* port: 3306 .*",
-        1);
+        Map.of("MYSQL_ROOT_PASSWORD", PASSWORD, "MYSQL_DATABASE", "headroom"),
+        INNODB_OPTIONS,
+        "jdbc:mysql://%s/headroom?user=root&password=%s&sslMode=DISABLED&allowPublicKeyRetrieval=true");
   }
 
   private static Image mariadb(String name) {
     return new Image(
         name,
         3306,
-        "MARIADB_ROOT_PASSWORD",
-        "jdbc:mariadb://%s/?user=root&password=%s",
-        "(?s).*Version: .* port: 3306 .*",
-        1);
+        Map.of("MARIADB_ROOT_PASSWORD", PASSWORD, "MARIADB_DATABASE", "headroom"),
+        INNODB_OPTIONS,
+        "jdbc:mariadb://%s/headroom?user=root&password=%s");
   }
 
   private static Image postgres(String name) {
     return new Image(
         name,
         5432,
-        "POSTGRES_PASSWORD",
-        "jdbc:postgresql://%s/postgres?user=postgres&password=%s",
-        "(?s).*database system is ready to accept connections.*",
-        2);
+        Map.of(
+            "POSTGRES_PASSWORD",
+            PASSWORD,
+            "POSTGRES_DB",
+            "headroom",
+            "POSTGRES_INITDB_ARGS",
+            "--encoding=UTF8 --locale=C"),
+        List.of("-c", "max_connections=500", "-c", "jit=off"),
+        "jdbc:postgresql://%s/headroom?user=postgres&password=%s");
   }
 }

@@ -15,15 +15,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
 
 /** Runs the copy of scripts/db that this module ships. */
 final class DbScript {
+  /** The script's exit status where the machine has no source for a program. Never on Debian. */
+  private static final int NO_SOURCE = 69;
+
   private static @Nullable Path folder;
 
   private DbScript() {}
 
-  /** Returns the lines that the script printed, or throws with its complaint. */
+  /**
+   * Returns the lines that the script printed, or throws with its complaint.
+   *
+   * @throws TestAbortedException on a machine that the script cannot serve
+   */
   static List<String> run(List<String> arguments) {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      throw new TestAbortedException("scripts/db runs only on Linux");
+    }
     try {
       List<String> command = new ArrayList<>(List.of("bash", folder().resolve("db").toString()));
       command.addAll(arguments);
@@ -32,12 +43,16 @@ final class DbScript {
         Process process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         // Not interruptible, so that an interrupted test still stops its server.
-        if (process.onExit().join().exitValue() != 0) {
-          throw new IllegalStateException(
+        int status = process.onExit().join().exitValue();
+        if (status != 0) {
+          String complaint =
               "scripts/db "
                   + String.join(" ", arguments)
                   + " failed:\n"
-                  + new String(Files.readAllBytes(errors), UTF_8));
+                  + new String(Files.readAllBytes(errors), UTF_8);
+          throw status == NO_SOURCE
+              ? new TestAbortedException(complaint)
+              : new IllegalStateException(complaint);
         }
         return output.lines().toList();
       } finally {

@@ -9,11 +9,12 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
 
 /**
  * A real database server. Whatever is started here ends with the JVM, even if the JVM is killed. If
- * no server can be had, these methods throw and say how to supply one. The caller brings the JDBC
- * driver.
+ * no shared server can be had, these methods throw and say how to supply one. The caller brings the
+ * JDBC driver.
  */
 public final class TestServer implements AutoCloseable {
   private static final Map<String, TestServer> SHARED = new ConcurrentHashMap<>();
@@ -47,13 +48,13 @@ public final class TestServer implements AutoCloseable {
    * from {@code scripts/db}.
    */
   public static TestServer shared(String kind) {
-    String word = kind.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
-    TestServer supplied = suppliedIn("HEADROOM_TEST_" + word + "_URL");
+    TestServer supplied = suppliedIn(variableOf(kind));
     return supplied != null ? supplied : SHARED.computeIfAbsent(kind, TestServer::startShared);
   }
 
   /**
-   * Starts a private server, which the caller may kill and restart, and should close.
+   * Starts a private server, which the caller may kill and restart, and should close. That takes
+   * {@code scripts/db}: on a machine that it cannot serve, such as a Mac, the test is skipped.
    *
    * @param kind a kind that {@code scripts/db} knows
    * @param options what follows the kind in {@code scripts/db start}, for example {@code
@@ -68,7 +69,10 @@ public final class TestServer implements AutoCloseable {
     return new TestServer(DbScript.run(arguments), false, name);
   }
 
-  /** Returns the path of {@code promtool} or {@code pgbouncer}, as {@link #start} gets a server. */
+  /**
+   * Returns the path of {@code promtool} or {@code pgbouncer}, or skips the test as {@link #start}
+   * does.
+   */
   public static Path program(String name) {
     return Path.of(DbScript.run(List.of("fetch", name)).get(0));
   }
@@ -134,9 +138,36 @@ public final class TestServer implements AutoCloseable {
     return SHARED.computeIfAbsent(variable, unused -> new TestServer(List.of(url), true, null));
   }
 
+  private static String variableOf(String kind) {
+    return "HEADROOM_TEST_" + kind.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_") + "_URL";
+  }
+
   private static TestServer startShared(String kind) {
-    return new TestServer(
-        Containers.start(kind).map(List::of).orElseGet(() -> start(kind).urls), false, null);
+    if (Containers.canStart(kind)) {
+      return new TestServer(List.of(Containers.start(kind)), false, null);
+    }
+    requireScript(kind);
+    return new TestServer(start(kind).urls, false, null);
+  }
+
+  /**
+   * Throws, as {@link #shared} would, if the machine has no such server to offer. Starts nothing.
+   */
+  static void requireSource(String kind) {
+    if (suppliedIn(variableOf(kind)) == null && !Containers.canStart(kind)) {
+      requireScript(kind);
+    }
+  }
+
+  /** A build without a shared server would skip nearly everything, so that is a failure. */
+  static void requireScript(String kind) {
+    try {
+      DbScript.run(List.of("check", kind));
+    } catch (TestAbortedException e) {
+      throw new IllegalStateException(
+          "The tests need a %s server. Install and start Docker, or put in %s the JDBC URL of a user who may create databases.%n%s"
+              .formatted(kind, variableOf(kind), e.getMessage()));
+    }
   }
 
   private static String uniqueSuffix() {

@@ -2,6 +2,7 @@ package dev.headroom.testservers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
@@ -9,10 +10,56 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.opentest4j.TestAbortedException;
 
-/** Uses only {@link TestServer#primary}, which every machine that can run the build has. */
+/** Starts only {@link TestServer#primary}, which every machine that can run the build has. */
 class TestServerTest {
+  /** The build's first test, so that what is missing is said before minutes have been spent. */
+  @Test
+  void theMachineHasASourceForEveryServerOfTheBuild() {
+    List<String> kinds =
+        TestServer.primary().url().startsWith("jdbc:mysql:")
+            ? List.of("mariadb", "postgres")
+            : List.of("mysql", "mariadb", "postgres");
+
+    assertThatNoException().isThrownBy(() -> kinds.forEach(TestServer::requireSource));
+  }
+
+  @Test
+  void offLinuxAPrivateServerSkipsItsTestAndASharedOneSaysWhatToInstall() {
+    String system = System.setProperty("os.name", "Windows 11");
+    try {
+      assertThatThrownBy(() -> TestServer.start("mysql"))
+          .isInstanceOf(TestAbortedException.class)
+          .hasMessageContaining("only on Linux");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> TestServer.requireScript("mariadb"))
+          .withMessageContainingAll("start Docker", "HEADROOM_TEST_MARIADB_URL");
+    } finally {
+      System.setProperty("os.name", system);
+    }
+  }
+
+  @Test
+  void aContainerIsReadyOnlyOnceALoginSucceeds() throws Exception {
+    Database late = new Database(TestServer.primary().url(), "late_" + System.nanoTime());
+    assertThatIllegalStateException()
+        .isThrownBy(() -> Containers.awaitLogin(late.url(), Duration.ZERO));
+
+    CompletableFuture<Void> ready =
+        CompletableFuture.runAsync(() -> Containers.awaitLogin(late.url(), Duration.ofMinutes(1)));
+    Thread.sleep(100);
+    assertThat(ready).isNotDone();
+    late.create();
+
+    ready.join();
+    late.drop();
+  }
+
   @Test
   void newDatabasesAreSeparate() throws SQLException {
     String first = TestServer.primary().newDatabase();
