@@ -169,4 +169,18 @@ abstract class CaptureContract extends Topic {
     applied(headroom.reserve(hold, TTL, DAILY.line(10)));
     applied(headroom.capture("capture of " + hold, hold, DAILY.line(3)));
   }
+
+  @Test
+  void retentionKeepsACaptureInAWindowThatTheHoldGainedLater() {
+    receive(SHOES.line(1));
+    applied(headroom.reserve("hold", TTL, SHOES.line(1)));
+    applied(headroom.increase("more", "hold", DAILY.line(5)));
+    applied(headroom.capture("part", "hold", DAILY.line(3)));
+    applied(headroom.release("hold"));
+    clock.advance(HOUR.plus(TTL));
+    keeping(HOUR).maintenance().purge();
+
+    applied(headroom.refund("refund", "hold", DAILY.line(3)));
+    assertUsed(DAILY, 0);
+  }
 }

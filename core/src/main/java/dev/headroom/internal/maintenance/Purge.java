@@ -93,7 +93,8 @@ final class Purge {
               || (request.state() == RequestState.HELD && request.deadline() >= cutoff);
       Stream<CounterId> counters =
           Stream.concat(
-              Stream.concat(request.asked().stream(), request.charges().stream())
+              Stream.of(request.asked(), request.charges(), request.captured())
+                  .flatMap(List::stream)
                   .map(Charge::counter),
               request.verdict().effects().stream().map(Verdict.Effect::counter));
       boolean rolling =
