@@ -143,4 +143,17 @@ abstract class PastLevelContract extends Topic {
     assertThat(headroom.level(SHOES, kept).onHand()).isEqualTo(n(15));
     assertOnHand(SHOES, 12);
   }
+
+  @Test
+  void anItemThatRetentionHasRemovedWholeIsNotReadAsEmpty() {
+    applied(headroom.charge("till", SHOES.line(2)));
+    clock.advance(HOUR);
+    applied(headroom.cancel("till"));
+    clock.advance(DAY);
+    Headroom keeping = keeping(HOUR);
+    keeping.maintenance().purge();
+
+    assertRefused(() -> keeping.level(SHOES, START), "retention");
+    assertThat(keeping.level(SHOES, clock.instant().minus(TTL)).onHand()).isZero();
+  }
 }

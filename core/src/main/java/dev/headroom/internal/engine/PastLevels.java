@@ -11,6 +11,7 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -69,7 +70,9 @@ record PastLevels(Reads reads) {
       }
     }
     Map<Counter, StockLevel> past = new LinkedHashMap<>();
-    rewinds.forEach((counter, rewind) -> past.put(counter, rewind.level()));
+    Duration retention = reads.engine().settings.retention();
+    long keptSince = retention == null ? Long.MIN_VALUE : reads.now() - Micros.of(retention);
+    rewinds.forEach((counter, rewind) -> past.put(counter, rewind.level(keptSince)));
     return past;
   }
 

@@ -49,6 +49,7 @@ final class Rewind {
   private long reached;
 
   private boolean done;
+  private boolean foundItsTime;
 
   /** Starts from the stored version of the row, and its holds as of that time. */
   Rewind(Counter counter, CounterRow row, long version, BigDecimal held, long asOf) {
@@ -89,6 +90,7 @@ final class Rewind {
       reached = stored.version();
       Page page = PageFormat.decode(stored);
       if (page.at() <= asOf) {
+        foundItsTime = true;
         done = true;
         return;
       }
@@ -143,7 +145,14 @@ final class Rewind {
         "%s cannot be read as of %s: %s".formatted(counter, Micros.toInstant(asOf), why));
   }
 
-  StockLevel level() {
+  /**
+   * Retention deletes an item that was never received with all its history, so no history proves
+   * nothing.
+   */
+  StockLevel level(long keptSince) {
+    if (counter.isStock() && !foundItsTime && asOf < keptSince) {
+      throw unknown("retention may have removed its history");
+    }
     return new StockLevel(
         counter,
         new Balance(limit, used, Micros.unlessNever(row.resetsAt())),

@@ -104,7 +104,7 @@ abstract class Clerk {
     return dice.ints(0, places.size()).distinct().limit(count).mapToObj(places::get).toList();
   }
 
-  /** Half of all lines are for stock, where most can go wrong. */
+  /** Most lines are for stock, where most can go wrong. */
   Map<Place, Long> anyLines() {
     Map<Place, Long> units = new LinkedHashMap<>();
     do {

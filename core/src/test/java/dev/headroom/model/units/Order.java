@@ -22,6 +22,9 @@ final class Order {
   /** Every place that it names, with what is set aside or, after the deadline, was. */
   final Map<Place, List<Unit>> aside = new LinkedHashMap<>();
 
+  /** The places that it named at first. */
+  Set<Place> asked = Set.of();
+
   /** What the customer has. */
   final Map<Place, List<Unit>> kept = new LinkedHashMap<>();
 
@@ -66,6 +69,7 @@ final class Order {
     copy.aside.putAll(aside);
     copy.kept.putAll(kept);
     copy.state = state;
+    copy.asked = asked;
     return copy;
   }
 

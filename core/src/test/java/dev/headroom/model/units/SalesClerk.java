@@ -99,6 +99,7 @@ final class SalesClerk extends Clerk {
         () -> {
           units.forEach((place, count) -> shop.room.setAside(order, place, count));
           order.state = state;
+          order.asked = units.keySet();
           if (state == APPLIED) {
             units.forEach((place, count) -> shop.room.handOver(order, place, count));
           }

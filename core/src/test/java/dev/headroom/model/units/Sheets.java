@@ -56,22 +56,31 @@ final class Sheets {
 
   private void readThePast(Headroom headroom, Instant asOf, RandomGenerator dice) {
     Stockroom then = shop.roomAt(asOf);
-    // What a limit was before anybody had asked for it is recorded nowhere.
+
     List<Place> places =
         shop.places(Goods.WITHOUT_WINDOWS).stream()
-            .filter(place -> !(then.pile(place) instanceof Allowance it && it.granted == null))
+            .filter(place -> isOnRecord(then.pile(place), asOf))
             .toList();
     Map<Counter, StockLevel> levels =
         headroom.levels(places.stream().map(catalog::counter).toList(), asOf);
     for (Place place : places) {
-      figures.compareLevel(levels.get(catalog.counter(place)), place, then.count(place));
+      Counter counter = catalog.counter(place);
+      figures.compareLevel(levels.get(counter), place, then.count(place));
+      if (counter.isStock() && dice.nextInt(8) == 0) {
+        figures.compare(
+            "balance at " + asOf, headroom.balance(counter, asOf), place, then.count(place));
+        sheets.put(place.goods(), new Sheet(place, levels.get(counter), then));
+      }
     }
-    Place place = places.get(dice.nextInt(Goods.STOCK.size()));
-    Counter counter = catalog.counter(place);
-    figures.compare(
-        "balance at " + asOf, headroom.balance(counter, asOf), place, then.count(place));
-    if (dice.nextInt(3) == 0) {
-      sheets.put(place.goods(), new Sheet(place, levels.get(counter), then));
-    }
+  }
+
+  /**
+   * No record has a limit that nobody had asked for. And these readers know of no retention, which
+   * may delete an item that was never received without a trace.
+   */
+  private boolean isOnRecord(Pile pile, Instant asOf) {
+    return pile instanceof Shelf shelf
+        ? shelf.restackings > 0 || !asOf.isBefore(shop.keptSince)
+        : ((Allowance) pile).granted != null;
   }
 }

@@ -185,6 +185,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
         assertThat(order.touched).as("purged early: %s", order).isBefore(shop.keptSince);
         assertThat(order.places())
             .as("purged while its day is current somewhere")
+            .filteredOn(place -> order.asked.contains(place) || !order.keptAt(place).isEmpty())
             .noneMatch(place -> place.date() != null && !place.date().isBefore(earliestToday));
         assertThat(here.cancel(order.id))
             .as("cancel of the purged %s", order)
