@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
@@ -45,6 +46,11 @@ final class NativeHints implements RuntimeHintsRegistrar {
     typesIn("dev.headroom.jdbi.internal.sql", loader).stream()
         .filter(Class::isInterface)
         .forEach(type -> proxy(hints, type));
+
+    // The queries name it, and it is missing from Jdbi's own hints.
+    hints
+        .reflection()
+        .registerType(ColonPrefixSqlParser.class, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
 
     // Copying the application's pool goes over the fields of its settings.
     hints.reflection().registerType(HikariConfig.class, MemberCategory.DECLARED_FIELDS);

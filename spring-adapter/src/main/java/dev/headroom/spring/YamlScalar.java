@@ -68,7 +68,7 @@ final class YamlScalar {
     return new BigDecimal(value.toString());
   }
 
-  /** Returns null for a value that comes from no file. */
+  /** Returns null unless the value comes from a file in UTF-8. */
   static @Nullable String written(ConfigurationProperty property) {
     Origin origin = property.getOrigin();
     if (origin instanceof PropertySourceOrigin source) {
@@ -81,6 +81,10 @@ final class YamlScalar {
     }
     try {
       String text = file.getResource().getContentAsString(UTF_8).replace("\uFEFF", "");
+      if (text.indexOf(0) >= 0) {
+        // UTF-16, in which the place would be that of some other character.
+        return null;
+      }
       String line = text.lines().skip(file.getLocation().getLine()).findFirst().orElse("");
       Matcher token = TOKEN.matcher(line);
       int start = line.offsetByCodePoints(0, file.getLocation().getColumn());

@@ -66,7 +66,7 @@ class ActuatorTest {
 
   @Test
   void everyWayToCallIsASpanInTheCallersTrace() {
-    try (Shop shop = new Shop(traced())) {
+    try (Shop shop = new Shop(traced(App.onNewDatabase()))) {
       Counter item = shop.itemWith(5);
       spans.clear();
 
@@ -93,7 +93,11 @@ class ActuatorTest {
       MeterRegistry meters = shop.context.getBean(MeterRegistry.class);
       assertThat(meters.get("hikaricp.connections.usage").tag("pool", "headroom").timer().count())
           .isPositive();
-      assertThat(meters.get("hikaricp.connections.max").tag("pool", "headroom").gauge().value())
+      assertThat(
+              meters.get("hikaricp.connections.max").gauges().stream()
+                  .filter(gauge -> gauge.getId().getTag("pool").startsWith("headroom"))
+                  .mapToDouble(gauge -> gauge.value())
+                  .sum())
           .isEqualTo(10);
       assertThat(meters.get("headroom.call").timers())
           .flatMap(timer -> timer.getId().getTags())
@@ -105,7 +109,7 @@ class ActuatorTest {
   @Test
   void bootsSwitchesTurnThemOff() throws Exception {
     App app =
-        withHealth(traced())
+        withHealth(traced(App.embedded()))
             .with(
                 "management.observations.enable.headroom=false",
                 "management.health.headroom.enabled=false");
@@ -117,7 +121,7 @@ class ActuatorTest {
     }
   }
 
-  private App traced() {
+  private App traced(App app) {
     SpanHandler collector =
         new SpanHandler() {
           @Override
@@ -125,8 +129,7 @@ class ActuatorTest {
             return spans.add(span);
           }
         };
-    return App.embedded()
-        .with("management.tracing.sampling.probability=1")
+    return app.with("management.tracing.sampling.probability=1")
         .withBean(SpanHandler.class, () -> collector);
   }
 

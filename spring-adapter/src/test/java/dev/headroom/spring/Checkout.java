@@ -2,6 +2,8 @@ package dev.headroom.spring;
 
 import dev.headroom.Line;
 import dev.headroom.Stock;
+import dev.headroom.jdbi.BatchWriter;
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -41,5 +43,17 @@ class Checkout {
     jdbc.update("INSERT INTO orders (id) VALUES (?)", orderId);
     headroom.confirm(orderId).orThrow();
   }
+
   // docs:end
+
+  private final BatchWriter<String> orders = this::insertOrders;
+
+  private void insertOrders(Connection connection, List<BatchWriter.Entry<String>> applied) {
+    List<Object[]> rows = applied.stream().map(order -> new Object[] {order.value()}).toList();
+    jdbc.batchUpdate("INSERT INTO orders (id) VALUES (?)", rows);
+  }
+
+  public void placeInBatch(String orderId, String sku) {
+    headroom.with(orders, orderId).deduct(orderId, WAREHOUSE.counter(sku).line(1)).orThrow();
+  }
 }

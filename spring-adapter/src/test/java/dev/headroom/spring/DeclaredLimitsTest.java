@@ -9,6 +9,8 @@ import dev.headroom.Window;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -148,6 +150,23 @@ class DeclaredLimitsTest {
     try (ConfigurableApplicationContext context = app.start()) {
       assertThat(definition(context, "daily-spend").window())
           .isEqualTo(DAY.startingAt(LocalTime.of(16, 30)));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8", "UTF-16LE"})
+  void aFileWithAByteOrderMarkMeansTheSame(Charset charset) throws IOException {
+    // Digits before the value, which a reader that loses its place would take for it.
+    String name = "n" + "2".repeat(40);
+    String yaml =
+        "\uFEFFheadroom.limits."
+            + name
+            + ": {starting-on: 15, amount: 7, per: month, zone: Asia/Seoul}";
+    Path file = Files.writeString(folder.resolve("a.yaml"), yaml, charset);
+    App app = App.propertiesOnly().with("spring.config.additional-location=" + file.toUri());
+
+    try (ConfigurableApplicationContext context = app.start()) {
+      assertThat(definition(context, name).window()).isEqualTo(MONTH.startingOn(15));
     }
   }
 

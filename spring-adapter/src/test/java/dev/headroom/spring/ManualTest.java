@@ -46,11 +46,12 @@ class ManualTest {
       assertThatThrownBy(() -> checkout.place("second", "ann", "shoes"))
           .isInstanceOf(RejectedException.class);
       checkout.placeHot("hot", "shoes");
+      checkout.placeInBatch("batched", "shoes");
 
       assertThat(shop.jdbc.queryForList("SELECT id FROM orders", String.class))
-          .containsExactlyInAnyOrder("first", "hot");
+          .containsExactlyInAnyOrder("first", "hot", "batched");
       assertThat(shop.headroom.request("second")).isEmpty();
-      assertThat(shop.committed(shoes)).isEqualTo(3);
+      assertThat(shop.committed(shoes)).isEqualTo(2);
     }
   }
 }

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.sqlobject.SqlObjectPlugin;
+import org.jdbi.v3.sqlobject.config.UseSqlParser;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +96,7 @@ class NativeHintsTest {
   void keepsThePropertiesThePoolsSettingsAndWhatJsonIsMadeOf() {
     assertThat(hints)
         .matches(reflection().onType(HeadroomProperties.DeclaredLimit.class))
+        .matches(reflection().onType(Queries.class.getAnnotation(UseSqlParser.class).value()))
         .matches(
             reflection()
                 .onType(HikariConfig.class)
