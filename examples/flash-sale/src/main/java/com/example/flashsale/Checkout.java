@@ -1,6 +1,7 @@
 package com.example.flashsale;
 
 import com.example.flashsale.Order.State;
+import dev.headroom.jdbi.BatchWriter;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,19 +20,23 @@ class Checkout {
   private final Orders orders;
   private final Inventory inventory;
   private final PaymentGateway gateway;
-  private final Reversals reversals;
+  private final Approvals approvals;
+  private final BatchWriter<String> finished;
   private final TransactionTemplate transaction;
 
   Checkout(
       Orders orders,
       Inventory inventory,
       PaymentGateway gateway,
-      Reversals reversals,
+      Approvals approvals,
       TransactionTemplate transaction) {
     this.orders = orders;
     this.inventory = inventory;
     this.gateway = gateway;
-    this.reversals = reversals;
+    this.approvals = approvals;
+    this.finished =
+        (connection, applied) ->
+            orders.finish(applied.stream().map(BatchWriter.Entry::value).toList());
     this.transaction = transaction;
   }
 
@@ -76,23 +81,16 @@ class Checkout {
   /** No transaction is open while the gateway works. */
   private void charge(Order order, String card) {
     switch (gateway.charge(order.id(), card, order.amount())) {
-      case APPROVED -> transaction.executeWithoutResult(status -> approve(order));
+      case APPROVED -> approve(order);
       case DECLINED -> transaction.executeWithoutResult(status -> decline(order));
       case UNKNOWN -> log.info("The payment of {} has no result yet", order.id());
     }
   }
 
+  /** Outside a transaction, so that the approvals of many buyers share each of the two commits. */
   private void approve(Order order) {
-    if (!orders.move(order.id(), State.PAYING, State.PAID, null)) {
-      return;
-    }
-    Optional<String> shortage = inventory.onApproval(order);
-    if (shortage.isEmpty()) {
-      inventory.earnPoints(order);
-    } else {
-      // Do not throw: that would roll back the reversal too, and the buyer would stay charged.
-      orders.move(order.id(), State.PAID, State.REVERSING, shortage.get());
-      reversals.enqueue(order.id());
+    if (inventory.onApproval(order, approvals)) {
+      inventory.earnPoints(order, finished);
     }
   }
 

@@ -10,6 +10,7 @@ import dev.headroom.Outcome;
 import dev.headroom.Shortfall;
 import dev.headroom.Stock;
 import dev.headroom.StockLevel;
+import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.spring.Limits;
 import jakarta.annotation.PostConstruct;
 import java.util.ArrayList;
@@ -63,12 +64,17 @@ class Inventory {
     };
   }
 
-  /** Joins the caller's transaction. A hold that expired meanwhile is taken again if it fits. */
-  Optional<String> onApproval(Order order) {
-    return reason(
+  /**
+   * Returns whether the order has its stock. The writer records either verdict in the same commit.
+   * A hold that expired meanwhile is taken again if it fits.
+   */
+  boolean onApproval(Order order, BatchWriter<Order> writer) {
+    Headroom recorded = headroom.with(writer, order);
+    Outcome outcome =
         isHeld(order)
-            ? headroom.confirmOrRetake(order.id())
-            : headroom.deduct(order.id(), lines(order)));
+            ? recorded.confirmOrRetake(order.id())
+            : recorded.deduct(order.id(), lines(order));
+    return outcome.isApplied();
   }
 
   /** Joins the caller's transaction. */
@@ -78,10 +84,10 @@ class Inventory {
     }
   }
 
-  /** Joins the caller's transaction, and adds 1% of what the card paid. */
-  void earnPoints(Order order) {
+  /** Adds 1% of what the card paid, in one commit with the writer's rows. */
+  void earnPoints(Order order, BatchWriter<String> writer) {
     Line earned = POINTS.counter(order.buyer()).line(order.amount() / 100);
-    headroom.restock("points:" + order.id(), earned).orThrow();
+    headroom.with(writer, order.id()).restock("points:" + order.id(), earned).orThrow();
   }
 
   long points(String buyer) {
@@ -114,7 +120,7 @@ class Inventory {
         || order.takeStock() == TakeStock.RESERVE_AT_ORDER;
   }
 
-  private static Optional<String> reason(Outcome outcome) {
+  static Optional<String> reason(Outcome outcome) {
     return outcome instanceof Outcome.Rejected no
         ? reason(no.shortfalls()).or(() -> Optional.of(no.reason().name()))
         : Optional.empty();

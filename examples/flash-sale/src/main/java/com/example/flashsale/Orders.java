@@ -76,6 +76,34 @@ class Orders {
         == 1;
   }
 
+  /** They stay due until {@link #finish}, so that a crash before that loses no points. */
+  void markPaid(List<String> ids) {
+    endPayments(
+        ids,
+        jdbc.sql("UPDATE sale_order SET state = 'PAID' WHERE id IN (:ids) AND state = 'PAYING'"));
+  }
+
+  void markReversing(List<String> ids, String reason) {
+    endPayments(
+        ids,
+        jdbc.sql(
+                """
+      UPDATE sale_order SET state = 'REVERSING', reason = :reason, due_at = NULL
+      WHERE id IN (:ids) AND state = 'PAYING'""")
+            .param("reason", reason));
+  }
+
+  /** Throws if a racing caller has ended one. Headroom then fails that order's call alone. */
+  private static void endPayments(List<String> ids, JdbcClient.StatementSpec update) {
+    if (update.param("ids", ids).update() != ids.size()) {
+      throw new IllegalStateException("One of these orders is no longer being paid: " + ids);
+    }
+  }
+
+  void finish(List<String> ids) {
+    jdbc.sql("UPDATE sale_order SET due_at = NULL WHERE id IN (:ids)").param("ids", ids).update();
+  }
+
   boolean startPayment(String id, String card) {
     return jdbc.sql(
                 """
@@ -94,7 +122,7 @@ class Orders {
   }
 
   void postponePayment(String id) {
-    jdbc.sql("UPDATE sale_order SET due_at = ? WHERE id = ? AND state = 'PAYING'")
+    jdbc.sql("UPDATE sale_order SET due_at = ? WHERE id = ? AND due_at IS NOT NULL")
         .params(nextTry(), id)
         .update();
   }

@@ -33,9 +33,13 @@ class Reversals {
   record Job(String orderId, int attempts) {}
 
   /** Joins the transaction that found the shortage. */
-  void enqueue(String orderId) {
-    jdbc.sql("INSERT INTO reversal_outbox (order_id, attempts, due_at) VALUES (?, 0, ?)")
-        .params(orderId, clock.millis())
+  void enqueue(List<String> orderIds) {
+    jdbc.sql(
+            """
+      INSERT INTO reversal_outbox (order_id, attempts, due_at)
+      SELECT id, 0, :now FROM sale_order WHERE id IN (:ids)""")
+        .param("now", clock.millis())
+        .param("ids", orderIds)
         .update();
   }
 

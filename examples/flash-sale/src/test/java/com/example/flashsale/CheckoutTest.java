@@ -7,8 +7,10 @@ import static com.example.flashsale.Order.State.REFUSED;
 import static com.example.flashsale.Order.State.REVERSED;
 import static com.example.flashsale.Order.State.REVERSING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.flashsale.Shop.Buyer;
+import dev.headroom.NotAppliedException;
 import dev.headroom.testservers.TestServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +38,7 @@ class CheckoutTest {
   static void open() {
     List<String> settings =
         new ArrayList<>(List.of("sale.tick=1h", "logging.level.com.example=off"));
-    for (String item : List.of("hat", "cap", "bag", "pin", "mug", "pen")) {
+    for (String item : List.of("hat", "cap", "bag", "pin", "mug", "pen", "tie")) {
       settings.add("sale.items." + item + ".price=1000");
       settings.add("sale.items." + item + ".units=1");
     }
@@ -143,7 +145,7 @@ class CheckoutTest {
     ann.place("a", Map.of("pen", 1), 0);
     sql("ALTER TABLE sale_order ADD CONSTRAINT fault CHECK (state <> 'PAID' OR card <> 'x-good')")
         .update();
-    assertThat(ann.put("/orders/a/payment", "{\"card\":\"x-good\"}")).isEqualTo(500);
+    assertThat(ann.put("/orders/a/payment", "{\"card\":\"x-good\"}")).isEqualTo(503);
     sql("ALTER TABLE sale_order DROP CONSTRAINT fault").update();
 
     shop.pass(Duration.ofMinutes(1));
@@ -152,6 +154,44 @@ class CheckoutTest {
     assertThat(ann.order("a").state()).isEqualTo(PAID);
     assertThat(ann.charged("a")).isEqualTo(1_000);
     assertThat(ann.available("pen")).isZero();
+  }
+
+  @Test
+  void pointsThatCannotBeRecordedAreGivenByTheJob() {
+    ann.place("a", Map.of("socks", 1), 0);
+    sql("ALTER TABLE sale_order ADD CONSTRAINT late CHECK (due_at IS NOT NULL OR card <> 'y-good')")
+        .update();
+    assertThat(ann.put("/orders/a/payment", "{\"card\":\"y-good\"}")).isEqualTo(503);
+    assertThat(ann.order("a").state()).isEqualTo(PAID);
+    assertThat(ann.points()).isZero();
+    sql("ALTER TABLE sale_order DROP CONSTRAINT late").update();
+
+    shop.pass(Duration.ofMinutes(1));
+    shop.bean(Checkout.class).resolveUnknownPayments();
+
+    assertThat(ann.points()).isEqualTo(50);
+    assertThat(ann.charged("a")).isEqualTo(5_000);
+    assertThat(sql("SELECT id FROM sale_order WHERE due_at IS NOT NULL").query(String.class).list())
+        .doesNotContain(ann.order("a").id());
+  }
+
+  @Test
+  void aLateSecondApprovalTakesNoStockForAReversedOrder() {
+    ann.buy("a", Map.of("tie", 1), 0, "silent-good");
+    Order whilePaying = ann.order("a");
+    shop.pass(PAST_THE_HOLD);
+    bob.buy("a", Map.of("tie", 1), 0, "silent-bad");
+    shop.bean(Checkout.class).resolveUnknownPayments();
+    shop.bean(Reversals.class).work();
+    shop.pass(Duration.ofMinutes(1));
+    shop.bean(Checkout.class).resolveUnknownPayments();
+    assertThat(ann.order("a").state()).isEqualTo(REVERSED);
+
+    assertThatThrownBy(
+            () -> shop.bean(Inventory.class).onApproval(whilePaying, shop.bean(Approvals.class)))
+        .isInstanceOf(NotAppliedException.class);
+
+    assertThat(ann.available("tie")).isEqualTo(1);
   }
 
   @ParameterizedTest
