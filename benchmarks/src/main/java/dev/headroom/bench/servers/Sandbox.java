@@ -96,19 +96,26 @@ public final class Sandbox implements AutoCloseable {
   /** Returns the size of the pages that its tables and indexes use. */
   public long bytesStored() throws SQLException {
     if (engine() == Engine.POSTGRES) {
-      return number(
-          "SELECT SUM(pg_total_relation_size(oid)) FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace");
+      String tables =
+          " FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace";
+      // Under contention PostgreSQL adds hundreds of empty pages at once, which would swamp a short
+      // run.
+      maintain("VACUUM FULL", "SELECT STRING_AGG(relname, ',')" + tables);
+      return number("SELECT SUM(pg_total_relation_size(oid))" + tables);
     }
-    String ofSandbox =
+    String indexes =
         " FROM mysql.innodb_index_stats WHERE database_name = DATABASE() AND stat_name = 'n_leaf_pages'";
+    maintain("ANALYZE TABLE", "SELECT GROUP_CONCAT(DISTINCT table_name)" + indexes);
+    return number("SELECT SUM(stat_value) * @@innodb_page_size" + indexes);
+  }
+
+  private void maintain(String command, String listOfTables) throws SQLException {
     try (Connection connection = pool.getConnection();
         Statement statement = connection.createStatement();
-        ResultSet tables =
-            statement.executeQuery("SELECT GROUP_CONCAT(DISTINCT table_name)" + ofSandbox)) {
+        ResultSet tables = statement.executeQuery(listOfTables)) {
       tables.next();
-      statement.execute("ANALYZE TABLE " + tables.getString(1));
+      statement.execute(command + " " + tables.getString(1));
     }
-    return number("SELECT SUM(stat_value) * @@innodb_page_size" + ofSandbox);
   }
 
   /** Inserts rows of numbers, a thousand to a statement. */
