@@ -54,8 +54,8 @@ final class Options {
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "The length of a contender's turn. Default: 0.5.")
-  double seconds = 0.5;
+      description = "The length of a contender's turn. Default: 0.4.")
+  double seconds = 0.4;
 
   @Option(
       names = "--warmup",

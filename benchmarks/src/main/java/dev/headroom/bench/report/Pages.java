@@ -4,14 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Keeps the figures in docs/benchmarks.md and docs/benchmarks current. A page marks each part that
@@ -44,19 +45,19 @@ public final class Pages {
   /** Writes the pages' parts from the published figures. */
   public void redraw() throws IOException {
     List<Result> all = new Results(file).all();
-    try (Stream<Path> files =
-        Stream.concat(Stream.of(docs.resolve("benchmarks.md")), Files.list(folder))) {
-      for (Path page : files.filter(path -> path.toString().endsWith(".md")).toList()) {
-        Matcher part = PART.matcher(Files.readString(page));
-        StringBuilder text = new StringBuilder();
-        while (part.find()) {
-          String content = content(page, part.group(2), part.group(3), all);
-          part.appendReplacement(
-              text,
-              Matcher.quoteReplacement(part.group(1) + "\n\n" + content + "\n\n<!-- end -->"));
-        }
-        Files.writeString(page, part.appendTail(text));
+    List<Path> pages = new ArrayList<>(List.of(docs.resolve("benchmarks.md")));
+    try (DirectoryStream<Path> others = Files.newDirectoryStream(folder, "*.md")) {
+      others.forEach(pages::add);
+    }
+    for (Path page : pages) {
+      Matcher part = PART.matcher(Files.readString(page));
+      StringBuilder text = new StringBuilder();
+      while (part.find()) {
+        String content = content(page, part.group(2), part.group(3), all);
+        part.appendReplacement(
+            text, Matcher.quoteReplacement(part.group(1) + "\n\n" + content + "\n\n<!-- end -->"));
       }
+      Files.writeString(page, part.appendTail(text));
     }
   }
 

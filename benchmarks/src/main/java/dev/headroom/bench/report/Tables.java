@@ -57,7 +57,7 @@ public final class Tables {
                     .orElse(""));
       }
     }
-    String unit = results.size() > 1 ? first.main().label() + ". " : "";
+    String unit = (results.size() > 1 ? first.main().label() : first.setting().heading()) + ". ";
     String caption =
         unit + yardstick.map(name -> "In brackets, the multiple of `" + name + "`.").orElse("");
     return (table.of(keys) + "\n\n" + caption).strip();

@@ -63,7 +63,7 @@ enum Write {
   private static final Stock EMPTY = Stock.named("empty");
   private static final Stock OUTLET = Stock.named("outlet");
   private static final Stock PERISHABLE = Stock.named("perishable");
-  private static final Instant DEADLINE = Instant.now().plus(TTL);
+  private static final Instant DEADLINE = Instant.parse("2200-01-01T00:00:00Z");
 
   final String label;
   final Before before;

@@ -1,6 +1,5 @@
 package dev.headroom.bench.workloads;
 
-import static dev.headroom.bench.servers.Setting.FAR;
 import static dev.headroom.bench.servers.Setting.NEAR;
 
 import dev.headroom.bench.builds.Usage;
@@ -11,7 +10,7 @@ import dev.headroom.bench.rivals.Shelf;
 final class Carts extends Workload {
 
   Carts() {
-    super("carts", "Checkout of carts over skewed items, 64 blocking callers", NEAR, FAR);
+    super("carts", "Checkout of carts over skewed items, 64 blocking callers", NEAR);
   }
 
   @Override

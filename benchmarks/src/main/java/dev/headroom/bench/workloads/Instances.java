@@ -1,7 +1,6 @@
 package dev.headroom.bench.workloads;
 
 import static dev.headroom.bench.servers.Setting.FAR;
-import static dev.headroom.bench.servers.Setting.NEAR;
 
 import dev.headroom.bench.builds.Usage;
 import dev.headroom.bench.driver.Fleet;
@@ -14,7 +13,7 @@ final class Instances extends Workload {
   private static final int INSTANCES = 8;
 
   Instances() {
-    super("instances", "8 instances on one counter, 256 blocking callers in all", NEAR, FAR);
+    super("instances", "8 instances on one counter, 256 blocking callers in all", FAR);
   }
 
   @Override

@@ -64,7 +64,7 @@ final class Latency extends Workload {
           Figures.of(rate) + "/s",
           rival -> turn(bench.shared(rival, shelf), rate),
           Stream.of(contenders).filter(c -> !behind.contains(c.name())).toArray(Contender[]::new));
-      for (Row row : bench.compare(bench.pace.withTurnsTimes(1.5).withWarmupTimes(0.1))) {
+      for (Row row : bench.compare(bench.pace.withTurnsTimes(2).withWarmupTimes(0.1))) {
         if (row.median(OpenLoop.SERVED) < KEEPS_UP * rate) {
           behind.add(row.name());
         }

@@ -1,7 +1,6 @@
 package dev.headroom.bench.workloads;
 
 import static dev.headroom.bench.servers.Setting.NEAR;
-import static dev.headroom.bench.servers.Setting.PLAIN;
 import static dev.headroom.bench.servers.Setting.POSTGRES;
 
 import dev.headroom.bench.builds.Usage;
@@ -14,7 +13,7 @@ import dev.headroom.bench.rivals.Shelf;
 final class ManyCounters extends Workload {
 
   ManyCounters() {
-    super("many-counters", "10,000 counters, 64 blocking callers", NEAR, PLAIN, POSTGRES);
+    super("many-counters", "10,000 counters, 64 blocking callers", NEAR, POSTGRES);
   }
 
   @Override

@@ -12,6 +12,6 @@ final class ReadOperations extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     bench.enterCases(build -> build.subject().reads(bench.site));
-    bench.compare(bench.pace.withTurnsTimes(0.04).withWarmupTimes(0.5));
+    bench.compare(bench.pace.withTurnsTimes(0.05).withWarmupTimes(0.5));
   }
 }

@@ -26,7 +26,7 @@ final class Storage extends Workload {
     enter(bench, "one counter", Shelf.ample(1), Usage.OWN, Usage.CONSUME, Usage.HOLD);
     enter(bench, "1,000 counters", Shelf.ample(1_000), Usage.OWN, Recipe.PLAIN);
     enter(bench, "carts", Shelf.ofCarts(), Usage.OWN);
-    bench.compare(bench.pace.withTurnsTimes(3).once());
+    bench.compare(bench.pace.withTurnsTimes(4).once());
   }
 
   private static void enter(Bench bench, String group, Shelf shelf, Contender... contenders) {
