@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.Amounts;
 import dev.headroom.internal.engine.Amending;
 import dev.headroom.internal.engine.PastCounts;
 import dev.headroom.internal.memory.MemoryStore;
@@ -105,6 +106,82 @@ public interface Headroom extends Writes<Outcome> {
 
   /** As {@link #history(Counter, long, int)}, for the window that contains the given instant. */
   List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max);
+
+  /**
+   * Returns this tenant's next committed changes, each once and in each counter's order, however
+   * late its transaction committed. Even on a joined view it runs on Headroom's own connections,
+   * where it gives new changes their cursors.
+   *
+   * @param after "" to start at the oldest that is kept, then the {@link Change#cursor() cursor} of
+   *     the last change read
+   * @param max 1 to 10,000; fewer come back only at the end
+   * @throws CursorExpiredException if retention has removed changes after the cursor
+   */
+  List<Change> changes(String after, int max);
+
+  /**
+   * Returns a counter's open holds, the first to expire first.
+   *
+   * @param after "" to start, then the {@link OpenHold#cursor() cursor} of the last hold read
+   * @param max 1 to 10,000; fewer come back only at the end
+   */
+  List<OpenHold> openHolds(Counter counter, String after, int max);
+
+  /**
+   * Returns the recorded requests for which a counter had too little room in any window, the newest
+   * first.
+   *
+   * @param after "" to start, then the {@link Rejection#cursor() cursor} of the last one read
+   * @param max 1 to 10,000; fewer come back only at the end
+   */
+  List<Rejection> rejections(Counter counter, String after, int max);
+
+  /**
+   * Returns the levels of a stock's items, or of the keys that have used a limit in its present
+   * window, in a fixed order.
+   *
+   * @param afterKey "" to start, then the key of the last counter read
+   * @param max 1 to 10,000; fewer come back only at the end
+   */
+  default List<StockLevel> list(CounterFamily family, String afterKey, int max) {
+    return listAtOrBelow(family, Amounts.UNBOUNDED, afterKey, max);
+  }
+
+  /**
+   * As {@link #list}, for the counters that have at most so much available. It reads past all
+   * others.
+   */
+  List<StockLevel> listAtOrBelow(
+      CounterFamily family, BigDecimal available, String afterKey, int max);
+
+  /**
+   * As {@link #list}, for the counters that have at most so much available. It reads past all
+   * others.
+   */
+  default List<StockLevel> listAtOrBelow(
+      CounterFamily family, long available, String afterKey, int max) {
+    return listAtOrBelow(family, BigDecimal.valueOf(available), afterKey, max);
+  }
+
+  /**
+   * Erases a counter in every window: its balance, holds, history and rejections, its lines in
+   * requests and in the feed, and the notes of those requests. Their ids stay, so that a repeat is
+   * still not applied twice. It reads all of the tenant's requests, in bounded chunks, and is safe
+   * to run again.
+   *
+   * @return how many rows it deleted or changed
+   * @throws IllegalStateException on a view that is joined to a transaction
+   */
+  @CanIgnoreReturnValue
+  default long forget(Counter counter) {
+    return forget(List.of(requireNonNull(counter, "counter")));
+  }
+
+  /**
+   * As {@link #forget(Counter)} for up to 5,000 counters, with one read of the requests for all.
+   */
+  @CanIgnoreReturnValue
+  long forget(Collection<Counter> counters);
 
   /**
    * Recounts any number of items, 1,000 to a request, as {@link #recount(String, List)} does. If it

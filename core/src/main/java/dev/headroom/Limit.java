@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A family of counters that may each be used up to an amount, for ever or per window. Each request
  * meets the amount that its source gives at the time, unless {@link Writes#setLimit} overrides it.
  */
-public final class Limit {
+public final class Limit implements CounterFamily {
   private final Definition definition;
 
   private Limit(Definition definition) {
@@ -31,11 +31,13 @@ public final class Limit {
   }
 
   /** Returns the name that its counters share. */
+  @Override
   public String name() {
     return definition.name();
   }
 
   /** Returns the counter of one subject. The key is 1 to 255 UTF-8 bytes, compared exactly. */
+  @Override
   public Counter counter(String key) {
     return new DefinedCounter(definition, key);
   }

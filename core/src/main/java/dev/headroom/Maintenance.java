@@ -1,6 +1,7 @@
 package dev.headroom;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
 
 /**
  * Upkeep of the whole store. Each method covers all tenants, works in bounded chunks on Headroom's
@@ -27,6 +28,30 @@ public interface Maintenance {
   @CanIgnoreReturnValue
   long purge();
 
-  /** Checks every counter against the sum of its history. It changes and locks nothing. */
+  /**
+   * Checks every counter's balance, lots and holds against the ledger. It changes and locks
+   * nothing.
+   */
   Reconciliation reconcile();
+
+  /**
+   * Reconciles, and returns how to put back each of the first 1,000 counters that have drifted. It
+   * changes nothing.
+   */
+  List<Repair> planRepairs();
+
+  /**
+   * As {@link Headroom#changes}, for all tenants in one feed with cursors of its own.
+   *
+   * @throws IllegalStateException on a sharded store, where no transaction spans tenants
+   */
+  List<Change> changes(String after, int max);
+
+  /**
+   * Erases all that is stored for a tenant, its ids too. It is safe to run again.
+   *
+   * @return how many rows it deleted or changed
+   */
+  @CanIgnoreReturnValue
+  long forgetTenant(String tenant);
 }

@@ -47,5 +47,7 @@ public enum Operation {
   /** {@link Writes#setFloor}. */
   SET_FLOOR,
   /** Amounts left a rolling window. */
-  ROLL_OFF
+  ROLL_OFF,
+  /** A counter was put back to what its history says. */
+  REPAIR
 }

@@ -9,7 +9,7 @@ import dev.headroom.internal.model.Definition;
  *
  * @param name 1 to 255 UTF-8 bytes
  */
-public record Stock(String name) {
+public record Stock(String name) implements CounterFamily {
 
   /** Checks the name. */
   public Stock {
@@ -22,6 +22,7 @@ public record Stock(String name) {
   }
 
   /** Returns the counter of one item. The key is 1 to 255 UTF-8 bytes, compared exactly. */
+  @Override
   public Counter counter(String key) {
     return new DefinedCounter(Definition.ofStock(name), key);
   }

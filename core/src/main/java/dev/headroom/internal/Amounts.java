@@ -6,6 +6,9 @@ import java.math.BigDecimal;
 
 /** The bounds and the one spelling of an amount. */
 public final class Amounts {
+  /** More than any counter can have. */
+  public static final BigDecimal UNBOUNDED = BigDecimal.TEN.pow(30);
+
   private static final int MAX_WHOLE_DIGITS = 20;
   private static final int MAX_DECIMALS = 8;
   private static final int MAX_SCALE = 38;

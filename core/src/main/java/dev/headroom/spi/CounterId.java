@@ -5,10 +5,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One counter in one window, spelled as a path of up to 1,560 bytes: {@code stock/NAME/KEY}, {@code
- * limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code day/spend/m-1/2030-05-15}. A
- * rolling limit has {@code rolling/NAME/KEY/LENGTH}. Within a name or a key, {@code %} and {@code
- * /} are written as {@code %25} and {@code %2F}.
+ * One counter in one window, spelled as a path of up to 560 characters and 1,560 bytes: {@code
+ * stock/NAME/KEY}, {@code limit/NAME/KEY}, or {@code UNIT/NAME/KEY/WINDOW} as in {@code
+ * day/spend/m-1/2030-05-15}. A rolling limit has {@code rolling/NAME/KEY/LENGTH}. Within a name or
+ * a key, a slash is written as U+2215 and a NUL as U+2400. U+241B and those two are written as
+ * U+241B and then 0, 1 or 2.
  */
 public final class CounterId extends RowId {
   private static final String STOCK = "stock";
@@ -42,8 +43,16 @@ public final class CounterId extends RowId {
     return new CounterId(tenant(), text() + "/" + window, zone);
   }
 
+  /**
+   * MySQL counts a text key in characters, so no escape may add more of them than its text has
+   * bytes.
+   */
   private static String escaped(String text) {
-    return text.replace("%", "%25").replace("/", "%2F");
+    return text.replace("␛", "␛0")
+        .replace("∕", "␛1")
+        .replace("␀", "␛2")
+        .replace('/', '∕')
+        .replace('\0', '␀');
   }
 
   /** Returns this id without its window. */
@@ -100,7 +109,11 @@ public final class CounterId extends RowId {
   private String part(int number) {
     int next = startOf(number + 1);
     String part = text().substring(startOf(number), next < 0 ? text().length() : next - 1);
-    return part.replace("%2F", "/").replace("%25", "%");
+    return part.replace('∕', '/')
+        .replace('␀', '\0')
+        .replace("␛2", "␀")
+        .replace("␛1", "∕")
+        .replace("␛0", "␛");
   }
 
   /** Returns -1 if there is no such part. */

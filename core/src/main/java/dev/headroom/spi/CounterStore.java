@@ -1,6 +1,7 @@
 package dev.headroom.spi;
 
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -29,6 +30,19 @@ public interface CounterStore extends AutoCloseable {
   /** Returns whether each transaction must stay within one tenant. */
   default boolean isSharded() {
     return false;
+  }
+
+  /**
+   * Erases whatever the store keeps of the tenant outside its tables, and returns how many rows
+   * that was.
+   */
+  default long forgetElsewhere(String tenant) {
+    return 0;
+  }
+
+  /** As {@link #forgetElsewhere(String)}, for these counters of one tenant in every window. */
+  default long forgetElsewhere(String tenant, Set<CounterId> series) {
+    return 0;
   }
 
   /** Called when the engine that was started on this store closes. */

@@ -2,17 +2,22 @@ package dev.headroom.spi;
 
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
+import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.CounterFamily;
 import dev.headroom.Demand;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Lot;
 import dev.headroom.Maintenance;
+import dev.headroom.OpenHold;
 import dev.headroom.Outcome;
+import dev.headroom.Rejection;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.Write;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -98,6 +103,32 @@ public abstract class ForwardingHeadroom implements Headroom {
   @Override
   public List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max) {
     return read(h -> h.history(counter, inWindow, after, max));
+  }
+
+  @Override
+  public List<Change> changes(String after, int max) {
+    return delegate().changes(after, max);
+  }
+
+  @Override
+  public List<OpenHold> openHolds(Counter counter, String after, int max) {
+    return read(h -> h.openHolds(counter, after, max));
+  }
+
+  @Override
+  public List<Rejection> rejections(Counter counter, String after, int max) {
+    return read(h -> h.rejections(counter, after, max));
+  }
+
+  @Override
+  public List<StockLevel> listAtOrBelow(
+      CounterFamily family, BigDecimal available, String afterKey, int max) {
+    return read(h -> h.listAtOrBelow(family, available, afterKey, max));
+  }
+
+  @Override
+  public long forget(Collection<Counter> counters) {
+    return delegate().forget(counters);
   }
 
   @Override

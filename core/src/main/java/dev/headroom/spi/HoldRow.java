@@ -53,6 +53,11 @@ public record HoldRow(
         counter, OPEN, expiresAt, new RequestId(counter.tenant(), ""), 0, ZERO, false);
   }
 
+  /** Returns a row that stands before all of the counter's, closed ones too. */
+  public static HoldRow beforeAll(CounterId counter) {
+    return closed(counter, Long.MIN_VALUE, new RequestId(counter.tenant(), ""), ZERO);
+  }
+
   /** Returns the row of an amount that was held until this time. */
   public static HoldRow closed(
       CounterId counter, long closedAt, RequestId request, BigDecimal amount) {

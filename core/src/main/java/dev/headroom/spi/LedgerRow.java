@@ -1,10 +1,26 @@
 package dev.headroom.spi;
 
+import java.util.List;
+
 /**
- * A request, or a page of a counter's history. They share one table, so that one statement writes
- * both.
+ * A request, a page of a counter's history, or a row that helps to find them. They share one table,
+ * so that one statement writes all.
  */
 public sealed interface LedgerRow {
+  /** Returns the row as the type that its key calls for. */
+  static LedgerRow of(LedgerKey key, long writtenAt, String body) {
+    if (key.kind() == LedgerKey.Kind.HISTORY) {
+      return new OfHistory(
+          (CounterId) key.subject(), key.position(), key.attempt(), writtenAt, body);
+    }
+    return key.subject() instanceof RequestId id && key.position() == 0
+        ? new OfRequest(id, writtenAt, body)
+        : new Other(key, writtenAt, body);
+  }
+
+  /** Returns its identity. */
+  LedgerKey key();
+
   /** Returns its last change, in epoch microseconds. */
   long writtenAt();
 
@@ -30,7 +46,23 @@ public sealed interface LedgerRow {
     public static OfRequest placeholder(RequestId id) {
       return new OfRequest(id, 0, "");
     }
+
+    @Override
+    public LedgerKey key() {
+      return LedgerKey.of(id);
+    }
   }
+
+  /** Any row that is neither a request nor a page. */
+  record Other(LedgerKey key, long writtenAt, String body) implements LedgerRow {}
+
+  /**
+   * What one read of a scan found.
+   *
+   * @param rows in key order
+   * @param isLast whether no row came after them
+   */
+  record Chunk(List<LedgerRow> rows, boolean isLast) {}
 
   /**
    * Some of a counter's pages.
@@ -58,8 +90,18 @@ public sealed interface LedgerRow {
      */
     private static final int PLACE_BITS = 20;
 
+    @Override
+    public LedgerKey key() {
+      return new LedgerKey(LedgerKey.Kind.HISTORY, counter, position, attempt);
+    }
+
     /** Returns the counter's version after the transaction that wrote this page. */
     public long version() {
+      return versionAt(position);
+    }
+
+    /** Returns the counter's version after the transaction that wrote at this position. */
+    public static long versionAt(long position) {
       return position >> PLACE_BITS;
     }
 

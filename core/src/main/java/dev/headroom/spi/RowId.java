@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What a request or a counter is stored and locked under. The natural order, by tenant and then by
  * unsigned UTF-8 bytes, is that of a binary index, and so the order in which rows are locked.
  */
-public abstract sealed class RowId implements Comparable<RowId> permits RequestId, CounterId {
+public abstract sealed class RowId implements Comparable<RowId>
+    permits RequestId, CounterId, LogId {
   private final String tenant;
   private final String text;
   private final byte[] bytes;
@@ -49,7 +50,7 @@ public abstract sealed class RowId implements Comparable<RowId> permits RequestI
         && hash == that.hash
         && text.equals(that.text)
         && tenant.equals(that.tenant)
-        && (this instanceof RequestId) == (that instanceof RequestId);
+        && getClass() == that.getClass();
   }
 
   @Override

@@ -30,7 +30,7 @@ public interface StoreReader {
   /** Returns the first rows of holds that were closed before the time, in {@link HoldRow#ORDER}. */
   List<HoldRow> closedHolds(List<CounterId> counters, long before, int max);
 
-  /** Returns one tenant's pages in these ranges, which are of different counters, in any order. */
+  /** Returns the pages in these ranges, which do not overlap, in any order. */
   List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges);
 
   /** Returns a counter's next pages of history. */
@@ -42,8 +42,26 @@ public interface StoreReader {
   /** Returns the tenant's next counters. */
   List<CounterRow> scanCounters(CounterId after, int max);
 
-  /** Returns the tenant's next requests with their sizes. The bodies may be left empty. */
-  List<LedgerRow.OfRequest> scanRequests(RequestId after, int max);
+  /** Returns these ledger rows of one tenant, in any order. */
+  List<LedgerRow> ledgerRows(List<LedgerKey> keys);
+
+  /**
+   * Returns the next ledger rows of the key's tenant and kind. It may stop early to save memory,
+   * but not before one row.
+   *
+   * @param laterSubjects whether to go on past the key's subject
+   */
+  LedgerRow.Chunk scanLedger(LedgerKey after, boolean laterSubjects, int max);
+
+  /** Returns the stored rows with these identities, all of one tenant, in any order. */
+  List<HoldRow> holdRows(List<HoldRow> identities);
+
+  /**
+   * Returns the tenant's next rows of holds, open or closed, in {@link HoldRow#ORDER}.
+   *
+   * @param laterCounters whether to go on past the row's counter
+   */
+  List<HoldRow> scanHolds(HoldRow after, boolean laterCounters, int max);
 
   /** Returns the counters of all tenants whose {@code nextDue} has come, the earliest first. */
   List<CounterRow> scanDueCounters(long now, int max);

@@ -98,6 +98,14 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   void putLedger(List<? extends LedgerRow> rows);
 
   /** Inserts rows of holds, open or closed, none of which exists. */
+  /** Locks and overwrites a row, if it is there with exactly the body that is expected. */
+  boolean replaceLedger(LedgerRow expected, LedgerRow replacement);
+
+  /** As {@link CounterStore#isSharded}. */
+  default boolean isSharded() {
+    return false;
+  }
+
   void insertHolds(List<HoldRow> rows);
 
   /** Deletes the rows, waiting for whoever has locked one, and returns how many were there. */

@@ -57,7 +57,9 @@ class MemoryModelTest extends ModelProperties<StoreHeadroom> {
     }
 
     assertThat(seen)
-        .containsAll(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF)));
+        .containsAll(
+            EnumSet.complementOf(
+                EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF, Operation.REPAIR)));
   }
 
   private static Object kindOf(Call call, Object answer) {

@@ -37,7 +37,7 @@ class SimulationTest {
     assertThat(answers).containsExactly(Told.values());
     assertThat(EnumSet.complementOf(EnumSet.copyOf(entered)))
         .as("not in any history")
-        .containsExactly(Operation.EXTEND, Operation.CAPTURE);
+        .containsExactly(Operation.EXTEND, Operation.CAPTURE, Operation.REPAIR);
   }
 
   @ParameterizedTest

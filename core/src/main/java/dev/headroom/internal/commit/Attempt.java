@@ -98,7 +98,7 @@ public final class Attempt {
     this.checksHolds = checksHolds;
     this.settings = settings;
     this.hints = hints;
-    this.ledger = new Ledger(tx, token, batching.mustStaySmall());
+    this.ledger = new Ledger(tx, token, joined, batching.mustStaySmall());
     this.counters = new Counters(tx, hints, batching);
   }
 
@@ -165,6 +165,7 @@ public final class Attempt {
       }
       Plan closed = closeAtOnce(id, seen);
       if (closed != null) {
+        tx.putLedger(ledger.recordsOf(closed));
         return closed;
       }
     }

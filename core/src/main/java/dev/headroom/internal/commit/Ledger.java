@@ -2,11 +2,10 @@ package dev.headroom.internal.commit;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Operation;
-import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Request;
-import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Plan;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreException;
@@ -16,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The ids that one transaction has locked, and what it writes to the ledger. */
@@ -28,6 +29,7 @@ public final class Ledger {
   private final StoreTransaction tx;
   private final long token;
   private final int maxBody;
+  private final boolean joined;
 
   /** Locked, and left unparsed until the batch is known to have room for them. */
   private final Map<RequestId, LedgerRow.OfRequest> unread = new HashMap<>();
@@ -39,9 +41,10 @@ public final class Ledger {
   /** The plan whose history was inserted with the ids, and that history. */
   private @Nullable Plan early;
 
-  private List<LedgerRow.OfHistory> earlyPages = List.of();
+  private List<LedgerRow> earlyRecords = List.of();
 
-  Ledger(StoreTransaction tx, long token, boolean mustStaySmall) {
+  Ledger(StoreTransaction tx, long token, boolean joined, boolean mustStaySmall) {
+    this.joined = joined;
     this.tx = tx;
     this.token = token;
     this.maxBody = mustStaySmall ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
@@ -99,7 +102,7 @@ public final class Ledger {
   boolean claim(List<RequestId> ids, Plan guess, boolean withHistory) {
     if (withHistory) {
       early = guess;
-      earlyPages = pagesOf(guess);
+      earlyRecords = recordsOf(guess);
     }
     return claim(ids, guess.requests());
   }
@@ -107,13 +110,13 @@ public final class Ledger {
   @CanIgnoreReturnValue
   private boolean claim(List<RequestId> ids, Map<RequestId, Request> expected) {
     Request placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
-    List<LedgerRow> rows = new ArrayList<>(ids.size() + earlyPages.size());
+    List<LedgerRow> rows = new ArrayList<>(ids.size() + earlyRecords.size());
     for (RequestId id : ids) {
       Request request = expected.getOrDefault(id, placeholder);
       inserted.put(id, request);
       rows.add(RequestFormat.encode(id, request));
     }
-    rows.addAll(earlyPages);
+    rows.addAll(earlyRecords);
     if (rows.isEmpty() || tx.claim(rows)) {
       return true;
     }
@@ -148,17 +151,13 @@ public final class Ledger {
         .map(LedgerRow.OfRequest::placeholder)
         .forEach(unused::add);
     if (plan != early) {
-      List<LedgerRow.OfHistory> pages = pagesOf(plan);
-      changed.addAll(pages);
-      for (LedgerRow.OfHistory guessed : earlyPages) {
-        if (pages.stream()
-            .noneMatch(
-                page ->
-                    page.position() == guessed.position()
-                        && page.counter().equals(guessed.counter()))) {
-          unused.add(guessed);
-        }
-      }
+      List<LedgerRow> records = recordsOf(plan);
+      changed.addAll(records);
+      Set<LedgerKey> kept =
+          earlyRecords.isEmpty()
+              ? Set.of()
+              : records.stream().map(LedgerRow::key).collect(Collectors.toSet());
+      earlyRecords.stream().filter(guessed -> !kept.contains(guessed.key())).forEach(unused::add);
     }
     if (!changed.isEmpty()) {
       tx.putLedger(changed);
@@ -168,13 +167,7 @@ public final class Ledger {
     }
   }
 
-  private List<LedgerRow.OfHistory> pagesOf(Plan plan) {
-    List<LedgerRow.OfHistory> pages = new ArrayList<>(plan.accounts().size());
-    for (Account account : plan.accounts()) {
-      account
-          .pages(plan.at())
-          .forEach(page -> pages.add(PageFormat.encode(account.before().id(), page, token)));
-    }
-    return pages;
+  List<LedgerRow> recordsOf(Plan plan) {
+    return Records.of(plan, joined, tx.isSharded());
   }
 }

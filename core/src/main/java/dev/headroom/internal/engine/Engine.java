@@ -36,7 +36,7 @@ public final class Engine implements AutoCloseable {
     this.settings = settings;
     this.limits = new LimitFunctions(settings);
     this.commits = new GroupCommit(store, settings, hints);
-    this.upkeep = new Upkeep(store, commits, settings);
+    this.upkeep = new Upkeep(store, commits, settings, tenant -> new View(this, tenant, null));
     settings.listener().onStart(commits::depth, settings.sweeper());
     upkeep.start();
   }

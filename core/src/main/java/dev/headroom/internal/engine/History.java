@@ -2,6 +2,7 @@ package dev.headroom.internal.engine;
 
 import dev.headroom.Balance;
 import dev.headroom.HistoryEntry;
+import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
@@ -22,7 +23,7 @@ record History(Reads reads) {
     if (after < 0) {
       throw new IllegalArgumentException("after must be 0 or more, not " + after);
     }
-    Reads.checkMax(max);
+    Cursors.checkMax(max);
     List<HistoryEntry> entries = new ArrayList<>();
     // A page holds 1 to 64 entries, so how many are needed is found by doubling.
     long position = after;

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * @param in the call's tenant, time and limits
  */
 record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
-  private static final int MAX_LISTED = 10_000;
 
   <T> T read(Function<StoreReader, T> reads) {
     return joined == null ? engine.read(reads) : joined.read(reads);
@@ -49,12 +48,6 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
     return Arguments.bounded("counters", counters, 0).stream()
         .map(counter -> item(counter, time))
         .toList();
-  }
-
-  static void checkMax(int max) {
-    if (max < 1 || max > MAX_LISTED) {
-      throw new IllegalArgumentException("max must be 1 to 10,000, not " + max);
-    }
   }
 
   Optional<RequestRecord> request(String requestId) {

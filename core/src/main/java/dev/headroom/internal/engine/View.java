@@ -1,30 +1,34 @@
 package dev.headroom.internal.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Balance;
 import dev.headroom.CallListener;
+import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.CounterFamily;
 import dev.headroom.Demand;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Lot;
 import dev.headroom.Maintenance;
+import dev.headroom.OpenHold;
 import dev.headroom.Outcome;
+import dev.headroom.Rejection;
 import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.Write;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.Texts;
+import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.plan.Outcomes;
-import java.net.URLEncoder;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -33,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One tenant's blocking API, on its own or joined. */
@@ -158,13 +163,42 @@ final class View implements Headroom {
     return new BulkRecount(this, bulkId, stale).run(counts, progress);
   }
 
-  /**
-   * A tenant is the shard key, so it must be text for a router to read. URL-encoded, it is ASCII
-   * without spaces, which no character set or collation can confuse with another.
-   */
+  @Override
+  public List<Change> changes(String after, int max) {
+    return engine.upkeep.feed().ofTenant(tenant, after, max);
+  }
+
+  @Override
+  public List<OpenHold> openHolds(Counter counter, String after, int max) {
+    return new Listings(reads()).openHolds(counter, after, max);
+  }
+
+  @Override
+  public List<Rejection> rejections(Counter counter, String after, int max) {
+    return new Listings(reads()).rejections(counter, after, max);
+  }
+
+  @Override
+  public List<StockLevel> listAtOrBelow(
+      CounterFamily family, BigDecimal available, String afterKey, int max) {
+    return new Listings(reads()).counters(family, available, afterKey, max);
+  }
+
+  @Override
+  public long forget(Collection<Counter> counters) {
+    if (joined != null) {
+      throw new IllegalStateException("forget commits in chunks, and so cannot join a transaction");
+    }
+    return engine.upkeep.forget(
+        tenant,
+        Arguments.bounded("counters", counters, 1).stream()
+            .map(counter -> ((DefinedCounter) requireNonNull(counter, "counter")).series(tenant))
+            .collect(Collectors.toSet()));
+  }
+
   @Override
   public Headroom tenant(String tenant) {
-    return new View(engine, URLEncoder.encode(Texts.checked("tenant", tenant), UTF_8), joined);
+    return new View(engine, TenantNames.stored(tenant), joined);
   }
 
   @Override

@@ -117,6 +117,21 @@ final class Json {
     }
   }
 
+  interface FieldsOf<T> {
+    void writeTo(JsonGenerator out, T value) throws IOException;
+  }
+
+  static <T> void objects(JsonGenerator out, String name, List<T> values, FieldsOf<T> fields)
+      throws IOException {
+    out.writeArrayFieldStart(name);
+    for (T value : values) {
+      out.writeStartObject();
+      fields.writeTo(out, value);
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+  }
+
   /** Reads a body. If that fails, the error names the row. */
   static <T> T read(String body, Supplier<String> row, Function<Json, T> reader) {
     try (JsonParser in = FACTORY.createParser(body)) {
@@ -177,6 +192,10 @@ final class Json {
   List<Json> objects(String name) {
     return ((List<?>) requireNonNull(fields.get(name), name))
         .stream().map(Json.class::cast).toList();
+  }
+
+  Stream<Json> objectsOrNone(String name) {
+    return array(name).map(Json.class::cast);
   }
 
   List<String> texts(String name) {

@@ -1,11 +1,13 @@
 package dev.headroom.internal.format;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
+import java.io.IOException;
 
 /** A page of history as one row. */
 public final class PageFormat {
@@ -17,21 +19,20 @@ public final class PageFormat {
             out -> {
               Json.amount(out, "limit", page.limit());
               Json.amount(out, "used", page.used());
-              out.writeArrayFieldStart("entries");
-              for (Entry entry : page.entries()) {
-                out.writeStartObject();
-                Json.unless(out, "op", entry.operation(), Operation.DEDUCT);
-                out.writeStringField("id", entry.requestId());
-                Json.unlessNull(out, "original", entry.original());
-                Json.unlessZero(out, "moved", entry.usedChange());
-                Json.unlessZero(out, "added", entry.limitChange());
-                Json.unlessNever(out, "due", entry.due());
-                Json.unlessNull(out, "note", entry.note());
-                out.writeEndObject();
-              }
-              out.writeEndArray();
+              Json.parts(out, "parts", page.parts());
+              Json.objects(out, "entries", page.entries(), PageFormat::write);
             });
     return new LedgerRow.OfHistory(counter, page.position(), token, page.at(), body);
+  }
+
+  static void write(JsonGenerator out, Entry entry) throws IOException {
+    Json.unless(out, "op", entry.operation(), Operation.DEDUCT);
+    out.writeStringField("id", entry.requestId());
+    Json.unlessNull(out, "original", entry.original());
+    Json.unlessZero(out, "moved", entry.usedChange());
+    Json.unlessZero(out, "added", entry.limitChange());
+    Json.unlessNever(out, "due", entry.due());
+    Json.unlessNull(out, "note", entry.note());
   }
 
   public static Page decode(LedgerRow.OfHistory row) {
@@ -44,10 +45,11 @@ public final class PageFormat {
                 row.writtenAt(),
                 page.amountOrZero("limit"),
                 page.amountOrZero("used"),
-                page.objects("entries").stream().map(PageFormat::entry).toList()));
+                page.objects("entries").stream().map(PageFormat::entry).toList(),
+                page.parts("parts")));
   }
 
-  private static Entry entry(Json entry) {
+  static Entry entry(Json entry) {
     return new Entry(
         entry.constant("op", Operation.DEDUCT),
         entry.text("id"),

@@ -69,6 +69,12 @@ public final class RequestFormat {
     if (request.createdAt() != request.updatedAt()) {
       out.writeNumberField("createdAt", request.createdAt());
     }
+    if (request.updatedBy() != request.verdict().token()) {
+      out.writeNumberField("updatedBy", request.updatedBy());
+    }
+    if (request.call().forgotten()) {
+      out.writeBooleanField("forgotten", true);
+    }
     if (!request.charges().equals(request.asked())) {
       out.writeBooleanField("differs", true);
       request.charges().forEach(charge -> line(lines, charge).stands = charge);
@@ -114,8 +120,7 @@ public final class RequestFormat {
 
   private static void write(JsonGenerator out, CounterId counter, Line line) throws IOException {
     out.writeStartObject();
-    out.writeStringField("counter", counter.text());
-    Json.unlessNull(out, "zone", counter.zone());
+    write(out, counter);
     if (line.named) {
       out.writeBooleanField("named", true);
     }
@@ -153,8 +158,7 @@ public final class RequestFormat {
     }
   }
 
-  private static void write(JsonGenerator out, Verdict.Effect effect, BigDecimal asked)
-      throws IOException {
+  static void write(JsonGenerator out, Verdict.Effect effect, BigDecimal asked) throws IOException {
     if (effect.usedChange().compareTo(asked) != 0) {
       Json.amount(out, "moved", effect.usedChange());
     }
@@ -162,6 +166,7 @@ public final class RequestFormat {
     Json.amount(out, "used", effect.used());
     Json.amount(out, "limit", effect.limit());
     Json.unlessNever(out, "resetsAt", effect.resetsAt());
+    Json.unlessZero(out, "page", effect.page());
   }
 
   public static Request decode(LedgerRow.OfRequest row) {
@@ -171,8 +176,7 @@ public final class RequestFormat {
   private static Request read(Json body, LedgerRow.OfRequest row) {
     Map<CounterId, Json> lines = new LinkedHashMap<>();
     for (Json line : body.objects("lines")) {
-      lines.put(
-          new CounterId(row.id().tenant(), line.text("counter"), line.textOrNull("zone")), line);
+      lines.put(counter(row.id().tenant(), line), line);
     }
     List<Charge> asked = charges(lines, "asked");
     Request.Closing closing = null;
@@ -191,7 +195,8 @@ public final class RequestFormat {
             body.textOrNull("original"),
             asked,
             body.texts("terms"),
-            body.textOrNull("note")),
+            body.textOrNull("note"),
+            body.has("forgotten")),
         verdict(body, lines, line -> line.has("used") ? line : null),
         body.constant("state", RequestState.APPLIED),
         body.has("differs") ? standing(lines, line -> line.has("stands") ? line : null) : asked,
@@ -199,7 +204,8 @@ public final class RequestFormat {
         body.number("deadline", Micros.NEVER),
         closing,
         body.number("createdAt", row.writtenAt()),
-        row.writtenAt());
+        row.writtenAt(),
+        body.number("updatedBy", body.number("token", 0)));
   }
 
   private static List<Charge> charges(Map<CounterId, Json> lines, String name) {
@@ -240,15 +246,7 @@ public final class RequestFormat {
         (counter, line) -> {
           Json effect = effectOf.apply(line);
           if (effect != null) {
-            effects.add(
-                new Verdict.Effect(
-                    counter,
-                    line.has("named"),
-                    effect.amountOrZero(effect.has("moved") ? "moved" : "asked"),
-                    effect.amountOrZero("added"),
-                    effect.amountOrZero("limit"),
-                    effect.amountOrZero("used"),
-                    effect.number("resetsAt", Micros.NEVER)));
+            effects.add(effect(counter, line.has("named"), effect));
           }
         });
     return new Verdict(
@@ -257,5 +255,26 @@ public final class RequestFormat {
         verdict.number("until", Micros.NEVER),
         verdict.has("early"),
         verdict.number("token", 0));
+  }
+
+  static Verdict.Effect effect(CounterId counter, boolean named, Json effect) {
+    return new Verdict.Effect(
+        counter,
+        named,
+        effect.amountOrZero(effect.has("moved") ? "moved" : "asked"),
+        effect.amountOrZero("added"),
+        effect.amountOrZero("limit"),
+        effect.amountOrZero("used"),
+        effect.number("resetsAt", Micros.NEVER),
+        effect.number("page", 0));
+  }
+
+  static void write(JsonGenerator out, CounterId counter) throws IOException {
+    out.writeStringField("counter", counter.text());
+    Json.unlessNull(out, "zone", counter.zone());
+  }
+
+  static CounterId counter(String tenant, Json line) {
+    return new CounterId(tenant, line.text("counter"), line.textOrNull("zone"));
   }
 }

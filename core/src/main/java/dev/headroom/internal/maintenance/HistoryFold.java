@@ -7,6 +7,7 @@ import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
@@ -99,7 +100,7 @@ final class HistoryFold implements Scans.PageVisitor {
           place,
           PageFormat.encode(
               counter,
-              new Page(page.position(), at, tally.limit(), tally.used(), List.of()),
+              new Page(page.position(), at, tally.limit(), tally.used(), List.of(), tally.parts()),
               row.attempt()));
     }
     if (folded.size() + totals.size() >= 2 * Scans.CHUNK) {

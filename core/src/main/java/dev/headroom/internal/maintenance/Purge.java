@@ -4,15 +4,16 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Halving;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.feed.Publisher;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Period;
 import dev.headroom.internal.model.Request;
-import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
-import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreException;
@@ -26,6 +27,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,17 +39,18 @@ import org.slf4j.event.Level;
  */
 final class Purge {
   private static final Logger log = LoggerFactory.getLogger(Purge.class);
-  private static final int MAX_BYTES = 2 << 20;
 
   private final Scans scans;
+  private final FeedTrim feeds;
   private final long now;
   private final long cutoff;
   private CounterId purgedUpTo = Scans.first("");
   private long deleted;
   private boolean warned;
 
-  Purge(CounterStore store, long now, long cutoff) {
-    this.scans = new Scans(store);
+  Purge(Publisher publisher, long now, long cutoff) {
+    this.scans = publisher.chores().scans();
+    this.feeds = new FeedTrim(publisher, cutoff);
     this.now = now;
     this.cutoff = cutoff;
   }
@@ -55,32 +58,49 @@ final class Purge {
   long run() {
     scans.tenants(
         tenant -> {
-          scans.<RequestId, LedgerRow.OfRequest>chunks(
-              new RequestId(tenant, ""),
-              (reader, after) -> reader.scanRequests(after, Scans.CHUNK),
-              LedgerRow.OfRequest::id,
-              this::purgeRequests);
+          feeds.trim(tenant);
+          scans.ledger(LedgerKey.Kind.REQUEST, tenant, this::purgeRequests);
+          scans.ledger(
+              LedgerKey.Kind.REJECTIONS,
+              tenant,
+              rows -> delete(old(rows).toList(), Purge::deleteUncounted));
           purgedUpTo = Scans.first(tenant);
           scans.counters(tenant, this::purgeCounters);
         });
     return deleted;
   }
 
-  private void purgeRequests(List<LedgerRow.OfRequest> rows) {
-    List<RequestId> old = new ArrayList<>();
-    long bytes = 0;
-    for (LedgerRow.OfRequest row : rows) {
-      if (row.writtenAt() < cutoff) {
-        old.add(row.id());
-        bytes += row.size();
-      }
-      if (bytes > MAX_BYTES) {
-        delete(old, this::deleteRequests);
-        old.clear();
-        bytes = 0;
-      }
+  private Stream<LedgerRow> old(List<LedgerRow> rows) {
+    return rows.stream().filter(row -> row.writtenAt() < cutoff);
+  }
+
+  private void purgeRequests(List<LedgerRow> rows) {
+    delete(
+        old(rows).filter(LedgerRow.OfRequest.class::isInstance).map(Purge::requestOf).toList(),
+        this::deleteRequests);
+    delete(old(rows).filter(LedgerRow.Other.class::isInstance).toList(), Purge::deleteLinks);
+  }
+
+  private static RequestId requestOf(LedgerRow row) {
+    return (RequestId) row.key().subject();
+  }
+
+  /** While a hold is recorded, its links are the evidence that it was given back. */
+  private static int deleteLinks(StoreTransaction tx, List<LedgerRow> links) {
+    Set<RequestId> kept =
+        tx.lockRequests(links.stream().map(Purge::requestOf).distinct().toList(), 0).stream()
+            .map(LedgerRow.OfRequest::id)
+            .collect(Collectors.toSet());
+    return deleteUncounted(
+        tx, links.stream().filter(link -> !kept.contains(requestOf(link))).toList());
+  }
+
+  /** Rows that only help to find others are no news to the user. */
+  private static int deleteUncounted(StoreTransaction tx, List<LedgerRow> rows) {
+    if (!rows.isEmpty()) {
+      tx.deleteLedger(rows);
     }
-    delete(old, this::deleteRequests);
+    return 0;
   }
 
   private int deleteRequests(StoreTransaction tx, List<RequestId> ids) {
@@ -91,19 +111,13 @@ final class Purge {
       boolean recent =
           row.writtenAt() >= cutoff
               || (request.state() == RequestState.HELD && request.deadline() >= cutoff);
-      Stream<CounterId> counters =
-          Stream.concat(
-              Stream.of(request.asked(), request.charges(), request.captured())
-                  .flatMap(List::stream)
-                  .map(Charge::counter),
-              request.verdict().effects().stream().map(Verdict.Effect::counter));
       boolean rolling =
           Charge.plus(request.charges(), request.captured()).stream()
               .anyMatch(
                   charge ->
                       charge.counter().isRolling()
                           && charge.parts().stream().anyMatch(part -> part.lapsesAt() > now));
-      if (!recent && !rolling && counters.noneMatch(this::mayBeCurrent)) {
+      if (!recent && !rolling && request.counters().noneMatch(this::mayBeCurrent)) {
         old.add(row);
       }
     }

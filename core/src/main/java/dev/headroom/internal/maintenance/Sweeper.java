@@ -3,6 +3,7 @@ package dev.headroom.internal.maintenance;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Sweep;
+import dev.headroom.internal.scan.Scans;
 import dev.headroom.internal.schedule.Call;
 import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterId;

@@ -4,14 +4,20 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Part;
+import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
 
 /** What a counter's history adds up to, page by page. */
-final class Tally {
+final class Tally implements Scans.PageVisitor {
   /** Past the version of any real row, so that all history counts. */
   private static final long MISSING = 1L << 42;
 
@@ -24,6 +30,8 @@ final class Tally {
 
   private boolean damaged;
   private boolean hasEntries;
+  private List<Part> parts = List.of();
+  private long lastVersion;
 
   Tally(CounterRow row) {
     this.row = row;
@@ -36,7 +44,13 @@ final class Tally {
     return CounterRow.empty(counter, Micros.NEVER).with(ZERO, MISSING);
   }
 
+  static boolean isMissing(CounterRow row) {
+    return row.version() == MISSING;
+  }
+
   void add(Page page) {
+    lastVersion = LedgerRow.OfHistory.versionAt(page.position());
+    parts = page.isCarriedForward() ? page.parts() : Part.plus(parts, page.parts());
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
       used = page.used();
@@ -47,8 +61,11 @@ final class Tally {
     }
     BigDecimal recorded = page.limit();
     for (Entry entry : page.entries()) {
-      used = used.add(entry.usedChange());
       recorded = recorded.add(entry.limitChange());
+      if (entry.operation() == Operation.REPAIR) {
+        continue;
+      }
+      used = used.add(entry.usedChange());
       boolean sets =
           entry.operation() == Operation.SET_LIMIT || entry.operation() == Operation.CLEAR_LIMIT;
       limit = sets ? recorded : limit.add(entry.limitChange());
@@ -63,15 +80,46 @@ final class Tally {
     return used;
   }
 
-  void markDamaged() {
+  List<Part> parts() {
+    return parts;
+  }
+
+  long lastVersion() {
+    return lastVersion;
+  }
+
+  boolean isDamaged() {
+    return damaged;
+  }
+
+  /** Returns the row's lots or rolling usage, unless they cannot be read. */
+  Optional<List<Part>> storedParts() {
+    try {
+      return Optional.of(DetailsFormat.decode(row).parts());
+    } catch (IllegalStateException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public boolean visit(LedgerRow.OfHistory stored, Page page) {
+    add(page);
+    return true;
+  }
+
+  @Override
+  public void damaged(CounterId counter) {
     damaged = true;
   }
 
   boolean matchesRow() {
     // Of two purges at once, one may write the totals of a window that the other has deleted.
-    if (row.version() == MISSING && row.id().hasWindows() && !hasEntries) {
+    if (isMissing(row) && row.id().hasWindows() && !hasEntries) {
       return true;
     }
-    return !damaged && limit.compareTo(row.limit()) == 0 && used.compareTo(row.used()) == 0;
+    return !damaged
+        && limit.compareTo(row.limit()) == 0
+        && used.compareTo(row.used()) == 0
+        && storedParts().equals(Optional.of(parts));
   }
 }

@@ -3,18 +3,28 @@ package dev.headroom.internal.maintenance;
 import static java.util.Collections.max;
 import static java.util.Collections.min;
 
+import dev.headroom.Change;
+import dev.headroom.Headroom;
 import dev.headroom.Maintenance;
 import dev.headroom.Reconciliation;
+import dev.headroom.Repair;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.Threads;
+import dev.headroom.internal.feed.Feed;
+import dev.headroom.internal.feed.Publisher;
+import dev.headroom.internal.scan.Chores;
 import dev.headroom.internal.schedule.GroupCommit;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,13 +41,20 @@ public final class Upkeep implements Maintenance {
   /** The first purge comes by then, or a service that restarts daily might never have one. */
   private static final Duration FIRST_PURGE = Duration.ofMinutes(10);
 
-  private final CounterStore store;
+  private final Publisher publisher;
+  private final Function<String, Headroom> views;
   private final Settings settings;
   private final Sweeper sweeper;
   private final ScheduledExecutorService threads = Threads.timer("upkeep", 2);
 
-  public Upkeep(CounterStore store, GroupCommit commits, Settings settings) {
-    this.store = store;
+  /** The function gives the view of a tenant as it is stored. */
+  public Upkeep(
+      CounterStore store,
+      GroupCommit commits,
+      Settings settings,
+      Function<String, Headroom> views) {
+    this.publisher = new Publisher(new Chores(store, settings.timeout()), settings);
+    this.views = views;
     this.settings = settings;
     this.sweeper = new Sweeper(store, commits, settings);
   }
@@ -98,12 +115,40 @@ public final class Upkeep implements Maintenance {
       throw new IllegalStateException("No retention is set, so nothing may be deleted");
     }
     long now = settings.now();
-    return new Purge(store, now, now - Micros.of(retention)).run();
+    return new Purge(publisher, now, now - Micros.of(retention)).run();
   }
 
   @Override
   public Reconciliation reconcile() {
-    return new Reconciler(store).run();
+    return Reconciler.run(publisher.chores().scans(), settings).result();
+  }
+
+  @Override
+  public List<Repair> planRepairs() {
+    return Reconciler.run(publisher.chores().scans(), settings).findings().stream()
+        .<Repair>map(
+            finding ->
+                new PlannedRepair(
+                    finding, publisher.chores(), settings, views.apply(finding.counter().tenant())))
+        .toList();
+  }
+
+  public Feed feed() {
+    return new Feed(publisher);
+  }
+
+  @Override
+  public List<Change> changes(String after, int max) {
+    return feed().ofAll(after, max);
+  }
+
+  public long forget(String tenant, Set<CounterId> series) {
+    return new Forgetting(publisher, tenant, series).run();
+  }
+
+  @Override
+  public long forgetTenant(String tenant) {
+    return new Eraser(publisher).forgetTenant(TenantNames.stored(tenant));
   }
 
   public void close() {

@@ -17,7 +17,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,19 +47,10 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
     }
   }
 
-  private void setLedger(LedgerRow row, boolean present) {
-    if (row instanceof LedgerRow.OfRequest request) {
-      set(requests, request.id(), present ? request : null);
-    } else if (row instanceof LedgerRow.OfHistory page) {
-      set(pages, page, present ? page : null);
-    }
-  }
-
   @Override
   public List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody) {
     return ids.stream()
-        .map(requests::get)
-        .filter(Objects::nonNull)
+        .flatMap(id -> request(id).stream())
         .map(
             row ->
                 new LedgerRow.OfRequest(
@@ -74,12 +64,7 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   @Override
   public boolean claim(List<? extends LedgerRow> rows) {
     List<? extends LedgerRow> free =
-        rows.stream()
-            .filter(
-                row ->
-                    !(row instanceof LedgerRow.OfRequest request
-                        && requests.containsKey(request.id())))
-            .toList();
+        rows.stream().filter(row -> !ledger.containsKey(row.key())).toList();
     putLedger(free);
     return free.size() == rows.size();
   }
@@ -135,7 +120,17 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
 
   @Override
   public void putLedger(List<? extends LedgerRow> rows) {
-    rows.forEach(row -> setLedger(row, true));
+    rows.forEach(row -> set(ledger, row.key(), row));
+  }
+
+  @Override
+  public boolean replaceLedger(LedgerRow expected, LedgerRow replacement) {
+    LedgerRow row = ledger.get(expected.key());
+    if (row == null || !row.body().equals(expected.body())) {
+      return false;
+    }
+    set(ledger, expected.key(), replacement);
+    return true;
   }
 
   @Override
@@ -152,7 +147,7 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
 
   @Override
   public void deleteLedger(List<? extends LedgerRow> rows) {
-    rows.forEach(row -> setLedger(row, false));
+    rows.forEach(row -> set(ledger, row.key(), null));
   }
 
   @Override

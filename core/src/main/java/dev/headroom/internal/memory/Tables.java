@@ -6,6 +6,7 @@ import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
@@ -19,27 +20,20 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of all tenants, and the reads on them. */
 class Tables implements StoreReader {
-  static final Comparator<LedgerRow.OfHistory> PAGE_ORDER =
-      Comparator.comparing(LedgerRow.OfHistory::counter)
-          .thenComparingLong(LedgerRow.OfHistory::position)
-          .thenComparingLong(LedgerRow.OfHistory::attempt);
 
   final NavigableMap<CounterId, CounterRow> counters;
   final NavigableMap<CounterRow, CounterRow> countersByDue;
-  final NavigableMap<RequestId, LedgerRow.OfRequest> requests;
-  final NavigableMap<LedgerRow.OfHistory, LedgerRow.OfHistory> pages;
+  final NavigableMap<LedgerKey, LedgerRow> ledger;
   final NavigableMap<HoldRow, HoldRow> holds;
 
   Tables() {
     counters = new TreeMap<>();
     countersByDue =
         new TreeMap<>(Comparator.comparingLong(CounterRow::nextDue).thenComparing(CounterRow::id));
-    requests = new TreeMap<>();
-    pages = new TreeMap<>(PAGE_ORDER);
+    ledger = new TreeMap<>();
     holds = new TreeMap<>(HoldRow.ORDER);
   }
 
@@ -47,8 +41,7 @@ class Tables implements StoreReader {
   Tables(Tables other) {
     counters = other.counters;
     countersByDue = other.countersByDue;
-    requests = other.requests;
-    pages = other.pages;
+    ledger = other.ledger;
     holds = other.holds;
   }
 
@@ -91,7 +84,7 @@ class Tables implements StoreReader {
       found.addAll(
           next(
               holds,
-              beforeClosed(id, Long.MIN_VALUE),
+              HoldRow.beforeAll(id),
               max - found.size(),
               hold -> hold.counter().equals(id) && hold.closedAt() < before));
     }
@@ -103,17 +96,18 @@ class Tables implements StoreReader {
     return ranges.stream()
         .flatMap(
             range ->
-                pages
+                ledger
                     .subMap(
                         past(range.counter(), range.after()), past(range.counter(), range.upTo()))
                     .values()
                     .stream())
+        .map(LedgerRow.OfHistory.class::cast)
         .toList();
   }
 
   @Override
   public Optional<LedgerRow.OfRequest> request(RequestId id) {
-    return Optional.ofNullable(requests.get(id));
+    return Optional.ofNullable((LedgerRow.OfRequest) ledger.get(LedgerKey.of(id)));
   }
 
   @Override
@@ -132,17 +126,27 @@ class Tables implements StoreReader {
 
   @Override
   public List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max) {
-    return next(pages, past(counter, afterPosition), max, page -> page.counter().equals(counter));
+    return pages(past(counter, afterPosition), counter, max);
   }
 
   @Override
   public List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max) {
-    return next(
-        pages, past(after, Long.MAX_VALUE), max, page -> page.counter().compareTo(last) <= 0);
+    return pages(past(after, Long.MAX_VALUE), last, max);
   }
 
-  private static LedgerRow.OfHistory past(CounterId counter, long position) {
-    return new LedgerRow.OfHistory(counter, position, Long.MAX_VALUE, 0, "");
+  private List<LedgerRow.OfHistory> pages(LedgerKey after, CounterId last, int max) {
+    return next(
+            ledger,
+            after,
+            max,
+            row -> row instanceof LedgerRow.OfHistory page && page.counter().compareTo(last) <= 0)
+        .stream()
+        .map(LedgerRow.OfHistory.class::cast)
+        .toList();
+  }
+
+  private static LedgerKey past(CounterId counter, long position) {
+    return new LedgerKey(LedgerKey.Kind.HISTORY, counter, position, Long.MAX_VALUE);
   }
 
   @Override
@@ -151,8 +155,35 @@ class Tables implements StoreReader {
   }
 
   @Override
-  public List<LedgerRow.OfRequest> scanRequests(RequestId after, int max) {
-    return next(requests, after, max, row -> row.id().tenant().equals(after.tenant()));
+  public List<LedgerRow> ledgerRows(List<LedgerKey> keys) {
+    return keys.stream().map(ledger::get).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public LedgerRow.Chunk scanLedger(LedgerKey after, boolean laterSubjects, int max) {
+    List<LedgerRow> rows =
+        next(
+            ledger,
+            after,
+            max,
+            row ->
+                row.key().kind() == after.kind()
+                    && isWithin(row.key().subject(), after.subject(), laterSubjects));
+    return new LedgerRow.Chunk(rows, rows.size() < max);
+  }
+
+  @Override
+  public List<HoldRow> holdRows(List<HoldRow> identities) {
+    return identities.stream().map(holds::get).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public List<HoldRow> scanHolds(HoldRow after, boolean laterCounters, int max) {
+    return next(holds, after, max, row -> isWithin(row.counter(), after.counter(), laterCounters));
+  }
+
+  private static boolean isWithin(RowId id, RowId start, boolean orLater) {
+    return orLater ? id.tenant().equals(start.tenant()) : id.equals(start);
   }
 
   @Override
@@ -166,10 +197,10 @@ class Tables implements StoreReader {
   @Override
   public Optional<String> nextTenant(String after) {
     String next = after + '\0';
-    return Stream.<@Nullable RowId>of(
-            counters.higherKey(new CounterId(next, "", null)),
-            requests.higherKey(new RequestId(next, "")))
-        .flatMap(Stream::ofNullable)
+    return Stream.concat(
+            Stream.ofNullable(counters.higherKey(new CounterId(next, "", null))),
+            Stream.ofNullable(ledger.higherKey(LedgerKey.first(LedgerKey.Kind.ALL_FEEDS, next)))
+                .map(LedgerKey::subject))
         .map(RowId::tenant)
         .min(Comparator.naturalOrder());
   }

@@ -57,4 +57,8 @@ public record Entry(
         due,
         note);
   }
+
+  public Entry withoutNote() {
+    return new Entry(operation, requestId, original, usedChange, limitChange, due, null);
+  }
 }

@@ -13,20 +13,52 @@ import java.util.List;
  * @param limit the counter's limit before the first entry
  * @param used the counter's used before the first entry
  * @param entries in order
+ * @param parts on the first page of a transaction, what all of that changed of lots or of a rolling
+ *     window; on one without entries, their totals
  */
-public record Page(long position, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
+public record Page(
+    long position,
+    long at,
+    BigDecimal limit,
+    BigDecimal used,
+    List<Entry> entries,
+    List<Part> parts) {
   public static final int MAX_ENTRIES = 64;
+
+  public Page(long position, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
+    this(position, at, limit, used, entries, List.of());
+  }
+
+  /**
+   * Returns the page of a transaction's entry. No later entry changes that, so a verdict can name
+   * it.
+   */
+  public static long positionOf(long start, int entry) {
+    return start + (entry / MAX_ENTRIES + 1L) * MAX_ENTRIES;
+  }
 
   /** Cuts one transaction's entries into pages, from the position and the balance before them. */
   public static List<Page> of(
-      long start, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
+      long start,
+      long at,
+      BigDecimal limit,
+      BigDecimal used,
+      List<Entry> entries,
+      List<Part> parts) {
     List<Page> pages = new ArrayList<>(1);
     BigDecimal pageLimit = limit;
     BigDecimal pageUsed = used;
     for (int from = 0; from < entries.size(); from += MAX_ENTRIES) {
       int to = Math.min(from + MAX_ENTRIES, entries.size());
       List<Entry> run = entries.subList(from, to);
-      pages.add(new Page(start + to, at, pageLimit, pageUsed, run));
+      pages.add(
+          new Page(
+              positionOf(start, from),
+              at,
+              pageLimit,
+              pageUsed,
+              run,
+              from == 0 ? parts : List.of()));
       for (Entry entry : run) {
         pageLimit = pageLimit.add(entry.limitChange());
         pageUsed = pageUsed.add(entry.usedChange());

@@ -1,6 +1,7 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.Window;
+import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -57,6 +58,13 @@ public record Period(String label, Instant start, Instant end) {
     // One that a shift of the clocks has begun late is labelled with a time in the one before.
     Period next = of(window, period.end);
     return next.label.equals(label) ? next : period;
+  }
+
+  /** Returns the end of the counter's window in the zone that placed it, or never. */
+  public static long endOf(CounterId counter) {
+    return counter.hasWindows()
+        ? Micros.of(labelled(Calendars.windowOf(counter, counter.zone()), counter.window()).end)
+        : Micros.NEVER;
   }
 
   /**

@@ -3,10 +3,14 @@ package dev.headroom.internal.model;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.RequestId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param closing the step that brought it to its final state
  * @param createdAt when the id was first recorded
  * @param updatedAt when it last changed
+ * @param updatedBy the token of the attempt that last changed it
  */
 public record Request(
     Asked call,
@@ -31,7 +36,41 @@ public record Request(
     long deadline,
     @Nullable Closing closing,
     long createdAt,
-    long updatedAt) {
+    long updatedAt,
+    long updatedBy) {
+
+  /** A request that is yet to be marked {@link #by} whoever changed it. */
+  public Request(
+      Asked call,
+      Verdict verdict,
+      RequestState state,
+      List<Charge> charges,
+      List<Charge> captured,
+      long deadline,
+      @Nullable Closing closing,
+      long createdAt,
+      long updatedAt) {
+    this(
+        call,
+        verdict,
+        state,
+        charges,
+        captured,
+        deadline,
+        closing,
+        createdAt,
+        updatedAt,
+        verdict.token());
+  }
+
+  public Request by(long token) {
+    return token == updatedBy
+        ? this
+        : new Request(
+            call, verdict, state, charges, captured, deadline, closing, createdAt, updatedAt,
+            token);
+  }
+
   /**
    * A confirm, settle, release or cancel, kept so that a repeat gets the same verdict.
    *
@@ -121,5 +160,39 @@ public record Request(
   public Request closed(RequestState state, List<Charge> charges, Closing closing, long now) {
     return new Request(
         call, verdict, state, charges, captured, Micros.NEVER, closing, createdAt, now);
+  }
+
+  /** Returns every counter that it tells of, some more than once. */
+  public Stream<CounterId> counters() {
+    Stream<List<Charge>> lines =
+        Stream.of(asked(), charges, captured, closing == null ? List.of() : closing.kept());
+    Stream<Verdict> verdicts =
+        closing == null ? Stream.of(verdict) : Stream.of(verdict, closing.verdict());
+    return Stream.concat(
+        lines.flatMap(List::stream).map(Charge::counter),
+        verdicts.flatMap(each -> each.effects().stream()).map(Verdict.Effect::counter));
+  }
+
+  /** Returns it with no trace of these counters, and without its note. */
+  public Request without(Predicate<CounterId> erased) {
+    UnaryOperator<List<Charge>> rest =
+        some -> some.stream().filter(charge -> !erased.test(charge.counter())).toList();
+    return new Request(
+        new Asked(operation(), call.original(), rest.apply(asked()), List.of(), null, true),
+        verdict.without(erased),
+        state,
+        rest.apply(charges),
+        rest.apply(captured),
+        deadline,
+        closing == null
+            ? null
+            : new Closing(
+                closing.step(),
+                rest.apply(closing.kept()),
+                closing.whole(),
+                closing.verdict().without(erased)),
+        createdAt,
+        updatedAt,
+        updatedBy);
   }
 }

@@ -6,6 +6,7 @@ import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,19 @@ public record Verdict(
     return isApplied() ? new Verdict(null, effects, deadline, early, token) : this;
   }
 
-  /** A change of one counter and where it stood after; or a change that did not fit, and why. */
+  Verdict without(Predicate<CounterId> erased) {
+    return new Verdict(
+        reason,
+        effects.stream().filter(effect -> !erased.test(effect.counter())).toList(),
+        deadline,
+        early,
+        token);
+  }
+
+  /**
+   * A change of one counter, where it stood after, and the position of the page that tells of it;
+   * or a change that did not fit, and why.
+   */
   public record Effect(
       CounterId counter,
       boolean named,
@@ -41,7 +54,19 @@ public record Verdict(
       BigDecimal limitChange,
       BigDecimal limit,
       BigDecimal used,
-      long resetsAt) {
+      long resetsAt,
+      long page) {
+    public Effect(
+        CounterId counter,
+        boolean named,
+        BigDecimal usedChange,
+        BigDecimal limitChange,
+        BigDecimal limit,
+        BigDecimal used,
+        long resetsAt) {
+      this(counter, named, usedChange, limitChange, limit, used, resetsAt, 0);
+    }
+
     public Effect {
       usedChange = Amounts.plain(usedChange);
       limitChange = Amounts.plain(limitChange);

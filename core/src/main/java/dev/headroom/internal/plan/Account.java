@@ -25,6 +25,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One counter while a plan is made, and afterwards what must be written for it. */
@@ -36,11 +37,14 @@ public final class Account {
   static final Comparator<HoldRow> EXPIRY_ORDER =
       Comparator.comparingLong(HoldRow::expiresAt)
           .thenComparing(hold -> hold.lapsesAt() != Micros.NEVER)
-          .thenComparingLong(HoldRow::lapsesAt);
+          .thenComparingLong(HoldRow::lapsesAt)
+          .thenComparing(HoldRow::request);
 
   private final CounterRow before;
   private final Kind kind;
   private final List<Entry> entries = new ArrayList<>();
+  private final List<Integer> places = new ArrayList<>();
+  private final IntSupplier place;
   private final List<RequestId> expired = new ArrayList<>(0);
 
   private CounterId id;
@@ -57,6 +61,10 @@ public final class Account {
   private long startsAt;
   private long resetsAt;
   private Lapsing parts;
+
+  /** The parts that the history accounts for, before this plan. */
+  private List<Part> openingParts;
+
   private List<String> spared;
 
   /** Null once the parts may have changed. */
@@ -66,8 +74,14 @@ public final class Account {
   private BigDecimal limitAtLastTake = ZERO;
   private BigDecimal usedAtLastTake = ZERO;
 
-  Account(CounterRow before) {
+  private Account(CounterRow before) {
+    this(before, () -> 0);
+  }
+
+  /** The supplier gives the number of the change that is being made. */
+  Account(CounterRow before, IntSupplier place) {
     this.before = before;
+    this.place = place;
     kind = Kind.of(before.id());
     id = before.id();
     openingLimit = before.limit();
@@ -85,6 +99,7 @@ public final class Account {
     Details stored = DetailsFormat.decode(before);
     parts = new Lapsing(stored.parts(), stored.lapsedAt());
     spared = stored.spared();
+    openingParts = stored.parts();
   }
 
   /**
@@ -152,6 +167,7 @@ public final class Account {
       opened = wasOpened;
       openingLimit = opening;
       entries.subList(entriesBefore, entries.size()).clear();
+      places.subList(entriesBefore, places.size()).clear();
     };
   }
 
@@ -286,6 +302,18 @@ public final class Account {
     return effect(line, change, ZERO);
   }
 
+  /** Puts the row back to what its history says, which leaves the sum of that history as it is. */
+  public Verdict.Effect repair(
+      Command command, BigDecimal usedChange, Charge limitChange, long now) {
+    details = null;
+    limitChange.parts().forEach(parts::add);
+    openingParts = Part.plus(openingParts, limitChange.parts());
+    recounts++;
+    holdUntil(now);
+    record(command.entry(usedChange, limitChange.amount()));
+    return effect(limitChange, usedChange, limitChange.amount());
+  }
+
   long resets() {
     return kind == Kind.STOCK ? 0 : revision;
   }
@@ -336,11 +364,33 @@ public final class Account {
       entries.set(entries.size() - 1, last.plus(entry));
     } else {
       entries.add(entry);
+      places.add(place.getAsInt());
     }
   }
 
   private Verdict.Effect effect(Charge of, BigDecimal usedChange, BigDecimal limitChange) {
-    return new Verdict.Effect(id, of.named(), usedChange, limitChange, limit, used, resetsAt);
+    return new Verdict.Effect(
+        id,
+        of.named(),
+        usedChange,
+        limitChange,
+        limit,
+        used,
+        resetsAt,
+        Page.positionOf(start(), entries.size() - 1));
+  }
+
+  private long start() {
+    return LedgerRow.OfHistory.startOf(before.version() + 1);
+  }
+
+  /** Returns the number of each entry's change. */
+  List<Integer> places() {
+    return places;
+  }
+
+  CounterId id() {
+    return id;
   }
 
   /** Returns what is left of each lot. */
@@ -422,10 +472,11 @@ public final class Account {
 
   public List<Page> pages(long now) {
     return Page.of(
-        LedgerRow.OfHistory.startOf(before.version() + 1),
+        start(),
         now,
         openingLimit,
         before.used(),
-        entries);
+        entries,
+        Part.plus(parts.parts(), Part.negated(openingParts)));
   }
 }

@@ -7,6 +7,7 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Part;
+import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,10 +33,12 @@ public final class Books {
   private final Planner.Facts facts;
   private final long now;
   private final long token;
-  private final Map<RequestId, Request> changed = new HashMap<>();
+  private final Map<RequestId, Request> changed = new LinkedHashMap<>();
   private final Map<CounterId, Account> accounts = new HashMap<>();
   private final Set<RequestId> expired = new HashSet<>();
-  private final List<HoldRow> closedHolds = new ArrayList<>(0);
+  private final List<HoldRow> moreHolds = new ArrayList<>(0);
+  private final List<HoldRow> strayHolds = new ArrayList<>(0);
+  final Journal journal = new Journal();
   private final Meetings limits = new Meetings(this);
   private final boolean hasBacklog;
 
@@ -46,11 +50,20 @@ public final class Books {
     this.facts = facts;
     this.now = now;
     this.token = token;
-    facts.counters().forEach((id, row) -> accounts.put(id, new Account(row)));
-    facts.due().rows().stream()
-        .sorted(Account.EXPIRY_ORDER)
-        .forEach(hold -> account(hold.counter()).expire(hold, now));
-    accounts.values().forEach(account -> account.lapse(now));
+    facts.counters().forEach((id, row) -> accounts.put(id, new Account(row, journal::place)));
+    RequestId last = null;
+    for (HoldRow hold : facts.due().rows().stream().sorted(Account.EXPIRY_ORDER).toList()) {
+      if (!hold.request().equals(last)) {
+        journal.next();
+      }
+      last = hold.request();
+      account(hold.counter()).expire(hold, now);
+    }
+    for (Account account : accounts.values()) {
+      journal.next();
+      account.lapse(now);
+    }
+    journal.next();
     facts.due().nextDue().forEach((id, deadline) -> account(id).searched(deadline));
     hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
   }
@@ -68,7 +81,7 @@ public final class Books {
   }
 
   public void put(RequestId id, Request request) {
-    changed.put(id, request);
+    changed.put(id, request.by(token));
   }
 
   public Account account(CounterId counter) {
@@ -192,7 +205,7 @@ public final class Books {
   public void heldUntilNow(Command command, Request hold, List<Charge> amounts) {
     for (Charge charge : amounts) {
       if (!charge.isZero() && !charge.counter().isRolling()) {
-        closedHolds.add(
+        moreHolds.add(
             HoldRow.closed(
                 charge.counter(),
                 Math.max(now, hold.updatedAt()),
@@ -200,6 +213,12 @@ public final class Books {
                 charge.amount()));
       }
     }
+  }
+
+  /** Changes rows of holds that disagree with their requests, and no balance. */
+  public void mendHolds(List<HoldRow> stray, List<HoldRow> missing) {
+    stray.stream().filter(hold -> !facts.due().rows().contains(hold)).forEach(strayHolds::add);
+    moreHolds.addAll(missing);
   }
 
   public Meetings limits() {
@@ -307,10 +326,15 @@ public final class Books {
 
   Plan toPlan(List<Decision> decisions) {
     List<HoldRow> toDelete = new ArrayList<>(facts.due().rows());
+    toDelete.addAll(strayHolds);
     List<HoldRow> toInsert = new ArrayList<>();
+    List<Request> found = new ArrayList<>(0);
     changed.forEach(
         (id, request) -> {
           Request stored = facts.requests().get(id);
+          if (stored != null) {
+            found.add(stored);
+          }
           if (stored != null && !expired.contains(id)) {
             toDelete.addAll(stored.holdRows(id));
           }
@@ -324,10 +348,18 @@ public final class Books {
       }
     }
     toDelete.sort(HoldRow.ORDER);
-    toInsert.addAll(closedHolds);
+    toInsert.addAll(moreHolds);
     List<Account> inOrder = new ArrayList<>(accounts.values());
     inOrder.sort(Comparator.comparing(account -> account.before().id()));
     int holds = (int) facts.due().rows().stream().filter(HoldRow::first).count();
-    return new Plan(decisions, changed, inOrder, toDelete, toInsert, holds, now);
+    return new Plan(
+        decisions,
+        changed,
+        inOrder,
+        toDelete,
+        toInsert,
+        holds,
+        now,
+        journal.pending(new Pending.Stamp(now, token), inOrder, found));
   }
 }

@@ -25,7 +25,7 @@ final class Lifecycle {
   record Repeat() implements Transition {}
 
   static Transition next(Request target, Operation step) {
-    Operation recorded = target.operation();
+
     RequestState state = target.state();
     if (step == Operation.REFUND && !target.captured().isEmpty()) {
       return new Proceed(state);
@@ -45,9 +45,9 @@ final class Lifecycle {
       case CONFIRMED ->
           switch (step) {
             case CONFIRM, CONFIRM_OR_RETAKE, SETTLE -> new Repeat();
-            default -> whenFinal(recorded, state, step);
+            default -> whenFinal(target, step);
           };
-      case APPLIED -> whenFinal(recorded, state, step);
+      case APPLIED -> whenFinal(target, step);
       case REJECTED -> undoOr(step, Reason.ORIGINAL_REJECTED);
       case RELEASED -> step == Operation.RELEASE ? new Repeat() : undoOr(step, Reason.RELEASED);
       case CANCELLED ->
@@ -66,11 +66,11 @@ final class Lifecycle {
     };
   }
 
-  private static Transition whenFinal(Operation recorded, RequestState state, Operation step) {
+  private static Transition whenFinal(Request target, Operation step) {
     Transition irreversible = new Refuse(Reason.NOT_REVERSIBLE);
     return switch (step) {
-      case REFUND -> canBeRefunded(recorded) ? new Proceed(state) : irreversible;
-      case CANCEL -> canBeCancelled(recorded) ? new Proceed(CANCELLED) : irreversible;
+      case REFUND -> canBeRefunded(target.operation()) ? new Proceed(target.state()) : irreversible;
+      case CANCEL -> canBeCancelled(target) ? new Proceed(CANCELLED) : irreversible;
       default -> new Refuse(Reason.ALREADY_CONFIRMED);
     };
   }
@@ -91,9 +91,11 @@ final class Lifecycle {
         || recorded == Operation.RESERVE;
   }
 
-  private static boolean canBeCancelled(Operation recorded) {
+  /** To move stock back from or to a counter that is forgotten would make or lose some. */
+  private static boolean canBeCancelled(Request target) {
+    Operation recorded = target.operation();
     return canBeRefunded(recorded)
         || recorded == Operation.RESTOCK
-        || recorded == Operation.TRANSFER;
+        || (recorded == Operation.TRANSFER && !target.call().forgotten());
   }
 }

@@ -60,6 +60,16 @@ public interface Op {
     if (!Objects.equals(earlier.call().original(), command.original())) {
       throw command.conflict("for the request '" + earlier.call().original() + "'");
     }
+    if (!earlier.call().forgotten()) {
+      requireSameLines(command, earlier);
+    }
+    Reason undone = Lifecycle.undoneBy(earlier.state());
+    Verdict first = earlier.verdict();
+    return new Decision.Answer(
+        undone == null ? first : Verdict.rejected(undone, first.token()), true);
+  }
+
+  private void requireSameLines(Command command, Request earlier) {
     // A repeat may come after midnight, unless the first call named its window.
     List<Charge> unnamed = earlier.asked().stream().filter(line -> !line.named()).toList();
     if (!Charge.amounts(earlier.asked())
@@ -69,9 +79,5 @@ public interface Op {
     if (!earlier.call().terms().equals(terms(command))) {
       throw command.conflict("with other draws, routes or deadlines");
     }
-    Reason undone = Lifecycle.undoneBy(earlier.state());
-    Verdict first = earlier.verdict();
-    return new Decision.Answer(
-        undone == null ? first : Verdict.rejected(undone, first.token()), true);
   }
 }

@@ -44,19 +44,29 @@ public final class Outcomes {
     Function<Verdict.Effect, Counter> counters = countersOf(items, verdict.effects());
     for (Verdict.Effect effect : verdict.effects()) {
       Counter counter = counters.apply(effect);
-      Balance balance =
-          new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
       if (reason == null) {
-        movements.add(new Movement(counter, effect.usedChange(), effect.limitChange(), balance));
+        movements.add(movement(counter, effect));
       } else {
-        shortfalls.add(
-            new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt()));
+        shortfalls.add(shortfall(counter, effect));
       }
     }
     return reason == null
         ? new Outcome.Applied(
             movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early())
         : new Outcome.Rejected(reason, shortfalls, replayed);
+  }
+
+  public static Movement movement(Counter counter, Verdict.Effect effect) {
+    return new Movement(counter, effect.usedChange(), effect.limitChange(), balance(effect));
+  }
+
+  public static Shortfall shortfall(Counter counter, Verdict.Effect effect) {
+    Balance balance = balance(effect);
+    return new Shortfall(counter, effect.usedChange(), balance.available(), balance.resetsAt());
+  }
+
+  private static Balance balance(Verdict.Effect effect) {
+    return new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
   }
 
   /** The caller's own counter is preferred: it knows its limit. */

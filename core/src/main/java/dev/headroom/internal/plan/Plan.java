@@ -1,5 +1,6 @@
 package dev.headroom.internal.plan;
 
+import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.RequestId;
@@ -16,6 +17,7 @@ import java.util.Map;
  * @param holdsToInsert the rows of new and changed holds, and closed rows
  * @param expired how many holds it expired
  * @param at the time by which it was decided
+ * @param pending what the feed needs to know of it
  */
 public record Plan(
     List<Decision> decisions,
@@ -24,4 +26,5 @@ public record Plan(
     List<HoldRow> holdsToDelete,
     List<HoldRow> holdsToInsert,
     int expired,
-    long at) {}
+    long at,
+    Pending pending) {}

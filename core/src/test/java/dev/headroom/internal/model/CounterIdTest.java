@@ -24,8 +24,12 @@ class CounterIdTest {
         Stream.of(
             Stock.named("a/b").counter("c"),
             Stock.named("a").counter("b/c"),
-            Stock.named("a%2Fb").counter("c"),
-            Stock.named("a%252Fb").counter("c"),
+            Stock.named("a∕b").counter("c"),
+            Stock.named("a␛1b").counter("c"),
+            Stock.named("a␛∕b").counter("c"),
+            Stock.named("a\0b").counter("c"),
+            Stock.named("a␀b").counter("c"),
+            Stock.named("a␛2b").counter("c"),
             Stock.named("재".repeat(85)).counter("k".repeat(255)),
             Limit.named("a/b").of(1).counter("c")),
         EnumSet.range(Window.Unit.MINUTE, Window.Unit.YEAR).stream()

@@ -160,7 +160,7 @@ class PlannerTest {
 
     assertThat(pages).map(page -> page.entries().size()).containsExactly(Page.MAX_ENTRIES, 1);
     assertThat(pages.get(1).limit()).isEqualTo(BigDecimal.valueOf(10 + Page.MAX_ENTRIES));
-    assertThat(pages).map(Page::position).containsExactly(start + 64, start + 65);
+    assertThat(pages).map(Page::position).containsExactly(start + 64, start + 128);
     assertThat(pages.get(1).position()).isLessThan(LedgerRow.OfHistory.startOf(row.version() + 1));
     assertThat(row.revision()).isEqualTo(1 + restocks.length);
   }

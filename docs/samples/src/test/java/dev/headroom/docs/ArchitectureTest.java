@@ -37,6 +37,8 @@ class ArchitectureTest {
           "limits",
           "commit",
           "schedule",
+          "scan",
+          "feed",
           "maintenance",
           "engine");
 

@@ -12,7 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -103,7 +103,8 @@ class MigrationTest {
     database.copy();
     assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%' AND kind = 'R'"))
         .isOne();
-    assertThat(database.count("headroom_ledger")).isEqualTo(database.count("headroom_v1_ledger"));
+    assertThat(database.count("headroom_ledger WHERE kind = 'H' OR position = 0"))
+        .isEqualTo(database.count("headroom_v1_ledger"));
   }
 
   @ParameterizedTest
@@ -119,11 +120,18 @@ class MigrationTest {
 
   private static void assertWhole(OldDatabase database) {
     assertThat(database.column("SELECT version FROM headroom_schema")).containsExactly("2");
-    for (String table : List.of("counter", "hold", "ledger")) {
-      assertThat(database.count("headroom_" + table))
-          .isPositive()
-          .isEqualTo(database.count("headroom_v1_" + table));
-    }
+    Map.of(
+            "counter",
+            "",
+            "hold",
+            " WHERE closed_at = " + Long.MAX_VALUE,
+            "ledger",
+            " WHERE kind = 'H' OR position = 0")
+        .forEach(
+            (table, copies) ->
+                assertThat(database.count("headroom_" + table + copies))
+                    .isPositive()
+                    .isEqualTo(database.count("headroom_v1_" + table)));
     assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%'")).isZero();
     assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(4);
     assertThat(

@@ -168,7 +168,7 @@ class StockViewTest extends OnEveryDatabase {
   private String manualsListing() {
     return "SELECT COALESCE(s.available, 0) FROM product p LEFT JOIN headroom_stock s"
         + " ON s.tenant = '' AND s.stock_name = 'warehouse' AND s.item_key = "
-        + (isMySql() ? "CAST(CONVERT(p.sku USING utf8mb4) AS BINARY)" : "CAST(p.sku AS VARCHAR)")
+        + (isMySql() ? "CONVERT(p.sku USING utf8mb4)" : "CAST(p.sku AS VARCHAR)")
         + " ORDER BY p.id";
   }
 

@@ -105,7 +105,7 @@ class StatementCountTest {
   }
 
   @Test
-  void aDeductionAndACheckoutsConfirmAreTwoStatementsEach() {
+  void aDeductionIsTwoStatementsAndACheckoutsConfirmThree() {
     try (JdbiHeadroom node = recorded().build()) {
       node.reserve("cart", HOUR, HOT.line(1)).orThrow();
 
@@ -115,7 +115,7 @@ class StatementCountTest {
 
       statements.clear();
       node.inTransaction((connection, joined) -> joined.confirm("cart").orThrow());
-      assertThat(statements).hasSize(2);
+      assertThat(statements).hasSize(3);
     }
   }
 

@@ -37,7 +37,7 @@ class JoinedTransaction extends SqlTransaction {
     if (holds.size() > 1) {
       caller.beforeWrite();
     }
-    if (!replaceRequest(expected, closed)) {
+    if (!replaceLedger(expected, closed)) {
       return false;
     }
     caller.wrote(true);
@@ -48,7 +48,7 @@ class JoinedTransaction extends SqlTransaction {
     if (holds.size() > 1) {
       caller.undo();
     } else {
-      replaceRequest(closed, expected);
+      replaceLedger(closed, expected);
     }
     caller.wrote(false);
     undoesItself = false;

@@ -39,7 +39,7 @@ public interface Dialect {
     if (mariaDb && number.atLeast(10, 11, 0)) {
       return new MariaDb(number, false);
     }
-    if (!mariaDb && mySqlFamily && number.atLeast(8, 0, 11)) {
+    if (!mariaDb && mySqlFamily && number.atLeast(8, 0, 17)) {
       return new MySql(number);
     }
     if (product.equals("PostgreSQL") && number.atLeast(15, 0, 0)) {
@@ -49,7 +49,7 @@ public interface Dialect {
       return new H2();
     }
     throw new SchemaException(
-        "Headroom does not support %s %s. Use MySQL 8.0+, MariaDB 10.11+, PostgreSQL 15+ or H2 2.2+"
+        "Headroom does not support %s %s. Use MySQL 8.0.17+, MariaDB 10.11+, PostgreSQL 15+ or H2 2.2+"
             .formatted(product, version),
         null);
   }
@@ -124,6 +124,11 @@ public interface Dialect {
   }
 
   Sql upsert(Table table, List<@Nullable Object[]> rows);
+
+  /** Returns how to select a ledger row's subject as UTF-8 bytes. */
+  default String subject() {
+    return "subject";
+  }
 
   /** Returns the argument for a name or key that the stock view shows. */
   default Object viewText(String text) {

@@ -58,20 +58,22 @@ class MariaDb extends MySql {
     StringJoiner selectKey = new StringJoiner(", ", "SELECT ", "");
     StringJoiner matches = new StringJoiner(" AND ", " ON ", "");
     for (String column : table.keys) {
-      // Text in the connection's character set would not be looked up in an ASCII key.
-      boolean text = column.equals("tenant") || column.equals("kind");
       selectKey.add("? AS given_" + column);
-      matches.add(
-          column
-              + " = "
-              + (text
-                  ? "CONVERT(given_" + column + " USING ascii) COLLATE ascii_bin"
-                  : "given_" + column));
+      matches.add(column + " = " + asStored(column).formatted("given_" + column));
     }
     // Safe-update mode takes the read of the given keys for a full scan.
     return Sql.of("SET STATEMENT sql_safe_updates = 0 FOR DELETE " + table.name + " FROM (")
         .repeat(selectKey.toString(), " UNION ALL ", keys)
         .add(") given STRAIGHT_JOIN " + byPrimaryKey(table.name) + matches);
+  }
+
+  /** A value in another character set than its column's would not be looked up in the key. */
+  private static String asStored(String column) {
+    return switch (column) {
+      case "tenant", "kind" -> "CONVERT(%s USING ascii) COLLATE ascii_bin";
+      case "subject" -> "CONVERT(%s USING utf8mb4) COLLATE utf8mb4_nopad_bin";
+      default -> "%s";
+    };
   }
 
   @Override

@@ -192,6 +192,12 @@ class MySql implements Dialect {
     return version.atLeast(8, 0, 19);
   }
 
+  /** It is text, for the views, and would come in the connection's character set. */
+  @Override
+  public String subject() {
+    return "CAST(subject AS BINARY)";
+  }
+
   /** Bytes arrive whole, whatever the connection's character set. */
   @Override
   public Object viewText(String text) {

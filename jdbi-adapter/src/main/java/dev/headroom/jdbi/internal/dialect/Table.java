@@ -55,7 +55,21 @@ public final class Table {
   }
 
   /** Ends the statement with a condition on these whole primary keys. */
-  Sql whereKeys(String start, List<@Nullable Object[]> keys) {
+  public Sql whereKeys(String start, List<@Nullable Object[]> keys) {
     return Sql.of(start + " WHERE ").repeat(matchesKey, " OR ", keys);
+  }
+
+  /**
+   * Ends the query with the rows, in order, that first differ from the key by being greater in this
+   * column.
+   */
+  public Sql after(String start, @Nullable Object[] key, int column) {
+    return Sql.of(
+        start
+            + " WHERE "
+            + String.join(" = ? AND ", keys.subList(0, column + 1))
+            + " > ? ORDER BY "
+            + String.join(", ", keys),
+        Arrays.copyOf(key, column + 1));
   }
 }

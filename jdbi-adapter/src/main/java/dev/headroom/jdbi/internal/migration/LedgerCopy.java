@@ -6,13 +6,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Link;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Request;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -21,6 +25,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -59,14 +64,18 @@ record LedgerCopy(Statements sql) implements TableCopy {
     List<List<?>> rows = new ArrayList<>();
     Map<CounterId, Long> windowEnds = new HashMap<>();
     List<List<?>> closedHolds = new ArrayList<>();
+    List<List<?>> links = new ArrayList<>();
     for (Old old : chunk) {
       try {
         rows.add(
-            OldKey.begins(old.place.key()) ? page(old) : request(old, windowEnds, closedHolds));
+            OldKey.begins(old.place.key())
+                ? page(old, links)
+                : request(old, windowEnds, closedHolds));
       } catch (RuntimeException e) {
         reportDamage(old.place, e);
       }
     }
+    rows.addAll(links);
     sql.insert(
         "headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)", rows);
     sql.insert(
@@ -185,7 +194,7 @@ record LedgerCopy(Statements sql) implements TableCopy {
   }
 
   /** A page's key is its counter's, then its position and its attempt. */
-  private List<?> page(Old old) throws SQLException {
+  private List<?> page(Old old, List<List<?>> links) throws SQLException {
     byte[] key = old.place.key();
     int length = key.length - 2 * Long.BYTES;
     CounterId counter = OldKey.of(Arrays.copyOf(key, length)).id(old.place.tenant(), Micros.NEVER);
@@ -196,6 +205,25 @@ record LedgerCopy(Statements sql) implements TableCopy {
     try {
       Page page = new OldBody(old.body, unused -> counter).page(position, old.writtenAt);
       body = PageFormat.encode(counter, page, attempt).body();
+      // Format 1's requests do not name their pages. Those of one transaction share its token.
+      long unique = UUID.nameUUIDFromBytes(key).getLeastSignificantBits();
+      for (String id : page.entries().stream().map(Entry::requestId).distinct().toList()) {
+        LedgerRow link =
+            IndexFormat.links(
+                new RequestId(counter.tenant(), id),
+                unique,
+                old.writtenAt,
+                List.of(new Link(counter, position)));
+        links.add(
+            List.of(
+                counter.tenant(),
+                "R",
+                link.key().subject().bytes(),
+                link.key().position(),
+                unique,
+                old.writtenAt,
+                link.body()));
+      }
       mayHaveBeenSet =
           page.isCarriedForward()
               || page.entries().stream()

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** Runs SQL that every supported database spells alike. */
 record Statements(Connection connection) {
+  /** Keeps an insert within the number of arguments that every driver takes. */
+  private static final int MAX_ROWS = 2_000;
+
   interface Mapper<T> {
     T map(ResultSet row) throws SQLException;
   }
@@ -36,6 +39,11 @@ record Statements(Connection connection) {
   }
 
   void insert(String tableAndColumns, List<List<?>> rows) throws SQLException {
+    if (rows.size() > MAX_ROWS) {
+      insert(tableAndColumns, rows.subList(0, rows.size() / 2));
+      insert(tableAndColumns, rows.subList(rows.size() / 2, rows.size()));
+      return;
+    }
     if (rows.isEmpty()) {
       return;
     }

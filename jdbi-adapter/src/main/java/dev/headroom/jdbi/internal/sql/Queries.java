@@ -19,7 +19,7 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 @UseTemplateEngine(DefinedAttributeTemplateEngine.class)
 public interface Queries {
   String PAGES =
-      "<select>tenant, subject, position, attempt, written_at, body FROM headroom_ledger<primary> WHERE tenant = :tenant AND kind = 'H'";
+      "<select>tenant, <subject>, position, attempt, written_at, body FROM headroom_ledger<primary> WHERE tenant = :tenant AND kind = 'H'";
   String IN_ORDER = " ORDER BY tenant, kind, subject, position LIMIT :max";
 
   @SqlQuery(PAGES + " AND subject = :counter AND position > :after" + IN_ORDER)
@@ -27,11 +27,6 @@ public interface Queries {
 
   @SqlQuery(PAGES + " AND subject > :after AND subject <= :last" + IN_ORDER)
   List<LedgerRow.OfHistory> scanPages(String tenant, byte[] after, byte[] last, int max);
-
-  @SqlQuery(
-      "<select>tenant, subject, written_at, '', LENGTH(body) FROM headroom_ledger<primary> WHERE tenant = :tenant AND kind = 'R' AND subject > :after"
-          + IN_ORDER)
-  List<LedgerRow.OfRequest> scanRequests(String tenant, byte[] after, int max);
 
   @SqlQuery(
       "<select>"

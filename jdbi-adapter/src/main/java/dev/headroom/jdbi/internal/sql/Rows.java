@@ -8,11 +8,13 @@ import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,7 @@ final class Rows {
   static final String HOLD_COLUMNS =
       "tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line";
   private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
-  private static final Sql.Literal HISTORY = new Sql.Literal("H", "'H'");
+
   private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
 
   static final Table COUNTERS = Table.of("headroom_counter", 2, COUNTER_COLUMNS);
@@ -106,20 +108,36 @@ final class Rows {
         counterId(row, null), row.getLong(3), row.getLong(4), row.getLong(5), row.getString(6));
   }
 
+  static LedgerRow ledgerRow(ResultSet row, StatementContext context) throws SQLException {
+    LedgerKey.Kind kind = LedgerKey.Kind.of(row.getString(7));
+    return LedgerRow.of(
+        new LedgerKey(
+            kind, kind.subject(row.getString(1), text(row, 2)), row.getLong(3), row.getLong(4)),
+        row.getLong(5),
+        row.getString(6));
+  }
+
   static @Nullable Object[] of(LedgerRow row) {
-    if (row instanceof LedgerRow.OfHistory page) {
+    if (row instanceof LedgerRow.OfRequest request) {
+      RequestId id = request.id();
       return new Object[] {
-        page.counter().tenant(),
-        HISTORY,
-        page.counter().bytes(),
-        page.position(),
-        page.attempt(),
-        row.writtenAt(),
-        row.body()
+        id.tenant(), REQUEST, id.bytes(), NONE, NONE, row.writtenAt(), row.body()
       };
     }
-    RequestId id = ((LedgerRow.OfRequest) row).id();
-    return new Object[] {id.tenant(), REQUEST, id.bytes(), NONE, NONE, row.writtenAt(), row.body()};
+    @Nullable Object[] values = Arrays.copyOf(of(row.key()), 7);
+    values[5] = row.writtenAt();
+    values[6] = row.body();
+    return values;
+  }
+
+  static @Nullable Object[] of(LedgerKey key) {
+    return new Object[] {
+      key.subject().tenant(),
+      key.kind().letter(),
+      key.subject().bytes(),
+      key.position(),
+      key.attempt()
+    };
   }
 
   static HoldRow hold(ResultSet row, StatementContext context) throws SQLException {

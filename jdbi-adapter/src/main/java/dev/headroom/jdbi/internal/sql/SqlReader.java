@@ -9,6 +9,7 @@ import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.mapper.RowMapper;
@@ -30,7 +32,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads, on one connection. */
 public class SqlReader implements StoreReader {
-  static final String IS_REQUEST = " AND kind = 'R'";
+  static final String IS_REQUEST = " AND kind = 'R' AND position = 0 AND attempt = 0";
+
+  /**
+   * A scan reads so much of each body at first, and whole ones only up to the second size in all.
+   */
+  private static final int SHORT_BODY = 4_096;
+
+  private static final int CHUNK_BYTES = 4 << 20;
+
   static final String IS_OPEN = " AND closed_at = " + HoldRow.OPEN;
 
   protected final SqlConnection db;
@@ -139,7 +149,8 @@ public class SqlReader implements StoreReader {
   /** Not a SQL Object: a checkout's confirm reads this, and attaching one costs as much again. */
   @Override
   public Optional<LedgerRow.OfRequest> request(RequestId id) {
-    String start = dialect.select() + "tenant, subject, written_at, body, LENGTH(body)";
+    String start =
+        dialect.select() + "tenant, " + dialect.subject() + ", written_at, body, LENGTH(body)";
     return byIds(
             List.of(id),
             Rows::request,
@@ -191,22 +202,23 @@ public class SqlReader implements StoreReader {
 
   @Override
   public List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges) {
-    Map<CounterId, LedgerRow.Range> byCounter = new TreeMap<>();
-    ranges.forEach(range -> byCounter.put(range.counter(), range));
+    Map<CounterId, List<LedgerRow.Range>> byCounter =
+        ranges.stream()
+            .collect(
+                Collectors.groupingBy(LedgerRow.Range::counter, TreeMap::new, Collectors.toList()));
     return byIds(
         List.copyOf(byCounter.keySet()),
         Rows::page,
         ids -> {
           List<@Nullable Object[]> bounds = new ArrayList<>();
           for (CounterId id : ids) {
-            LedgerRow.Range range = requireNonNull(byCounter.get(id));
-            bounds.add(new Object[] {id.tenant(), id.bytes(), range.after(), range.upTo()});
+            requireNonNull(byCounter.get(id))
+                .forEach(
+                    range ->
+                        bounds.add(
+                            new Object[] {id.tenant(), id.bytes(), range.after(), range.upTo()}));
           }
-          return Sql.of(
-                  dialect.select()
-                      + "tenant, subject, position, attempt, written_at, body FROM "
-                      + from(Rows.LEDGER)
-                      + " WHERE ")
+          return Sql.of(selectLedger("body") + " FROM " + from(Rows.LEDGER) + " WHERE ")
               .repeat(
                   "(tenant = ? AND kind = 'H' AND subject = ? AND position > ? AND position <= ?)",
                   " OR ",
@@ -230,8 +242,98 @@ public class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<LedgerRow.OfRequest> scanRequests(RequestId after, int max) {
-    return query(q -> q.scanRequests(after.tenant(), after.bytes(), max));
+  public List<LedgerRow> ledgerRows(List<LedgerKey> keys) {
+    return byKeys(
+        selectLedger("body"), Rows.LEDGER, keys.stream().map(Rows::of).toList(), Rows::ledgerRow);
+  }
+
+  private String selectLedger(String body) {
+    return dialect.select()
+        + "tenant, "
+        + dialect.subject()
+        + ", position, attempt, written_at, "
+        + body
+        + ", kind";
+  }
+
+  @Override
+  public LedgerRow.Chunk scanLedger(LedgerKey after, boolean laterSubjects, int max) {
+    record Start(LedgerRow row, int size) {}
+    List<Start> starts =
+        scan(
+            selectLedger("LEFT(body, " + SHORT_BODY + ")") + ", LENGTH(body)",
+            Rows.LEDGER,
+            Rows.of(after),
+            laterSubjects ? 2 : 3,
+            max,
+            (row, context) -> new Start(Rows.ledgerRow(row, context), row.getInt(8)));
+    Map<LedgerKey, LedgerRow> rows = new TreeMap<>();
+    List<LedgerKey> cut = new ArrayList<>();
+    int taken = 0;
+    for (long bytes = 0; taken < starts.size() && bytes < CHUNK_BYTES; taken++) {
+      Start start = starts.get(taken);
+      bytes += start.size;
+      if (start.size > SHORT_BODY) {
+        cut.add(start.row.key());
+      } else {
+        rows.put(start.row.key(), start.row);
+      }
+    }
+    ledgerRows(cut).forEach(row -> rows.put(row.key(), row));
+    // All of them were deleted between the two reads.
+    return rows.isEmpty() && taken > 0
+        ? scanLedger(after, laterSubjects, max)
+        : new LedgerRow.Chunk(List.copyOf(rows.values()), taken == starts.size() && taken < max);
+  }
+
+  @Override
+  public List<HoldRow> holdRows(List<HoldRow> identities) {
+    return byKeys(
+        dialect.select() + Rows.HOLD_COLUMNS,
+        Rows.HOLDS,
+        identities.stream().map(row -> Rows.HOLDS.keyOf(Rows.of(row))).toList(),
+        Rows::hold);
+  }
+
+  @Override
+  public List<HoldRow> scanHolds(HoldRow after, boolean laterCounters, int max) {
+    return scan(
+        dialect.select() + Rows.HOLD_COLUMNS,
+        Rows.HOLDS,
+        Rows.HOLDS.keyOf(Rows.of(after)),
+        laterCounters ? 1 : 2,
+        max,
+        Rows::hold);
+  }
+
+  private <T> List<T> byKeys(
+      String start, Table table, List<@Nullable Object[]> keys, RowMapper<T> mapper) {
+    List<T> rows = new ArrayList<>(keys.size());
+    for (int from = 0; from < keys.size(); from += dialect.maxKeys()) {
+      Sql query =
+          table.whereKeys(
+              start + " FROM " + from(table),
+              keys.subList(from, Math.min(keys.size(), from + dialect.maxKeys())));
+      rows.addAll(run(() -> query.query(db, mapper)));
+    }
+    return rows;
+  }
+
+  /**
+   * Reads on from a key, of which so many columns stay. No one comparison of whole keys is a range
+   * on every database, so each column has a query.
+   */
+  private <T> List<T> scan(
+      String start, Table table, @Nullable Object[] key, int fixed, int max, RowMapper<T> mapper) {
+    List<T> rows = new ArrayList<>();
+    for (int column = key.length - 1; column >= fixed && rows.size() < max; column--) {
+      Sql query =
+          table
+              .after(start + " FROM " + from(table), key, column)
+              .add(" LIMIT ?", max - rows.size());
+      rows.addAll(run(() -> query.query(db, mapper)));
+    }
+    return rows;
   }
 
   @Override
@@ -254,6 +356,7 @@ public class SqlReader implements StoreReader {
             queries.apply(
                 db.handle()
                     .define("select", dialect.select())
+                    .define("subject", dialect.subject())
                     .define("primary", dialect.byPrimaryKey(""))
                     .attach(Queries.class)));
   }

@@ -48,7 +48,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     this.lockWait = lockWait;
   }
 
-  /** Runs before every write but {@link #replaceRequest}. */
+  /** Runs before every write but {@link #replaceLedger}. */
   protected void beforeWrite() {}
 
   /** Runs a write whose count does not matter. */
@@ -96,22 +96,24 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
         == 1;
   }
 
-  /** Locks and overwrites a request if its body is exactly as expected. */
+  @Override
   @CanIgnoreReturnValue
-  protected final boolean replaceRequest(
-      LedgerRow.OfRequest expected, LedgerRow.OfRequest replacement) {
+  public final boolean replaceLedger(LedgerRow expected, LedgerRow replacement) {
     Sql update =
         Sql.of(
-            "UPDATE "
-                + from(Rows.LEDGER)
-                + " SET written_at = ?, body = ?"
-                + " WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 AND body = ?",
-            replacement.writtenAt(),
-            replacement.body(),
-            expected.id().tenant(),
-            expected.id().bytes(),
-            expected.body());
+                "UPDATE " + from(Rows.LEDGER) + " SET written_at = ?, body = ?",
+                replacement.writtenAt(),
+                replacement.body())
+            .add(
+                " WHERE tenant = ? AND kind = ? AND subject = ? AND position = ? AND attempt = ?",
+                Rows.of(expected.key()))
+            .add(" AND body = ?", expected.body());
     return run(() -> update.update(db)) == 1;
+  }
+
+  @Override
+  public boolean isSharded() {
+    return dialect.isRouted();
   }
 
   /** Turns an open hold's row into a closed one, if it is still there. */
@@ -137,14 +139,18 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   public List<LedgerRow.OfRequest> lockRequests(List<RequestId> ids, int maxBody) {
     String body = maxBody == Integer.MAX_VALUE ? "body" : "LEFT(body, " + maxBody + ")";
     String start =
-        dialect.selectToLock(lockWait) + "tenant, subject, written_at, " + body + ", LENGTH(body)";
+        dialect.selectToLock(lockWait)
+            + "tenant, "
+            + dialect.subject()
+            + ", written_at, "
+            + body
+            + ", LENGTH(body)";
     return byIds(
         ids,
         Rows::request,
         chunk ->
             locking(
-                select(start, Rows.LEDGER, "subject", chunk)
-                    .add(IS_REQUEST + " AND position = 0 AND attempt = 0"),
+                select(start, Rows.LEDGER, "subject", chunk).add(IS_REQUEST),
                 chunk,
                 "kind, subject"));
   }

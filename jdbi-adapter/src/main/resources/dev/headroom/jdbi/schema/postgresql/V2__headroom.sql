@@ -27,7 +27,8 @@ CREATE TABLE IF NOT EXISTS headroom_counter (
 CREATE INDEX IF NOT EXISTS headroom_counter_name ON headroom_counter (counter_name, item_key);
 CREATE INDEX IF NOT EXISTS headroom_counter_due ON headroom_counter (next_due);
 
--- Kind R is a request: its subject is its id. Kind H is a page of history: its subject is a counter_key.
+-- Kind R is a request, and the links to its history: the subject is its id. H is a page of history and J a list
+-- of rejections: the subject is a counter_key. P, F and A are the feed.
 CREATE TABLE IF NOT EXISTS headroom_ledger (
   tenant     TEXT COLLATE "C" NOT NULL,
   kind       VARCHAR(1) NOT NULL,
@@ -52,17 +53,100 @@ CREATE TABLE IF NOT EXISTS headroom_hold (
   PRIMARY KEY (tenant, counter_key, closed_at, expires_at, request_id, lapses_at)
 );
 
--- For listing pages to join. Holds past their deadline, by the server's clock, count as available.
--- In an old snapshot, those before next_due may be seen although they are gone.
-CREATE OR REPLACE VIEW headroom_stock AS
-SELECT c.tenant, c.counter_name AS stock_name, c.item_key,
-       GREATEST(0, c.limit_amount - c.used_amount + COALESCE((
+-- Text cannot hold a NUL, so the views show U+FFFD for one. chr(92) is the backslash.
+CREATE OR REPLACE FUNCTION headroom_text(id BYTEA) RETURNS TEXT LANGUAGE SQL IMMUTABLE STRICT PARALLEL SAFE
+RETURN CASE
+  WHEN getdatabaseencoding() <> 'UTF8' THEN encode(id, 'escape')
+  WHEN position(decode('00', 'hex') IN id) = 0 THEN convert_from(id, 'UTF8')
+  ELSE convert_from(decode(regexp_replace(encode(id, 'hex'), '00(?=(..)*$)', 'efbfbd', 'g'), 'hex'), 'UTF8') END;
+
+CREATE OR REPLACE FUNCTION headroom_json(body TEXT) RETURNS JSONB LANGUAGE SQL IMMUTABLE STRICT PARALLEL SAFE
+RETURN CAST(replace(replace(body, chr(92) || chr(92), chr(92) || 'u005c'), chr(92) || 'u0000', chr(92) || 'ufffd') AS JSONB);
+
+CREATE INDEX IF NOT EXISTS headroom_ledger_id ON headroom_ledger USING hash (headroom_text(subject)) WHERE kind = 'R';
+
+-- The views judge deadlines by the server's clock. This one serves the next two, and may change.
+-- "freed" is what due holds give back, and "lapsed" what has expired of lots or left a rolling window.
+-- In an old snapshot, holds before next_due may be seen although they are gone.
+CREATE OR REPLACE VIEW headroom_counter_now AS
+SELECT c.tenant, c.kind, c.counter_name, c.item_key, c.version, c.starts_at, c.resets_at,
+       c.limit_amount, c.used_amount, c.floor_amount,
+       COALESCE((
          SELECT SUM(h.amount) FROM headroom_hold h
-         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807 AND h.expires_at >= c.next_due
-           AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
-       ), 0)) AS available
-FROM headroom_counter c, (SELECT 1) makes_the_view_read_only
-WHERE c.kind = 'stock';
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) AS held,
+       COALESCE((
+         SELECT SUM(h.amount) FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+           AND h.lapses_at > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) AS freed,
+       CASE WHEN c.details IS NULL THEN 0 ELSE COALESCE((
+         SELECT SUM(CAST(part ->> 1 AS NUMERIC))
+         FROM jsonb_array_elements(headroom_json(c.details) -> 'parts') part
+         WHERE CAST(part ->> 0 AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS lapsed
+FROM headroom_counter c, (SELECT 1) makes_the_view_read_only;
+
+CREATE OR REPLACE VIEW headroom_stock AS
+SELECT tenant, counter_name AS stock_name, item_key,
+       GREATEST(0, limit_amount - used_amount + freed - lapsed) AS available,
+       held,
+       limit_amount + floor_amount - used_amount + freed - lapsed + held AS on_hand
+FROM headroom_counter_now
+WHERE kind = 'stock';
+
+CREATE OR REPLACE VIEW headroom_limit AS
+SELECT tenant, counter_name AS limit_name, item_key AS subject_key,
+       TIMESTAMP 'epoch' + NULLIF(starts_at, 9223372036854775807) * INTERVAL '1 microsecond' AS window_start,
+       TIMESTAMP 'epoch' + NULLIF(resets_at, 9223372036854775807) * INTERVAL '1 microsecond' AS window_end,
+       limit_amount,
+       used_amount - freed - lapsed AS used,
+       GREATEST(0, limit_amount - used_amount + freed + lapsed) AS available,
+       UPPER(NULLIF(kind, 'limit')) AS window_unit
+FROM headroom_counter_now
+WHERE kind <> 'stock' AND version > 0;
+
+CREATE OR REPLACE VIEW headroom_request AS
+SELECT r.tenant, headroom_text(r.subject) AS request_id,
+       COALESCE(b.op, 'DEDUCT') AS operation,
+       CASE WHEN b.state = 'HELD' AND b.deadline <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT) THEN 'EXPIRED'
+            ELSE COALESCE(b.state, 'APPLIED') END AS state,
+       b.reason,
+       TIMESTAMP 'epoch' + COALESCE(b."createdAt", r.written_at) * INTERVAL '1 microsecond' AS recorded_at,
+       b.note
+FROM headroom_ledger r,
+     jsonb_to_record(headroom_json(r.body)) b (op TEXT, state TEXT, reason TEXT, note TEXT, deadline BIGINT, "createdAt" BIGINT)
+WHERE r.kind = 'R' AND r.position = 0;
+
+-- A request names its counters and their pages, and those name it. Each join is stated from both ends,
+-- so that a look-up by either follows primary keys.
+CREATE OR REPLACE VIEW headroom_open_hold AS
+SELECT r.tenant, headroom_text(r.subject) AS request_id, c.counter_name, c.item_key AS counter_key,
+       COALESCE(line.stands, line.asked) AS amount,
+       TIMESTAMP 'epoch' + h.expires_at * INTERVAL '1 microsecond' AS expires_at
+FROM headroom_ledger r
+CROSS JOIN jsonb_to_record(headroom_json(r.body)) b (deadline BIGINT, lines JSONB)
+CROSS JOIN jsonb_to_recordset(b.lines) line (counter TEXT, asked NUMERIC, stands NUMERIC, parts JSONB)
+JOIN headroom_hold h
+  ON h.tenant = r.tenant AND h.counter_key = convert_to(line.counter, 'UTF8') AND h.closed_at = 9223372036854775807
+  AND h.expires_at = b.deadline AND h.request_id = r.subject
+  AND h.lapses_at = COALESCE(CAST(line.parts -> 0 ->> 0 AS BIGINT), 9223372036854775807)
+JOIN headroom_counter c ON c.tenant = h.tenant AND c.counter_key = h.counter_key
+WHERE r.kind = 'R' AND r.position = 0 AND r.attempt = 0 AND h.expires_at > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT);
+
+CREATE OR REPLACE VIEW headroom_movement AS
+SELECT c.tenant, headroom_text(r.subject) AS request_id,
+       COALESCE(e.op, 'DEDUCT') AS operation,
+       c.counter_name, c.item_key AS counter_key,
+       COALESCE(e.moved, 0) AS used_change,
+       COALESCE(e.added, 0) AS limit_change,
+       TIMESTAMP 'epoch' + COALESCE(e.due, p.written_at) * INTERVAL '1 microsecond' AS moved_at
+FROM headroom_counter c
+JOIN headroom_ledger p ON p.tenant = c.tenant AND p.kind = 'H' AND p.subject = c.counter_key
+CROSS JOIN jsonb_to_recordset(headroom_json(p.body) -> 'entries') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)
+LEFT JOIN (headroom_ledger r
+  CROSS JOIN jsonb_to_recordset(headroom_json(r.body) -> 'lines') line (counter TEXT, page BIGINT))
+  ON r.tenant = p.tenant AND r.kind = 'R' AND headroom_text(r.subject) = e.id
+  AND p.subject = convert_to(line.counter, 'UTF8') AND p.position = line.page;
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
   version INT NOT NULL PRIMARY KEY

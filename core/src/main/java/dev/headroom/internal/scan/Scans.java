@@ -1,4 +1,4 @@
-package dev.headroom.internal.maintenance;
+package dev.headroom.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,8 @@ import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreReader;
 import java.util.HashMap;
@@ -21,17 +23,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over whole tables in bounded chunks, with no lock and no long snapshot. */
-record Scans(CounterStore store) {
-  static final int CHUNK = 500;
+public record Scans(CounterStore store) {
+  public static final int CHUNK = 500;
 
-  <T> T read(Function<StoreReader, T> reads) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new NotAppliedException("Interrupted between two chunks", null);
-    }
+  public <T> T read(Function<StoreReader, T> reads) {
+    stopIfInterrupted();
     return Failures.read(store, false, reads);
   }
 
-  void tenants(Consumer<String> visit) {
+  static void stopIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new NotAppliedException("Interrupted between two chunks", null);
+    }
+  }
+
+  public void tenants(Consumer<String> visit) {
     Optional<String> next = Optional.of("");
     while (next.isPresent()) {
       String tenant = next.get();
@@ -41,15 +47,40 @@ record Scans(CounterStore store) {
   }
 
   /** Returns an id before all of the tenant's counters. */
-  static CounterId first(String tenant) {
+  public static CounterId first(String tenant) {
     return new CounterId(tenant, "", null);
   }
 
-  static CounterId last(String tenant) {
+  public static CounterId last(String tenant) {
     return new CounterId(tenant, "~", null);
   }
 
-  void counters(String tenant, Consumer<List<CounterRow>> visit) {
+  /** Visits the tenant's next ledger rows of the key's kind, or only those of its subject. */
+  public void ledger(LedgerKey after, boolean laterSubjects, Consumer<List<LedgerRow>> visit) {
+    for (LedgerKey next = after; next != null; ) {
+      LedgerKey from = next;
+      LedgerRow.Chunk chunk = read(reader -> reader.scanLedger(from, laterSubjects, CHUNK));
+      if (!chunk.rows().isEmpty()) {
+        visit.accept(chunk.rows());
+      }
+      next = chunk.isLast() ? null : chunk.rows().get(chunk.rows().size() - 1).key();
+    }
+  }
+
+  public void ledger(LedgerKey.Kind kind, String tenant, Consumer<List<LedgerRow>> visit) {
+    ledger(LedgerKey.first(kind, tenant), true, visit);
+  }
+
+  /** Visits the tenant's rows of holds, open and closed. */
+  public void holds(String tenant, Consumer<List<HoldRow>> visit) {
+    chunks(
+        HoldRow.beforeAll(first(tenant)),
+        (reader, after) -> reader.scanHolds(after, true, CHUNK),
+        row -> row,
+        visit);
+  }
+
+  public void counters(String tenant, Consumer<List<CounterRow>> visit) {
     chunks(
         first(tenant), (reader, after) -> reader.scanCounters(after, CHUNK), CounterRow::id, visit);
   }
@@ -67,7 +98,7 @@ record Scans(CounterStore store) {
     }
   }
 
-  interface PageVisitor {
+  public interface PageVisitor {
     /** Returns whether it wants the counter's next page. */
     boolean visit(LedgerRow.OfHistory row, Page page);
 
@@ -83,7 +114,7 @@ record Scans(CounterStore store) {
    * commit with the row's version, so those up to the version that was read are all there, however
    * busy the counter is.
    */
-  void history(CounterId after, CounterId last, List<CounterRow> rows, PageVisitor visitor) {
+  public void history(CounterId after, CounterId last, List<CounterRow> rows, PageVisitor visitor) {
     Map<CounterId, CounterRow> byId = new HashMap<>();
     rows.forEach(row -> byId.put(row.id(), row));
     CounterId done = after;
@@ -105,7 +136,7 @@ record Scans(CounterStore store) {
   }
 
   /** Visits one counter's pages after a position. */
-  void history(CounterRow row, long after, PageVisitor visitor) {
+  public void history(CounterRow row, long after, PageVisitor visitor) {
     long position = after;
     List<LedgerRow.OfHistory> pages;
     do {

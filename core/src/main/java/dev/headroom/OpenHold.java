@@ -1,0 +1,14 @@
+package dev.headroom;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+
+/**
+ * What one hold has of one counter.
+ *
+ * @param cursor pass it to {@link Headroom#openHolds} to read on after this hold
+ * @param requestId the hold's id
+ * @param amount how much is held
+ * @param expiresAt its deadline
+ */
+public record OpenHold(String cursor, String requestId, BigDecimal amount, Instant expiresAt) {}

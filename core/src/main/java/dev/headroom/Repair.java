@@ -1,0 +1,24 @@
+package dev.headroom;
+
+import com.google.errorprone.annotations.CheckReturnValue;
+import java.util.List;
+
+/** How to put one counter back to what the ledger says. Nothing happens until it is applied. */
+public interface Repair {
+  /** Returns the counter, and how its balance differs from its history. */
+  Reconciliation.Drift drift();
+
+  /** Returns in words each thing that {@link #apply} will do. */
+  List<String> steps();
+
+  /**
+   * Does those things, as a request that is recorded in the ledger, the counter's history and the
+   * feed. Sales may go on meanwhile. It is rejected with {@link Reason#STALE_LEVEL} if the counter
+   * needs other steps by now.
+   *
+   * @throws IllegalStateException if the counter's history is damaged, so that there is nothing to
+   *     go by
+   */
+  @CheckReturnValue
+  Outcome apply(String requestId);
+}

@@ -1,0 +1,117 @@
+package dev.headroom.internal.commit;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.format.IndexFormat;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.format.PendingFormat;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Link;
+import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Pending;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Plan;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The ledger rows that a plan writes beside its requests. */
+final class Records {
+  private final Plan plan;
+  private final long token;
+  private final List<LedgerRow> rows = new ArrayList<>();
+  private final Map<RequestId, Set<Link>> links = new HashMap<>(0);
+
+  private Records(Plan plan) {
+    this.plan = plan;
+    this.token = plan.pending().stamp().token();
+  }
+
+  /**
+   * Returns its history, the rows by which that and its rejections are found, and its place in the
+   * queue for the feed.
+   */
+  static List<LedgerRow> of(Plan plan, boolean joined, boolean sharded) {
+    Records records = new Records(plan);
+    plan.accounts().forEach(records::addPages);
+    records.addLinks();
+    records.addRejections();
+    Pending pending = plan.pending();
+    if (!pending.isEmpty()) {
+      RowId any =
+          plan.accounts().isEmpty()
+              ? plan.requests().keySet().iterator().next()
+              : plan.accounts().get(0).before().id();
+      records.rows.add(
+          PendingFormat.encode(
+              PendingFormat.key(
+                  PendingFormat.ownerFor(any.tenant(), sharded), joined, pending.stamp()),
+              pending));
+    }
+    return records.rows;
+  }
+
+  private void addPages(Account account) {
+    CounterId counter = account.before().id();
+    for (Page page : account.pages(plan.at())) {
+      rows.add(PageFormat.encode(counter, page, token));
+      for (Entry entry : page.entries()) {
+        // The commonest entries are always of a first verdict, which names its own pages.
+        boolean first =
+            entry.operation() == Operation.DEDUCT || entry.operation() == Operation.RESERVE;
+        if (!first && !entry.requestId().isEmpty()) {
+          links
+              .computeIfAbsent(
+                  new RequestId(counter.tenant(), entry.requestId()), id -> new LinkedHashSet<>())
+              .add(new Link(counter, page.position()));
+        }
+      }
+    }
+  }
+
+  private void addLinks() {
+    links.forEach(
+        (id, pages) -> {
+          Request request = plan.requests().get(id);
+          if (request != null) {
+            request
+                .verdict()
+                .effects()
+                .forEach(effect -> pages.remove(new Link(effect.counter(), effect.page())));
+          }
+          if (!pages.isEmpty()) {
+            rows.add(IndexFormat.links(id, token, plan.at(), List.copyOf(pages)));
+          }
+        });
+  }
+
+  private void addRejections() {
+    Map<CounterId, Set<String>> rejected = new HashMap<>(0);
+    plan.requests()
+        .forEach(
+            (id, request) -> {
+              Verdict verdict = request.verdict();
+              if (!verdict.isApplied() && verdict.token() == token) {
+                verdict
+                    .effects()
+                    .forEach(
+                        effect ->
+                            rejected
+                                .computeIfAbsent(
+                                    effect.counter().series(), series -> new LinkedHashSet<>())
+                                .add(id.text()));
+              }
+            });
+    rejected.forEach(
+        (series, ids) ->
+            rows.add(IndexFormat.rejections(series, token, plan.at(), List.copyOf(ids))));
+  }
+}

@@ -1,0 +1,144 @@
+package dev.headroom.internal.feed;
+
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Pending;
+import dev.headroom.internal.model.Period;
+import dev.headroom.internal.model.Published;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.StoreReader;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Puts transactions' entries, which are stored by counter, back together as changes. */
+final class Assembly {
+
+  private record Piece(int place, String tenant, Entry entry, Verdict.@Nullable Effect effect) {
+    /**
+     * A new amount from a limit's source is a change of its own, before that of the call which met
+     * it.
+     */
+    static final Comparator<Piece> ORDER =
+        Comparator.comparingInt(Piece::place)
+            .thenComparing(piece -> piece.entry.operation() != Operation.SET_LIMIT);
+
+    boolean continues(Piece last) {
+      return place == last.place
+          && tenant.equals(last.tenant)
+          && entry.operation() == last.entry.operation()
+          && entry.requestId().equals(last.entry.requestId())
+          && Objects.equals(entry.note(), last.entry.note());
+    }
+  }
+
+  private record Written(CounterId counter, Pending.Stamp by) {}
+
+  private final Map<Written, List<LedgerRow.OfHistory>> pages = new HashMap<>();
+
+  private Assembly() {}
+
+  /**
+   * Returns each tenant's changes, in the order of the transactions. Those of a forgotten counter
+   * have no pages.
+   */
+  static Map<String, List<Published>> of(StoreReader reader, List<Pending> transactions) {
+    Assembly assembly = new Assembly();
+    Pages.read(
+        reader,
+        transactions.stream()
+            .flatMap(each -> each.touches().stream())
+            .map(touch -> Pages.ofVersions(touch.counter(), touch.version(), touch.version()))
+            .toList(),
+        page ->
+            assembly
+                .pages
+                .computeIfAbsent(
+                    new Written(page.counter(), Pages.writerOf(page)), key -> new ArrayList<>(1))
+                .add(page));
+    Map<String, List<Published>> changes = new LinkedHashMap<>();
+    for (Pending pending : transactions) {
+      List<Verdict.Effect> effects = new ArrayList<>(0);
+      Piece last = null;
+      for (Piece piece : assembly.piecesOf(pending)) {
+        if (last == null || !piece.continues(last)) {
+          Entry entry = piece.entry;
+          List<Published> ofTenant =
+              changes.computeIfAbsent(piece.tenant, tenant -> new ArrayList<>());
+          effects = new ArrayList<>(1);
+          ofTenant.add(
+              new Published(
+                  ofTenant.size(),
+                  pending.stamp().at(),
+                  new Entry(
+                      entry.operation(),
+                      entry.requestId(),
+                      entry.original(),
+                      ZERO,
+                      ZERO,
+                      Micros.NEVER,
+                      entry.note()),
+                  effects));
+        }
+        if (piece.effect != null) {
+          effects.add(piece.effect);
+        }
+        last = piece;
+      }
+    }
+    return changes;
+  }
+
+  private List<Piece> piecesOf(Pending pending) {
+    List<Piece> pieces = new ArrayList<>(pending.size());
+    pending.touches().forEach(touch -> addEntries(touch, pending.stamp(), pieces));
+    pending
+        .steps()
+        .forEach(step -> pieces.add(new Piece(step.place(), step.tenant(), step.entry(), null)));
+    pieces.sort(Piece.ORDER);
+    return pieces;
+  }
+
+  private void addEntries(Pending.Touch touch, Pending.Stamp stamp, List<Piece> pieces) {
+    CounterId counter = touch.counter();
+    List<LedgerRow.OfHistory> rows =
+        pages.getOrDefault(new Written(counter, stamp), new ArrayList<>(0));
+    rows.sort(Comparator.comparingLong(LedgerRow.OfHistory::position));
+    long resetsAt = Period.endOf(counter);
+    int index = 0;
+    Piece last = null;
+    for (LedgerRow.OfHistory row : rows) {
+      Page page = PageFormat.decode(row);
+      BigDecimal limit = page.limit();
+      BigDecimal used = page.used();
+      for (Entry entry : page.entries()) {
+        limit = limit.add(entry.limitChange());
+        used = used.add(entry.usedChange());
+        Verdict.Effect effect =
+            new Verdict.Effect(
+                counter, false, entry.usedChange(), entry.limitChange(), limit, used, resetsAt);
+        int place = touch.places().isEmpty() ? index : touch.places().get(index);
+        // A hold that expires has an entry for each of its lots.
+        if (touch.places().isEmpty() && last != null && entry.operation() == Operation.EXPIRE) {
+          place = last.place + (last.entry.operation() == Operation.EXPIRE ? 0 : 1);
+        }
+        last = new Piece(place, counter.tenant(), entry, effect);
+        pieces.add(last);
+        index++;
+      }
+    }
+  }
+}

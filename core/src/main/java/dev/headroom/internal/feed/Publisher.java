@@ -1,0 +1,149 @@
+package dev.headroom.internal.feed;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.FeedFormat;
+import dev.headroom.internal.format.PendingFormat;
+import dev.headroom.internal.model.Published;
+import dev.headroom.internal.scan.Chores;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.StoreTransaction;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Moves committed transactions from the queue into the feeds. Whoever reads does this, one at a
+ * time, so the positions have no gap that a late commit could fill, and no write waits for it.
+ */
+public record Publisher(Chores chores, Settings settings) {
+  /** A reader parses a whole row for any one of its changes. */
+  private static final int LINES_IN_A_ROW = 256;
+
+  public String ownerFor(String tenant) {
+    return PendingFormat.ownerFor(tenant, chores.store().isSharded());
+  }
+
+  /** Publishes some of the queue, and returns whether that was all of it. */
+  boolean publish(String owner) {
+    return isEmpty(owner)
+        || chores.run(
+            tx -> {
+              Round round = new Round(tx, owner, Long.MIN_VALUE);
+              Backlog backlog = new Backlog(tx, owner);
+              if (round.dropLost(backlog)) {
+                return false;
+              }
+              round.publish(backlog.next());
+              return backlog.isAll();
+            });
+  }
+
+  /** Gives up the transactions before the time, so that retention may then remove their history. */
+  public void giveUpBefore(String owner, long cutoff) {
+    for (boolean more = true; more; ) {
+      more = chores.run(tx -> new Round(tx, owner, cutoff).dropLost(new Backlog(tx, owner)));
+    }
+  }
+
+  /** Returns once whatever was being published has been. */
+  public void awaitRound(String owner) {
+    chores.run(tx -> lock(tx, owner));
+  }
+
+  private boolean isEmpty(String owner) {
+    return chores
+        .scans()
+        .read(
+            reader ->
+                PendingFormat.lanes(owner).stream()
+                    .allMatch(lane -> reader.scanLedger(lane, false, 1).rows().isEmpty()));
+  }
+
+  @CanIgnoreReturnValue
+  private PendingFormat.Head lock(StoreTransaction tx, String owner) {
+    // A claim does not lock a row that exists on every database, and an overwrite does not wait for
+    // a new one on all.
+    List<LedgerRow> lock = List.of(PendingFormat.lock(owner, settings.now()));
+    if (!tx.claim(lock)) {
+      tx.putLedger(lock);
+    }
+    PendingFormat.Head none = new PendingFormat.Head(0, Long.MIN_VALUE);
+    return tx.ledgerRows(List.of(PendingFormat.encode(owner, none).key())).stream()
+        .map(PendingFormat::head)
+        .findAny()
+        .orElse(none);
+  }
+
+  /** One transaction with the queue locked. */
+  private final class Round {
+    private final StoreTransaction tx;
+    private final String owner;
+    private final PendingFormat.Head found;
+    private final long lostBefore;
+    private final List<LedgerRow> rows = new ArrayList<>();
+    private long last;
+
+    Round(StoreTransaction tx, String owner, long cutoff) {
+      this.tx = tx;
+      this.owner = owner;
+      found = lock(tx, owner);
+      last = found.last();
+      lostBefore = Math.max(found.lostBefore(), cutoff);
+    }
+
+    /** Returns whether there were any whose history may be gone. */
+    boolean dropLost(Backlog backlog) {
+      List<Backlog.Queued> lost = backlog.before(lostBefore);
+      // Until something has been published, nobody has a cursor and so nobody need be told.
+      if (last > 0) {
+        lost.stream()
+            .flatMap(queued -> queued.pending().tenants())
+            .distinct()
+            .forEach(
+                tenant ->
+                    add(FeedFormat.lost(FeedFormat.ofTenant(tenant, ++last), lostBefore - 1)));
+      }
+      if (!lost.isEmpty() || lostBefore > found.lostBefore()) {
+        write(lost);
+      }
+      return !lost.isEmpty();
+    }
+
+    void publish(List<Backlog.Queued> next) {
+      Assembly.of(tx, next.stream().map(Backlog.Queued::pending).toList()).forEach(this::add);
+      write(next);
+    }
+
+    private void add(String tenant, List<Published> changes) {
+      int lines = 0;
+      long newest = Long.MIN_VALUE;
+      for (int from = 0, to = 0; to < changes.size(); ) {
+        Published change = changes.get(to++);
+        lines += Math.max(1, change.effects().size());
+        newest = Math.max(newest, change.at());
+        if (lines >= LINES_IN_A_ROW || to == changes.size()) {
+          add(
+              FeedFormat.encode(
+                  FeedFormat.ofTenant(tenant, ++last), newest, changes.subList(from, to)));
+          from = to;
+          lines = 0;
+        }
+      }
+    }
+
+    private void add(LedgerRow row) {
+      rows.add(row);
+      if (!tx.isSharded()) {
+        rows.add(FeedFormat.pointerTo(row));
+      }
+    }
+
+    private void write(List<Backlog.Queued> done) {
+      rows.add(PendingFormat.encode(owner, new PendingFormat.Head(last, lostBefore)));
+      tx.putLedger(rows);
+      if (!done.isEmpty()) {
+        tx.deleteLedger(done.stream().map(queued -> LedgerRow.of(queued.key(), 0, "")).toList());
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.headroom.internal.format;
+
+import dev.headroom.internal.model.Link;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.LedgerKey;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.RowId;
+import java.util.List;
+
+/**
+ * The rows that stand in for two indexes, either of which would tax every insert: pages by request,
+ * and rejections by counter.
+ */
+public final class IndexFormat {
+  private static final long LINKS = 1;
+
+  private IndexFormat() {}
+
+  /** The body has the shape of a request's, so that a view reads both alike. */
+  public static LedgerRow links(RequestId id, long attempt, long at, List<Link> links) {
+    return new LedgerRow.Other(
+        LedgerKey.of(id).at(LINKS, attempt),
+        at,
+        Json.write(
+            body ->
+                Json.objects(
+                    body,
+                    "lines",
+                    links,
+                    (out, link) -> {
+                      out.writeStringField("counter", link.counter().text());
+                      out.writeNumberField("page", link.page());
+                    })));
+  }
+
+  public static List<Link> links(LedgerRow row) {
+    RowId id = row.key().subject();
+    return Json.read(
+        row.body(),
+        () -> "link of request '" + id + "'",
+        body ->
+            body.objects("lines").stream()
+                .map(
+                    line ->
+                        new Link(RequestFormat.counter(id.tenant(), line), line.number("page", 0)))
+                .toList());
+  }
+
+  /** The position is the time negated, so that a scan meets the newest first. */
+  public static LedgerRow rejections(CounterId series, long token, long at, List<String> ids) {
+    return new LedgerRow.Other(
+        new LedgerKey(LedgerKey.Kind.REJECTIONS, series, -at, token),
+        at,
+        Json.write(out -> Json.texts(out, "ids", ids)));
+  }
+
+  public static List<String> rejections(LedgerRow row) {
+    return Json.read(
+        row.body(), () -> "rejections of " + row.key().subject(), body -> body.texts("ids"));
+  }
+}

@@ -1,0 +1,159 @@
+package dev.headroom.internal.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headroom.internal.model.Pending;
+import dev.headroom.spi.LedgerKey;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.LogId;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The queue of transactions that are not yet in the feed. One queue serves all tenants, under the
+ * default one; on shards each tenant has its own.
+ */
+public final class PendingFormat {
+  /**
+   * On InnoDB an insert that a caller's savepoint undoes leaves its gap locked. So joined calls
+   * queue apart, and the two rows of the queue's state sort round theirs.
+   */
+  private static final String BATCH = "batch";
+
+  private static final String HEAD = "head";
+  private static final String JOINED = "joined";
+  private static final String LOCK = "lock";
+
+  /**
+   * The queue's state.
+   *
+   * @param last the last position given out in the feed
+   * @param lostBefore the time before which retention may have removed history
+   */
+  public record Head(long last, long lostBefore) {}
+
+  private PendingFormat() {}
+
+  public static String ownerFor(String tenant, boolean sharded) {
+    return sharded ? tenant : "";
+  }
+
+  /** Returns a key before each of the queue's two parts. */
+  public static List<LedgerKey> lanes(String owner) {
+    return List.of(key(owner, BATCH), key(owner, JOINED));
+  }
+
+  public static LedgerKey key(String owner, boolean joined, Pending.Stamp stamp) {
+    return key(owner, joined ? JOINED : BATCH).at(stamp.at(), stamp.token());
+  }
+
+  private static LedgerKey key(String owner, String name) {
+    return LedgerKey.before(LedgerKey.Kind.PENDING, new LogId(owner, name));
+  }
+
+  public static LedgerRow lock(String owner, long now) {
+    return new LedgerRow.Other(key(owner, LOCK).at(0, 0), now, "{}");
+  }
+
+  public static LedgerRow encode(String owner, Head head) {
+    return new LedgerRow.Other(
+        key(owner, HEAD).at(0, 0),
+        0,
+        Json.write(
+            out -> {
+              out.writeNumberField("last", head.last);
+              out.writeNumberField("lostBefore", head.lostBefore);
+            }));
+  }
+
+  public static Head head(LedgerRow row) {
+    return Json.read(
+        row.body(),
+        () -> "head of the feed",
+        body -> new Head(body.number("last", 0), body.number("lostBefore", 0)));
+  }
+
+  public static LedgerRow encode(LedgerKey key, Pending pending) {
+    return new LedgerRow.Other(key, pending.stamp().at(), Json.write(out -> write(out, pending)));
+  }
+
+  private static void write(JsonGenerator body, Pending pending) throws IOException {
+    body.writeNumberField("size", pending.size());
+    Json.objects(
+        body,
+        "counters",
+        pending.touches(),
+        (out, touch) -> {
+          writeTenant(out, touch.counter().tenant());
+          RequestFormat.write(out, touch.counter());
+          out.writeNumberField("version", touch.version());
+          if (!touch.places().isEmpty()) {
+            out.writeArrayFieldStart("places");
+            for (int place : touch.places()) {
+              out.writeNumber(place);
+            }
+            out.writeEndArray();
+          }
+        });
+    if (!pending.steps().isEmpty()) {
+      Json.objects(
+          body,
+          "steps",
+          pending.steps(),
+          (out, step) -> {
+            writeTenant(out, step.tenant());
+            out.writeNumberField("place", step.place());
+            PageFormat.write(out, step.entry());
+          });
+    }
+    if (!pending.after().isEmpty()) {
+      Json.objects(
+          body,
+          "after",
+          pending.after(),
+          (out, stamp) -> {
+            out.writeNumberField("at", stamp.at());
+            out.writeNumberField("token", stamp.token());
+          });
+    }
+  }
+
+  private static void writeTenant(JsonGenerator out, String tenant) throws IOException {
+    Json.unlessNull(out, "tenant", tenant.isEmpty() ? null : tenant);
+  }
+
+  public static Pending decode(LedgerRow row) {
+    return Json.read(
+        row.body(),
+        () -> "pending change " + row.key().position(),
+        body ->
+            new Pending(
+                new Pending.Stamp(row.key().position(), row.key().attempt()),
+                (int) body.number("size", 0),
+                body.objects("counters").stream().map(PendingFormat::touch).toList(),
+                body.objectsOrNone("steps")
+                    .map(
+                        step ->
+                            new Pending.QuietStep(
+                                tenant(step),
+                                (int) step.number("place", 0),
+                                PageFormat.entry(step)))
+                    .toList(),
+                body.objectsOrNone("after")
+                    .map(
+                        stamp -> new Pending.Stamp(stamp.number("at", 0), stamp.number("token", 0)))
+                    .toList()));
+  }
+
+  private static Pending.Touch touch(Json touch) {
+    return new Pending.Touch(
+        RequestFormat.counter(tenant(touch), touch),
+        touch.number("version", 0),
+        touch.texts("places").stream().map(Integer::valueOf).toList());
+  }
+
+  private static String tenant(Json part) {
+    return requireNonNullElse(part.textOrNull("tenant"), "");
+  }
+}

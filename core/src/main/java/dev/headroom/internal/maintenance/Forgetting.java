@@ -1,0 +1,193 @@
+package dev.headroom.internal.maintenance;
+
+import dev.headroom.Operation;
+import dev.headroom.internal.feed.Publisher;
+import dev.headroom.internal.format.FeedFormat;
+import dev.headroom.internal.format.IndexFormat;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Asked;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Pending;
+import dev.headroom.internal.model.Published;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.scan.Scans;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Erases some of one tenant's counters. Requests come first, so that none names a row that is gone,
+ * and each step finds what is left to do from what is stored.
+ */
+final class Forgetting {
+  private final Eraser eraser;
+  private final Scans scans;
+  private final String tenant;
+  private final Set<CounterId> series;
+
+  /** Requests of the counters that may have left a note on another counter, or in the feed. */
+  private final Set<String> ids = new HashSet<>();
+
+  /** The notes of calls without ids, which only their text can tell. */
+  private final Set<String> notes = new HashSet<>();
+
+  private boolean hasStepsWithNotes;
+
+  Forgetting(Publisher publisher, String tenant, Set<CounterId> series) {
+    this.eraser = new Eraser(publisher);
+    this.scans = publisher.chores().scans();
+    this.tenant = tenant;
+    this.series = series;
+  }
+
+  long run() {
+    LedgerKey requests = LedgerKey.first(LedgerKey.Kind.REQUEST, tenant);
+    eraser.rewriteAll(requests, true, this::request, this::holdsOf);
+    if (hasStepsWithNotes && !ids.isEmpty()) {
+      // A step may sort before the request that it names.
+      eraser.rewriteAll(requests, true, this::request, this::holdsOf);
+    }
+    series.forEach(this::collectNotes);
+    if (!ids.isEmpty() || !notes.isEmpty()) {
+      eraser.rewriteAll(
+          LedgerKey.first(LedgerKey.Kind.HISTORY, tenant), true, this::page, row -> List.of());
+    }
+    for (CounterId counter : series) {
+      eraser.deleteCounters(firstOf(counter), id -> id.series().equals(counter));
+      eraser.deleteAll(LedgerKey.before(LedgerKey.Kind.REJECTIONS, counter), false, row -> true);
+    }
+    eraser.rewriteQueue(tenant, this::pending);
+    eraser.rewriteAll(FeedFormat.ofTenant(tenant, 0), false, this::feed, row -> List.of());
+    return eraser.rows() + scans.store().forgetElsewhere(tenant, series);
+  }
+
+  private static CounterId firstOf(CounterId series) {
+    return series.hasWindows() ? series.inWindow("", null) : series;
+  }
+
+  private boolean isErased(CounterId counter) {
+    return series.contains(counter.series());
+  }
+
+  private LedgerRow request(LedgerRow row) {
+    if (!(row instanceof LedgerRow.OfRequest stored)) {
+      LedgerKey key = row.key();
+      return IndexFormat.links(
+          (RequestId) key.subject(),
+          key.attempt(),
+          row.writtenAt(),
+          IndexFormat.links(row).stream().filter(link -> !isErased(link.counter())).toList());
+    }
+    Request request = RequestFormat.decode(stored);
+    Asked call = request.call();
+    boolean isStepWithNote = call.original() != null && call.note() != null;
+    hasStepsWithNotes |= isStepWithNote;
+    if (request.counters().noneMatch(this::isErased)
+        && !call.forgotten()
+        && !(isStepWithNote && ids.contains(call.original()))) {
+      return row;
+    }
+    Request rest = request.without(this::isErased);
+    boolean isPlain =
+        request.operation() == Operation.DEDUCT
+            && rest.counters().findAny().isEmpty()
+            && request.updatedBy() == request.verdict().token()
+            && (call.forgotten() || !request.verdict().effects().isEmpty());
+    if (!isPlain) {
+      ids.add(stored.id().text());
+    }
+    return RequestFormat.encode(stored.id(), rest);
+  }
+
+  private List<HoldRow> holdsOf(LedgerRow row) {
+    return row instanceof LedgerRow.OfRequest stored
+        ? RequestFormat.decode(stored).holdRows(stored.id()).stream()
+            .filter(hold -> isErased(hold.counter()))
+            .toList()
+        : List.of();
+  }
+
+  private void collectNotes(CounterId counter) {
+    LedgerKey last = LedgerKey.before(LedgerKey.Kind.HISTORY, firstOf(counter));
+    for (boolean more = true; more; ) {
+      LedgerKey from = last;
+      LedgerRow.Chunk chunk =
+          scans.read(reader -> reader.scanLedger(from, counter.hasWindows(), Scans.CHUNK));
+      more = !chunk.isLast();
+      for (LedgerRow row : chunk.rows()) {
+        last = row.key();
+        more &= isErased((CounterId) last.subject());
+        if (isErased((CounterId) last.subject()) && row.body().contains("\"note\"")) {
+          PageFormat.decode((LedgerRow.OfHistory) row).entries().stream()
+              .filter(entry -> entry.requestId().isEmpty())
+              .flatMap(entry -> Stream.ofNullable(entry.note()))
+              .forEach(notes::add);
+        }
+      }
+    }
+  }
+
+  private Entry entry(Entry entry) {
+    boolean isTheirs =
+        entry.requestId().isEmpty()
+            ? notes.contains(entry.note())
+            : ids.contains(entry.requestId()) || ids.contains(entry.original());
+    return isTheirs ? entry.withoutNote() : entry;
+  }
+
+  private LedgerRow page(LedgerRow row) {
+    LedgerRow.OfHistory stored = (LedgerRow.OfHistory) row;
+    if (isErased(stored.counter())) {
+      return row;
+    }
+    Page page = PageFormat.decode(stored);
+    return PageFormat.encode(
+        stored.counter(),
+        new Page(
+            page.position(),
+            page.at(),
+            page.limit(),
+            page.used(),
+            page.entries().stream().map(this::entry).toList(),
+            page.parts()),
+        stored.attempt());
+  }
+
+  private Pending pending(Pending pending) {
+    return pending.with(
+        pending.touches().stream().filter(touch -> !isErased(touch.counter())),
+        pending.steps().stream()
+            .map(
+                step ->
+                    step.tenant().equals(tenant)
+                        ? new Pending.QuietStep(tenant, step.place(), entry(step.entry()))
+                        : step));
+  }
+
+  private LedgerRow feed(LedgerRow row) {
+    if (FeedFormat.isLost(row)) {
+      return row;
+    }
+    List<Published> changes = new ArrayList<>();
+    for (Published change : FeedFormat.decode(row)) {
+      List<Verdict.Effect> rest =
+          change.effects().stream().filter(effect -> !isErased(effect.counter())).toList();
+      if (rest.size() == change.effects().size()) {
+        changes.add(new Published(change.place(), change.at(), entry(change.what()), rest));
+      } else if (!rest.isEmpty()) {
+        changes.add(new Published(change.place(), change.at(), change.what().withoutNote(), rest));
+      }
+    }
+    return FeedFormat.encode(row.key(), row.writtenAt(), changes);
+  }
+}

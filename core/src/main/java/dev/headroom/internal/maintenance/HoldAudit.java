@@ -1,0 +1,198 @@
+package dev.headroom.internal.maintenance;
+
+import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.IndexFormat;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Request;
+import dev.headroom.internal.scan.Scans;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
+import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+
+/** Checks the rows of open holds against their requests, in both directions and without a lock. */
+final class HoldAudit {
+  /** A request may have half a megabyte. */
+  private static final int REQUESTS_AT_ONCE = 50;
+
+  private static final int MAX_ROWS = 100_000;
+
+  /** By another node's clock, a hold this near its deadline may be due. */
+  private static final long CLOCK_MARGIN = Micros.of(Duration.ofMinutes(1));
+
+  /**
+   * One counter's rows that disagree with the ledger.
+   *
+   * @param stray rows that no request has
+   * @param missing rows that a request has, and that neither exist nor have been given back
+   */
+  record Findings(List<HoldRow> stray, List<HoldRow> missing) {
+    static final Findings NONE = new Findings(List.of(), List.of());
+  }
+
+  private final Scans scans;
+  private final LongSupplier clock;
+  private final Map<CounterId, Findings> found = new HashMap<>();
+  private int rows;
+
+  private HoldAudit(Scans scans, LongSupplier clock) {
+    this.scans = scans;
+    this.clock = clock;
+  }
+
+  static Map<CounterId, Findings> ofTenant(Scans scans, String tenant, LongSupplier clock) {
+    HoldAudit audit = new HoldAudit(scans, clock);
+    scans.holds(tenant, audit::checkRows);
+    scans.ledger(LedgerKey.Kind.REQUEST, tenant, audit::checkRequests);
+    return audit.found;
+  }
+
+  /** Returns what still holds of earlier findings. */
+  static Findings again(Scans scans, CounterId counter, Findings earlier, LongSupplier clock) {
+    HoldAudit audit = new HoldAudit(scans, clock);
+    earlier.stray.forEach(row -> audit.lookAgain(row, true));
+    earlier.missing.forEach(row -> audit.lookAgain(row, false));
+    return audit.found.getOrDefault(counter, Findings.NONE);
+  }
+
+  private void checkRows(List<HoldRow> chunk) {
+    List<HoldRow> open = chunk.stream().filter(row -> row.closedAt() == HoldRow.OPEN).toList();
+    List<LedgerKey> keys =
+        open.stream().map(row -> LedgerKey.of(row.request())).distinct().toList();
+    Set<HoldRow> unexplained = new HashSet<>(open.stream().map(HoldAudit::plain).toList());
+    for (int from = 0; from < keys.size(); from += REQUESTS_AT_ONCE) {
+      List<LedgerKey> some = keys.subList(from, Math.min(keys.size(), from + REQUESTS_AT_ONCE));
+      scans
+          .read(reader -> reader.ledgerRows(some))
+          .forEach(row -> rowsOf(List.of(row), false).forEach(unexplained::remove));
+    }
+    unexplained.stream().sorted(HoldRow.ORDER).forEach(row -> lookAgain(row, true));
+  }
+
+  private void checkRequests(List<LedgerRow> chunk) {
+    List<HoldRow> expected =
+        chunk.stream()
+            .collect(
+                Collectors.groupingBy(
+                    row -> row.key().subject(), LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .flatMap(ofRequest -> rowsOf(ofRequest, true).stream())
+            .toList();
+    if (!expected.isEmpty()) {
+      Set<HoldRow> there = stored(expected);
+      expected.stream().filter(row -> !there.contains(row)).forEach(row -> lookAgain(row, false));
+    }
+  }
+
+  /**
+   * A request, its links and its rows change in one commit, so the rows are of the same moment if
+   * the others stand still round their read.
+   */
+  private void lookAgain(HoldRow row, boolean isStray) {
+    List<LedgerRow> before = recordOf(row.request());
+    boolean exists = stored(List.of(row)).contains(row);
+    boolean isKnown = rowsOf(before, !isStray).contains(row);
+    // Retention may delete a request long past its deadline before any sweep.
+    boolean excused =
+        isStray
+            && row.expiresAt() <= clock.getAsLong()
+            && before.stream().noneMatch(LedgerRow.OfRequest.class::isInstance);
+    if (exists == isStray
+        && isKnown != isStray
+        && !excused
+        && !isDamaged(before)
+        && before.equals(recordOf(row.request()))
+        && rows++ < MAX_ROWS) {
+      Findings findings =
+          found.computeIfAbsent(
+              row.counter(), id -> new Findings(new ArrayList<>(), new ArrayList<>()));
+      (isStray ? findings.stray : findings.missing).add(row);
+    }
+  }
+
+  private List<LedgerRow> recordOf(RequestId id) {
+    List<LedgerRow> record = new ArrayList<>();
+    scans.ledger(LedgerKey.before(LedgerKey.Kind.REQUEST, id), false, record::addAll);
+    return record;
+  }
+
+  private Set<HoldRow> stored(List<HoldRow> identities) {
+    return scans.read(reader -> reader.holdRows(identities)).stream()
+        .map(HoldAudit::plain)
+        .collect(Collectors.toSet());
+  }
+
+  /** Which row is the first decides no balance, and changes when a counter is forgotten. */
+  private static HoldRow plain(HoldRow row) {
+    return new HoldRow(
+        row.counter(),
+        row.closedAt(),
+        row.expiresAt(),
+        row.request(),
+        row.lapsesAt(),
+        Amounts.plain(row.amount()),
+        false);
+  }
+
+  private static boolean isDamaged(List<LedgerRow> record) {
+    return record.stream()
+        .anyMatch(row -> row instanceof LedgerRow.OfRequest request && read(request).isEmpty());
+  }
+
+  private static Optional<Request> read(LedgerRow.OfRequest row) {
+    try {
+      return Optional.of(RequestFormat.decode(row));
+    } catch (IllegalStateException damaged) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Returns the rows that a request may have.
+   *
+   * @param record its row, and then its links
+   * @param onlyCertain whether to leave out those that may have been given back
+   */
+  private List<HoldRow> rowsOf(List<LedgerRow> record, boolean onlyCertain) {
+    if (record.isEmpty()
+        || !(record.get(0) instanceof LedgerRow.OfRequest stored)
+        || !stored.body().contains("\"deadline\"")) {
+      return List.of();
+    }
+    Request request = read(stored).orElse(null);
+    if (request == null) {
+      return List.of();
+    }
+    Set<CounterId> givenBack = new HashSet<>();
+    record.stream()
+        .skip(1)
+        .filter(links -> links.writtenAt() >= request.deadline())
+        .forEach(links -> IndexFormat.links(links).forEach(link -> givenBack.add(link.counter())));
+    // What has left a rolling window expires without an entry, and a finished window may be
+    // deleted.
+    boolean leavesEvidence = request.counters().noneMatch(id -> id.isRolling() || id.hasWindows());
+    return request.holdRows(stored.id()).stream()
+        .filter(
+            row ->
+                !onlyCertain
+                    || (!givenBack.contains(row.counter())
+                        && (leavesEvidence
+                            || request.deadline() > clock.getAsLong() + CLOCK_MARGIN)))
+        .map(HoldAudit::plain)
+        .toList();
+  }
+}

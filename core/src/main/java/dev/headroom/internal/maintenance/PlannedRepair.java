@@ -1,0 +1,96 @@
+package dev.headroom.internal.maintenance;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.Headroom;
+import dev.headroom.Outcome;
+import dev.headroom.Reconciliation;
+import dev.headroom.Repair;
+import dev.headroom.internal.Settings;
+import dev.headroom.internal.Texts;
+import dev.headroom.internal.ops.Mend;
+import dev.headroom.internal.scan.Chores;
+import dev.headroom.internal.scan.Scans;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.StoreTransaction;
+import java.util.List;
+
+/**
+ * A finding, and the means to mend it.
+ *
+ * @param tenant the view of the counter's tenant
+ */
+record PlannedRepair(Finding finding, Chores chores, Settings settings, Headroom tenant)
+    implements Repair {
+  private static final long STALE = -1;
+
+  @Override
+  public Reconciliation.Drift drift() {
+    return finding.drift();
+  }
+
+  @Override
+  public List<String> steps() {
+    return finding.steps();
+  }
+
+  @Override
+  public Outcome apply(String requestId) {
+    Texts.checked("requestId", requestId);
+    if (finding.tally().isDamaged()) {
+      throw new IllegalStateException(
+          "The history of "
+              + drift().counter()
+              + " is damaged. Restore it from a backup, or forget the counter and count it anew");
+    }
+    Scans scans = chores.scans();
+    Finding fresh =
+        Finding.of(
+                scans,
+                finding.counter(),
+                HoldAudit.again(scans, finding.counter(), finding.holds(), settings::now))
+            .filter(now -> now.steps().equals(steps()))
+            .orElse(null);
+    if (fresh != null && fresh.needsNewRow() && tenant.request(requestId).isEmpty()) {
+      chores.run(tx -> restoreRow(tx, fresh.tally()));
+    }
+    return tenant.submit(
+        new Mend(
+            requestId,
+            finding.usedChange(),
+            finding.limitChange(),
+            finding.holds().stray(),
+            finding.holds().missing(),
+            fresh == null ? STALE : fresh.tally().row.recounts()));
+  }
+
+  /** Changes no amount: the request that follows records those. */
+  @CanIgnoreReturnValue
+  private CounterRow restoreRow(StoreTransaction tx, Tally tally) {
+    CounterId id = finding.counter();
+    tx.createCounters(List.of(CounterRow.empty(id, settings.now())));
+    CounterRow row = tx.lockCounters(List.of(id)).get(0);
+    CounterRow restored =
+        new CounterRow(
+            row.id(),
+            row.limit(),
+            row.used(),
+            Math.max(row.version(), tally.lastVersion()),
+            row.revision() + (id.isStock() ? 1 : 0),
+            row.source(),
+            row.limitAt(),
+            row.nextDue(),
+            row.startsAt(),
+            row.resetsAt(),
+            row.floor(),
+            row.recounts(),
+            tally.storedParts().isPresent() ? row.details() : "");
+    tx.updateCounters(List.of(restored));
+    return restored;
+  }
+
+  @Override
+  public String toString() {
+    return "Repair of " + drift().counter() + ": " + steps();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headroom.internal.ops;
+
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.Operation;
+import dev.headroom.Reason;
+import dev.headroom.Writes;
+import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Item;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.Posting;
+import dev.headroom.spi.HoldRow;
+import java.math.BigDecimal;
+import java.util.List;
+
+/**
+ * Corrects a counter that something else has changed. Only a {@code Repair} makes one.
+ *
+ * @param requestId the id to record it under
+ * @param used what to add to used
+ * @param limit what to add to the limit and to each lot
+ * @param stray the rows of holds to delete
+ * @param missing those to insert
+ * @param recounts how many corrections the counter had when it was examined, or -1 to reject this
+ *     one
+ */
+public record Mend(
+    String requestId,
+    BigDecimal used,
+    Charge limit,
+    List<HoldRow> stray,
+    List<HoldRow> missing,
+    long recounts)
+    implements NewRequest {
+  @Override
+  public Operation operation() {
+    return Operation.REPAIR;
+  }
+
+  @Override
+  public <R> R on(Writes<R> writes) {
+    return writes.submit(this);
+  }
+
+  @Override
+  public Command check(Arguments in) {
+    return in.request(
+        this,
+        requestId,
+        List.of(new Item(DefinedCounter.of(limit.counter()), limit.counter(), ZERO, null)));
+  }
+
+  @Override
+  public Posting apply(Command command, Books books) {
+    Account account = books.account(limit.counter());
+    if (account.figures().recounts() != recounts) {
+      return Posting.of(books.rejected(Reason.STALE_LEVEL));
+    }
+    books.mendHolds(stray, missing);
+    return Posting.of(books.applied(List.of(account.repair(command, used, limit, books.now()))));
+  }
+}
