@@ -73,6 +73,27 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Feeds extends FeedContract {
+    Feeds() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Listings extends ListingContract {
+    Listings() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
+  class Forgetting extends ForgetContract {
+    Forgetting() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
   class Sweeping extends SweeperContract {
     Sweeping() {
       super(Way.onItsOwn(fixture));

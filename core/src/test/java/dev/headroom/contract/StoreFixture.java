@@ -19,4 +19,9 @@ public interface StoreFixture<H extends Headroom & AutoCloseable> extends AutoCl
   /** Called after the last test. */
   @Override
   default void close() {}
+
+  /** Returns whether each transaction must stay within one tenant. */
+  default boolean isSharded() {
+    return false;
+  }
 }

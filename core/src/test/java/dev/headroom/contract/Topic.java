@@ -26,7 +26,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -215,6 +217,23 @@ abstract class Topic {
     return IntStream.range(0, count)
         .mapToObj(i -> WAREHOUSE.counter("sku-" + i).line(amount))
         .toList();
+  }
+
+  /** Reads a listing to its end. */
+  static <T> List<T> paged(
+      BiFunction<String, Integer, List<T>> listing, Function<T, String> cursor, int max) {
+    List<T> all = new ArrayList<>();
+    for (List<T> page = listing.apply("", max);
+        !page.isEmpty();
+        page = listing.apply(cursor.apply(all.get(all.size() - 1)), max)) {
+      assertThat(page).hasSizeLessThanOrEqualTo(max);
+      all.addAll(page);
+    }
+    return all;
+  }
+
+  final boolean isSharded() {
+    return way.fixture().isSharded();
   }
 
   static List<Counter> countersOf(List<Line> lines) {

@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -199,7 +200,12 @@ class CheckerTest {
   }
 
   private static List<String> violationsWith(Interceptor sabotage) {
-    return kinds(Simulation.run(1, store -> new InterceptedStore(store, () -> sabotage)));
+    return LongStream.of(1, 2)
+        .mapToObj(
+            seed -> Simulation.run(seed, store -> new InterceptedStore(store, () -> sabotage)))
+        .flatMap(history -> kinds(history).stream())
+        .distinct()
+        .toList();
   }
 
   private static List<String> violationsOf(List<Exchange> exchanges, List<Account> accounts) {

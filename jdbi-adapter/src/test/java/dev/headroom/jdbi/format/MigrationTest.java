@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.headroom.SchemaException;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.Traces;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -21,6 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -116,6 +118,25 @@ class MigrationTest {
     Throwable refusal = catchThrowable(() -> database.run("V1_1"));
     assertThat(refusal == null).isEqualTo(kind.schemaLocation().endsWith("mysql"));
     assertThat(database.count("headroom_counter WHERE next_due > 0")).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void whatWasCopiedShowsInTheViewsAndIsForgottenInBothFormats(DatabaseKind kind) throws Exception {
+    OldDatabase database = OldDatabase.of(kind);
+    Jdbi jdbi = Jdbi.create(database.url());
+    try (JdbiHeadroom headroom =
+        JdbiHeadroom.builder(database.url()).installSchema().sweeper(false).build()) {
+      assertThat(database.count("headroom_movement"))
+          .isPositive()
+          .isEqualTo(database.count("headroom_movement WHERE request_id IS NOT NULL"));
+      assertThat(Traces.of("per-buyer", jdbi)).contains("headroom_v1_counter.counter_key");
+
+      headroom.forget(SampleLedger.PER_BUYER);
+
+      assertThat(Traces.of("per-buyer", jdbi)).isEmpty();
+      assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+    }
   }
 
   private static void assertWhole(OldDatabase database) {

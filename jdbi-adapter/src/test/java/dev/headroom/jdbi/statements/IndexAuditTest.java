@@ -94,6 +94,7 @@ class IndexAuditTest {
       expire(headroom);
       assertThat(headroom.maintenance().purge()).isGreaterThan(3_000);
       assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+      assertThat(headroom.forget(item(1))).isPositive();
     }
 
     assertThat(examined.runs()).filteredOn(RowsExamined.Run::readsTooMuch).isEmpty();
@@ -102,7 +103,17 @@ class IndexAuditTest {
         .containsAll(
             Arrays.stream(StoreTransaction.class.getMethods())
                 .map(Method::getName)
-                .filter(name -> !Set.of("commit", "close").contains(name))
+                .filter(
+                    name ->
+                        !Set.of(
+                                "commit",
+                                "close",
+                                "isSharded",
+                                "isPipelined",
+                                "runWriter",
+                                "stopWriter",
+                                "expectCounters")
+                            .contains(name))
                 .toList());
   }
 
@@ -131,6 +142,11 @@ class IndexAuditTest {
     assertThat(headroom.request("sale-1200000")).isPresent();
     long cursor = headroom.history(HOT, 0, 10_000).get(9_999).cursor();
     assertThat(headroom.history(HOT, cursor, 10)).hasSize(10);
+    assertThat(headroom.level(item(3), clock.instant().minusMillis(1)).onHand()).isZero();
+    assertThat(headroom.openHolds(HOT, "", 10)).hasSize(10);
+    assertThat(headroom.rejections(HOT, "", 10)).isEmpty();
+    assertThat(headroom.list(WAREHOUSE, "sku-2", 10)).hasSize(10);
+    assertThat(headroom.changes("", 10)).hasSize(10);
   }
 
   private static void write(Headroom headroom, String run, int firstItem) {

@@ -97,4 +97,9 @@ final class Shards implements JoinableFixture<JdbiHeadroom> {
       servers.forEach(TestServer::close);
     }
   }
+
+  @Override
+  public boolean isSharded() {
+    return true;
+  }
 }

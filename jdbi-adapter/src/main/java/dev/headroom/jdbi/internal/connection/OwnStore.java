@@ -1,11 +1,17 @@
 package dev.headroom.jdbi.internal.connection;
 
+import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.WriterScope;
+import dev.headroom.jdbi.internal.migration.OldRows;
 import dev.headroom.jdbi.internal.sql.SqlReader;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +84,39 @@ public final class OwnStore implements CounterStore {
   @Override
   public boolean isSharded() {
     return database.dialect().isRouted();
+  }
+
+  @Override
+  public long forgetElsewhere(String tenant) {
+    return inOldTables(tenant, OldRows::forgetAll);
+  }
+
+  @Override
+  public long forgetElsewhere(String tenant, Set<CounterId> series) {
+    return inOldTables(tenant, rows -> rows.forget(series));
+  }
+
+  private interface Erasing {
+    long in(OldRows rows) throws SQLException;
+  }
+
+  /** A router has no rule for those tables. */
+  private long inOldTables(String tenant, Erasing erasing) {
+    if (isSharded()) {
+      return 0;
+    }
+    try (Connection connection = database.connections().get()) {
+      boolean autoCommit = connection.getAutoCommit();
+      connection.setAutoCommit(true);
+      try {
+        return erasing.in(new OldRows(connection, database.dialect()::isMissingTable, tenant));
+      } finally {
+        connection.setAutoCommit(autoCommit);
+      }
+    } catch (SQLException e) {
+      throw new NotAppliedException(
+          "Could not erase from the headroom_v1 tables: " + e.getMessage(), e);
+    }
   }
 
   @Override

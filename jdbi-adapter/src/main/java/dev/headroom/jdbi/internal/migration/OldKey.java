@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -52,6 +53,17 @@ record OldKey(int kind, String name, String key, long window) {
       throw new IllegalStateException("Not a counter's key");
     }
     return key;
+  }
+
+  /** Returns how the key of each window of the series begins. */
+  static byte[] bytesOf(CounterId series) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(FIRST_KIND + KINDS.indexOf(series.kind()));
+    for (String part : List.of(series.name(), series.key())) {
+      out.write(part.getBytes(UTF_8).length);
+      out.writeBytes(part.getBytes(UTF_8));
+    }
+    return out.toByteArray();
   }
 
   private static String text(ByteBuffer in) {

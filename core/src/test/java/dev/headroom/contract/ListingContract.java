@@ -1,0 +1,151 @@
+package dev.headroom.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.headroom.Limit;
+import dev.headroom.OpenHold;
+import dev.headroom.Reason;
+import dev.headroom.Rejection;
+import dev.headroom.Shortfall;
+import dev.headroom.Stock;
+import dev.headroom.StockLevel;
+import dev.headroom.Window;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** A counter's holds and rejections, and a family's counters. */
+abstract class ListingContract extends Topic {
+  ListingContract(Way way) {
+    super(way);
+  }
+
+  @Test
+  void openHoldsComeOnceEachWithAllThatTheyHold() {
+    receive(SHOES.line(20), SOCKS.line(1));
+    applied(headroom.restock("lot", SHOES.line(1), START.plus(DAY)));
+    applied(headroom.reserve("two:lots", HOUR, SHOES.line(3)));
+    for (String id : List.of("b", "a", "paid")) {
+      applied(headroom.reserve(id, HOUR.minus(TTL), SHOES.line(2)));
+    }
+    applied(headroom.reserve("due", TTL, SHOES.line(1)));
+    applied(headroom.reserve("other", HOUR, SOCKS.line(1)));
+    applied(headroom.capture("part", "b", SHOES.line(1)));
+    applied(headroom.confirm("paid"));
+    clock.advance(TTL);
+
+    for (int max : List.of(1, 2, 100)) {
+      assertThat(
+              paged((after, most) -> headroom.openHolds(SHOES, after, most), OpenHold::cursor, max))
+          .map(OpenHold::requestId, OpenHold::amount)
+          .containsExactly(tuple("a", n(2)), tuple("b", n(1)), tuple("two:lots", n(3)));
+    }
+    assertThat(headroom.openHolds(SHOES, "", 9).get(2).expiresAt()).isEqualTo(START.plus(HOUR));
+    assertThat(headroom.tenant("other").openHolds(SHOES, "", 9)).isEmpty();
+  }
+
+  @Test
+  void rejectionsComeNewestFirstFromEveryWindow() {
+    receive(SHOES.line(5));
+    for (String id : List.of("first", "second", "third")) {
+      rejected(
+          Reason.INSUFFICIENT,
+          headroom.note("till 3").deduct(id, List.of(DAILY.line(101), SHOES.line(1))));
+      assertThat(headroom.deduct(id, List.of(DAILY.line(101), SHOES.line(1))).replayed()).isTrue();
+      clock.advance(DAY);
+    }
+
+    List<Rejection> found =
+        paged((after, max) -> headroom.rejections(DAILY, after, max), Rejection::cursor, 2);
+
+    assertThat(found).map(Rejection::requestId).containsExactly("third", "second", "first");
+    assertThat(found.get(2).shortfall())
+        .isEqualTo(new Shortfall(DAILY, n(101), n(100), Optional.of(MIDNIGHT)));
+    assertThat(found.get(2).at()).isEqualTo(START);
+    assertThat(found.get(2).note()).contains("till 3");
+    assertThat(headroom.rejections(SHOES, "", 9)).as("it was not short").isEmpty();
+  }
+
+  @Test
+  void rejectionsOfOneBatchArePagedToo() {
+    List<String> ids = IntStream.range(0, 30).mapToObj(i -> "late-" + i).toList();
+    ids.stream()
+        .map(id -> headroom.async().deduct(id, SHOES.line(1)))
+        .toList()
+        .forEach(answer -> rejected(Reason.INSUFFICIENT, answer.join()));
+
+    assertThat(paged((after, max) -> headroom.rejections(SHOES, after, max), Rejection::cursor, 7))
+        .map(Rejection::requestId)
+        .containsExactlyInAnyOrderElementsOf(ids);
+  }
+
+  @Test
+  void aStockIsListedByKeyAndByWhatIsLeft() {
+    applied(headroom.restock("many", items(600, 5)));
+    applied(headroom.restock("elsewhere", Stock.named("warehouse2").counter("x").line(1)));
+    applied(headroom.restock("lot", WAREHOUSE.counter("a/b").line(9), START.plus(TTL)));
+    applied(headroom.deduct("sold", WAREHOUSE.counter("sku-599").line(4)));
+    applied(headroom.reserve("held", HOUR, WAREHOUSE.counter("sku-7").line(5)));
+    applied(headroom.reserve("due", TTL, WAREHOUSE.counter("sku-8").line(5)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("unknown", HATS.line(1)));
+    clock.advance(TTL);
+
+    assertThat(
+            keys(
+                paged(
+                    (after, max) -> headroom.list(WAREHOUSE, after, max),
+                    ListingContract::key,
+                    250)))
+        .hasSize(601)
+        .doesNotHaveDuplicates();
+    List<StockLevel> low =
+        paged(
+            (after, max) -> headroom.listAtOrBelow(WAREHOUSE, 1, after, max),
+            ListingContract::key,
+            1);
+    assertThat(keys(low)).containsExactly("a/b", "sku-599", "sku-7");
+    assertThat(low.get(2)).isEqualTo(headroom.level(WAREHOUSE.counter("sku-7")));
+  }
+
+  @Test
+  void aLimitListsTheKeysOfItsPresentWindow() {
+    Limit spend = SPEND.of(100);
+    applied(
+        headroom.deduct(
+            "yesterday", List.of(spend.counter("a").line(99), spend.counter("gone").line(1))));
+    clock.advance(DAY);
+    applied(
+        headroom.deduct(
+            "today", List.of(spend.counter("a").line(5), spend.counter("a-1").line(95))));
+
+    assertThat(
+            keys(paged((after, max) -> headroom.list(spend, after, max), ListingContract::key, 1)))
+        .containsExactlyInAnyOrder("a", "a-1");
+    assertThat(keys(headroom.listAtOrBelow(spend, 5, "", 9))).containsExactly("a-1");
+  }
+
+  @Test
+  void eachKeyIsListedInItsOwnBillingMonth() {
+    IntFunction<Limit> plan =
+        day -> Limit.named("calls").per(Window.month(SEOUL).startingOn(day)).of(10);
+    applied(
+        headroom.deduct(
+            "calls",
+            List.of(plan.apply(3).counter("a").line(1), plan.apply(20).counter("b").line(2))));
+
+    assertThat(headroom.list(plan.apply(3), "", 9))
+        .map(level -> level.balance().used())
+        .containsExactly(n(1), n(2));
+  }
+
+  private static String key(StockLevel level) {
+    return level.counter().key();
+  }
+
+  private static List<String> keys(List<StockLevel> levels) {
+    return levels.stream().map(ListingContract::key).toList();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.headroom.jdbi.schema;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
+
+import dev.headroom.Counter;
+import dev.headroom.Limit;
+import dev.headroom.Window;
+import dev.headroom.jdbi.DatabaseKind;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.OnEveryDatabase;
+import java.math.BigDecimal;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The views, as a SQL client in another time zone reads them. They go by the server's clock. */
+class ViewsTest extends OnEveryDatabase {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final String ODD = "주문 🛒 'a\"/\\u0000%_ ";
+  private static final List<String> VIEWS =
+      List.of(
+          "headroom_stock",
+          "headroom_limit",
+          "headroom_open_hold",
+          "headroom_request",
+          "headroom_movement");
+
+  private final Instant start =
+      Instant.now().minus(HOUR.multipliedBy(2)).truncatedTo(ChronoUnit.MICROS);
+  private JdbiHeadroom headroom;
+  private Handle sql;
+
+  @BeforeEach
+  void open() {
+    clock.set(start);
+    headroom = builder().build();
+    sql = fixture.jdbi().open();
+    sql.execute(isMySql() ? "SET time_zone = '+09:00'" : "SET TIME ZONE '+09:00'");
+  }
+
+  @AfterEach
+  void close() {
+    sql.close();
+    headroom.close();
+  }
+
+  @Test
+  void stockCountsNoExpiredLotOrHoldSweptOrNot() {
+    headroom.restock("gone", SHOES.line(10), start.plus(HOUR)).orThrow();
+    headroom.restock("fresh", SHOES.line(new BigDecimal("20.5")), start.plus(DAY)).orThrow();
+    headroom.setFloor("safety", SHOES, 3).orThrow();
+    headroom.reserve("due-on-gone", MINUTE, SHOES.line(2)).orThrow();
+    headroom.reserve("open-on-both", DAY, SHOES.line(9)).orThrow();
+    headroom.reserve("due-on-fresh", MINUTE, SHOES.line(4)).orThrow();
+    headroom.restock("also-gone", SHOES.line(1), start.plus(HOUR)).orThrow();
+    clock.set(Instant.now());
+
+    for (int sweeps = 0; sweeps < 2; sweeps++) {
+      assertThat(rows("SELECT available, held, on_hand FROM headroom_stock"))
+          .containsExactly("16.5|9|28.5");
+      assertThat(headroom.level(SHOES).onHand()).isEqualTo("28.5");
+      assertThat(
+              rows(
+                  "SELECT request_id, counter_name, counter_key, amount, expires_at FROM headroom_open_hold"))
+          .containsExactly("open-on-both|warehouse|shoes|9|" + start.plus(DAY));
+      headroom.maintenance().sweep();
+    }
+  }
+
+  @Test
+  void limitsShowTheirWindowsAndWhatHasRolledOff() {
+    Counter monthly =
+        Limit.named("monthly")
+            .per(Window.month(ZoneId.of("Asia/Seoul")))
+            .of(100)
+            .counter(ODD)
+            .at(Instant.parse("2020-03-02T00:00:00Z"));
+    Counter rolling =
+        Limit.named("rolling").per(Window.rolling(HOUR.plusMinutes(30))).of(10).counter("k");
+    Counter ever = Limit.named("ever").of(1).counter("k");
+    headroom.deduct("old", List.of(monthly.line(30), rolling.line(4))).orThrow();
+    headroom.charge("over", ever.line(3)).orThrow();
+    clock.advance(HOUR);
+    headroom.deduct("recent", rolling.line(1)).orThrow();
+    headroom.reserve("due", MINUTE, List.of(monthly.line(7), rolling.line(2))).orThrow();
+
+    assertThat(
+            rows(
+                "SELECT limit_name, subject_key, window_start, window_end, limit_amount, used, available FROM headroom_limit"))
+        .containsExactlyInAnyOrder(
+            "monthly|" + ODD + "|2020-02-29T15:00:00Z|2020-03-31T15:00:00Z|100|30|70",
+            "rolling|k|null|null|10|1|9",
+            "ever|k|null|null|1|3|0");
+  }
+
+  @Test
+  void requestsShowTheirStatesReasonsAndNotes() {
+    headroom.note(ODD).restock(ODD, SHOES.line(5)).orThrow();
+    assertThat(headroom.deduct("short", SHOES.line(6)).isApplied()).isFalse();
+    headroom.deduct("sold", SHOES.line(1)).orThrow();
+    headroom.reserve("due", MINUTE, SHOES.line(1)).orThrow();
+    headroom.reserve("dropped", DAY, SHOES.line(1)).orThrow();
+    clock.advance(MINUTE);
+    headroom.release("dropped").orThrow();
+
+    assertThat(rows("SELECT request_id, operation, state, reason, note FROM headroom_request"))
+        .containsExactlyInAnyOrder(
+            ODD + "|RESTOCK|APPLIED|null|" + ODD,
+            "short|DEDUCT|REJECTED|INSUFFICIENT|null",
+            "sold|DEDUCT|APPLIED|null|null",
+            "due|RESERVE|EXPIRED|null|null",
+            "dropped|RESERVE|RELEASED|null|null");
+    assertThat(rows("SELECT DISTINCT recorded_at FROM headroom_request"))
+        .containsExactly(start.toString());
+    assertThat(
+            rows(
+                "SELECT operation FROM headroom_request WHERE tenant = '' AND request_id = ?", ODD))
+        .containsExactly("RESTOCK");
+    assertThat(
+            rows(
+                "SELECT operation FROM headroom_request WHERE tenant = '' AND request_id IN ('SOLD', 'sold ')"))
+        .isEmpty();
+  }
+
+  @Test
+  void movementsAreTheHistoryByCounterAndByRequest() {
+    Counter item = WAREHOUSE.counter(ODD + "\0");
+    Counter credit = Limit.named("credit").of(500).counter("k");
+    headroom
+        .restock(
+            "delivery",
+            List.of(SHOES.line(900), item.line(new BigDecimal("99999999999999999999.5"))))
+        .orThrow();
+    IntStream.range(0, 150)
+        .mapToObj(i -> headroom.async().deduct("sale-" + i, SHOES.line(1)))
+        .toList()
+        .forEach(answer -> answer.join().orThrow());
+    headroom.reserve(ODD, MINUTE, List.of(SHOES.line(2), credit.line(3))).orThrow();
+    headroom.reserve("nul\0", DAY, item.line(1)).orThrow();
+    headroom.consume(SHOES.line(4)).orThrow();
+    clock.advance(HOUR);
+    headroom.setLimit("raise", credit.withLimit(600), 700).orThrow();
+    headroom.settle(ODD, List.of(SHOES.line(1), credit.line(1))).orThrow();
+
+    String select =
+        "SELECT operation, used_change, limit_change FROM headroom_movement WHERE tenant = '' AND ";
+    for (Counter counter : List.of(SHOES, credit)) {
+      assertThat(
+              rows(select + "counter_name = ? AND counter_key = ?", counter.name(), counter.key()))
+          .containsExactlyInAnyOrderElementsOf(
+              headroom.history(counter, 0, 999).stream()
+                  .map(
+                      entry ->
+                          entry.operation() + "|" + entry.usedChange() + "|" + entry.limitChange())
+                  .toList());
+    }
+    assertThat(rows(select + "request_id = ?", ODD))
+        .containsExactlyInAnyOrder(
+            "RESERVE|2|0", "RESERVE|3|0", "EXPIRE|-2|0", "EXPIRE|-3|0", "SETTLE|1|0", "SETTLE|1|0");
+    assertThat(rows(select + "request_id = 'delivery'"))
+        .containsExactlyInAnyOrder("RESTOCK|0|900", "RESTOCK|0|99999999999999999999.5");
+    assertThat(rows(select + "request_id IS NULL")).containsExactly("CONSUME|4|0");
+    assertThat(rows("SELECT DISTINCT moved_at FROM headroom_movement WHERE operation = 'EXPIRE'"))
+        .containsExactly(start.plus(MINUTE).toString());
+    assertThat(rows("SELECT amount FROM headroom_open_hold")).containsExactly("1");
+  }
+
+  @Test
+  void aUserWithSelectOnTheViewsAloneReadsThemAndNobodyWrites() {
+    headroom.restock("delivery", SHOES.line(5)).orThrow();
+    headroom
+        .reserve(
+            "cart", DAY, List.of(SHOES.line(1), Limit.named("once").of(1).counter("k").line(1)))
+        .orThrow();
+    String user = "support_" + Long.toHexString(System.nanoTime());
+    sql.execute(
+        "CREATE USER "
+            + user
+            + switch (kind) {
+              case MYSQL, MARIADB -> " IDENTIFIED BY 'secret'";
+              case POSTGRES, H2 -> " PASSWORD 'secret'";
+            });
+    VIEWS.forEach(view -> sql.execute("GRANT SELECT ON " + view + " TO " + user));
+    try (Handle support =
+        Jdbi.open(
+            fixture.url().replaceAll("([?&])(user|password)=[^&]*", "$1ignored$2=1"),
+            user,
+            "secret")) {
+      for (String view : VIEWS) {
+        assertThat(support.select("SELECT * FROM " + view).mapToMap().list()).as(view).isNotEmpty();
+        assertThatThrownBy(
+                () -> sql.execute("UPDATE " + view + " SET tenant = 'other'"), "%s", view)
+            .isInstanceOf(JdbiException.class);
+        assertThatThrownBy(() -> sql.execute("DELETE FROM " + view), "%s", view)
+            .isInstanceOf(JdbiException.class);
+      }
+      assertThatThrownBy(() -> support.select("SELECT * FROM headroom_ledger").mapToMap().list())
+          .isInstanceOf(JdbiException.class);
+    } finally {
+      VIEWS.forEach(view -> sql.execute("REVOKE SELECT ON " + view + " FROM " + user));
+      sql.execute("DROP USER " + user);
+    }
+  }
+
+  @Test
+  void aLookUpReadsFewRows() {
+    assumeThat(kind).as("H2 reads these views whole").isNotEqualTo(DatabaseKind.H2);
+    Limit credit = Limit.named("credit").of(99);
+    headroom.restock("hot", SHOES.line(9_999)).orThrow();
+    IntStream.range(0, 3_000)
+        .mapToObj(
+            i ->
+                headroom
+                    .async()
+                    .reserve(
+                        "cart-" + i, DAY, List.of(SHOES.line(1), credit.counter("u" + i).line(1))))
+        .toList()
+        .forEach(answer -> answer.join().orThrow());
+    for (String table : List.of("headroom_counter", "headroom_ledger", "headroom_hold")) {
+      sql.execute((isMySql() ? "ANALYZE TABLE " : "ANALYZE ") + table);
+    }
+
+    for (String lookUp :
+        List.of(
+            "headroom_limit WHERE tenant = '' AND limit_name = 'credit' AND subject_key = 'u7'",
+            "headroom_request WHERE tenant = '' AND request_id = 'cart-7'",
+            "headroom_open_hold WHERE tenant = '' AND request_id = 'cart-7'",
+            "headroom_open_hold WHERE tenant = '' AND counter_name = 'credit' AND counter_key = 'u7'",
+            "headroom_movement WHERE tenant = '' AND request_id = 'cart-7'",
+            "headroom_movement WHERE tenant = '' AND counter_name = 'credit' AND counter_key = 'u7'")) {
+      long read =
+          sql.inTransaction(
+              handle -> {
+                long before = rowsRead();
+                assertThat(rows("SELECT * FROM " + lookUp)).isNotEmpty();
+                return rowsRead() - before;
+              });
+      assertThat(read).as(lookUp).isBetween(1L, 300L);
+    }
+  }
+
+  private long rowsRead() {
+    return sql.select(
+            isMySql()
+                ? "SHOW SESSION STATUS LIKE 'Handler_read%'"
+                : "SELECT relname, seq_tup_read + COALESCE(idx_tup_fetch, 0) FROM pg_stat_xact_user_tables")
+        .map((row, context) -> row.getLong(2))
+        .reduce(0L, Long::sum);
+  }
+
+  private boolean isMySql() {
+    return kind == DatabaseKind.MYSQL || kind == DatabaseKind.MARIADB;
+  }
+
+  /** Bytes in place of text, or a time with a zone, would not come out as expected. */
+  private List<String> rows(String query, Object... arguments) {
+    return sql.select(query, arguments)
+        .map(
+            (row, context) -> {
+              StringJoiner columns = new StringJoiner("|");
+              for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+                Object value = row.getObject(i);
+                if (value != null && row.getMetaData().getColumnType(i) == Types.TIMESTAMP) {
+                  value = row.getObject(i, LocalDateTime.class).toInstant(ZoneOffset.UTC);
+                }
+                columns.add(
+                    value instanceof BigDecimal amount
+                        ? amount.stripTrailingZeros().toPlainString()
+                        : String.valueOf(value));
+              }
+              return columns.toString();
+            })
+        .list();
+  }
+}

@@ -1,0 +1,134 @@
+package dev.headroom.jdbi.upkeep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.Counter;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Lot;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
+import dev.headroom.Reason;
+import dev.headroom.Repair;
+import dev.headroom.RequestRecord;
+import dev.headroom.StockLevel;
+import dev.headroom.jdbi.JdbiHeadroom;
+import dev.headroom.jdbi.OnEveryDatabase;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whatever was changed by hand is found, told of and put back. */
+class RepairTest extends OnEveryDatabase {
+  private JdbiHeadroom headroom;
+
+  @BeforeEach
+  void sell() {
+    headroom = builder().retention(DAY).build();
+    headroom.restock("delivery", SHOES.line(20)).orThrow();
+    headroom.restock("lot", SHOES.line(10), clock.instant().plus(DAY.multipliedBy(9))).orThrow();
+    headroom.deduct("sold", SHOES.line(1)).orThrow();
+    headroom.reserve("cart", DAY.multipliedBy(5), SHOES.line(3)).orThrow();
+    clock.advance(DAY.multipliedBy(2));
+    headroom.maintenance().purge();
+  }
+
+  @AfterEach
+  void close() {
+    headroom.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      UPDATE headroom_counter SET used_amount = used_amount + 7 | Add -7 to used
+      UPDATE headroom_counter SET limit_amount = 31             | Add -1 to the limit
+      UPDATE headroom_counter SET details = NULL                | Add 6 to what lapses at 2020-03-11T10:00:00Z
+      UPDATE headroom_counter SET details = 'oops'              | Restore the counter's row
+      DELETE FROM headroom_counter                              | Restore the counter's row
+      DELETE FROM headroom_hold                                 | Restore the row by which 'cart' holds 3 until
+      UPDATE headroom_hold SET amount = 5                       | Delete the row by which 'cart' holds 5 until
+      UPDATE headroom_hold SET expires_at = expires_at + 1      | Delete the row by which 'cart' holds 3 until
+      """)
+  void aChangeByHandIsPutBack(String tampering, String step) {
+    StockLevel level = headroom.level(SHOES);
+    List<Lot> lots = headroom.lots(SHOES);
+    execute(tampering);
+
+    assertThat(headroom.maintenance().reconcile().drifted()).isOne();
+    Repair repair = headroom.maintenance().planRepairs().get(0);
+    assertThat(repair.steps()).anyMatch(said -> said.startsWith(step));
+    assertThat(headroom.maintenance().reconcile().drifted()).as("a plan changes nothing").isOne();
+    repair.apply("ticket-7").orThrow();
+
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+    assertThat(headroom.level(SHOES))
+        .returns(level.balance(), StockLevel::balance)
+        .returns(level.held(), StockLevel::held);
+    assertThat(headroom.lots(SHOES)).isEqualTo(lots);
+    assertThat(headroom.request("ticket-7").map(RequestRecord::operation))
+        .contains(Operation.REPAIR);
+    assertThat(headroom.history(SHOES, 0, 99))
+        .last()
+        .returns(Operation.REPAIR, HistoryEntry::operation)
+        .returns(level.balance(), HistoryEntry::balance);
+    assertThat(repair.apply("ticket-7").replayed()).isTrue();
+    assertThat(repair.apply("ticket-8"))
+        .isEqualTo(new Outcome.Rejected(Reason.STALE_LEVEL, List.of(), false));
+    clock.advance(DAY.multipliedBy(3));
+    assertThat(headroom.deduct("the-rest", SHOES.line(29)).isApplied()).isTrue();
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void salesBetweenThePlanAndTheRepairSurvive() {
+    execute("UPDATE headroom_counter SET used_amount = used_amount + 7");
+    Repair repair = headroom.maintenance().planRepairs().get(0);
+    headroom.deduct("meanwhile", SHOES.line(2)).orThrow();
+
+    repair.apply("ticket-7").orThrow();
+
+    assertThat(headroom.balance(SHOES).used()).isEqualTo("6");
+  }
+
+  @Test
+  void aHoldThatCouldNeverExpireIsFoundPastItsDeadline() {
+    execute("DELETE FROM headroom_hold");
+    clock.advance(DAY.multipliedBy(3));
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    assertThat(headroom.maintenance().sweep()).isOne();
+    assertThat(headroom.balance(SHOES).used()).isEqualTo("1");
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void aRowThatWasDeletedAndUsedAgainGetsBothItsLives() {
+    Counter socks = WAREHOUSE.counter("socks");
+    headroom.restock("socks", socks.line(5)).orThrow();
+    headroom.deduct("pair", socks.line(2)).orThrow();
+    execute("DELETE FROM headroom_counter WHERE item_key = 'socks'");
+    headroom.restock("again", socks.line(100)).orThrow();
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    assertThat(headroom.balance(socks).available()).isEqualTo("103");
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void damagedHistoryIsNothingToGoBy() {
+    execute("UPDATE headroom_ledger SET body = 'oops' WHERE kind = 'H'");
+    Repair repair = headroom.maintenance().planRepairs().get(0);
+
+    assertThat(repair.steps()).isEmpty();
+    assertThatThrownBy(() -> repair.apply("ticket-7")).hasMessageContaining("damaged");
+  }
+}
