@@ -98,18 +98,20 @@ abstract class Clerk {
     return any(all.subList(Math.max(0, all.size() - 4), all.size()));
   }
 
-  /** Returns so many different places of these goods. */
+  /** Returns up to so many different places of these goods. */
   List<Place> anyPlaces(List<Goods> goods, int count) {
     List<Place> places = shop.places(goods);
-    return dice.ints(0, places.size()).distinct().limit(count).mapToObj(places::get).toList();
+    return dice.ints(0, places.size())
+        .distinct()
+        .limit(Math.min(count, places.size()))
+        .mapToObj(places::get)
+        .toList();
   }
 
-  /** Most lines are for stock, where most can go wrong. */
   Map<Place, Long> anyLines() {
     Map<Place, Long> units = new LinkedHashMap<>();
     do {
-      units.put(
-          any(shop.places(dice.nextInt(3) == 0 ? Goods.STOCK : Goods.ALL)), dice.nextLong(1, 5));
+      units.put(any(shop.places(Goods.ALL)), dice.nextLong(1, 5));
     } while (dice.nextInt(3) == 0);
     return units;
   }

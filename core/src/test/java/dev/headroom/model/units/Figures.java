@@ -33,6 +33,9 @@ final class Figures {
 
   /** Makes every kind of read of the piles as they are now. */
   void compareReads(Headroom headroom, List<Place> places) {
+    if (places.isEmpty()) {
+      return;
+    }
     List<Counter> counters = places.stream().map(catalog::counter).toList();
     Map<Counter, Balance> balances = headroom.balances(counters);
     Map<Counter, StockLevel> levels = headroom.levels(counters);

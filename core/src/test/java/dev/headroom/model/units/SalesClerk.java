@@ -26,7 +26,7 @@ final class SalesClerk extends Clerk {
   @Override
   void write() {
     switch (dice.nextInt(10)) {
-      case 0 -> charge();
+      case 0, 9 -> charge();
       case 1 -> consume();
       case 2, 3, 4 -> take(APPLIED);
       default -> take(HELD);
@@ -78,8 +78,7 @@ final class SalesClerk extends Clerk {
   }
 
   private Map.Entry<Draw, List<Place>> anyDraw() {
-    List<Place> sources =
-        anyPlaces(dice.nextBoolean() ? Goods.STOCK : Goods.ALL, dice.nextInt(1, 4));
+    List<Place> sources = anyPlaces(Goods.ALL, dice.nextInt(1, 4));
     int amount = dice.nextInt(1, 11);
     Draw split = Draw.of(amount).from(sources.stream().map(catalog::counter).toList());
     return Map.entry(

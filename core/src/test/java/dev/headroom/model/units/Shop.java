@@ -25,6 +25,9 @@ final class Shop {
   static final Instant OPENING = Instant.parse("2030-05-15T09:00:00Z");
   static final LocalTime NIGHT_ENDS = LocalTime.of(4, 0);
 
+  /** The goods that it deals in. With few, rare cases meet on one pile much sooner. */
+  final List<Goods> range;
+
   final MutableClock clock = new MutableClock(OPENING);
 
   /** What the world outside grants now. A limit function reads it from any thread. */
@@ -45,7 +48,8 @@ final class Shop {
   /** The room as it was left whenever the clock moved on. */
   private final NavigableMap<Instant, Stockroom> past = new TreeMap<>();
 
-  Shop() {
+  Shop(List<Goods> range) {
+    this.range = range;
     Goods.ALLOWANCES.forEach(goods -> granted.put(goods, 12L));
     past.put(Instant.MIN, room.copy());
   }
@@ -80,10 +84,12 @@ final class Shop {
         });
   }
 
-  /** Returns the places of the goods that a new request may name. */
+  /**
+   * Returns the places that a new request may name, of those of the goods that are in its range.
+   */
   List<Place> places(List<Goods> goods) {
     List<Place> places = new ArrayList<>();
-    for (Goods each : goods) {
+    for (Goods each : goods.stream().filter(range::contains).toList()) {
       Place today = today(each);
       places.add(today);
       if (each == Goods.NIGHTLY) {

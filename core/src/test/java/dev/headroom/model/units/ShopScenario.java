@@ -37,16 +37,20 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
 
   private final StoreFixture<H> fixture;
   private final Optional<Caller<H>> caller;
-  private final Shop shop = new Shop();
-  private final Catalog catalog = new Catalog(shop);
-  private final Figures figures = new Figures(shop, catalog);
+  private final Shop shop;
+  private final Catalog catalog;
+  private final Figures figures;
   private final List<H> instances;
-  private final Sheets sheets = new Sheets(shop, catalog);
+  private final Sheets sheets;
   private final List<String> transcript = new ArrayList<>();
   private int ids;
 
   /** Without a caller there are no old snapshots and no rollbacks. */
-  ShopScenario(StoreFixture<H> fixture, Optional<Caller<H>> caller) {
+  ShopScenario(StoreFixture<H> fixture, Optional<Caller<H>> caller, List<Goods> range) {
+    this.shop = new Shop(range);
+    this.catalog = new Catalog(shop);
+    this.figures = new Figures(shop, catalog);
+    this.sheets = new Sheets(shop, catalog);
     this.fixture = fixture;
     this.caller = caller;
     fixture.empty();
@@ -108,11 +112,13 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
     RandomGenerator dice = new SplittableRandom(seed);
     Clerk.Desk desk = new Clerk.Desk(shop, headroom, dice, "r" + ++ids, catalog, transcript::add);
     Clerk clerk =
-        switch (dice.nextInt(12)) {
-          case 0, 1, 2, 3 -> new SalesClerk(desk);
-          case 4, 5, 6, 7 -> new OrderClerk(desk);
-          case 8, 9, 10 -> new StockClerk(desk, sheets.all());
-          default -> new LimitClerk(desk);
+        switch (dice.nextInt(3)) {
+          case 0 -> new SalesClerk(desk);
+          case 1 -> new OrderClerk(desk);
+          default ->
+              Goods.STOCK.contains(shop.range.get(dice.nextInt(shop.range.size())))
+                  ? new StockClerk(desk, sheets.all())
+                  : new LimitClerk(desk);
         };
     clerk.write();
     return clerk.written;
@@ -133,7 +139,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
 
   private void writeFromAnOldSnapshot(Caller<H> tx, H here, H elsewhere, RandomGenerator dice) {
     transcript.add("  a transaction takes its snapshot");
-    figures.compareReads(tx.join(here), List.of(shop.today(Goods.SHOES)));
+    figures.compareReads(tx.join(here), shop.places(shop.range.subList(0, 1)));
     for (int i = dice.nextInt(1, 5); i > 0; i--) {
       write(elsewhere, dice.nextLong());
     }
@@ -150,9 +156,7 @@ final class ShopScenario<H extends Headroom & AutoCloseable> implements AutoClos
       tx.rollback();
       written = write(tx.join(here), seed);
     }
-    if (!written.isEmpty()) {
-      figures.compareReads(tx.join(here), written);
-    }
+    figures.compareReads(tx.join(here), written);
     tx.commit();
   }
 

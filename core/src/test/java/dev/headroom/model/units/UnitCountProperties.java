@@ -21,17 +21,30 @@ import net.jqwik.api.RandomDistribution;
  * @param <H> what the store's builder builds
  */
 public abstract class UnitCountProperties<H extends Headroom & AutoCloseable> {
+  private static final List<List<Goods>> RANGES =
+      List.of(
+          Goods.ALL,
+          Goods.STOCK,
+          List.of(Goods.SHOES, Goods.SOCKS),
+          List.of(Goods.GIVEN, Goods.FROM_FUNCTION, Goods.ROLLING),
+          List.of(Goods.DAILY_CONSTANT, Goods.NIGHTLY));
+
   protected abstract StoreFixture<H> fixture();
 
   /** Returns nothing for a store that has no snapshots and cannot roll back. */
   protected abstract Optional<Caller<H>> caller();
 
   @Property(seed = "4", edgeCases = EdgeCasesMode.NONE)
-  public void everyFigureAgreesWithACountOfUnits(@ForAll("steps") List<Long> steps)
-      throws Exception {
-    try (ShopScenario<H> scenario = new ShopScenario<>(fixture(), caller())) {
+  public void everyFigureAgreesWithACountOfUnits(
+      @ForAll("ranges") int range, @ForAll("steps") List<Long> steps) throws Exception {
+    try (ShopScenario<H> scenario = new ShopScenario<>(fixture(), caller(), RANGES.get(range))) {
       scenario.play(steps);
     }
+  }
+
+  @Provide
+  protected Arbitrary<Integer> ranges() {
+    return Arbitraries.of(0, 1, 2, 3, 4);
   }
 
   @Provide

@@ -9,7 +9,7 @@ import java.util.Optional;
 import net.jqwik.api.PropertyDefaults;
 
 /** jqwik makes an instance for each property, and closes it. */
-@PropertyDefaults(tries = 6)
+@PropertyDefaults(tries = 10)
 abstract class SqlUnitCountProperties extends UnitCountProperties<JdbiHeadroom>
     implements AutoCloseable {
   private final SqlFixture fixture;
