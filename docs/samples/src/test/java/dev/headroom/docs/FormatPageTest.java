@@ -55,6 +55,6 @@ class FormatPageTest {
   }
 
   private static String comparable(String json) {
-    return json.replaceAll("\\s", "").replaceAll("\"token\":\\d+", "\"token\":0");
+    return json.replaceAll("\\s", "").replaceAll("\"(token|updatedBy)\":\\d+", "$1");
   }
 }

@@ -82,8 +82,7 @@ class InstallSchemaTest {
         .useHandle(
             handle -> {
               handle.execute("DROP TABLE headroom_schema");
-              handle.execute("DROP VIEW headroom_stock");
-              handle.execute("DROP TABLE headroom_hold");
+              handle.execute("DROP TABLE headroom_hold CASCADE");
             });
 
     assertThatThrownBy(() -> JdbiHeadroom.builder(url).build()).isInstanceOf(SchemaException.class);
@@ -182,7 +181,7 @@ class InstallSchemaTest {
 
     assertThatThrownBy(() -> JdbiHeadroom.builder(source).installSchema().build())
         .isInstanceOf(SchemaException.class)
-        .hasMessageContainingAll(product + " " + version, "Use MySQL 8.0+");
+        .hasMessageContainingAll(product + " " + version, "Use MySQL 8.0.17+");
   }
 
   @Test

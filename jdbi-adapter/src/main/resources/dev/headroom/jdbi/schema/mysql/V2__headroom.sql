@@ -133,7 +133,8 @@ JOIN JSON_TABLE(CONVERT(r.body USING utf8mb4), '$' COLUMNS (
 WHERE r.kind = 'R' AND r.position = 0 AND r.attempt = 0 AND NOT EXISTS (SELECT 1 FROM headroom_ledger makes_the_view_read_only WHERE FALSE);
 
 -- A request names its counters and their pages, and those name it. Each join is stated from both ends,
--- so that a look-up by either follows primary keys.
+-- so that a look-up by either follows primary keys. A tenant is joined through a function, or the
+-- optimizer might take it alone for a useful part of a key.
 CREATE OR REPLACE ALGORITHM = MERGE SQL SECURITY DEFINER VIEW headroom_open_hold AS
 SELECT r.tenant, r.subject AS request_id, c.counter_name, c.item_key AS counter_key,
        COALESCE(line.stands, line.asked) AS amount,
@@ -147,7 +148,8 @@ JOIN JSON_TABLE(CONVERT(r.body USING utf8mb4), '$' COLUMNS (
     stands DECIMAL(38, 8) PATH '$.stands',
     lapses_at BIGINT PATH '$.parts[0][0]'))) line
 JOIN headroom_hold h
-  ON h.tenant = r.tenant AND h.counter_key = CAST(line.counter AS BINARY) AND h.closed_at = 9223372036854775807
+  ON h.tenant = IF(line.counter IS NULL, NULL, r.tenant) AND r.tenant = CONCAT(h.tenant)
+  AND h.counter_key = CAST(line.counter AS BINARY) AND h.closed_at = 9223372036854775807
   AND h.expires_at = line.deadline AND h.lapses_at = COALESCE(line.lapses_at, 9223372036854775807)
   AND h.request_id = CAST(r.subject AS BINARY) AND r.subject = CONVERT(h.request_id USING utf8mb4)
 JOIN headroom_counter c ON c.tenant = h.tenant AND c.counter_key = h.counter_key
@@ -176,8 +178,7 @@ LEFT JOIN (headroom_ledger r
   JOIN JSON_TABLE(CONVERT(r.body USING utf8mb4), '$.lines[*]' COLUMNS (
     counter VARCHAR(560) CHARACTER SET utf8mb4 PATH '$.counter',
     page BIGINT PATH '$.page')) line)
-  ON r.tenant = p.tenant AND r.kind = 'R' AND r.subject = e.id AND p.subject = line.counter AND p.position = line.page
-WHERE NOT EXISTS (SELECT 1 FROM headroom_counter makes_the_view_read_only WHERE FALSE);
+  ON r.tenant = p.tenant AND r.kind = 'R' AND r.subject = e.id AND p.subject = line.counter AND p.position = line.page;
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
   version INT NOT NULL PRIMARY KEY

@@ -63,6 +63,12 @@ RETURN CASE
 CREATE OR REPLACE FUNCTION headroom_json(body TEXT) RETURNS JSONB LANGUAGE SQL IMMUTABLE STRICT PARALLEL SAFE
 RETURN CAST(replace(replace(body, chr(92) || chr(92), chr(92) || 'u005c'), chr(92) || 'u0000', chr(92) || 'ufffd') AS JSONB);
 
+-- The planner would take any built-in function to return 100 rows.
+CREATE OR REPLACE FUNCTION headroom_links(body JSONB) RETURNS TABLE (counter_key BYTEA, page BIGINT)
+LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1
+AS 'SELECT convert_to(counter, ''UTF8''), page FROM jsonb_to_recordset(body -> ''lines'') line (counter TEXT, page BIGINT)';
+
+CREATE INDEX IF NOT EXISTS headroom_hold_id ON headroom_hold USING hash (headroom_text(request_id)) WHERE closed_at = 9223372036854775807;
 CREATE INDEX IF NOT EXISTS headroom_ledger_id ON headroom_ledger USING hash (headroom_text(subject)) WHERE kind = 'R';
 
 -- The views judge deadlines by the server's clock. This one serves the next two, and may change.
@@ -117,22 +123,16 @@ FROM headroom_ledger r,
      jsonb_to_record(headroom_json(r.body)) b (op TEXT, state TEXT, reason TEXT, note TEXT, deadline BIGINT, "createdAt" BIGINT)
 WHERE r.kind = 'R' AND r.position = 0;
 
--- A request names its counters and their pages, and those name it. Each join is stated from both ends,
--- so that a look-up by either follows primary keys.
 CREATE OR REPLACE VIEW headroom_open_hold AS
-SELECT r.tenant, headroom_text(r.subject) AS request_id, c.counter_name, c.item_key AS counter_key,
-       COALESCE(line.stands, line.asked) AS amount,
+SELECT h.tenant, headroom_text(h.request_id) AS request_id, c.counter_name, c.item_key AS counter_key,
+       SUM(h.amount) AS amount,
        TIMESTAMP 'epoch' + h.expires_at * INTERVAL '1 microsecond' AS expires_at
-FROM headroom_ledger r
-CROSS JOIN jsonb_to_record(headroom_json(r.body)) b (deadline BIGINT, lines JSONB)
-CROSS JOIN jsonb_to_recordset(b.lines) line (counter TEXT, asked NUMERIC, stands NUMERIC, parts JSONB)
-JOIN headroom_hold h
-  ON h.tenant = r.tenant AND h.counter_key = convert_to(line.counter, 'UTF8') AND h.closed_at = 9223372036854775807
-  AND h.expires_at = b.deadline AND h.request_id = r.subject
-  AND h.lapses_at = COALESCE(CAST(line.parts -> 0 ->> 0 AS BIGINT), 9223372036854775807)
-JOIN headroom_counter c ON c.tenant = h.tenant AND c.counter_key = h.counter_key
-WHERE r.kind = 'R' AND r.position = 0 AND r.attempt = 0 AND h.expires_at > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT);
+FROM headroom_counter c
+JOIN headroom_hold h ON h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+WHERE h.expires_at > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+GROUP BY h.tenant, h.counter_key, c.counter_name, c.item_key, h.expires_at, h.request_id;
 
+-- A request names its pages, and they name it, so that a look-up by either follows an index.
 CREATE OR REPLACE VIEW headroom_movement AS
 SELECT c.tenant, headroom_text(r.subject) AS request_id,
        COALESCE(e.op, 'DEDUCT') AS operation,
@@ -143,10 +143,9 @@ SELECT c.tenant, headroom_text(r.subject) AS request_id,
 FROM headroom_counter c
 JOIN headroom_ledger p ON p.tenant = c.tenant AND p.kind = 'H' AND p.subject = c.counter_key
 CROSS JOIN jsonb_to_recordset(headroom_json(p.body) -> 'entries') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)
-LEFT JOIN (headroom_ledger r
-  CROSS JOIN jsonb_to_recordset(headroom_json(r.body) -> 'lines') line (counter TEXT, page BIGINT))
+LEFT JOIN (headroom_ledger r CROSS JOIN headroom_links(headroom_json(r.body)) line)
   ON r.tenant = p.tenant AND r.kind = 'R' AND headroom_text(r.subject) = e.id
-  AND p.subject = convert_to(line.counter, 'UTF8') AND p.position = line.page;
+  AND p.subject = line.counter_key AND p.position = line.page;
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
   version INT NOT NULL PRIMARY KEY
