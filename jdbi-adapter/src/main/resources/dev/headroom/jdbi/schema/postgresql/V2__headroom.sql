@@ -63,9 +63,13 @@ RETURN CASE
 CREATE OR REPLACE FUNCTION headroom_json(body TEXT) RETURNS JSONB LANGUAGE SQL IMMUTABLE STRICT PARALLEL SAFE
 RETURN CAST(replace(replace(body, chr(92) || chr(92), chr(92) || 'u005c'), chr(92) || 'u0000', chr(92) || 'ufffd') AS JSONB);
 
--- The planner would take any built-in function to return 100 rows.
+-- The planner would take a built-in function to be cheap and to return 100 rows.
+CREATE OR REPLACE FUNCTION headroom_entries(body JSONB) RETURNS TABLE (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)
+LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1 COST 1000
+AS 'SELECT * FROM jsonb_to_recordset(body -> ''entries'') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)';
+
 CREATE OR REPLACE FUNCTION headroom_links(body JSONB) RETURNS TABLE (counter_key BYTEA, page BIGINT)
-LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1
+LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1 COST 1000
 AS 'SELECT convert_to(counter, ''UTF8''), page FROM jsonb_to_recordset(body -> ''lines'') line (counter TEXT, page BIGINT)';
 
 CREATE INDEX IF NOT EXISTS headroom_hold_id ON headroom_hold USING hash (headroom_text(request_id)) WHERE closed_at = 9223372036854775807;
@@ -142,7 +146,7 @@ SELECT c.tenant, headroom_text(r.subject) AS request_id,
        TIMESTAMP 'epoch' + COALESCE(e.due, p.written_at) * INTERVAL '1 microsecond' AS moved_at
 FROM headroom_counter c
 JOIN headroom_ledger p ON p.tenant = c.tenant AND p.kind = 'H' AND p.subject = c.counter_key
-CROSS JOIN jsonb_to_recordset(headroom_json(p.body) -> 'entries') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)
+CROSS JOIN headroom_entries(headroom_json(p.body)) e
 LEFT JOIN (headroom_ledger r CROSS JOIN headroom_links(headroom_json(r.body)) line)
   ON r.tenant = p.tenant AND r.kind = 'R' AND headroom_text(r.subject) = e.id
   AND p.subject = line.counter_key AND p.position = line.page;
