@@ -14,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
@@ -47,7 +48,7 @@ public final class Application {
 
   /**
    * Takes a journal, a {@link Setup}, a timeout, a clock offset, Headroom's URL, the URL for its
-   * own transactions, and how many asynchronous stories to play at once.
+   * own transactions, how many asynchronous stories to play at once, and a file for the feed.
    */
   public static void main(String[] args) throws IOException, InterruptedException {
     Path path = Path.of(args[0]);
@@ -68,9 +69,15 @@ public final class Application {
             1,
             "SET SESSION innodb_lock_wait_timeout = 1, SESSION wait_timeout = 2");
     try (Journal journal = new Journal(path);
+        Follower follower = new Follower(Path.of(args[7]));
         JdbiHeadroom headroom = builder.build()) {
       new Application(path.getFileName().toString(), new Caller(headroom, timeout, journal), clock)
-          .run(business, Integer.parseInt(args[6]));
+          .run(
+              business,
+              Integer.parseInt(args[6]),
+              // The faults of a broken engine must fall on its batches.
+              () ->
+                  args[1].equals(Setup.ANSWERS_BEFORE_COMMIT.name()) || follower.readOn(headroom));
     }
   }
 
@@ -84,7 +91,8 @@ public final class Application {
     return new HikariDataSource(config);
   }
 
-  private void run(DataSource business, int asyncStories) throws IOException, InterruptedException {
+  private void run(DataSource business, int asyncStories, BooleanSupplier feed)
+      throws IOException, InterruptedException {
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < BLOCKING_CALLERS; i++) {
       threads.add(new Thread(() -> play(caller::blocking)));
@@ -92,6 +100,7 @@ public final class Application {
     threads.add(new Thread(() -> play(story -> joinedAtFirst(story, business))));
     threads.add(new Thread(() -> playAsync(asyncStories)));
     threads.add(new Thread(this::report));
+    threads.add(new Thread(() -> follow(feed)));
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
           System.getLogger(name).log(System.Logger.Level.ERROR, "A caller died", failure);
@@ -135,6 +144,12 @@ public final class Application {
       }
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
+    }
+  }
+
+  private void follow(BooleanSupplier readsToTheEnd) {
+    while (!stopping) {
+      Waits.pause(readsToTheEnd.getAsBoolean() ? PACE.multipliedBy(10) : PACE);
     }
   }
 

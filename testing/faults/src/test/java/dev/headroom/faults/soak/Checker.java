@@ -1,6 +1,5 @@
 package dev.headroom.faults.soak;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
@@ -13,7 +12,6 @@ import dev.headroom.faults.soak.Journal.Call;
 import dev.headroom.faults.soak.Journal.Mode;
 import dev.headroom.faults.soak.Told.Kind;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +19,6 @@ import java.util.Map;
 
 /** Holds the database to what callers were told. It shares no code with the engine's rules. */
 final class Checker {
-  private static final int EXAMPLES = 3;
 
   /** The ways in which a promise can be broken. */
   enum Violation {
@@ -40,6 +37,8 @@ final class Checker {
     WRONG_ROWS,
     /** A consume whose answer was lost is in the history twice, or in part. */
     WRONG_CONSUME,
+    /** The feed left out a change, told one twice or out of order, or made one up. */
+    WRONG_FEED,
     NEVER_SETTLED,
     UNEXPECTED_EXCEPTION,
     OUTLIVED_DEADLINE,
@@ -50,19 +49,21 @@ final class Checker {
 
   private record Change(Counter counter, HistoryEntry entry) {
     String asTold() {
-      return Told.movement(counter, entry.usedChange(), entry.limitChange(), entry.balance());
+      return Told.movement(counter, entry);
     }
   }
 
   private final Evidence evidence;
   private final Map<String, List<Change>> changesByStory = new HashMap<>();
-  private final Map<Violation, List<String>> found = new EnumMap<>(Violation.class);
+  private final Findings findings = new Findings();
 
-  private final Map<String, Long> unexplainedRows;
+  private final RowChecker rows;
+  private final FeedChecker feed;
 
   private Checker(Evidence evidence) {
     this.evidence = evidence;
-    this.unexplainedRows = new HashMap<>(evidence.writtenRows());
+    this.rows = new RowChecker(evidence, findings);
+    this.feed = new FeedChecker(evidence, findings);
   }
 
   /** Returns each kind of violation that there is, with its first few examples. */
@@ -72,10 +73,10 @@ final class Checker {
     evidence.stories().forEach(checker::checkStory);
     checker.require(
         checker.changesByStory.isEmpty(), Violation.LEFT_SOMETHING, checker.changesByStory);
-    checker.require(
-        checker.unexplainedRows.isEmpty(), Violation.WRONG_ROWS, checker.unexplainedRows);
+    checker.rows.finish();
+    checker.feed.finish();
     checker.require(evidence.drifted() == 0, Violation.DRIFT, "reconciliation is not clean");
-    return checker.found;
+    return checker.findings.found;
   }
 
   private void checkCounter(Evidence.Book book) {
@@ -116,6 +117,7 @@ final class Checker {
     Map<Step, List<Call>> steps =
         calls.stream().collect(groupingBy(Call::step, LinkedHashMap::new, toList()));
     List<Object> all = List.of(calls, changes);
+    List<Fate> fates = new ArrayList<>();
     steps.forEach(
         (step, tries) -> {
           List<Change> own =
@@ -123,8 +125,10 @@ final class Checker {
           tries.forEach(this::checkCall);
           checkReplays(step, tries);
           checkEffect(step, tries, own, model, all);
-          checkRows(step, tries, own);
+          fates.add(fateOf(step, tries, own, fates.isEmpty()));
         });
+    fates.forEach(rows::check);
+    feed.check(fates);
     Map<String, Long> taken = new HashMap<>();
     for (Change change : changes) {
       taken.merge(change.counter().key(), change.entry().usedChange().longValueExact(), Long::sum);
@@ -238,35 +242,14 @@ final class Checker {
     }
   }
 
-  /**
-   * A verdict that no id records is given anew to each try, so one in doubt may have a row of its
-   * own.
-   */
-  private void checkRows(Step step, List<Call> tries, List<Change> own) {
-    if (!step.hasRows()) {
-      return;
-    }
+  private static Fate fateOf(Step step, List<Call> tries, List<Change> own, boolean isFirst) {
     Told verdict = verdictOf(tries);
     boolean applied =
         verdict == null
-            ? !own.isEmpty()
+            ? step.operation() == Operation.CONSUME && doubtsOf(tries) > 0 && !own.isEmpty()
             : verdict.kind() == Kind.APPLIED || hasExpiredSince(step, verdict);
-    long doubts = doubtsOf(tries);
-    expectRows(
-        Rows.applied(step.key()),
-        applied,
-        step.operation() == Operation.EXTEND ? doubts : 0,
-        tries);
-    expectRows(
-        Rows.rejected(step.key()),
-        verdict != null && !applied,
-        step.hasOwnId() ? 0 : doubts,
-        tries);
-  }
-
-  private void expectRows(String text, boolean one, long perhapsMore, List<Call> tries) {
-    long more = requireNonNullElse(unexplainedRows.remove(text), 0L) - (one ? 1 : 0);
-    require(more >= 0 && more <= perhapsMore, Violation.WRONG_ROWS, List.of(text, more, tries));
+    boolean undoes = step.operation() == Operation.RELEASE || step.operation() == Operation.CANCEL;
+    return new Fate(step, tries, applied, verdict != null && !applied, undoes && isFirst);
   }
 
   private static Told verdictOf(List<Call> tries) {
@@ -278,11 +261,6 @@ final class Checker {
   }
 
   private void require(boolean kept, Violation violation, Object example) {
-    if (!kept) {
-      List<String> examples = found.computeIfAbsent(violation, v -> new ArrayList<>());
-      if (examples.size() < EXAMPLES) {
-        examples.add(example.toString());
-      }
-    }
+    findings.require(kept, violation, example);
   }
 }

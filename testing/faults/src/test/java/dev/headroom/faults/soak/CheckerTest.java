@@ -14,6 +14,7 @@ import dev.headroom.faults.soak.Told.Kind;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +35,8 @@ class CheckerTest {
   private final List<HistoryEntry> history = new ArrayList<>();
   private final Set<String> ledger = new HashSet<>();
   private final Map<String, Long> rows = new HashMap<>();
+  private final List<Follower.Fed> feed = new ArrayList<>();
+  private boolean followersAgree = true;
   private Balance balance = new Balance(BigDecimal.ZERO, BigDecimal.ZERO, Optional.empty());
 
   @BeforeEach
@@ -53,7 +56,8 @@ class CheckerTest {
   @Test
   void catchesALostSale() {
     told(SALE, SOLD);
-    assertThat(violations()).containsExactly(Violation.NOT_AS_TOLD, Violation.WRONG_AMOUNT);
+    assertThat(violations())
+        .containsExactly(Violation.NOT_AS_TOLD, Violation.WRONG_AMOUNT, Violation.WRONG_FEED);
   }
 
   @Test
@@ -61,7 +65,8 @@ class CheckerTest {
     told(SALE, SOLD);
     stored(DEDUCT, "sale", 2, 0);
     stored(DEDUCT, "sale", 2, 0);
-    assertThat(violations()).containsExactly(Violation.NOT_AS_TOLD, Violation.WRONG_AMOUNT);
+    assertThat(violations())
+        .containsExactly(Violation.NOT_AS_TOLD, Violation.WRONG_AMOUNT, Violation.WRONG_FEED);
   }
 
   @Test
@@ -160,7 +165,8 @@ class CheckerTest {
     assertThat(violations()).isEmpty();
 
     stored(Operation.CONSUME, METER.id(), 2, 0);
-    assertThat(violations()).containsExactly(Violation.WRONG_AMOUNT, Violation.WRONG_CONSUME);
+    assertThat(violations())
+        .containsExactly(Violation.WRONG_AMOUNT, Violation.WRONG_CONSUME, Violation.WRONG_FEED);
   }
 
   @Test
@@ -168,7 +174,8 @@ class CheckerTest {
     told(METER, Told.NOT_APPLIED);
     stored(Operation.CONSUME, METER.id(), 2, 0);
 
-    assertThat(violations()).containsExactly(Violation.LEFT_SOMETHING, Violation.WRONG_AMOUNT);
+    assertThat(violations())
+        .containsExactly(Violation.LEFT_SOMETHING, Violation.WRONG_AMOUNT, Violation.WRONG_FEED);
   }
 
   @Test
@@ -187,6 +194,48 @@ class CheckerTest {
     stored(DEDUCT, "sale", 2, 0);
 
     assertThat(violations()).containsExactly(Violation.WRONG_AMOUNT);
+  }
+
+  @Test
+  void catchesAFeedThatMissesRepeatsOrReordersAChange() {
+    told(SALE, SOLD);
+    stored(DEDUCT, "sale", 2, 0);
+    List<Follower.Fed> right = List.copyOf(feed);
+
+    for (List<Integer> order : List.of(List.of(0), List.of(0, 1, 1), List.of(1, 0))) {
+      feed.clear();
+      order.forEach(i -> feed.add(right.get(i)));
+      assertThat(violations()).as("%s", order).containsExactly(Violation.WRONG_FEED);
+    }
+  }
+
+  @Test
+  void catchesAConfirmThatTheFeedMissesOrTellsBeforeItsHold() {
+    Follower.Fed confirm = new Follower.Fed("CONFIRM sale", List.of());
+    told(new Step(Operation.RESERVE, "sale", "p0=2"), SOLD);
+    stored(Operation.RESERVE, "sale", 2, 0);
+    told(new Step(Operation.CONFIRM, "sale", ""), new Told(Kind.APPLIED, false, 0, ""));
+    assertThat(violations()).containsExactly(Violation.WRONG_FEED);
+
+    feed.add(confirm);
+    assertThat(violations()).isEmpty();
+
+    Collections.swap(feed, 1, 2);
+    assertThat(violations()).containsExactly(Violation.WRONG_FEED);
+  }
+
+  @Test
+  void catchesAChangeThatNobodyMade() {
+    feed.add(new Follower.Fed("CONFIRM sale", List.of()));
+
+    assertThat(violations()).containsExactly(Violation.WRONG_FEED);
+  }
+
+  @Test
+  void catchesFollowersThatDisagree() {
+    followersAgree = false;
+
+    assertThat(violations()).containsExactly(Violation.WRONG_FEED);
   }
 
   private void told(Step step, Told told) {
@@ -211,10 +260,16 @@ class CheckerTest {
             balance,
             Optional.empty()));
     ledger.add(id);
+    feed.add(
+        new Follower.Fed(
+            Step.key(operation, id),
+            List.of(Told.movement(Catalog.counter("p0"), history.get(history.size() - 1)))));
   }
 
   private Set<Violation> violations() {
     Evidence.Book book = new Evidence.Book(Catalog.counter("p0"), balance, history);
-    return Checker.check(new Evidence(stories, List.of(book), ledger, Set.of(), rows, 0)).keySet();
+    return Checker.check(
+            new Evidence(stories, List.of(book), ledger, Set.of(), rows, feed, followersAgree, 0))
+        .keySet();
   }
 }

@@ -9,6 +9,9 @@ import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.faults.soak.Journal.Call;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,6 +30,8 @@ import java.util.stream.Stream;
  * @param ledger the ids of those calls that a look-up finds
  * @param businessRows the keys of the joined calls whose transactions committed
  * @param writtenRows how often the writer has written each of its rows
+ * @param feed what the first follower read, through its kills
+ * @param followersAgree whether every other one read the same
  * @param drifted how many counters the library's own reconciliation found wrong
  */
 record Evidence(
@@ -35,6 +40,8 @@ record Evidence(
     Set<String> ledger,
     Set<String> businessRows,
     Map<String, Long> writtenRows,
+    List<Follower.Fed> feed,
+    boolean followersAgree,
     long drifted) {
   private static final int PAGE = 10_000;
 
@@ -42,7 +49,15 @@ record Evidence(
   record Book(Counter counter, Balance balance, List<HistoryEntry> history) {}
 
   static Evidence collect(
-      Map<String, List<Call>> stories, Headroom headroom, Connection connection) {
+      Map<String, List<Call>> stories, Headroom headroom, Connection connection, List<Path> feeds)
+      throws IOException {
+    boolean agree = true;
+    for (Path feed : feeds) {
+      try (Follower follower = new Follower(feed)) {
+        follower.readToTheEnd(headroom);
+      }
+      agree &= Files.mismatch(feed, feeds.get(0)) < 0;
+    }
     List<Book> books =
         steps(stories)
             .flatMap(step -> step.amounts().keySet().stream())
@@ -56,6 +71,8 @@ record Evidence(
         Set.copyOf(column(connection, "SELECT call_key FROM business_row")),
         column(connection, "SELECT row_text FROM written_row").stream()
             .collect(groupingBy(text -> text, counting())),
+        Follower.read(feeds.get(0)),
+        agree,
         headroom.maintenance().reconcile().drifted());
   }
 

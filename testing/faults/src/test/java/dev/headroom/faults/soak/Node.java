@@ -27,6 +27,9 @@ final class Node implements AutoCloseable {
   /** One for each life. */
   final List<Path> journals = new ArrayList<>();
 
+  /** What it has read of the feed, in all its lives. */
+  final Path feed;
+
   private final Path prefix;
   private final Duration clockOffset;
   private final AtomicLong verdicts = new AtomicLong();
@@ -34,6 +37,7 @@ final class Node implements AutoCloseable {
 
   Node(Path prefix, Profile profile, Duration clockOffset, String url) {
     this.prefix = prefix;
+    this.feed = Path.of(prefix + ".feed");
     this.profile = profile;
     this.clockOffset = clockOffset;
     this.own = new FaultyProxy(url);
@@ -61,7 +65,8 @@ final class Node implements AutoCloseable {
                 clockOffset.toString(),
                 own.url(),
                 joined.url(),
-                Integer.toString(profile.inFlight))
+                Integer.toString(profile.inFlight),
+                feed.toString())
             .redirectError(Path.of(journal + ".log").toFile())
             .start();
     process = started;

@@ -112,7 +112,8 @@ final class Soak implements AutoCloseable {
       Waits.until(
           "all holds have expired",
           () -> later.maintenance().sweep() == 0 && !Evidence.hasHolds(connection));
-      return Evidence.collect(stories, later, connection);
+      return Evidence.collect(
+          stories, later, connection, nodes.stream().map(node -> node.feed).toList());
     }
   }
 

@@ -79,7 +79,9 @@ class SoakTest {
     assertThat(tally(calls, call -> call.told().kind()))
         .containsOnlyKeys(EnumSet.complementOf(EnumSet.of(Told.Kind.UNEXPECTED)));
     assertThat(tally(calls, call -> call.step().operation()))
-        .containsOnlyKeys(EnumSet.complementOf(EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF)));
+        .containsOnlyKeys(
+            EnumSet.complementOf(
+                EnumSet.of(Operation.EXPIRE, Operation.ROLL_OFF, Operation.REPAIR)));
   }
 
   @Test

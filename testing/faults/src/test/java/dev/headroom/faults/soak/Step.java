@@ -47,7 +47,11 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
   }
 
   String key() {
-    return operation + " " + id();
+    return key(operation, id());
+  }
+
+  static String key(Operation operation, String id) {
+    return operation + " " + id;
   }
 
   boolean hasOwnId() {

@@ -2,12 +2,12 @@ package dev.headroom.faults.soak;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.headroom.Balance;
 import dev.headroom.Counter;
+import dev.headroom.HistoryEntry;
+import dev.headroom.Movement;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.stream.Stream;
 
@@ -44,10 +44,7 @@ record Told(Kind kind, boolean replayed, long expiresAt, String detail) {
         Kind.APPLIED,
         applied.replayed(),
         applied.expiresAt().map(Instant::toEpochMilli).orElse(0L),
-        applied.movements().stream()
-            .map(m -> movement(m.counter(), m.usedChange(), m.limitChange(), m.balance()))
-            .sorted()
-            .collect(joining(",")));
+        applied.movements().stream().map(Told::movement).sorted().collect(joining(",")));
   }
 
   static Told of(Throwable failure) {
@@ -59,8 +56,21 @@ record Told(Kind kind, boolean replayed, long expiresAt, String detail) {
         : new Told(Kind.UNEXPECTED, false, 0, failure.toString().replaceAll("\\s+", " "));
   }
 
-  static String movement(Counter counter, BigDecimal used, BigDecimal limit, Balance after) {
-    return counter.key() + ":" + used + ":" + limit + ":" + after.used() + "/" + after.limit();
+  static String movement(Movement m) {
+    return m.counter().key()
+        + ":"
+        + m.usedChange()
+        + ":"
+        + m.limitChange()
+        + ":"
+        + m.balance().used()
+        + "/"
+        + m.balance().limit();
+  }
+
+  static String movement(Counter counter, HistoryEntry entry) {
+    return movement(
+        new Movement(counter, entry.usedChange(), entry.limitChange(), entry.balance()));
   }
 
   /** Returns what its movements took of one family of counters. */
