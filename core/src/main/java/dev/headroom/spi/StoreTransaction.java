@@ -106,6 +106,7 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
     return false;
   }
 
+  /** Inserts rows of holds, open or closed, none of which exists. */
   void insertHolds(List<HoldRow> rows);
 
   /** Deletes the rows, waiting for whoever has locked one, and returns how many were there. */

@@ -36,6 +36,19 @@ abstract class NoteContract extends Topic {
   }
 
   @Test
+  void theNoteOfAStepThatMovesNothingIsInTheFeed() {
+    applied(headroom.note("a").reserve("cart", TTL, DAILY.line(2)));
+    applied(headroom.note("b").extend("cart", HOUR));
+    applied(headroom.note("c").capture("part", "cart", DAILY.line(1)));
+    applied(headroom.note("d").confirm("cart"));
+
+    assertThat(headroom.changes("", 10))
+        .extracting(change -> change.note().orElse(null))
+        .containsExactly("a", "b", "c", "d");
+    assertThat(noteOf(headroom, "cart")).contains("a");
+  }
+
+  @Test
   void aRepeatMayHaveAnotherNoteAndTheFirstStays() {
     String longest = "가".repeat(333) + "x";
     Outcome first = applied(headroom.note(longest).deduct("order", DAILY.line(1)));
