@@ -21,6 +21,12 @@ public interface Subject {
 
   List<Entry> upkeep(Site site) throws SQLException;
 
+  /** Returns a turn of the load, during which another instance follows the feed. */
+  Turn followed(Counters counters, Turn load);
+
+  /** Stores a few thousand requests, and returns the look-ups that find them in the views. */
+  List<Entry> views(Site site, Sandbox database) throws SQLException;
+
   /** Returns a turn that applies a snapshot of so many items while sales go on. */
   Turn snapshot(Site site, int items, Consumer<String> progress) throws SQLException;
 }

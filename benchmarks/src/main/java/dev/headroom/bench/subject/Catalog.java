@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** A shelf in Headroom's terms: its counters, their first stock, and what a request asks. */
 final class Catalog {
-  private static final Stock STOCK = Stock.named("warehouse");
+  static final Stock STOCK = Stock.named("warehouse");
   private static final int ITEMS_A_REQUEST = 1_000;
   private static final int LOTS = 100;
 

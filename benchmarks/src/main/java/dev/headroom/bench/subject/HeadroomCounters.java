@@ -85,7 +85,7 @@ final class HeadroomCounters implements Counters {
   }
 
   @Override
-  public Counters anotherInstance() {
+  public HeadroomCounters anotherInstance() {
     return new HeadroomCounters(usage, site, database, catalog, orders);
   }
 

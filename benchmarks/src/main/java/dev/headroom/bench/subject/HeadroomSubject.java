@@ -20,6 +20,16 @@ public final class HeadroomSubject implements Subject {
   }
 
   @Override
+  public Turn followed(Counters counters, Turn load) {
+    return new FeedCase((HeadroomCounters) counters, load);
+  }
+
+  @Override
+  public List<Entry> views(Site site, Sandbox database) throws SQLException {
+    return ViewCases.on(site, database);
+  }
+
+  @Override
   public Turn snapshot(Site site, int items, Consumer<String> progress) throws SQLException {
     return new SnapshotCase(site, items, progress);
   }

@@ -99,6 +99,7 @@ final class ReadCases {
                   h.levels(items, asOf).values().stream()
                       .filter(l -> l.balance().used().signum() > 0)
                       .count()));
+      reads.add(new Read("list" + of, size, h -> h.list(Catalog.STOCK, "", size).size()));
       reads.add(new Read("check" + of, 0, h -> h.check(lines).size()));
       reads.add(new Read("request" + of, size, h -> h.request(id).orElseThrow().lines().size()));
     }
@@ -121,6 +122,7 @@ final class ReadCases {
     return List.of(
         new Read("balance" + with, holds, h -> h.balance(item).used().longValue()),
         new Read("level" + with, holds, h -> h.level(item).held().longValue()),
+        new Read("openHolds, first 10" + with, 10, h -> h.openHolds(item, "", 10).size()),
         new Read("history, middle 5" + of, 5, h -> h.history(item, middle, 5).size()),
         new Read("history, " + Figures.of(half) + of, half, h -> h.history(item, 0, half).size()));
   }

@@ -37,6 +37,7 @@ public abstract class Workload {
         new Cards(),
         new Draws(),
         new Lots(),
+        new Feed(),
         new SellOut(),
         new LockRefusals(),
         new Storage(),
@@ -47,7 +48,7 @@ public abstract class Workload {
 
   /** Returns those that take minutes each, and run only when they are named. */
   public static List<Workload> large() {
-    return List.of(new LargeLedger(), new Snapshot());
+    return List.of(new LargeLedger(), new Views(), new Snapshot());
   }
 
   /** Returns how the command line and the pages name it. */
