@@ -22,9 +22,19 @@ public record OldDatabase(DatabaseKind kind, String url) {
 
   /** Fills the empty tables of format 1. */
   public void insertRows() {
-    String rows = ClasspathSqlLocator.create().getResource("dumps/schema-1-rows.sql");
-    execute(
-        url.contains(":postgresql:") ? rows.replaceAll("X'(\\w*)'", "decode('$1', 'hex')") : rows);
+    insert("schema-1-rows.sql");
+  }
+
+  void insert(String dump) {
+    String rows = ClasspathSqlLocator.create().getResource("dumps/" + dump);
+
+    String spelled =
+        switch (kind) {
+          case POSTGRES -> rows.replaceAll("X'(\\w*)'", "decode('$1', 'hex')");
+          case MYSQL, MARIADB -> rows.replace("\\", "\\\\");
+          case H2 -> rows;
+        };
+    execute(spelled);
   }
 
   void run(String... versions) {

@@ -116,11 +116,11 @@ final class SampleLedger {
 
   private SampleLedger() {}
 
-  private static Story applied(String id, RequestState state, Call... calls) {
+  static Story applied(String id, RequestState state, Call... calls) {
     return new Story(id, state, null, List.of(calls));
   }
 
-  private static Story rejected(String id, Reason reason, Call call) {
+  static Story rejected(String id, Reason reason, Call call) {
     return new Story(id, REJECTED, reason, List.of(call));
   }
 
