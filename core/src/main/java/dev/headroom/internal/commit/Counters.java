@@ -164,7 +164,11 @@ final class Counters {
       CounterRow row = account.beforeTake();
       boolean takenWhileLocking = !account.before().equals(current.get(account.before().id()));
       if (row != null && !takenWhileLocking) {
-        prepared.add(row);
+        CounterRow stored = account.before();
+        // Unless the batch has made the room, the rest of the row can as well be written
+        // afterwards.
+        boolean asStored = row.limit().equals(stored.limit()) && row.used().equals(stored.used());
+        prepared.add(asStored ? stored : row);
         amounts.put(row.id(), account.taken());
       }
     }

@@ -28,7 +28,11 @@ final class Pace {
   private long typical;
 
   private long last;
+
+  /** Likewise: the first large batch of a cold JVM says little of the next. */
   private long nanosPerLargeLine;
+
+  private long lastPerLargeLine;
 
   /** Whether the last batch committed what it had guessed. A chain of wrong guesses never mends. */
   boolean guessesHold;
@@ -59,7 +63,8 @@ final class Pace {
         last = took;
       }
     } else if (batch.reachedCommit && batch.cost > 0 && !batch.tickets.get(0).call.isSweep()) {
-      nanosPerLargeLine = took / batch.cost;
+      nanosPerLargeLine = Math.min(lastPerLargeLine, took / batch.cost);
+      lastPerLargeLine = took / batch.cost;
     }
   }
 

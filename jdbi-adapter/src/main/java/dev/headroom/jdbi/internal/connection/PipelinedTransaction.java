@@ -1,15 +1,20 @@
 package dev.headroom.jdbi.internal.connection;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Pipelining;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.jdbi.internal.sql.Errors;
 import dev.headroom.jdbi.internal.sql.SqlTransaction;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.StoreException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,11 @@ final class PipelinedTransaction extends SqlTransaction {
   private final Pipelining pipelining;
   private final Duration lockWait;
   private final Runnable release;
+  private final int maxKeys;
+
+  /** Counters that must be locked before any other statement. */
+  private List<CounterRow> expected = List.of();
+
   private @Nullable Sql waiting;
   private int bytes;
   private boolean committed;
@@ -36,6 +46,7 @@ final class PipelinedTransaction extends SqlTransaction {
     this.lease = lease;
     this.pipelining = pipelining;
     this.lockWait = lockWait;
+    this.maxKeys = dialect.maxKeys();
     this.release = release;
   }
 
@@ -51,6 +62,7 @@ final class PipelinedTransaction extends SqlTransaction {
   }
 
   void hold(Sql statement) {
+    lockExpected();
     int more = statement.bytes();
     if (waiting != null && (bytes + more > MAX_BYTES || waiting.arguments() > MAX_ARGUMENTS)) {
       run(() -> true);
@@ -61,6 +73,7 @@ final class PipelinedTransaction extends SqlTransaction {
 
   @Override
   protected void catchUp() {
+    lockExpected();
     Sql statements = waiting;
     waiting = null;
     bytes = 0;
@@ -75,9 +88,10 @@ final class PipelinedTransaction extends SqlTransaction {
   }
 
   @Override
-  protected int change(Sql write, int expected) {
-    hold(pipelining.changing(pipelining.bounded(write, lockWait), expected));
-    return expected;
+  @CanIgnoreReturnValue
+  protected int change(Sql write, int rows) {
+    hold(pipelining.changing(pipelining.bounded(write, lockWait), rows));
+    return rows;
   }
 
   @Override
@@ -88,11 +102,36 @@ final class PipelinedTransaction extends SqlTransaction {
 
   @Override
   public void expectCounters(List<CounterRow> rows) {
-    asExpected(rows, (found, count) -> hold(pipelining.locking(found, count, lockWait)));
+    expected = rows;
+  }
+
+  /**
+   * If the UPDATE comes next and takes from every one, it can lock and check them in the same pass.
+   */
+  @Override
+  public int take(SortedMap<CounterId, BigDecimal> amounts) {
+    if (!pipelining.updatesInKeyOrder() || amounts.size() != expected.size()) {
+      return super.take(amounts);
+    }
+    withExpected(rows -> change(takingFrom(rows, amounts), rows.size()));
+    return amounts.size();
+  }
+
+  private void lockExpected() {
+    withExpected(rows -> hold(pipelining.locking(asExpected(rows), rows.size(), lockWait)));
+  }
+
+  private void withExpected(Consumer<List<CounterRow>> chunk) {
+    List<CounterRow> rows = expected;
+    expected = List.of();
+    for (int from = 0; from < rows.size(); from += maxKeys) {
+      chunk.accept(rows.subList(from, Math.min(rows.size(), from + maxKeys)));
+    }
   }
 
   @Override
   public void commit() {
+    lockExpected();
     waiting = waiting == null ? Sql.of("COMMIT") : waiting.add("; COMMIT");
     try {
       catchUp();

@@ -54,6 +54,11 @@ record MySqlPipelining(MySql dialect) implements Pipelining {
   }
 
   @Override
+  public boolean updatesInKeyOrder() {
+    return true;
+  }
+
+  @Override
   public Sql changing(Sql write, int rows) {
     return write.add("; SET @headroom = " + FAILS_IF + "(ROW_COUNT() <> ?)", (long) rows);
   }

@@ -26,6 +26,11 @@ public interface Pipelining {
     return false;
   }
 
+  /** Returns whether an UPDATE of several counters locks them in the order of their keys. */
+  default boolean updatesInKeyOrder() {
+    return false;
+  }
+
   /** Returns what runs the write, and fails unless it has changed so many rows. */
   Sql changing(Sql write, int rows);
 

@@ -29,7 +29,9 @@ final class ConditionalUpdate {
       update.add(", details = ?", details.isEmpty() ? null : details);
     }
     return update
-        .add(" WHERE used_amount + ? <= limit_amount AND ", amount)
+        .add(" WHERE ")
+        .matching("counter_key", List.of(row.id()))
+        .add(" AND used_amount + ? <= limit_amount", amount)
         .add(Expected.counters(List.of(row)));
   }
 

@@ -32,9 +32,12 @@ final class Expected {
 
   private Expected() {}
 
-  /** What all of the sorted rows have in common is said once, and the rest as a list of tuples. */
+  /**
+   * Returns what follows a condition on their keys. What all have in common is said once, and the
+   * rest as a list of tuples.
+   */
   static Sql counters(List<CounterRow> rows) {
-    Sql sql = Sql.of("").matching("counter_key", rows.stream().map(CounterRow::id).toList());
+    Sql sql = Sql.of("");
     List<Column> varying = new ArrayList<>();
     for (Column column : COLUMNS) {
       Object first = column.of.apply(rows.get(0));

@@ -28,6 +28,7 @@ final class Rows {
       "tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line";
   private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
 
+  private static final Sql.Literal NO_TENANT = new Sql.Literal("", "''");
   private static final Sql.Literal NONE = new Sql.Literal(0L, "0");
 
   static final Table COUNTERS = Table.of("headroom_counter", 2, COUNTER_COLUMNS);
@@ -121,7 +122,13 @@ final class Rows {
     if (row instanceof LedgerRow.OfRequest request) {
       RequestId id = request.id();
       return new Object[] {
-        id.tenant(), REQUEST, id.bytes(), NONE, NONE, row.writtenAt(), row.body()
+        id.tenant().isEmpty() ? NO_TENANT : id.tenant(),
+        REQUEST,
+        id.bytes(),
+        NONE,
+        NONE,
+        row.writtenAt(),
+        row.body()
       };
     }
     @Nullable Object[] values = Arrays.copyOf(of(row.key()), 7);

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Function;
-import java.util.function.ObjIntConsumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -67,16 +66,19 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   /**
-   * Returns, in chunks, the {@code FROM} and {@code WHERE} that find these rows if they still stand
-   * so.
+   * Returns the {@code FROM} and {@code WHERE} that find these sorted rows if they still stand so.
    */
-  protected final void asExpected(List<CounterRow> rows, ObjIntConsumer<Sql> chunk) {
-    for (int i = 0; i < rows.size(); i += dialect.maxKeys()) {
-      List<CounterRow> some = rows.subList(i, Math.min(rows.size(), i + dialect.maxKeys()));
-      chunk.accept(
-          Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ").add(Expected.counters(some)),
-          some.size());
-    }
+  protected final Sql asExpected(List<CounterRow> rows) {
+    return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ")
+        .matching("counter_key", rows.stream().map(CounterRow::id).toList())
+        .add(Expected.counters(rows));
+  }
+
+  /** Returns the conditional UPDATE for these sorted rows, if they still stand so. */
+  protected final Sql takingFrom(List<CounterRow> rows, Map<CounterId, BigDecimal> amounts) {
+    return ConditionalUpdate.of(
+            from(Rows.COUNTERS), rows.stream().map(CounterRow::id).toList(), amounts)
+        .add(Expected.counters(rows));
   }
 
   @Override
