@@ -121,7 +121,7 @@ public final class Attempt {
       guess = plan(guessed, DueHolds.NONE);
     }
     batching.expect(guess);
-    repeats = !ledger.claim(newIds(), guess, mayGuessHistory(guess, footprint.keySet()));
+    repeats = !ledger.claim(newIds(), guess, mayGuessHistory(footprint.keySet()));
     if (repeats) {
       footprint = footprint();
     }
@@ -261,7 +261,7 @@ public final class Attempt {
    * A step writes the ledger again in any case. And a joined call may return to its savepoint,
    * where an undone insert would leave the gap locked that the counter's next pages go into.
    */
-  private boolean mayGuessHistory(Plan guess, Set<CounterId> footprint) {
+  private boolean mayGuessHistory(Set<CounterId> footprint) {
     return !joined
         && (footprint.size() <= MAX_GUESSED_COUNTERS || counters.areExpected(footprint))
         && !counters.areContested()
