@@ -114,7 +114,8 @@ public interface Headroom extends Writes<Outcome> {
    *
    * @param after "" to start at the oldest that is kept, then the {@link Change#cursor() cursor} of
    *     the last change read
-   * @param max 1 to 10,000; fewer come back only at the end
+   * @param max 1 to 10,000. A page also ends once it has 50,000 movements, and only an empty one
+   *     says that there is no more for now
    * @throws CursorExpiredException if retention has removed changes after the cursor
    */
   List<Change> changes(String after, int max);

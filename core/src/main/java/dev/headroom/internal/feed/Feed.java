@@ -26,7 +26,10 @@ public record Feed(Publisher publisher) {
   /** A row has up to 256 changes, and may have only one. */
   private static final int FIRST_ROWS = 4;
 
-  private static final int MAX_ROWS = 128;
+  private static final int MAX_ROWS = 32;
+
+  /** A change may have 5,000 movements, so the number of changes does not bound a page. */
+  private static final int MAX_MOVEMENTS = 50_000;
 
   /** Where to go on: at the change with this place or a later one, in the row at this position. */
   private record Place(long position, int place) {}
@@ -50,6 +53,7 @@ public record Feed(Publisher publisher) {
     private final String after;
     private final int max;
     private Place next;
+    private int movements;
     private boolean metGap;
 
     Reading(LedgerKey feed, String after, int max) {
@@ -77,7 +81,7 @@ public record Feed(Publisher publisher) {
     }
 
     private boolean wantsMore() {
-      return changes.size() < max && !metGap;
+      return changes.size() < max && movements < MAX_MOVEMENTS && !metGap;
     }
 
     private void read() {
@@ -144,6 +148,7 @@ public record Feed(Publisher publisher) {
       for (int i = 0; i < all.size() && wantsMore(); i++) {
         Published change = all.get(i);
         if (position > next.position || change.place() >= next.place) {
+          movements += change.effects().size();
           Entry what = change.what();
           changes.add(
               new Change(

@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class PendingFormat {
   /**
-   * On InnoDB an insert that a caller's savepoint undoes leaves its gap locked. So joined calls
+   * On InnoDB an insert that a caller's savepoint undoes may leave its gap locked. So joined calls
    * queue apart, and the two rows of the queue's state sort round theirs.
    */
   private static final String BATCH = "batch";

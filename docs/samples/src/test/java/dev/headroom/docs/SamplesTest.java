@@ -16,6 +16,7 @@ import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.Window;
+import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -25,12 +26,14 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,23 +58,63 @@ class SamplesTest {
     headroom.close();
   }
 
+  private record Order(String id, String buyer) {}
+
   @Test
   void readme() {
+    Order order = new Order("order-1", "user-9");
     // docs:start readme
     Counter shoes = Stock.named("warehouse").counter("sku-42");
-    Counter buyer = Limit.named("one-per-buyer").of(1).counter("user-9");
+    Limit onePerBuyer = Limit.named("one-per-buyer").of(1);
+    BatchWriter<Order> orders = (connection, applied) -> insertAll(connection, applied);
 
     try (JdbiHeadroom headroom = JdbiHeadroom.builder(dataSource).installSchema().build()) {
       headroom.restock("delivery-7", shoes.line(20)).orThrow();
 
-      Outcome outcome = headroom.deduct("order-1", List.of(shoes.line(1), buyer.line(1)));
-      if (outcome instanceof Outcome.Rejected no) {
+      // The unit, the buyer's limit and your order's rows commit together, or not at all.
+      List<Line> lines = List.of(shoes.line(1), onePerBuyer.counter(order.buyer()).line(1));
+      if (headroom.with(orders, order).deduct(order.id(), lines) instanceof Outcome.Rejected no) {
         explain(no.reason(), no.shortfalls());
       }
     }
     // docs:end
     assertThat(shown).isEmpty();
     assertThat(available(shoes)).isEqualTo(19);
+    assertThat(storedOrders()).containsExactly("order-1");
+  }
+
+  // docs:start writer
+  private static final BatchWriter<Order> ORDERS =
+      (connection, applied) -> insertAll(connection, applied);
+
+  private static void insertAll(Connection connection, List<BatchWriter.Entry<Order>> applied)
+      throws SQLException {
+    String rows = String.join(", ", Collections.nCopies(applied.size(), "(?, ?)"));
+    try (var insert =
+        connection.prepareStatement("INSERT INTO orders (id, buyer) VALUES " + rows)) {
+      int parameter = 1;
+      for (BatchWriter.Entry<Order> entry : applied) {
+        insert.setString(parameter++, entry.value().id());
+        insert.setString(parameter++, entry.value().buyer());
+      }
+      insert.executeUpdate();
+    }
+  }
+
+  // docs:end
+
+  @Test
+  void writer() {
+    headroom.restock("delivery-7", shoes.line(1)).orThrow();
+    for (String id : List.of("order-1", "order-1", "order-2")) {
+      Order order = new Order(id, "user-9");
+      // docs:start with
+      Outcome outcome = headroom.with(ORDERS, order).deduct(order.id(), shoes.line(1));
+      // docs:end
+      shown.add(outcome.isApplied());
+    }
+    assertThat(shown).containsExactly(true, true, false);
+    assertThat(storedOrders()).containsExactly("order-1");
   }
 
   @Test
@@ -235,7 +278,7 @@ class SamplesTest {
   }
 
   private static void insertOrder(Connection connection, String id) throws SQLException {
-    try (var insert = connection.prepareStatement("INSERT INTO orders VALUES (?)")) {
+    try (var insert = connection.prepareStatement("INSERT INTO orders (id) VALUES (?)")) {
       insert.setString(1, id);
       insert.executeUpdate();
     }
@@ -245,8 +288,13 @@ class SamplesTest {
   void createOrders() throws SQLException {
     try (Connection connection = dataSource.getConnection();
         Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE orders (id VARCHAR(50))");
+      statement.execute("CREATE TABLE orders (id VARCHAR(50), buyer VARCHAR(50))");
     }
+  }
+
+  private List<String> storedOrders() {
+    return Jdbi.create(dataSource)
+        .withHandle(handle -> handle.select("SELECT id FROM orders").mapTo(String.class).list());
   }
 
   private long available(Counter counter) {
