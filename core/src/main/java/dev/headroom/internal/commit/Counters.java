@@ -167,7 +167,8 @@ final class Counters {
         CounterRow stored = account.before();
         // Unless the batch has made the room, the rest of the row can as well be written
         // afterwards.
-        boolean asStored = row.limit().equals(stored.limit()) && row.used().equals(stored.used());
+        boolean asStored =
+            row.limit().compareTo(stored.limit()) == 0 && row.used().compareTo(stored.used()) == 0;
         prepared.add(asStored ? stored : row);
         amounts.put(row.id(), account.taken());
       }
