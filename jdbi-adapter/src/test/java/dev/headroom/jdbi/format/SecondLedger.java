@@ -17,6 +17,7 @@ import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
 import dev.headroom.Line;
+import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Stock;
 import dev.headroom.Window;
@@ -49,8 +50,6 @@ final class SecondLedger {
       List.of(NEAR, FAR, ROLLING, BILLED, LAST_MONTH, SampleLedger.SHOES, SampleLedger.DAILY);
 
   private static final List<Line> THREE = List.of(NEAR.line(3), ROLLING.line(3), BILLED.line(3));
-  private static final Call HOLD = (h, id) -> h.note("메모 \"1\"").reserve(id, TTL, THREE);
-  private static final Call SHORT_HOLD = (h, id) -> h.reserve(id, Duration.ofMillis(1), THREE);
 
   /** All of the first dump's, and then each later write in each of its states. */
   static final List<Story> STORIES =
@@ -93,8 +92,8 @@ final class SecondLedger {
                       CANCELLED,
                       (h, id) -> h.charge(id, ROLLING.line(1)),
                       Headroom::cancel),
-                  applied("open", HELD, HOLD),
-                  applied("captured", HELD, HOLD),
+                  applied("open", HELD, SecondLedger::hold),
+                  applied("captured", HELD, SecondLedger::hold),
                   applied("capture", APPLIED, capture("captured", 1)),
                   rejected("capture-too-much", Reason.EXCEEDS_ORIGINAL, capture("captured", 9)),
                   applied("increase", APPLIED, (h, id) -> h.increase(id, "open", ROLLING.line(2))),
@@ -108,16 +107,16 @@ final class SecondLedger {
                   applied(
                       "kept",
                       CONFIRMED,
-                      HOLD,
+                      SecondLedger::hold,
                       (h, id) -> capture(id, 2).apply(h, "capture-of-" + id),
                       Headroom::confirm),
                   applied(
                       "let-go",
                       RELEASED,
-                      HOLD,
+                      SecondLedger::hold,
                       (h, id) -> capture(id, 1).apply(h, "capture-of-" + id),
                       Headroom::release),
-                  applied("ran-out", EXPIRED, SHORT_HOLD),
+                  applied("ran-out", EXPIRED, SecondLedger::shortHold),
                   applied("override", APPLIED, (h, id) -> h.setLimit(id, ROLLING, 70)),
                   applied("clear", APPLIED, (h, id) -> h.clearLimit(id, ROLLING)),
                   applied(
@@ -163,5 +162,13 @@ final class SecondLedger {
 
   private static Call capture(String hold, long amount) {
     return (headroom, id) -> headroom.capture(id, hold, NEAR.line(amount));
+  }
+
+  private static Outcome hold(Headroom h, String id) {
+    return h.note("메모 \"1\"").reserve(id, TTL, THREE);
+  }
+
+  private static Outcome shortHold(Headroom h, String id) {
+    return h.reserve(id, Duration.ofMillis(1), THREE);
   }
 }

@@ -1,6 +1,7 @@
 package dev.headroom.jdbi.internal.dialect;
 
 import dev.headroom.spi.StoreException;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -44,7 +45,7 @@ record MySqlPipelining(MySql dialect) implements Pipelining {
     // In hundredths, so that the text of a statement repeats.
     return needsCancelling()
         ? write
-        : write.withSetting("max_statement_time = " + nanos / 10_000_000 / 100.0);
+        : write.withSetting("max_statement_time = " + BigDecimal.valueOf(nanos / 10_000_000, 2));
   }
 
   /** On MariaDB a cancel could also cut short a commit's wait for a semi-synchronous replica. */

@@ -207,7 +207,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
         rows,
         this::newCounter,
         MAX_ROWS,
-        chunk ->
+        (List<@Nullable Object[]> chunk) ->
             run(
                 () -> {
                   dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
