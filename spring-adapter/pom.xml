@@ -98,7 +98,12 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- javac warns without the annotations that Spring 6's own refer to. -->
+    <!-- javac warns without the annotations that Spring's own classes refer to. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.code.findbugs</groupId>
       <artifactId>jsr305</artifactId>
