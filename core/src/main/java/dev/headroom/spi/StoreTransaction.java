@@ -97,7 +97,6 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   /** Inserts rows, or overwrites those that exist. Any request among them is locked or claimed. */
   void putLedger(List<? extends LedgerRow> rows);
 
-  /** Inserts rows of holds, open or closed, none of which exists. */
   /** Locks and overwrites a row, if it is there with exactly the body that is expected. */
   boolean replaceLedger(LedgerRow expected, LedgerRow replacement);
 

@@ -27,19 +27,20 @@ public interface Dialect {
     // Either family's driver may be talking to either server; only the version text tells.
     boolean mariaDb = version.contains("MariaDB");
     Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
+    boolean supportedMySql = mySqlFamily && !mariaDb && number.atLeast(8, 0, 17);
     if (sharded) {
-      if (!mariaDb && product.equals("MySQL") && number.atLeast(8, 0, 11)) {
+      if (supportedMySql && product.equals("MySQL")) {
         return new ShardingSphere(number);
       }
       throw new SchemaException(
-          "Behind ShardingSphere, Headroom supports only MySQL 8.0+, not %s %s"
+          "Behind ShardingSphere, Headroom supports only MySQL 8.0.17+, not %s %s"
               .formatted(product, version),
           null);
     }
     if (mariaDb && number.atLeast(10, 11, 0)) {
       return new MariaDb(number, false);
     }
-    if (!mariaDb && mySqlFamily && number.atLeast(8, 0, 17)) {
+    if (supportedMySql) {
       return new MySql(number);
     }
     if (product.equals("PostgreSQL") && number.atLeast(15, 0, 0)) {

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL 8.0 and later, on InnoDB. */
+/** MySQL 8.0.17 and later, on InnoDB. */
 class MySql implements Dialect {
   private static final int NO_SUCH_TABLE = 1146;
   private static final int DEADLOCK = 1213;
