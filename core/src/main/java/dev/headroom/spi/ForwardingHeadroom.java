@@ -107,7 +107,7 @@ public abstract class ForwardingHeadroom implements Headroom {
 
   @Override
   public List<Change> changes(String after, int max) {
-    return delegate().changes(after, max);
+    return read(h -> h.changes(after, max));
   }
 
   @Override
@@ -128,7 +128,7 @@ public abstract class ForwardingHeadroom implements Headroom {
 
   @Override
   public long forget(Collection<Counter> counters) {
-    return delegate().forget(counters);
+    return write(h -> h.forget(counters));
   }
 
   @Override

@@ -334,6 +334,19 @@ abstract class TransactionsContract {
     assertThat(shop.committed(item)).isEqualTo(3);
   }
 
+  @Test
+  void forgetIsRefusedInATransactionWhoseRollbackCouldNotUndoIt() {
+    shop.inRolledBackTransaction(
+        () -> {
+          assertRefused(() -> shop.headroom.forget(item), "cannot join");
+          assertThat(shop.headroom.changes("", 1)).hasSize(1);
+        });
+    assertThat(shop.committed(item)).isEqualTo(5);
+
+    shop.inRolledBackTransaction(() -> shop.headroom.onItsOwn().forget(item));
+    assertThat(shop.committed(item)).isZero();
+  }
+
   /** JdbcTemplate binds its connection to the thread even where no transaction will commit it. */
   private void useTheConnectionAndTakeOne() {
     shop.jdbc.execute("SELECT 1");
