@@ -12,9 +12,9 @@ import io.micrometer.observation.ObservationRegistry;
 import java.sql.SQLException;
 import java.time.Clock;
 import javax.sql.DataSource;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -100,7 +100,7 @@ public final class HeadroomAutoConfiguration {
   @Bean
   @Lazy(false)
   @ConditionalOnMissingBean
-  Limits headroomLimits(HeadroomProperties properties, BeanFactory beans) {
+  Limits headroomLimits(HeadroomProperties properties, ConfigurableListableBeanFactory beans) {
     return new Limits(
         properties.limits().entrySet().stream()
             .map(

@@ -13,12 +13,13 @@ import java.time.ZoneId;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Makes a limit from its properties, and refuses any that would have no effect. */
 record LimitDeclaration(String name, DeclaredLimit declared) {
-  Limit toLimit(BeanFactory beans) {
+  Limit toLimit(ConfigurableListableBeanFactory beans) {
     Limit.Builder named = checked("limits." + name, name, () -> Limit.named(name));
     Window window = window();
     Limit limit = withAmount(window == null ? named : named.per(window), beans);
@@ -32,7 +33,7 @@ record LimitDeclaration(String name, DeclaredLimit declared) {
         : checked(property("refreshed-every"), period, () -> limit.refreshedEvery(period));
   }
 
-  private Limit withAmount(Limit.Builder limit, BeanFactory beans) {
+  private Limit withAmount(Limit.Builder limit, ConfigurableListableBeanFactory beans) {
     BigDecimal amount = declared.amount();
     String bean = declared.amountFrom();
     if (bean != null) {
@@ -51,8 +52,10 @@ record LimitDeclaration(String name, DeclaredLimit declared) {
 
   /** The bean is fetched at its first use, since it may itself depend on the limits. */
   @SuppressWarnings("unchecked") // The limit checks each answer.
-  private Function<Counter, Number> function(String bean, BeanFactory beans) {
-    if (!beans.containsBean(bean) || !beans.isTypeMatch(bean, Function.class)) {
+  private Function<Counter, Number> function(String bean, ConfigurableListableBeanFactory beans) {
+    if (!beans.containsBean(bean)
+        || !beans.isTypeMatch(bean, Function.class)
+        || hasOtherTypes(bean, beans)) {
       throw invalid(
           property("amount-from"),
           bean,
@@ -61,6 +64,18 @@ record LimitDeclaration(String name, DeclaredLimit declared) {
     SingletonSupplier<Function<Counter, Number>> function =
         SingletonSupplier.of(() -> (Function<Counter, Number>) beans.getBean(bean));
     return counter -> function.obtain().apply(counter);
+  }
+
+  /** A function of the key, say, would fail only at its first use. Unknown types may pass. */
+  private static boolean hasOtherTypes(String bean, ConfigurableListableBeanFactory beans) {
+    if (!beans.containsBeanDefinition(bean)) {
+      return false;
+    }
+    ResolvableType function =
+        beans.getMergedBeanDefinition(bean).getResolvableType().as(Function.class);
+    Class<?> result = function.getGeneric(1).toClass();
+    return !function.getGeneric(0).toClass().isAssignableFrom(Counter.class)
+        || !(result == Object.class || Number.class.isAssignableFrom(result));
   }
 
   private @Nullable Window window() {

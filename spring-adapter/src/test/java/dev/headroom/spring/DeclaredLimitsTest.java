@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
 
 class DeclaredLimitsTest {
@@ -204,10 +205,31 @@ class DeclaredLimitsTest {
     }
   }
 
+  static final class Functions {
+    @Bean
+    Function<String, Long> ofAKey() {
+      return key -> 1L;
+    }
+
+    @Bean
+    Function<Counter, String> givingText() {
+      return counter -> "1";
+    }
+
+    @Bean
+    Function<? super Counter, ? extends Number> wide() {
+      return counter -> 1;
+    }
+  }
+
   @ParameterizedTest
-  @CsvSource({"missing", "headroomPlainValues"})
+  @CsvSource({"missing", "headroomPlainValues", "ofAKey", "givingText"})
   void anAmountNeedsABeanThatIsAFunction(String bean) {
-    assertThatThrownBy(App.propertiesOnly().with("headroom.limits.a.amount-from=" + bean)::start)
+    App app =
+        App.propertiesOnly()
+            .withBean(Functions.class)
+            .with("headroom.limits.good.amount-from=wide", "headroom.limits.a.amount-from=" + bean);
+    assertThatThrownBy(app::start)
         .rootCause()
         .hasMessageContainingAll("headroom.limits.a.amount-from", "Function<Counter");
   }
