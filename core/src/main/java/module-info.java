@@ -12,7 +12,10 @@ module dev.headroom {
   exports dev.headroom.spi;
   exports dev.headroom.internal.format to
       dev.headroom.jdbi;
-  // Jackson calls the methods of a Counter on its class.
+  // Jackson calls the methods of a Counter or a Repair on its class.
+  exports dev.headroom.internal.maintenance to
+      com.fasterxml.jackson.databind,
+      tools.jackson.databind;
   exports dev.headroom.internal.model to
       dev.headroom.jdbi,
       com.fasterxml.jackson.databind,

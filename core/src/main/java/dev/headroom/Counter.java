@@ -3,6 +3,7 @@ package dev.headroom;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.headroom.internal.model.DefinedCounter;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -29,6 +30,10 @@ public sealed interface Counter permits DefinedCounter {
   /** Returns how often a limit starts again; empty for stock and for a limit that never does. */
   @JsonProperty
   Optional<Window.Unit> windowUnit();
+
+  /** Returns the length of a rolling window; empty for any other counter. */
+  @JsonProperty
+  Optional<Duration> rollingLength();
 
   /**
    * Returns the calendar window of a counter from {@link #at}, or of the one that a limit function

@@ -1,14 +1,18 @@
 package dev.headroom;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.headroom.internal.maintenance.PlannedRepair;
 import java.util.List;
 
 /** How to put one counter back to what the ledger says. Nothing happens until it is applied. */
-public interface Repair {
+public sealed interface Repair permits PlannedRepair {
   /** Returns the counter, and how its balance differs from its history. */
+  @JsonProperty
   Reconciliation.Drift drift();
 
   /** Returns in words each thing that {@link #apply} will do. */
+  @JsonProperty
   List<String> steps();
 
   /**

@@ -1,7 +1,6 @@
 package dev.headroom.spring;
 
 import com.zaxxer.hikari.HikariConfig;
-import dev.headroom.Counter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.CallableStatement;
@@ -77,9 +76,11 @@ final class NativeHints implements RuntimeHintsRegistrar {
                 MemberCategory.INVOKE_DECLARED_CONSTRUCTORS,
                 MemberCategory.DECLARED_FIELDS);
       }
-    }
-    for (Class<?> type : Counter.class.getPermittedSubclasses()) {
-      hints.reflection().registerType(type, MemberCategory.INVOKE_PUBLIC_METHODS);
+      if (type.isSealed()) {
+        for (Class<?> permitted : type.getPermittedSubclasses()) {
+          hints.reflection().registerType(permitted, MemberCategory.INVOKE_PUBLIC_METHODS);
+        }
+      }
     }
   }
 

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
+import dev.headroom.Repair;
 import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.StoreHeadroom;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -30,7 +32,9 @@ class JsonTest {
     TWO(
         new ObjectMapper()
                 .findAndRegisterModules()
-                .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+                .disable(
+                    SerializationFeature.WRITE_DATES_AS_TIMESTAMPS,
+                    SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             ::writeValueAsString),
     THREE(tools.jackson.databind.json.JsonMapper.shared()::writeValueAsString);
 
@@ -52,7 +56,8 @@ class JsonTest {
   private static final Counter SHOES = Stock.named("warehouse").counter("shoes");
   private static final String SHOES_JSON =
       """
-      {"name": "warehouse", "key": "shoes", "stock": true, "windowUnit": null, "window": null}""";
+      {"name": "warehouse", "key": "shoes", "stock": true, "windowUnit": null,
+       "rollingLength": null, "window": null}""";
 
   private final StoreHeadroom headroom = Headroom.inMemory(Clock.fixed(NOW, ZoneOffset.UTC));
 
@@ -83,6 +88,7 @@ class JsonTest {
         {"applied": false, "replayed": false, "reason": "INSUFFICIENT",
          "shortfalls": [{"requested": 5.5, "available": 5, "resetsAt": "2030-05-16T00:00:00Z",
            "counter": {"name": "spend", "key": "m-1", "stock": false, "windowUnit": "DAY",
+             "rollingLength": null,
              "window": {"start": "2030-05-15T00:00:00Z", "end": "2030-05-16T00:00:00Z"}}}]}
         """);
   }
@@ -122,6 +128,33 @@ class JsonTest {
                 .asInt())
         .isEqualTo(700);
     assertThat(json(jackson, headroom.maintenance().reconcile()).get("clean").asBoolean()).isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theFeedTellsTwoRollingLengthsApart(Jackson jackson) throws Exception {
+    for (int hours : new int[] {1, 24}) {
+      Limit calls = Limit.named("calls").per(Window.rolling(Duration.ofHours(hours))).of(5);
+      headroom.consume(calls.counter("m-1").line(1)).orThrow();
+    }
+
+    assertThat(json(jackson, headroom.changes("", 10)).findValuesAsText("rollingLength"))
+        .containsExactlyInAnyOrder("PT1H", "PT24H");
+  }
+
+  @Test
+  void aRepairIsItsDriftAndItsSteps() throws Exception {
+    try (Shop shop = new Shop(App.embedded())) {
+      shop.itemWith(5);
+      shop.jdbc.update("UPDATE headroom_counter SET used_amount = 2");
+      Repair repair = shop.headroom.maintenance().planRepairs().get(0);
+
+      for (Jackson jackson : Jackson.values()) {
+        JsonNode written = json(jackson, repair);
+        assertThat(written.fieldNames()).toIterable().containsExactlyInAnyOrder("drift", "steps");
+        assertThat(written.at("/drift/actual/used").asInt()).isEqualTo(2);
+      }
+    }
   }
 
   @ParameterizedTest

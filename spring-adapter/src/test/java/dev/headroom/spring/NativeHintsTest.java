@@ -16,6 +16,7 @@ import dev.headroom.Outcome;
 import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.Window;
+import dev.headroom.internal.maintenance.PlannedRepair;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.internal.sql.Queries;
 import dev.headroom.testservers.TestServer;
@@ -112,6 +113,7 @@ class NativeHintsTest {
                 Lot.class,
                 Window.Span.class,
                 Counter.class,
+                PlannedRepair.class,
                 SHOES.getClass()))
         .allMatch(
             type ->

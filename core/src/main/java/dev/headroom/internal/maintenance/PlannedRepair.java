@@ -15,14 +15,23 @@ import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.StoreTransaction;
 import java.util.List;
 
-/**
- * A finding, and the means to mend it.
- *
- * @param tenant the view of the counter's tenant
- */
-record PlannedRepair(Finding finding, Chores chores, Settings settings, Headroom tenant)
-    implements Repair {
+/** A finding, and the means to mend it. It is no record, whose parts would show in JSON. */
+public final class PlannedRepair implements Repair {
   private static final long STALE = -1;
+
+  private final Finding finding;
+  private final Chores chores;
+  private final Settings settings;
+
+  /** The view of the counter's tenant. */
+  private final Headroom tenant;
+
+  PlannedRepair(Finding finding, Chores chores, Settings settings, Headroom tenant) {
+    this.finding = finding;
+    this.chores = chores;
+    this.settings = settings;
+    this.tenant = tenant;
+  }
 
   @Override
   public Reconciliation.Drift drift() {

@@ -53,7 +53,7 @@ public final class DefinedCounter implements Counter {
   /** Returns its id without a calendar window. */
   public CounterId series(String tenant) {
     CounterId series = CounterId.seriesOf(tenant, this);
-    Optional<Duration> length = definition.rollingLength();
+    Optional<Duration> length = rollingLength();
     return length.isPresent() ? series.inWindow(length.get().toString(), null) : series;
   }
 
@@ -111,6 +111,11 @@ public final class DefinedCounter implements Counter {
   }
 
   @Override
+  public Optional<Duration> rollingLength() {
+    return definition.rollingLength();
+  }
+
+  @Override
   public Optional<Window.Span> window() {
     return label == null
         ? Optional.ofNullable(span)
@@ -146,7 +151,7 @@ public final class DefinedCounter implements Counter {
         && name().equals(that.name())
         && key.equals(that.key)
         && windowUnit().equals(that.windowUnit())
-        && definition.rollingLength().equals(that.definition.rollingLength())
+        && rollingLength().equals(that.rollingLength())
         && Objects.equals(label, that.label);
   }
 
@@ -160,7 +165,7 @@ public final class DefinedCounter implements Counter {
     return (isStock() ? "stock " : "limit ")
         + Texts.oneLine(name() + "/" + key)
         + windowUnit().map(unit -> " per " + unit).orElse("")
-        + definition.rollingLength().map(length -> " " + length).orElse("")
+        + rollingLength().map(length -> " " + length).orElse("")
         + (label == null ? "" : " from " + label);
   }
 }
