@@ -1,6 +1,5 @@
 package dev.headroom.jdbi.internal.connection;
 
-
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.spi.CounterId;
