@@ -43,7 +43,8 @@ final class NativeHints implements RuntimeHintsRegistrar {
     hints.resources().registerPattern("dev/headroom/jdbi/schema/*/*.sql");
     WATCHED.forEach(type -> proxy(hints, type));
     typesIn("dev.headroom.jdbi.internal.sql", loader).stream()
-        .filter(Class::isInterface)
+        // A package-info is compiled to a synthetic interface.
+        .filter(type -> type.isInterface() && !type.isSynthetic())
         .forEach(type -> proxy(hints, type));
 
     // The queries name it, and it is missing from Jdbi's own hints.

@@ -36,6 +36,7 @@ import org.jdbi.v3.sqlobject.config.UseSqlParser;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.aot.hint.JdkProxyHint;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
@@ -164,6 +165,9 @@ class NativeHintsTest {
             .installPlugin(new SqlObjectPlugin())
             .withExtension(Queries.class, queries -> queries.getClass().getInterfaces());
     assertThat(hints).matches(proxies().forInterfaces(ofQueries));
+    assertThat(hints.proxies().jdkProxyHints())
+        .flatMap(JdkProxyHint::getProxiedInterfaces)
+        .noneMatch(type -> type.getName().endsWith("package-info"));
   }
 
   /** Follows the fields of Headroom's and Caffeine's objects. */
