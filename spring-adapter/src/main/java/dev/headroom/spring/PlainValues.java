@@ -3,6 +3,7 @@ package dev.headroom.spring;
 import static dev.headroom.spring.HeadroomProperties.invalid;
 
 import dev.headroom.Window;
+import dev.headroom.spring.HeadroomProperties.DeclaredLimit;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
@@ -34,6 +36,9 @@ final class PlainValues extends AbstractBindHandler {
   private static final ConfigurationPropertyName LIMITS =
       ConfigurationPropertyName.of("headroom.limits");
 
+  private static final String NAMES =
+      " Write a name with anything but a-z, A-Z, digits, - and _ in brackets, as \"[my.name]\"";
+
   /** The names that were asked for, as letters and digits alone. */
   private final Set<String> known = new HashSet<>();
 
@@ -47,7 +52,7 @@ final class PlainValues extends AbstractBindHandler {
       ConfigurationPropertyName name, Bindable<T> target, BindContext context) {
     ConfigurationProperty property = isOurs(name) ? find(name, context) : null;
     if (property != null) {
-      String key = name.toString().substring(PREFIX.length());
+      String key = key(name);
       Class<?> type = target.getType().toClass();
       known.add(letters(name));
       if (type == Duration.class) {
@@ -58,6 +63,9 @@ final class PlainValues extends AbstractBindHandler {
         requireUnit(key, text);
       } else if (type == Window.Unit.class) {
         requireNoLength(key, text(name, context));
+      } else if (type == DeclaredLimit.class && !text(name, context).isEmpty()) {
+        throw invalid(
+            key, property.getValue(), "A limit is a name with settings, such as 'amount'." + NAMES);
       } else if (startAsWritten(name, property) == null) {
         requireAsWritten(key, property, type, context, 0);
       }
@@ -91,17 +99,34 @@ final class PlainValues extends AbstractBindHandler {
         }
       }
     }
-    super.onFinish(name, target, context, result);
+    try {
+      super.onFinish(name, target, context, result);
+    } catch (UnboundConfigurationPropertiesException e) {
+      // Boot reports a known key without a value as if the key were unknown.
+      for (ConfigurationProperty unbound : e.getUnboundProperties()) {
+        if (known.contains(letters(unbound.getName()))
+            && text(unbound.getName(), context).isEmpty()) {
+          throw invalid(
+              key(unbound.getName()), "", "It is empty. Give it a value, or leave it out");
+        }
+      }
+      throw e;
+    }
   }
 
   private void requireKnown(ConfigurationPropertyName name) {
     if (!known.contains(letters(name))) {
       throw invalid(
-          name.toString().substring(PREFIX.length()),
+          key(name),
           null,
           "A limit has only amount, amount-from, refreshed-every, fixed-per-window, per, zone, starting-at, starting-on and rolling."
-              + " In an environment variable its name is one word, as in HEADROOM_LIMITS_DAILYSPEND_AMOUNT");
+              + NAMES
+              + ". In an environment variable it is one word, as in HEADROOM_LIMITS_DAILYSPEND_AMOUNT");
     }
+  }
+
+  private static String key(ConfigurationPropertyName name) {
+    return name.toString().substring(PREFIX.length());
   }
 
   private static String letters(ConfigurationPropertyName name) {
@@ -154,7 +179,7 @@ final class PlainValues extends AbstractBindHandler {
           text,
           "Give it a unit that cannot be mistaken: "
               + (isRetention
-                  ? "s, h or d, as in 540d, or PT18M for 18 minutes. There is none for months"
+                  ? "s, h or d, as in 540d, or PT18M for 18 minutes. There is no unit for months. To delete nothing, write none"
                   : "ms, s, m, h or d, as in 10s"));
     }
   }

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
@@ -112,6 +113,7 @@ class DeclaredLimitsTest {
       starting-on      | month and then    | per=year;zone=UTC;starting-on=06/04
       starting-on      | month and then    | per=year;zone=UTC;starting-on=2030-04-06
       per              | rolling: 24h      | per=24h
+      per              | It is empty       | per=
       rolling          | needs a length    | per=rolling
       rolling          | not both          | per=day;zone=UTC;rolling=24h
       rolling          | a unit            | rolling=24
@@ -129,6 +131,13 @@ class DeclaredLimitsTest {
     assertThatThrownBy(app(Source.YAML, settings("a", "amount=1;" + line))::start)
         .rootCause()
         .hasMessageContainingAll("headroom.limits.a." + setting, cause);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a: 5", "api.calls: {amount: 5}", "\uD55C\uB3C4: {amount: 5}"})
+  void aNameThatBootWouldSplitOrDropIsExplained(String limit) throws IOException {
+    App app = App.propertiesOnly().withFile(folder, "a.yaml", "headroom.limits: {" + limit + "}");
+    assertThatThrownBy(app::start).rootCause().hasMessageContaining("in brackets");
   }
 
   @ParameterizedTest
