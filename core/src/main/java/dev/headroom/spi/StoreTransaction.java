@@ -125,7 +125,8 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
     throw new StoreException(
         StoreException.Kind.OTHER,
         "No writers",
-        new UnsupportedOperationException("This store runs no writers"));
+        new UnsupportedOperationException(
+            "This store runs no writers. To test one, use JdbiHeadroom on H2 in memory"));
   }
 
   /**
