@@ -11,7 +11,9 @@ import dev.headroom.Draw;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Limit;
+import dev.headroom.Line;
 import dev.headroom.Outcome;
+import dev.headroom.SchemaException;
 import dev.headroom.Stock;
 import dev.headroom.Window;
 import dev.headroom.contract.Events;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import net.ttddyy.dsproxy.QueryInfo;
@@ -84,14 +87,22 @@ class RoundTripsTest {
   void start() {
     fixture.empty();
     other = fixture.start(settings -> settings.clock(clock).sweeper(false));
-    headroom =
-        JdbiHeadroom.builderOnOwnPool(RecordingPool::new)
-            .clock(clock)
-            .sweeper(false)
-            .listener(events)
-            .timeout(HOUR)
-            .build();
+    headroom = startOn(pool -> {});
     headroom.restock("delivery", List.of(SHOES.line(10), SOCKS.line(20))).orThrow();
+  }
+
+  private JdbiHeadroom startOn(Consumer<HikariDataSource> settings) {
+    return JdbiHeadroom.builderOnOwnPool(
+            () -> {
+              HikariDataSource pool = new RecordingPool();
+              settings.accept(pool);
+              return pool;
+            })
+        .clock(clock)
+        .sweeper(false)
+        .listener(events)
+        .timeout(HOUR)
+        .build();
   }
 
   @AfterEach
@@ -142,6 +153,84 @@ class RoundTripsTest {
     assertThat(outcome.replayed()).isFalse();
     assertThat(other.balance(SOCKS).used()).isZero();
     assertThat(events.retries()).isEmpty();
+  }
+
+  @Test
+  void aWrongGuessIsRolledBackThoughTheDriverTracksTheTransaction() {
+    try (JdbiHeadroom tracking =
+        startOn(pool -> pool.addDataSourceProperty("useLocalTransactionState", "true"))) {
+      tracking.deduct("first", SHOES.line(1)).orThrow();
+      other.deduct("elsewhere", SHOES.line(9)).orThrow();
+
+      assertThat(tracking.deduct("here", SHOES.line(1)).isApplied()).isFalse();
+    }
+  }
+
+  @Test
+  void aLockWaitIsRolledBackThoughTheDriverTracksTheTransaction() throws SQLException {
+    BatchWriter<String> notPipelined = (connection, applied) -> {};
+    try (JdbiHeadroom tracking =
+            startOn(pool -> pool.addDataSourceProperty("useLocalTransactionState", "true"));
+        Connection caller = fixture.connect()) {
+      other.in(caller).deduct("elsewhere", SHOES.line(10)).orThrow();
+      CompletableFuture<Outcome> waiting =
+          tracking
+              .with(notPipelined, "")
+              .async()
+              .deduct("here", List.of(SHOES.line(1), SOCKS.line(1)));
+      while (events.retries().isEmpty() && !waiting.isDone()) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      caller.commit();
+
+      assertThat(waiting.join().isApplied()).isFalse();
+    }
+  }
+
+  @Test
+  void aDriverThatStreamsResultsStillReadsTheStringToItsEnd() {
+    String size = kind == DatabaseKind.MYSQL ? String.valueOf(Integer.MIN_VALUE) : "1";
+    String name = kind == DatabaseKind.POSTGRES ? "defaultRowFetchSize" : "defaultFetchSize";
+    try (JdbiHeadroom streaming = startOn(pool -> pool.addDataSourceProperty(name, size))) {
+      streaming.deduct("first", SHOES.line(1)).orThrow();
+      other.restock("more", SHOES.line(10)).orThrow();
+
+      assertThat(streaming.deduct("large", SHOES.line(15)).isApplied()).isTrue();
+    }
+  }
+
+  @Test
+  void aBackslashIsNeverStoredTwice() {
+    assumeTrue(kind == DatabaseKind.MYSQL, "the other drivers follow the session's mode");
+    Consumer<HikariDataSource> unknownToTheDriver =
+        pool -> pool.setConnectionInitSql("SET sql_mode = 'NO_BACKSLASH_ESCAPES'");
+    String note = "\\ \"a\" '";
+
+    assertThatThrownBy(() -> startOn(unknownToTheDriver))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining("sessionVariables");
+    try (JdbiHeadroom binding =
+        startOn(
+            unknownToTheDriver.andThen(
+                pool -> pool.setJdbcUrl(fixture.url() + "&useServerPrepStmts=true")))) {
+      binding.note(note).deduct("order", SHOES.line(1)).orThrow();
+    }
+    assertThat(other.request("order").orElseThrow().note()).contains(note);
+  }
+
+  @Test
+  void aGuessAtManyCountersIsCheckedOnEach() {
+    List<Line> lines =
+        IntStream.range(0, 470).mapToObj(i -> WAREHOUSE.counter("k" + i).line(1 + i % 7)).toList();
+    for (String id : List.of("a", "b", "c")) {
+      headroom.restock(id, lines).orThrow();
+    }
+    sent.clear();
+    headroom.consume(lines).orThrow();
+    assertThat(sent).hasSize(1);
+    other.consume(List.of(lines.get(469), lines.get(469))).orThrow();
+
+    assertThat(headroom.consume(lines).isApplied()).isFalse();
   }
 
   @Test

@@ -113,9 +113,25 @@ final class Lease {
   }
 
   void rollBack() {
+    rollBack(connection::rollback);
+  }
+
+  /**
+   * An error after a string's first statement makes Connector/J forget that a transaction is open.
+   * With {@code useLocalTransactionState} it would send no rollback.
+   */
+  void rollBackBySql() {
+    rollBack(() -> Sql.of("ROLLBACK").update(db));
+  }
+
+  private interface Rollback {
+    void send() throws SQLException;
+  }
+
+  private void rollBack(Rollback rollback) {
     try {
       if (!broken && !connection.getAutoCommit()) {
-        connection.rollback();
+        rollback.send();
       }
     } catch (SQLException | RuntimeException e) {
       log.debug("Could not roll back", e);

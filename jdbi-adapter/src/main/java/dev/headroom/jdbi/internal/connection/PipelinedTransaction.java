@@ -152,7 +152,7 @@ final class PipelinedTransaction extends SqlTransaction {
   @Override
   public void close() {
     if (!committed) {
-      lease.rollBack();
+      lease.rollBackBySql();
     }
     release.run();
   }

@@ -30,11 +30,15 @@ public final class Pipelines implements AutoCloseable {
   /** There are other connections to go on with. */
   private static final Duration CONNECT_WAIT = Duration.ofMillis(250);
 
+  /** So that not every batch waits for that long, while the server takes no more connections. */
+  private static final Duration PAUSE = Duration.ofSeconds(5);
+
   private final Database database;
   private final Pipelining pipelining;
   private final Leases leases;
   private final WriteWatch watch = new WriteWatch();
   private final Semaphore free = new Semaphore(SIZE);
+  private volatile long nextTry = System.nanoTime();
 
   private Pipelines(Database database, Pipelining pipelining, Duration timeout) {
     this.database = database;
@@ -81,12 +85,19 @@ public final class Pipelines implements AutoCloseable {
     return pipelines;
   }
 
-  /** A proxy, or a driver's settings, may not let several statements through. */
+  /**
+   * A proxy, or a driver's settings, may not let several statements through. And here the driver
+   * escapes values, even if the other connections bind them on the server.
+   */
   private boolean stopAtAWrongCount() {
-    try (StoreTransaction tx = begin(leases.take(), Duration.ofSeconds(1), () -> {})) {
-      tx.take(new TreeMap<>(Map.of(new CounterId("", "no such counter", null), BigDecimal.ONE)));
-      tx.commit();
-    } catch (StoreException e) {
+    try {
+      Lease lease = leases.take();
+      try (StoreTransaction tx = begin(lease, Duration.ofSeconds(1), () -> {})) {
+        database.dialect().fitTo(lease.db);
+        tx.take(new TreeMap<>(Map.of(new CounterId("", "no such counter", null), BigDecimal.ONE)));
+        tx.commit();
+      }
+    } catch (RuntimeException e) {
       if (e.getCause() instanceof StoreException why && why.kind() == StoreException.Kind.MISSED) {
         return true;
       }
@@ -97,12 +108,13 @@ public final class Pipelines implements AutoCloseable {
 
   /** Returns null if none of these connections is to be had now. */
   @Nullable StoreTransaction tryBegin(Duration lockWait) {
-    if (!free.tryAcquire()) {
+    if (System.nanoTime() - nextTry < 0 || !free.tryAcquire()) {
       return null;
     }
     try {
       return begin(leases.take(), lockWait, free::release);
     } catch (RuntimeException e) {
+      nextTry = System.nanoTime() + PAUSE.toNanos();
       free.release();
       log.debug("Going on with a plain connection", e);
       return null;

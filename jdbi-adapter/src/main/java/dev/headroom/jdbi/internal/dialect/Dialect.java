@@ -190,8 +190,11 @@ public interface Dialect {
 
   static boolean isConnectionLost(SQLException e) {
     return e instanceof SQLRecoverableException
-        // MariaDB's driver gives this type to every server error that it does not know.
-        || (e instanceof SQLTransientConnectionException && e.getErrorCode() <= 0)
+        // MariaDB's driver gives this type to every server error that it does not know, and to a
+        // parameter that is not set, which is class 07.
+        || (e instanceof SQLTransientConnectionException
+            && e.getErrorCode() <= 0
+            && !String.valueOf(e.getSQLState()).startsWith("07"))
         || e instanceof SQLNonTransientConnectionException
         || String.valueOf(e.getSQLState()).startsWith("08");
   }

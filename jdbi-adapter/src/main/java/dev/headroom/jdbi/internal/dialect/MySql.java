@@ -96,6 +96,14 @@ class MySql implements Dialect {
               + " COMMITTED. Set binlog_format to ROW or MIXED",
           null);
     }
+    // Connector/J learns the mode only while it connects.
+    if (!Sql.of("SELECT LENGTH(?) = 1", "\\").query(db, (row, c) -> row.getBoolean(1)).get(0)) {
+      throw new SchemaException(
+          "The driver does not know of the session's NO_BACKSLASH_ESCAPES, and would store each"
+              + " backslash twice. Set sql_mode in the URL's sessionVariables, and not in the pool's"
+              + " initial SQL",
+          null);
+    }
     return with(isOn);
   }
 

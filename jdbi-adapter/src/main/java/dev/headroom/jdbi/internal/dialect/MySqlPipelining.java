@@ -81,7 +81,8 @@ record MySqlPipelining(MySql dialect) implements Pipelining {
     SQLException real =
         e instanceof SQLTimeoutException && e.getErrorCode() == 0 ? serversError(db) : e;
     // Bad data and missing tables or rights are classes 22 and 42, which no COMMIT raises.
-    return dialect.refusedCommit(real)
+    return isMiss(real)
+        || dialect.refusedCommit(real)
         || dialect.classify(real) == StoreException.Kind.LOCKED
         || String.valueOf(real.getSQLState()).matches("(22|42).*");
   }

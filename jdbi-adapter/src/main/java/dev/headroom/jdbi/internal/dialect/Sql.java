@@ -120,7 +120,13 @@ public final class Sql implements StatementCustomizer {
 
   /** Runs one or several statements of any kind, for their effects and their errors. */
   public void execute(SqlConnection db) {
-    run(db, statement -> statement.execute() ? 1 : 0);
+    run(
+        db,
+        statement -> {
+          // A driver that streams would return at the first result, before the later errors.
+          statement.setFetchSize(0);
+          return statement.execute() ? 1 : 0;
+        });
   }
 
   @CanIgnoreReturnValue
