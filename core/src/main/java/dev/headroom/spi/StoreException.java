@@ -19,6 +19,8 @@ public final class StoreException extends RuntimeException {
     MISSED,
     /** A commit certainly did not happen. The cause is a {@code StoreException} that says why. */
     REFUSED,
+    /** A caller's writer has ended the transaction, and may have committed it. */
+    ENDED,
     /** Anything else. Running the same statement again would fail again. */
     OTHER
   }

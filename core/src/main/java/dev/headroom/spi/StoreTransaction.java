@@ -119,7 +119,7 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
 
   /**
    * Runs a caller's writer in this transaction. What the writer throws becomes the cause of a
-   * {@link StoreException.Kind#OTHER}, unless it met a lock or the transaction was lost.
+   * {@link StoreException.Kind#OTHER}, unless it met a lock or the transaction has ended.
    */
   default void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
     throw new StoreException(

@@ -49,7 +49,10 @@ public interface BatchWriter<T> extends StoreWriter<T> {
     /** Returns what the call passed to {@code with}. */
     T value();
 
-    /** Returns what the caller will get. */
+    /**
+     * Returns what the caller will get. A writer that has been slow runs before the counters are
+     * locked. If it asks for this, it runs again whenever a balance has changed meanwhile.
+     */
     Outcome outcome();
   }
 }

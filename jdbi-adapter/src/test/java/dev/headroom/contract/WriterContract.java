@@ -4,25 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Headroom;
 import dev.headroom.Line;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Outcome;
+import dev.headroom.OutcomeUnknownException;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.jdbi.BatchWriter;
+import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.SqlFixture;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
@@ -246,6 +254,172 @@ abstract class WriterContract extends SqlTopic {
     assertThatThrownBy(calls.get(1)::join).hasCauseInstanceOf(NotAppliedException.class);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"a parameter that is not set", "a lost connection", "an Error"})
+  void anEntryFailsAloneWhateverItsTrouble(String trouble) {
+    assumeTrue(isInnoDb() || isPostgres() || !trouble.equals("a lost connection"));
+    BatchWriter<Integer> troubled =
+        (connection, applied) -> {
+          orders.write(connection, applied);
+          if (applied.stream().anyMatch(entry -> entry.value() == 2)) {
+            switch (trouble) {
+              case "a lost connection" -> lose(connection);
+              case "an Error" -> throw new StackOverflowError();
+              default -> leaveAParameterUnset(connection);
+            }
+          }
+        };
+
+    List<CompletableFuture<Outcome>> calls =
+        inOneBatch(
+            async ->
+                List.of(
+                    async.with(troubled, 1).deduct("a", ONE),
+                    async.with(troubled, 2).deduct("bad", ONE),
+                    async.consume(ONE)));
+
+    applied(calls.get(0).join());
+    assertThatThrownBy(calls.get(1)::join)
+        .hasCauseInstanceOf(NotAppliedException.class)
+        .hasMessageContaining("The writer failed");
+    applied(calls.get(2).join());
+    assertThat(orders()).containsExactly(1);
+    assertUsed(SHOES, 2);
+  }
+
+  @Test
+  void joinedAParameterThatIsNotSetLeavesTheTransactionUsable() throws SQLException {
+    BatchWriter<Integer> buggy = (connection, applied) -> leaveAParameterUnset(connection);
+    Connection connection = begin();
+    insertOrder(connection, 1);
+
+    assertThatThrownBy(() -> jdbi.in(connection).with(buggy, 2).deduct("a", ONE))
+        .isInstanceOf(NotAppliedException.class);
+    connection.commit();
+
+    assertThat(orders()).containsExactly(1);
+  }
+
+  private void lose(Connection connection) throws SQLException {
+    String kill =
+        isInnoDb() ? "KILL CONNECTION_ID()" : "SELECT pg_terminate_backend(pg_backend_pid())";
+    assertThatThrownBy(() -> execute(connection, kill)).isInstanceOf(SQLException.class);
+    // MySQL has said only that the statement was interrupted.
+    execute(connection, "SELECT 1");
+  }
+
+  private static void leaveAParameterUnset(Connection connection) throws SQLException {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO shop_order (id) VALUES (?)")) {
+      insert.executeUpdate();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COMMIT", "ROLLBACK"})
+  void aTransactionThatEndsOutOfSightIsReportedAsUnknown(String end) throws SQLException {
+    assumeTrue(isInnoDb() || isPostgres());
+    if (isInnoDb()) {
+      execute(begin(), "CREATE PROCEDURE just_" + end + "() " + end);
+    }
+    BatchWriter<Integer> ending =
+        (connection, applied) -> {
+          execute(connection, isInnoDb() ? "CALL just_" + end + "()" : "SELECT 1; " + end);
+          if (end.equals("COMMIT")) {
+            throw new SQLException("too late");
+          }
+        };
+
+    assertThatThrownBy(() -> jdbi.with(ending, 1).consume(ONE))
+        .isInstanceOf(OutcomeUnknownException.class)
+        .hasMessageContaining("A writer must not commit or roll back");
+    assertThatThrownBy(() -> jdbi.in(begin()).with(ending, 1).consume(ONE))
+        .isInstanceOf(OutcomeUnknownException.class);
+    assertUsed(SHOES, end.equals("COMMIT") ? 2 : 0);
+  }
+
+  @Test
+  void aWriterMayReturnToASavepointOfItsOwn() {
+    BatchWriter<Integer> careful =
+        (connection, applied) -> {
+          Savepoint start = connection.setSavepoint();
+          insertOrder(connection, 9);
+          connection.rollback(start);
+          orders.write(connection, applied);
+        };
+
+    applied(jdbi.with(careful, 1).deduct("a", ONE));
+    assertThatThrownBy(() -> jdbi.with(careful, 1).deduct("b", ONE))
+        .isInstanceOf(NotAppliedException.class);
+
+    assertThat(orders()).containsExactly(1);
+  }
+
+  @Test
+  void everyWriteReachesItsWriterOnceAndItsRepeatNever() {
+    applied(jdbi.reserve("hold", TTL, SHOES.line(5)));
+    applied(jdbi.reserve("other", TTL, ONE));
+    List<Function<Headroom, Outcome>> writes =
+        List.of(
+            view -> view.increase("more", "hold", ONE),
+            view -> view.capture("part", "hold", ONE),
+            view -> view.confirm("hold"),
+            view -> view.refund("back", "hold", ONE),
+            view -> view.cancel("hold"),
+            view -> view.release("other"),
+            view -> view.cancel("early"),
+            view -> view.charge("offline", ONE),
+            view -> view.transfer("move", ONE, SOCKS),
+            view -> view.setFloor("floor", SHOES, 1));
+
+    for (int i = 0; i < writes.size(); i++) {
+      applied(writes.get(i).apply(jdbi.with(orders, i)));
+      assertThat(writes.get(i).apply(jdbi.with(orders, i)).replayed()).isTrue();
+    }
+
+    assertThat(orders()).hasSameSizeAs(writes);
+  }
+
+  @Test
+  void othersGoOnThoughEachCallBringsASlowLambdaOfItsOwn() {
+    Headroom patient = start(settings -> settings.timeout(Duration.ofMinutes(5))).view();
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    AtomicInteger entered = new AtomicInteger();
+    List<CompletableFuture<Outcome>> slow = new ArrayList<>();
+    for (int i = 0; i < 40; i++) {
+      BatchWriter<Integer> own =
+          (connection, applied) -> {
+            entered.incrementAndGet();
+            released.get();
+            orders.write(connection, applied);
+          };
+      slow.add(patient.with(own, i).async().restock("slow" + i, ONE));
+    }
+
+    applied(patient.deduct("plain", ONE));
+    int waitedFor = entered.get();
+    released.complete(null);
+
+    slow.forEach(call -> applied(call.join()));
+    assertThat(waitedFor).isLessThan(10);
+    assertThat(orders()).hasSize(40);
+  }
+
+  @Test
+  void aSlowWriterMayStoreAHoldsDeadline() {
+    List<Outcome> seen = new CopyOnWriteArrayList<>();
+    BatchWriter<Integer> slow =
+        (connection, applied) -> {
+          seen.add(applied.get(0).outcome());
+          clock.advance(Duration.ofSeconds(1));
+          Thread.sleep(400);
+        };
+
+    Outcome outcome = jdbi.with(slow, 1).reserve("hold", TTL, ONE);
+
+    assertThat(seen).last().isEqualTo(applied(outcome));
+  }
+
   @Test
   void aWriterThatCallsHeadroomIsRefusedAtOnce() {
     BatchWriter<Integer> calling = (connection, applied) -> jdbi.deduct("inner", ONE).orThrow();
@@ -314,6 +488,24 @@ abstract class WriterContract extends SqlTopic {
     assertThatThrownBy(() -> hasty.with(asleep, 1).deduct("a", ONE))
         .isInstanceOf(NotAppliedException.class);
     applied(jdbi.with(orders, 1).deduct("a", ONE));
+  }
+
+  @Test
+  void closingTakesTheConnectionFromAWriterThatOutlastsItsCall() {
+    assumeTrue(fixture.url().startsWith("jdbc:h2:"), "closing waits 5 s for the thread");
+    JdbiHeadroom hasty = fixture.start(settings -> settings.timeout(Duration.ofSeconds(2)));
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    BatchWriter<Integer> deaf = (connection, applied) -> released.join();
+    List<CompletableFuture<Outcome>> calls =
+        IntStream.range(0, 8).mapToObj(i -> hasty.with(deaf, i).async().consume(ONE)).toList();
+
+    hasty.close();
+
+    HikariPoolMXBean pool = ((HikariDataSource) fixture.dataSource()).getHikariPoolMXBean();
+    int borrowed = pool.getActiveConnections();
+    released.complete(null);
+    assertThat(borrowed).isZero();
+    assertThat(calls).allMatch(CompletableFuture::isCompletedExceptionally);
   }
 
   @Test

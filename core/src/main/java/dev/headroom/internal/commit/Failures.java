@@ -2,6 +2,7 @@ package dev.headroom.internal.commit;
 
 import dev.headroom.HeadroomException;
 import dev.headroom.NotAppliedException;
+import dev.headroom.OutcomeUnknownException;
 import dev.headroom.TransactionRolledBackException;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreException;
@@ -14,6 +15,9 @@ public final class Failures {
   private Failures() {}
 
   public static HeadroomException of(RuntimeException e, boolean joined) {
+    if (e instanceof StoreException known && known.kind() == StoreException.Kind.ENDED) {
+      return new OutcomeUnknownException(e.getMessage() + ". It may have been committed", e);
+    }
     // A failed return to the savepoint is suppressed behind the error that called for it.
     boolean lost = isLost(e) || Arrays.stream(e.getSuppressed()).anyMatch(Failures::isLost);
     return joined && lost

@@ -90,19 +90,19 @@ public final class Handover {
 
   /**
    * Returns whether all that writers were told ahead of a plan, and looked at, is true of that
-   * plan.
+   * plan. Whoever looks later, as a callback after the commit may, sees that plan.
    */
-  public static boolean agree(List<Handover> ahead, List<Handover> actual) {
+  public static boolean settle(List<Handover> ahead, List<Handover> actual) {
     List<Handed> told = ahead.stream().flatMap(each -> each.calls.stream()).toList();
     List<Handed> truth = actual.stream().flatMap(each -> each.calls.stream()).toList();
     return told.size() == truth.size()
-        && IntStream.range(0, told.size()).allMatch(i -> told.get(i).holdsFor(truth.get(i)));
+        && IntStream.range(0, told.size()).allMatch(i -> told.get(i).become(truth.get(i)));
   }
 
   private static final class Handed implements StoreWriter.Decided {
     private final Command command;
     private final Object value;
-    private final Decision.Answer answer;
+    private volatile Decision.Answer answer;
     private volatile @Nullable Outcome seen;
 
     Handed(Command command, Object value, Decision.Answer answer) {
@@ -133,10 +133,12 @@ public final class Handover {
       return outcome;
     }
 
-    boolean holdsFor(Handed actual) {
-      return command.equals(actual.command)
-          && isApplied() == actual.isApplied()
-          && (seen == null || actual.outcome().equals(seen));
+    boolean become(Handed actual) {
+      if (!command.equals(actual.command) || isApplied() != actual.isApplied()) {
+        return false;
+      }
+      answer = actual.answer;
+      return seen == null || actual.outcome().equals(seen);
     }
   }
 }

@@ -71,6 +71,9 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     } catch (RuntimeException e) {
       if (e instanceof Handover.Failed) {
         engine.settings.listener().onWriterFailure(requireNonNullElse(e.getCause(), e));
+        if (e.getCause() instanceof InterruptedException) {
+          Thread.currentThread().interrupt();
+        }
       }
       throw Failures.of(e, true);
     } finally {

@@ -3,7 +3,6 @@ package dev.headroom.internal.ops;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
 import dev.headroom.Writes;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -38,7 +37,7 @@ public record Extend(String requestId, Duration ttl) implements Step {
 
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    long deadline = Math.max(hold.deadline(), books.now() + Micros.of(ttl));
+    long deadline = Math.max(hold.deadline(), command.deadline(books.now(), ttl));
     // Written even if the deadline stays: only its rows tell that no other node has expired it.
     books.put(command.name(), hold.changed(next, hold.charges(), deadline, books.now()));
     return books.applied(List.of()).until(deadline);

@@ -3,7 +3,6 @@ package dev.headroom.internal.ops;
 import dev.headroom.Demand;
 import dev.headroom.Operation;
 import dev.headroom.Writes;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -38,7 +37,6 @@ public record Reserve(String requestId, Duration ttl, List<? extends Demand> lin
 
   @Override
   public Posting apply(Command command, Books books) {
-
-    return books.take(command).until(books.now() + Micros.of(ttl));
+    return books.take(command).until(command.deadline(books.now(), ttl));
   }
 }

@@ -18,6 +18,7 @@ import dev.headroom.internal.model.Request;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -34,6 +35,7 @@ public final class Command {
   private final List<RequestId> ids;
   private List<Attachment> attachments = List.of();
   private @Nullable String note;
+  private long triedAt = Micros.NEVER;
   private List<Drawing> draws = List.of();
   private CallListener follower = CallListener.NONE;
 
@@ -114,6 +116,17 @@ public final class Command {
   Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
     return new Entry(
         op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
+  }
+
+  /** Sets the time of the trial whose outcome a slow writer has seen, or else never. */
+  public void triedAt(long time) {
+    triedAt = time;
+  }
+
+  /** Returns a hold's deadline. It stays that of the trial, unless that has passed. */
+  public long deadline(long now, Duration ttl) {
+    long asTried = Math.min(now, triedAt) + Micros.of(ttl);
+    return asTried > now ? asTried : now + Micros.of(ttl);
   }
 
   public List<Attachment> attachments() {

@@ -89,7 +89,7 @@ final class Batch {
         || ticket.isOver()
         || (calls.size() < Math.min(maxCompany, call.maxCompany)
             && calls.get(0).company() == call.company()
-            && (!aside || calls.get(0).writers().equals(call.writers())));
+            && (!aside || calls.get(0).writerKeys.equals(call.writerKeys)));
   }
 
   /** Adds a ticket. One without a cost has no call any more, and only keeps its place. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.internal.Halving;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
 import dev.headroom.internal.commit.Batching;
@@ -118,8 +119,13 @@ final class BatchRun implements Batching {
     begin();
     // Among several calls, one may be the cause, and there must be time to find it.
     runWriters(handovers, context.settings.timeout().toNanos() / (calls.size() == 1 ? 3 : 10));
-    Plan actual = attempt(commands, checksHolds);
-    return Handover.agree(handovers, Handover.of(commands, actual)) ? actual : null;
+    commands.forEach(command -> command.triedAt(planned.at()));
+    try {
+      Plan actual = attempt(commands, checksHolds);
+      return Handover.settle(handovers, Handover.of(commands, actual)) ? actual : null;
+    } finally {
+      commands.forEach(command -> command.triedAt(Micros.NEVER));
+    }
   }
 
   private void begin() {
@@ -154,12 +160,18 @@ final class BatchRun implements Batching {
 
   private void runWriters(List<Handover> handovers, long nanos) {
     StoreTransaction open = requireNonNull(tx);
+    List<WriterRun> runs = new ArrayList<>(handovers.size());
+    Map<Class<?>, WriterRun> lastOfClass = new HashMap<>();
     for (Handover handover : handovers) {
-      WriterRun run = new WriterRun(handover, slowWriters(), nanos);
+      Class<?> type = handover.writer().getClass();
+      WriterRun run = new WriterRun(handover, slowWriters(), nanos, lastOfClass.get(type));
       writing = run;
       run.run(open);
       writing = null;
+      runs.add(run);
+      lastOfClass.put(type, run);
     }
+    runs.forEach(WriterRun::judge);
   }
 
   private SlowWriters slowWriters() {
@@ -193,11 +205,12 @@ final class BatchRun implements Batching {
   }
 
   private void stepAside(StoreWriter<?> writer, Throwable why) {
-    slowWriters().mark(writer, true);
+    slowWriters().markLate(writer);
+    Object key = slowWriters().keyOf(writer);
     batch.hasCulprit = writesAhead;
     setback(RetryCause.SPLIT, why);
     for (Call call : calls) {
-      call.writerIsAtFault = call.writers().contains(writer);
+      call.writerIsAtFault = slowWriters().keysOf(call.command).contains(key);
       if (!batch.aside && call.writerIsAtFault) {
         call.wasTooSlow = true;
         postpone(call, new Decision.SlowWriter());
@@ -214,7 +227,7 @@ final class BatchRun implements Batching {
       first.failedAhead = calls.size() == 1;
       batch.hasCulprit = true;
       setback(RetryCause.SPLIT, null);
-    } else if (e instanceof Handover.Failed) {
+    } else if (writing != null) {
       first.writerIsAtFault = true;
       first.fail("The writer failed", e.getCause());
     } else {
@@ -240,8 +253,8 @@ final class BatchRun implements Batching {
         batch.reachedCommit = false;
         calls.forEach(call -> call.notCommitted(null));
         recover(e.getCause() instanceof StoreException why ? why : e);
-      } else { // Running again settles it: the ids wait for the old transaction, then show its
-        // fate.
+      } else {
+        // Running again settles it: the ids wait for the old transaction, then show its fate.
         log.warn(
             "The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
         for (int i = 0; i < calls.size(); i++) {
@@ -265,6 +278,11 @@ final class BatchRun implements Batching {
         calls.get(i).answer(plan.decisions().get(i));
       }
     }
+  }
+
+  /** Ends the calls that may have been committed, since another run could apply them again. */
+  void failInDoubt(String what, Throwable why) {
+    calls.stream().filter(Call::isCommitting).forEach(call -> call.fail(what, why));
   }
 
   private void end(boolean allDecided) {
@@ -308,7 +326,21 @@ final class BatchRun implements Batching {
     switch (e instanceof StoreException known ? known.kind() : StoreException.Kind.OTHER) {
       case MISSED -> batch.missed = true;
       case ROLLED_BACK -> setback(RetryCause.DEADLOCK, e);
-      case UNAVAILABLE -> setback(RetryCause.CONNECTION, e);
+      case UNAVAILABLE -> {
+        // The second time it is no accident: a row may be larger than the server takes.
+        if (writing != null && calls.stream().anyMatch(call -> call.lostConnectionInWriter)) {
+          blame(e);
+        } else {
+          calls.forEach(call -> call.lostConnectionInWriter = writing != null);
+          setback(RetryCause.CONNECTION, e);
+        }
+      }
+      case ENDED -> {
+        // Its next calls keep to themselves, and can commit nobody else's.
+        slowWriters().markLate(requireNonNull(writing).writer());
+        calls.forEach(Call::beginCommit);
+        failInDoubt("The writer failed", e);
+      }
       case LOCKED -> {
         WriterRun run = writing;
         if (run != null) {

@@ -12,13 +12,11 @@ import dev.headroom.internal.commit.Ledger;
 import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Attachment;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.RowId;
-import dev.headroom.spi.StoreWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +59,10 @@ public final class Call {
   boolean wasTooSlow;
   boolean hasMissed;
   boolean failedAhead;
+  boolean lostConnectionInWriter;
+
+  /** In the lanes of slow writers, what it must have in common with the rest of its batch. */
+  List<Object> writerKeys = List.of();
 
   /** Whether its own writer is why it has no verdict yet. */
   volatile boolean writerIsAtFault;
@@ -87,6 +89,10 @@ public final class Call {
 
   boolean isDone() {
     return state == State.DONE;
+  }
+
+  boolean isCommitting() {
+    return state == State.COMMITTING;
   }
 
   boolean hasLeftTheQueue() {
@@ -119,10 +125,6 @@ public final class Call {
       command.ids().forEach(action);
       command.items().forEach(item -> action.accept(item.id()));
     }
-  }
-
-  List<StoreWriter<?>> writers() {
-    return command.attachments().stream().<StoreWriter<?>>map(Attachment::writer).toList();
   }
 
   CallQuotes quotes() {

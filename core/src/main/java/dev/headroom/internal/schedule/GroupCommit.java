@@ -253,6 +253,7 @@ public final class GroupCommit {
       return null;
     } catch (Throwable e) {
       log.error("A batch of {} calls ended unexpectedly", run.batch.calls.size(), e);
+      run.failInDoubt("The batch ended unexpectedly", e);
     }
     runs.remove(run);
     AtomicReference<@Nullable Batch> next = new AtomicReference<>();
@@ -319,6 +320,12 @@ public final class GroupCommit {
   public void close() {
     Duration wait = settings.timeout().plusSeconds(1);
     admission.closeAndDrain(wait);
+    // A writer may outlast its calls, and would keep their transaction open for good.
+    for (BatchRun run : runs) {
+      if (run.takeOverIfLate(System.nanoTime() + wait.toNanos())) {
+        run.giveUpWriter();
+      }
+    }
     Threads.stop(workers);
     Threads.stop(timer);
     callbacks.stop(wait);

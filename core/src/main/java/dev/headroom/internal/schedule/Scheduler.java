@@ -114,6 +114,9 @@ final class Scheduler {
       Ticket ticket = new Ticket(call, tickets++);
       ticket.aside = call.wasTooSlow || slowWriters.serve(call.command);
       lines.join(ticket);
+      if (ticket.aside) {
+        call.writerKeys = slowWriters.keysOf(call.command);
+      }
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);
     }

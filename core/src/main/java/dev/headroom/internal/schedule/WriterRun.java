@@ -6,6 +6,7 @@ import dev.headroom.spi.StoreTransaction;
 import dev.headroom.spi.StoreWriter;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a caller's writer, on the batch's own thread. If it takes too long, another thread
@@ -26,9 +27,12 @@ final class WriterRun {
   private final Handover handover;
   private final SlowWriters slowWriters;
   private final Thread thread = Thread.currentThread();
+  private final Object key;
   private final long started = System.nanoTime();
+  private final long earlier;
   private final long brief;
   private final long allowance;
+  private long took;
 
   @GuardedBy("this")
   private boolean returned;
@@ -36,11 +40,18 @@ final class WriterRun {
   @GuardedBy("this")
   private boolean takenOver;
 
-  /** Starts the clock, for a brief run or, if that is longer, for one of so many nanoseconds. */
-  WriterRun(Handover handover, SlowWriters slowWriters, long nanos) {
+  /**
+   * Starts the clock, for a brief run or, if that is longer, for one of so many nanoseconds.
+   *
+   * @param before the batch's last run of a writer of the same class. They share their time, or a
+   *     new lambda for each call would have all of it again and again
+   */
+  WriterRun(Handover handover, SlowWriters slowWriters, long nanos, @Nullable WriterRun before) {
     this.handover = handover;
     this.slowWriters = slowWriters;
-    this.brief = BRIEF_NANOS + NANOS_PER_CALL * handover.size();
+    this.key = slowWriters.keyOf(handover.writer());
+    this.earlier = before == null ? 0 : before.took;
+    this.brief = (before == null ? BRIEF_NANOS : before.brief) + NANOS_PER_CALL * handover.size();
     this.allowance = Math.max(brief, nanos);
   }
 
@@ -54,7 +65,12 @@ final class WriterRun {
     } finally {
       leave();
     }
-    slowWriters.mark(writer(), allowance > brief && System.nanoTime() - started > brief / 2);
+    took = earlier + System.nanoTime() - started;
+  }
+
+  /** Notes, of a run that has returned, whether its writer may run under the counters' locks. */
+  void judge() {
+    slowWriters.mark(writer(), allowance > brief && took > brief / 2);
   }
 
   private synchronized void leave() {
@@ -62,7 +78,7 @@ final class WriterRun {
     // The thread goes on to other batches.
     Thread.interrupted();
     if (takenOver) {
-      slowWriters.countStuck(writer(), -1);
+      slowWriters.countStuck(key, -1);
       throw new TakenOver();
     }
   }
@@ -72,11 +88,11 @@ final class WriterRun {
    * caller's.
    */
   synchronized boolean takeOverIfLate(long now) {
-    if (returned || takenOver || now - started < allowance) {
+    if (returned || takenOver || earlier + now - started < allowance) {
       return false;
     }
     takenOver = true;
-    slowWriters.countStuck(writer(), 1);
+    slowWriters.countStuck(key, 1);
     return true;
   }
 

@@ -243,6 +243,11 @@ class SchedulerTest {
 
   @Test
   void aLargeCallThatCannotFinishInTimeIsRefusedEarly() {
+    // One slow batch might only have met a cold JVM.
+    deductLarge("cold");
+    Batch cold = next("cold");
+    now += TIMEOUT * 2 / 5;
+    commit(cold);
     deductLarge("first");
     Batch first = next("first");
     Call second = deductLarge("second");

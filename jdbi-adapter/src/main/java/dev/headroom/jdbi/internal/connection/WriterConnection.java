@@ -8,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,17 +41,25 @@ final class WriterConnection implements WatchedConnection.Gate {
           "setSchema",
           "setNetworkTimeout");
 
+  private static final String COMMENTS = "(?is)(?:\\s++|/\\*.*?\\*/|(?:--|#)[^\\n]*+)*+";
+
   /**
    * Against mistakes, not malice: the start of a statement that ends a transaction, as MySQL's DDL
    * does.
    */
   private static final Pattern ENDS_TRANSACTION =
       Pattern.compile(
-          "(?is)(?:\\s++|/\\*.*?\\*/|(?:--|#)[^\\n]*+)*+"
+          COMMENTS
               + "(?:COMMIT|ROLLBACK(?!\\s+(?:WORK\\s+)?TO\\b)|BEGIN|START|END|ABORT|XA|USE|CREATE|ALTER|DROP|RENAME"
               + "|TRUNCATE|GRANT|REVOKE|LOCK|UNLOCK|ANALYZE|OPTIMIZE|FLUSH|SET\\b.*?\\bAUTOCOMMIT)\\b");
 
+  private static final Pattern NEEDS_FENCE =
+      Pattern.compile(COMMENTS + "(?:\\{|(?:CALL|EXECUTE|SAVEPOINT)\\b|[^;]*+;\\s*+\\S)");
+
+  private static final Set<String> NEED_FENCE = Set.of("unwrap", "setSavepoint");
+
   private final Database database;
+  private final Connection real;
   private final WatchedConnection watched;
 
   /** Held for each use of the connection, so that another thread can wait for the last. */
@@ -61,8 +70,18 @@ final class WriterConnection implements WatchedConnection.Gate {
   private @Nullable SQLException refusal;
   private @Nullable SQLException lastError;
 
+  /**
+   * A procedure, a second statement in a string, or the driver's own interface may end the
+   * transaction out of sight. This savepoint is set before the first of them, and tells afterwards.
+   * It also precedes the writer's own savepoints, since a return to one drops all later ones.
+   */
+  private @Nullable Savepoint fence;
+
+  private boolean fenced;
+
   WriterConnection(Database database, Connection connection) {
     this.database = database;
+    this.real = connection;
     this.watched = new WatchedConnection(database, connection, this);
   }
 
@@ -116,7 +135,11 @@ final class WriterConnection implements WatchedConnection.Gate {
   private void judge(@Nullable Throwable thrown, Function<Exception, StoreException> onTrouble) {
     SQLException loss = watched.loss();
     SQLException error = loss != null ? loss : lastError;
-    if (thrown == null && loss == null) {
+    boolean sound = thrown == null && loss == null;
+    if (fence != null && (loss == null || database.dialect().errorsAbortTransaction())) {
+      requireFence(sound, onTrouble);
+    }
+    if (sound) {
       return;
     }
     if (error != null && database.dialect().classify(error) != StoreException.Kind.OTHER) {
@@ -124,6 +147,23 @@ final class WriterConnection implements WatchedConnection.Gate {
     }
     throw new StoreException(
         StoreException.Kind.OTHER, "The writer failed", thrown != null ? thrown : loss);
+  }
+
+  private void requireFence(boolean keep, Function<Exception, StoreException> onTrouble) {
+    try {
+      if (keep) {
+        real.releaseSavepoint(fence);
+      } else {
+        real.rollback(fence);
+      }
+    } catch (SQLException e) {
+      throw database.dialect().classify(e) != StoreException.Kind.OTHER
+          ? onTrouble.apply(e)
+          : new StoreException(
+              StoreException.Kind.ENDED,
+              "A writer must not commit or roll back, even in a procedure, and this one has",
+              e);
+    }
   }
 
   /** Ends the loan from another thread. Returns whether the connection is now out of use. */
@@ -164,7 +204,10 @@ final class WriterConnection implements WatchedConnection.Gate {
         throw new SQLException("The writer's transaction is over");
       }
       boolean executes = name.startsWith("execute");
-      if (target instanceof Connection || executes || name.equals("addBatch")) {
+      if (target instanceof Connection
+          || executes
+          || name.equals("addBatch")
+          || name.equals("unwrap")) {
         check(name, arguments);
       }
       if (executes && target instanceof Statement statement) {
@@ -186,17 +229,21 @@ final class WriterConnection implements WatchedConnection.Gate {
   private void check(String method, Object @Nullable [] arguments) throws SQLException {
     Object first = arguments == null ? null : arguments[0];
     boolean harmless = method.equals("setAutoCommit") && Boolean.FALSE.equals(first);
+    String sql = first instanceof String text && !method.startsWith("set") ? text : null;
     String what = null;
     if ((FORBIDDEN.contains(method) && !harmless) || (method.equals("rollback") && first == null)) {
       what = "call " + method + "()";
-    } else if (first instanceof String sql
-        && !method.startsWith("set")
-        && ENDS_TRANSACTION.matcher(sql).lookingAt()) {
+    } else if (sql != null && ENDS_TRANSACTION.matcher(sql).lookingAt()) {
       what = "run DDL, or a statement that ends a transaction";
     }
     if (what != null) {
       refusal = new SQLException("A writer must not " + what + ": the transaction is not its own");
       throw refusal;
+    }
+    if (!fenced
+        && (NEED_FENCE.contains(method) || (sql != null && NEEDS_FENCE.matcher(sql).lookingAt()))) {
+      fenced = true;
+      fence = connection().setSavepoint("headroom_writer");
     }
   }
 

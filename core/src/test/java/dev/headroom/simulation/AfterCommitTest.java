@@ -1,0 +1,38 @@
+package dev.headroom.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headroom.Counter;
+import dev.headroom.OutcomeUnknownException;
+import dev.headroom.Stock;
+import dev.headroom.StoreHeadroom;
+import dev.headroom.internal.memory.MemoryStore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+
+class AfterCommitTest {
+  @Test
+  void anErrorBetweenTheCommitAndTheAnswerDoesNotRunAConsumeAgain() {
+    Counter shoes = Stock.named("warehouse").counter("shoes");
+    AtomicBoolean armed = new AtomicBoolean();
+    InterceptedStore.Interceptor failsOnce =
+        (method, proceed) -> {
+          Object result = proceed.get();
+          if (method.equals("close") && armed.getAndSet(false)) {
+            throw new OutOfMemoryError("made up");
+          }
+          return result;
+        };
+    InterceptedStore store = new InterceptedStore(new MemoryStore(), () -> failsOnce);
+
+    try (StoreHeadroom headroom = StoreHeadroom.builder(store).sweeper(false).build()) {
+      headroom.restock("delivery", shoes.line(10)).orThrow();
+      armed.set(true);
+
+      assertThatThrownBy(() -> headroom.consume(shoes.line(1)))
+          .isInstanceOf(OutcomeUnknownException.class);
+      assertThat(headroom.balance(shoes).used()).isOne();
+    }
+  }
+}
