@@ -30,6 +30,9 @@ public enum Reason {
    * restock or a transfer has.
    */
   STALE_LEVEL,
-  /** The counter would have more than 1,000 lots, or a reset met more than 1,000 open holds. */
+  /**
+   * The counter would have more than 1,000 lots, or a reset met more than 20,000 open holds, or 1
+   * MB of their ids.
+   */
   TOO_MANY
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param held the part of {@code used} in holds that had not reached their deadline
  * @param revision by which a recount tells that this level is stale
  * @param floor what {@link Writes#setFloor} set, or 0
+ * @param lots by which a recount tells where a loss was
  * @param asOf the time that was asked about, unless it is the present level
  */
 public record StockLevel(
@@ -24,20 +25,29 @@ public record StockLevel(
     BigDecimal held,
     long revision,
     BigDecimal floor,
+    Lots lots,
     Optional<Instant> asOf) {
 
   /** Drops the amounts' trailing zeros. */
   public StockLevel {
     requireNonNull(counter, "counter");
     requireNonNull(balance, "balance");
+    requireNonNull(lots, "lots");
     requireNonNull(asOf, "asOf");
     held = Amounts.plain("held", held);
     floor = Amounts.plain("floor", floor);
   }
 
-  /** The present level of a counter without a floor. */
+  /** The present level of a counter without a floor or lots. */
   public StockLevel(Counter counter, Balance balance, BigDecimal held, long revision) {
-    this(counter, balance, held, revision, BigDecimal.ZERO, Optional.empty());
+    this(
+        counter,
+        balance,
+        held,
+        revision,
+        BigDecimal.ZERO,
+        new Lots(BigDecimal.ZERO, Optional.empty()),
+        Optional.empty());
   }
 
   /**
@@ -57,6 +67,21 @@ public record StockLevel(
   /** Pairs this level with what was found on the shelf, for {@link Writes#recount}. */
   public Count counted(BigDecimal onHand) {
     return new Count(this, onHand);
+  }
+
+  /**
+   * What a recount needs to know of an item's lots. {@link Headroom#lots} lists them.
+   *
+   * @param expired all that has expired so far while it was on hand
+   * @param firstDeadline from which lot on a loss is taken; empty for stock without a deadline
+   */
+  public record Lots(BigDecimal expired, Optional<Instant> firstDeadline) {
+
+    /** Drops the amount's trailing zeros. */
+    public Lots {
+      expired = Amounts.plain("expired", expired);
+      requireNonNull(firstDeadline, "firstDeadline");
+    }
   }
 
   /**

@@ -269,12 +269,12 @@ public interface Writes<R> {
     return submit(new Release(requestId));
   }
 
-  /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
+  /** Gives back a part of what was deducted, charged, confirmed or captured, to its window. */
   default R refund(String refundId, String requestId, List<Line> lines) {
     return submit(new Refund(refundId, requestId, lines));
   }
 
-  /** Gives back a part of a deduction or a confirmed hold, to the window that was charged. */
+  /** Gives back a part of what was deducted, charged, confirmed or captured, to its window. */
   default R refund(String refundId, String requestId, Line line) {
     return refund(refundId, requestId, only(line));
   }

@@ -20,8 +20,7 @@ abstract class BoundsContract extends Topic {
 
   @Test
   void aCounterHasUpToAThousandDeadlines() {
-    sendAThousand(
-        i -> headroom.async().restock("lot " + i, SHOES.line(1), MIDNIGHT.plusSeconds(i)));
+    send(1_000, i -> headroom.async().restock("lot " + i, SHOES.line(1), MIDNIGHT.plusSeconds(i)));
     applied(headroom.restock("hats", HATS.line(1), MIDNIGHT.minusSeconds(1)));
 
     rejected(
@@ -41,20 +40,24 @@ abstract class BoundsContract extends Topic {
   }
 
   @Test
-  void aResetSparesUpToAThousandHolds() {
+  void aResetSparesHoldsUpToAMegabyteOfIds() {
     Counter large = DAILY.withLimit(5_000);
+    IntFunction<String> hold = i -> "%0250d".formatted(i);
     applied(headroom.deduct("order", large.line(7)));
-    sendAThousand(i -> headroom.async().reserve("hold " + i, TTL, large.line(1)));
-    applied(headroom.reserve("one more", TTL, large.line(1)));
+    send(4_001, i -> headroom.async().reserve(hold.apply(i), TTL, large.line(1)));
 
     rejected(Reason.TOO_MANY, headroom.reset("a", large));
-    assertUsed(large, 1_008);
-    applied(headroom.release("one more"));
+    assertUsed(large, 4_008);
+    applied(headroom.release(hold.apply(4_000)));
     applied(headroom.reset("b", large));
-    assertUsed(large, 1_000);
+
+    assertUsed(large, 4_000);
+    applied(headroom.confirm(hold.apply(3_999)));
+    applied(headroom.cancel(hold.apply(3_999)));
+    assertUsed(large, 3_999);
   }
 
-  private static void sendAThousand(IntFunction<CompletableFuture<Outcome>> call) {
-    IntStream.range(0, 1_000).mapToObj(call).toList().forEach(answer -> applied(answer.join()));
+  private static void send(int calls, IntFunction<CompletableFuture<Outcome>> call) {
+    IntStream.range(0, calls).mapToObj(call).toList().forEach(answer -> applied(answer.join()));
   }
 }

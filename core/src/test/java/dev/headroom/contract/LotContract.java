@@ -8,6 +8,7 @@ import dev.headroom.Movement;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
+import dev.headroom.StockLevel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -105,6 +106,97 @@ abstract class LotContract extends Topic {
     assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(2)));
     headroom.maintenance().sweep();
     assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(2)));
+  }
+
+  @Test
+  void aBackorderReturnsToTheLotThatFilledIt() {
+    applied(headroom.setFloor("floor", SHOES, -9));
+    applied(headroom.deduct("first", SHOES.line(4)));
+    applied(headroom.restock("soon", SHOES.line(4), SOON));
+    applied(headroom.reserve("second", DAY.plus(TTL), SHOES.line(3)));
+    applied(headroom.restock("later", SHOES.line(5), LATER));
+
+    applied(headroom.refund("a", "first", SHOES.line(1)));
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(1)), new Lot(LATER, n(2)));
+    clock.set(SOON.plus(TTL));
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(5)));
+    applied(headroom.cancel("first"));
+
+    assertOnHand(SHOES, 5);
+    clock.set(LATER);
+    assertOnHand(SHOES, 0);
+  }
+
+  @Test
+  void aBackorderThatIsGivenBackEndsWhatIsOwedBeforeItReturnsAnyStock() {
+    applied(headroom.charge("till", SHOES.line(9)));
+    receive(SHOES.line(2));
+    applied(headroom.restock("lot", SHOES.line(3), SOON));
+    receive(SHOES.line(1));
+    clock.set(SOON);
+
+    applied(headroom.refund("owed", "till", SHOES.line(3)));
+    assertOnHand(SHOES, 0);
+    applied(headroom.refund("the last delivery and the lot", "till", SHOES.line(4)));
+    assertOnHand(SHOES, 1);
+    applied(headroom.cancel("till"));
+    assertOnHand(SHOES, 3);
+  }
+
+  @Test
+  void aTransferOfBackorderedStockReturnsToTheLotsThatFilledIt() {
+    applied(headroom.setFloor("floor", SHOES, -9));
+    applied(headroom.transfer("truck", SHOES.line(5), HATS));
+    applied(headroom.restock("soon", SHOES.line(2), SOON));
+    applied(headroom.restock("later", SHOES.line(3), LATER));
+    clock.set(SOON);
+
+    applied(headroom.cancel("truck"));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(3)));
+    assertOnHand(SHOES, 3);
+  }
+
+  @Test
+  void aLateCountDoesNotLoseAgainWhatItsLotHasWrittenOff() {
+    receiveBothLots();
+    applied(headroom.restock("hats", HATS.line(10), SOON));
+    applied(headroom.deduct("order", SHOES.line(9)));
+    StockLevel hats = headroom.level(HATS);
+    clock.set(SOON);
+
+    applied(headroom.recount("hats counted", hats.counted(8)));
+    applied(headroom.recount("shoes counted", headroom.level(SHOES, START).counted(8)));
+
+    assertOnHand(HATS, 0);
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(LATER, n(8)));
+  }
+
+  @Test
+  void aLateCountTakesNothingFromALotThatArrivedSince() {
+    receive(SHOES.line(20));
+    applied(headroom.restock("hats", HATS.line(20), LATER));
+    clock.advance(HOUR);
+    applied(headroom.restock("since", List.of(SHOES.line(10), HATS.line(10)), SOON));
+
+    applied(headroom.recount("hats counted", headroom.level(HATS, START).counted(18)));
+    assertThat(headroom.lots(HATS)).containsExactly(new Lot(SOON, n(10)), new Lot(LATER, n(18)));
+    clock.set(SOON);
+    applied(headroom.recount("shoes counted", headroom.level(SHOES, START).counted(18)));
+    assertOnHand(SHOES, 18);
+  }
+
+  @Test
+  void aCaptureKeepsWhatIsThereBeforeWhatIsBackordered() {
+    receive(SHOES.line(10));
+    applied(headroom.setFloor("floor", SHOES, -5));
+    applied(headroom.reserve("order", TTL, SHOES.line(15)));
+    applied(headroom.capture("parcel", "order", SHOES.line(12)));
+    applied(headroom.restock("lot", SHOES.line(5), SOON));
+
+    applied(headroom.release("order"));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(new Lot(SOON, n(3)));
   }
 
   @Test

@@ -294,4 +294,17 @@ abstract class RetentionContract extends Topic {
   private static List<Line> dayAndMonth(long amount) {
     return List.of(DAILY.line(amount), MONTHLY.line(amount));
   }
+
+  @Test
+  void anUnsweptHoldIsNoDriftOnceItsIdIsUsedAgain() {
+    receive(SHOES.line(5));
+    applied(headroom.reserve("cart", TTL, SHOES.line(3)));
+    clock.advance(DAY);
+    keeping(HOUR).maintenance().purge();
+
+    assertThat(applied(headroom.cancel("cart")).early()).isTrue();
+
+    assertThat(headroom.maintenance().planRepairs()).isEmpty();
+    assertAvailable(SHOES, 5);
+  }
 }

@@ -24,6 +24,9 @@ public final class Hints {
   /** Larger holds would fill the heap, and a read is cheap beside their other costs. */
   private static final int MAX_HOLD_LINES = 4;
 
+  /** A full rolling window has fewer characters than this; many lots or spared holds have more. */
+  private static final int DETAILS_PER_HINT = 4_096;
+
   /**
    * A counter as it was last left.
    *
@@ -35,7 +38,8 @@ public final class Hints {
    */
   record Seen(CounterRow row, boolean foreseen, boolean exists, long createdNanos) {}
 
-  private final Cache<CounterId, Seen> counters = Caches.of(50_000);
+  private final Cache<CounterId, Seen> counters =
+      Caches.of(50_000, seen -> 1 + seen.row().details().length() / DETAILS_PER_HINT);
   private final Cache<RequestId, Request> holds = Caches.of(10_000);
 
   @Nullable Seen counter(CounterId id) {

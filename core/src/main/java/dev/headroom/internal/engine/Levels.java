@@ -48,13 +48,15 @@ record Levels(Reads reads) {
       levels.computeIfAbsent(
           item.counter(),
           counter -> {
-            CounterRow row = account(item, found).figures();
+            Account account = account(item, found);
+            CounterRow row = account.figures();
             return new StockLevel(
                 counter,
                 balanceOf(row),
                 held(found, now),
                 row.revision(),
                 row.floor(),
+                account.lotsForRecount(),
                 Optional.empty());
           });
     }
@@ -67,7 +69,7 @@ record Levels(Reads reads) {
     Map<CounterId, CounterRow.WithHolds> stored = new HashMap<>();
     if (!ids.isEmpty()) {
       reads
-          .read(reader -> Backorders.read(reader, ids, time, which))
+          .read(reader -> OneMoment.read(reader, ids, time, which))
           .forEach(found -> stored.put(found.row().id(), found));
     }
     ids.forEach(

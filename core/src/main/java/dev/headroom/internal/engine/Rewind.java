@@ -11,31 +11,19 @@ import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Part;
+import dev.headroom.internal.plan.Account;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * One counter on its way back to an earlier time, as its history is undone from the newest page.
  */
 final class Rewind {
-  /** All that these change of {@code used} is held, or has a closed row from the same moment. */
-  private static final Set<Operation> OF_HOLDS =
-      EnumSet.of(
-          Operation.RESERVE,
-          Operation.ADJUST,
-          Operation.INCREASE,
-          Operation.CONFIRM,
-          Operation.CONFIRM_OR_RETAKE,
-          Operation.SETTLE,
-          Operation.RELEASE,
-          Operation.EXPIRE);
-
   private final Counter counter;
   private final long asOf;
   private final CounterRow row;
@@ -43,6 +31,8 @@ final class Rewind {
   private BigDecimal used;
   private BigDecimal held;
   private BigDecimal floor;
+  private BigDecimal expired;
+  private List<Part> lots;
   private long recounts;
 
   /** The oldest version whose pages have been undone. */
@@ -52,14 +42,16 @@ final class Rewind {
   private boolean foundItsTime;
 
   /** Starts from the stored version of the row, and its holds as of that time. */
-  Rewind(Counter counter, CounterRow row, long version, BigDecimal held, long asOf) {
+  Rewind(Counter counter, Account account, long version, BigDecimal held, long asOf) {
     this.counter = counter;
-    this.row = row;
+    this.row = account.figures();
     this.held = held;
     this.asOf = asOf;
     limit = row.limit();
     used = row.used();
     floor = row.floor();
+    expired = account.lotsForRecount().expired();
+    lots = account.lots();
     recounts = row.recounts();
     reached = version + 1;
     done = reached == 1;
@@ -98,6 +90,7 @@ final class Rewind {
         throw unknown("retention has removed its history");
       }
       page.entries().forEach(this::undo);
+      lots = Part.plus(lots, Part.negated(page.parts()));
     }
     // Only the transaction that opens a limit may write no page.
     if (reached > Math.max(2, oldest)) {
@@ -110,12 +103,15 @@ final class Rewind {
     if (entry.operation() == Operation.EXPIRE && entry.due() == Micros.NEVER) {
       throw tooOld(counter, asOf);
     }
-    if (entry.due() <= asOf) {
+    // A repair only brings the row back to its history.
+    if (entry.due() <= asOf || entry.operation() == Operation.REPAIR) {
+      lots = Part.plus(lots, entry.returned());
       return;
     }
     limit = limit.subtract(entry.limitChange());
     used = used.subtract(entry.usedChange());
-    if (OF_HOLDS.contains(entry.operation())) {
+    if (entry.isOfHolds()) {
+      expired = expired.subtract(entry.expired());
       held = held.subtract(entry.usedChange());
     } else if (entry.operation() == Operation.SET_FLOOR) {
       floor = floor.add(entry.limitChange());
@@ -159,6 +155,12 @@ final class Rewind {
         held.max(ZERO),
         recounts,
         floor,
+        new StockLevel.Lots(
+            expired,
+            lots.stream()
+                .filter(lot -> lot.lapsesAt() > asOf && lot.amount().signum() > 0)
+                .findFirst()
+                .map(lot -> Micros.toInstant(lot.lapsesAt()))),
         Optional.of(Micros.toInstant(asOf)));
   }
 }

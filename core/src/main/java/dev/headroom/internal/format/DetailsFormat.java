@@ -1,7 +1,10 @@
 package dev.headroom.internal.format;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headroom.internal.model.Details;
+import dev.headroom.internal.model.Fill;
 import dev.headroom.spi.CounterRow;
+import java.io.IOException;
 
 /** A counter's details as one column, which is empty if it has none. */
 public final class DetailsFormat {
@@ -15,6 +18,11 @@ public final class DetailsFormat {
               Json.unlessZero(out, "lapsedAt", details.lapsedAt());
               Json.parts(out, "parts", details.parts());
               Json.texts(out, "spared", details.spared());
+              Json.unlessZero(out, "expired", details.expired());
+              Json.unlessZero(out, "shortages", details.shortages());
+              if (!details.fills().isEmpty()) {
+                Json.objects(out, "fills", details.fills(), DetailsFormat::write);
+              }
             });
   }
 
@@ -25,6 +33,27 @@ public final class DetailsFormat {
             row.details(),
             () -> "counter " + row.id(),
             body ->
-                new Details(body.parts("parts"), body.number("lapsedAt", 0), body.texts("spared")));
+                new Details(
+                    body.parts("parts"),
+                    body.number("lapsedAt", 0),
+                    body.texts("spared"),
+                    body.amountOrZero("expired"),
+                    body.number("shortages", 0),
+                    body.objectsOrNone("fills").map(DetailsFormat::fill).toList()));
+  }
+
+  private static void write(JsonGenerator out, Fill fill) throws IOException {
+    out.writeNumberField("shortage", fill.shortage());
+    out.writeNumberField("until", fill.lapsesAt());
+    Json.amount(out, "amount", fill.amount());
+    Json.amount(out, "after", fill.after());
+  }
+
+  private static Fill fill(Json fill) {
+    return new Fill(
+        fill.number("shortage", 0),
+        fill.number("until", 0),
+        fill.amountOrZero("amount"),
+        fill.amountOrZero("after"));
   }
 }

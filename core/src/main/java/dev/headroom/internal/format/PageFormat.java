@@ -20,6 +20,11 @@ public final class PageFormat {
               Json.amount(out, "limit", page.limit());
               Json.amount(out, "used", page.used());
               Json.parts(out, "parts", page.parts());
+              Json.unlessZero(out, "floor", page.marks().floor());
+              if (page.marks().overridden()) {
+                out.writeBooleanField("overridden", true);
+              }
+              Json.unlessZero(out, "resets", page.marks().resets());
               Json.objects(out, "entries", page.entries(), PageFormat::write);
             });
     return new LedgerRow.OfHistory(counter, page.position(), token, page.at(), body);
@@ -32,6 +37,7 @@ public final class PageFormat {
     Json.unlessZero(out, "moved", entry.usedChange());
     Json.unlessZero(out, "added", entry.limitChange());
     Json.unlessNever(out, "due", entry.due());
+    Json.parts(out, "returned", entry.returned());
     Json.unlessNull(out, "note", entry.note());
   }
 
@@ -46,7 +52,9 @@ public final class PageFormat {
                 page.amountOrZero("limit"),
                 page.amountOrZero("used"),
                 page.objects("entries").stream().map(PageFormat::entry).toList(),
-                page.parts("parts")));
+                page.parts("parts"),
+                new Page.Marks(
+                    page.amountOrZero("floor"), page.has("overridden"), page.number("resets", 0))));
   }
 
   static Entry entry(Json entry) {
@@ -57,6 +65,7 @@ public final class PageFormat {
         entry.amountOrZero("moved"),
         entry.amountOrZero("added"),
         entry.number("due", Micros.NEVER),
+        entry.parts("returned"),
         entry.textOrNull("note"));
   }
 }

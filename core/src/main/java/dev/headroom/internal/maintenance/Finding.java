@@ -84,6 +84,10 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
     return Amounts.plain(tally.used().subtract(tally.row.used()));
   }
 
+  BigDecimal floorChange() {
+    return Amounts.plain(tally.marks().floor().subtract(tally.row.floor()));
+  }
+
   Charge limitChange() {
     List<Part> parts = tally.parts().stream().filter(part -> part.amount().signum() > 0).toList();
     return new Charge(counter(), tally.limit().subtract(tally.row.limit()))
@@ -105,6 +109,9 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
     }
     if (!limit.isZero()) {
       steps.add(add(limit.amount(), "the limit"));
+    }
+    if (floorChange().signum() != 0) {
+      steps.add(add(floorChange(), "the floor"));
     }
     limit
         .parts()

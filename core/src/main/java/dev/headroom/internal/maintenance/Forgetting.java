@@ -159,7 +159,8 @@ final class Forgetting {
             page.limit(),
             page.used(),
             page.entries().stream().map(this::entry).toList(),
-            page.parts()),
+            page.parts(),
+            page.marks()),
         stored.attempt());
   }
 

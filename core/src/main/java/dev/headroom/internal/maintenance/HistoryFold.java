@@ -100,7 +100,14 @@ final class HistoryFold implements Scans.PageVisitor {
           place,
           PageFormat.encode(
               counter,
-              new Page(page.position(), at, tally.limit(), tally.used(), List.of(), tally.parts()),
+              new Page(
+                  page.position(),
+                  at,
+                  tally.limit(),
+                  tally.used(),
+                  List.of(),
+                  tally.parts(),
+                  tally.marks()),
               row.attempt()));
     }
     if (folded.size() + totals.size() >= 2 * Scans.CHUNK) {

@@ -106,11 +106,8 @@ final class HoldAudit {
     List<LedgerRow> before = recordOf(row.request());
     boolean exists = stored(List.of(row)).contains(row);
     boolean isKnown = rowsOf(before, !isStray).contains(row);
-    // Retention may delete a request long past its deadline before any sweep.
     boolean excused =
-        isStray
-            && row.expiresAt() <= clock.getAsLong()
-            && before.stream().noneMatch(LedgerRow.OfRequest.class::isInstance);
+        isStray && row.expiresAt() <= clock.getAsLong() && outlivedItsRequest(row, before);
     if (exists == isStray
         && isKnown != isStray
         && !excused
@@ -122,6 +119,18 @@ final class HoldAudit {
               row.counter(), id -> new Findings(new ArrayList<>(), new ArrayList<>()));
       (isStray ? findings.stray : findings.missing).add(row);
     }
+  }
+
+  /**
+   * Retention may delete a request long past its deadline before any sweep, and its id may then be
+   * used again. A new hold of the same counter would have given the old row back.
+   */
+  private boolean outlivedItsRequest(HoldRow row, List<LedgerRow> record) {
+    return record.isEmpty()
+        || !(record.get(0) instanceof LedgerRow.OfRequest stored)
+        || (read(stored).filter(later -> later.createdAt() > row.expiresAt()).isPresent()
+            && rowsOf(record, false).stream()
+                .noneMatch(other -> other.counter().equals(row.counter())));
   }
 
   private List<LedgerRow> recordOf(RequestId id) {

@@ -7,6 +7,7 @@ import dev.headroom.Reconciliation;
 import dev.headroom.Repair;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.Page;
 import dev.headroom.internal.ops.Mend;
 import dev.headroom.internal.scan.Chores;
 import dev.headroom.internal.scan.Scans;
@@ -67,6 +68,7 @@ public final class PlannedRepair implements Repair {
         new Mend(
             requestId,
             finding.usedChange(),
+            finding.floorChange(),
             finding.limitChange(),
             finding.holds().stray(),
             finding.holds().missing(),
@@ -79,14 +81,16 @@ public final class PlannedRepair implements Repair {
     CounterId id = finding.counter();
     tx.createCounters(List.of(CounterRow.empty(id, settings.now())));
     CounterRow row = tx.lockCounters(List.of(id)).get(0);
+    Page.Marks marks = tally.marks();
+    boolean isBehind = row.version() < tally.lastVersion();
     CounterRow restored =
         new CounterRow(
             row.id(),
             row.limit(),
             row.used(),
             Math.max(row.version(), tally.lastVersion()),
-            row.revision() + (id.isStock() ? 1 : 0),
-            row.source(),
+            id.isStock() ? row.revision() + 1 : Math.max(row.revision(), marks.resets()),
+            isBehind ? sourceOf(row, marks) : row.source(),
             row.limitAt(),
             row.nextDue(),
             row.startsAt(),
@@ -96,6 +100,13 @@ public final class PlannedRepair implements Repair {
             tally.storedParts().isPresent() ? row.details() : "");
     tx.updateCounters(List.of(restored));
     return restored;
+  }
+
+  private static CounterRow.Source sourceOf(CounterRow row, Page.Marks marks) {
+    if (marks.overridden()) {
+      return CounterRow.Source.OVERRIDE;
+    }
+    return row.source() == CounterRow.Source.OVERRIDE ? CounterRow.Source.CLEARED : row.source();
   }
 
   @Override

@@ -24,6 +24,8 @@ final class Tally implements Scans.PageVisitor {
   final CounterRow row;
   private BigDecimal limit;
   private BigDecimal used = ZERO;
+  private BigDecimal floor = ZERO;
+  private Page.Marks last = Page.Marks.NONE;
 
   /** Stock opens at zero. A limit opens at whatever its first page, or else its row, says. */
   private boolean opened;
@@ -51,9 +53,11 @@ final class Tally implements Scans.PageVisitor {
   void add(Page page) {
     lastVersion = LedgerRow.OfHistory.versionAt(page.position());
     parts = page.isCarriedForward() ? page.parts() : Part.plus(parts, page.parts());
+    last = page.marks();
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
       used = page.used();
+      floor = page.marks().floor();
     }
     if (page.isCarriedForward() || !opened) {
       limit = page.limit();
@@ -66,6 +70,9 @@ final class Tally implements Scans.PageVisitor {
         continue;
       }
       used = used.add(entry.usedChange());
+      if (entry.operation() == Operation.SET_FLOOR) {
+        floor = floor.subtract(entry.limitChange());
+      }
       boolean sets =
           entry.operation() == Operation.SET_LIMIT || entry.operation() == Operation.CLEAR_LIMIT;
       limit = sets ? recorded : limit.add(entry.limitChange());
@@ -78,6 +85,10 @@ final class Tally implements Scans.PageVisitor {
 
   BigDecimal used() {
     return used;
+  }
+
+  Page.Marks marks() {
+    return new Page.Marks(floor, last.overridden(), last.resets());
   }
 
   List<Part> parts() {
@@ -120,6 +131,7 @@ final class Tally implements Scans.PageVisitor {
     return !damaged
         && limit.compareTo(row.limit()) == 0
         && used.compareTo(row.used()) == 0
+        && floor.compareTo(row.floor()) == 0
         && storedParts().equals(Optional.of(parts));
   }
 }

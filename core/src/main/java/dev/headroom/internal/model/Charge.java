@@ -49,9 +49,15 @@ public record Charge(
     return amount.subtract(Part.sum(parts));
   }
 
-  /** Returns so much of it, of what lapses first. */
+  /** Returns so much of it: what lapses first, then what never does, and backorders last. */
   public Charge first(BigDecimal some) {
-    return new Charge(counter, some, named, Part.first(parts, some), resets);
+    List<Part> backorders = parts.stream().filter(Part::isBackorder).toList();
+    BigDecimal real = amount.subtract(Part.sum(backorders));
+    List<Part> first =
+        Part.plus(
+            Part.first(parts.subList(0, parts.size() - backorders.size()), some),
+            Part.first(backorders, some.subtract(real)));
+    return new Charge(counter, some, named, first, resets);
   }
 
   public Charge negated() {

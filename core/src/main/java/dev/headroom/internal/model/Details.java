@@ -1,5 +1,9 @@
 package dev.headroom.internal.model;
 
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.internal.Amounts;
+import java.math.BigDecimal;
 import java.util.List;
 
 /**
@@ -7,8 +11,21 @@ import java.util.List;
  *
  * @param parts what is left of each lot, or what is still in a rolling window
  * @param lapsedAt the time of the last part that lapsed; a node with a slower clock counts from it
- * @param spared the holds that were open at the last reset
+ * @param spared the holds that were open at the last reset, sorted
+ * @param expired the sum of all {@link Entry#expired}
+ * @param shortages how often all of its backorders have been filled or given back
+ * @param fills what went to backorders, the oldest first
  */
-public record Details(List<Part> parts, long lapsedAt, List<String> spared) {
-  public static final Details NONE = new Details(List.of(), 0, List.of());
+public record Details(
+    List<Part> parts,
+    long lapsedAt,
+    List<String> spared,
+    BigDecimal expired,
+    long shortages,
+    List<Fill> fills) {
+  public static final Details NONE = new Details(List.of(), 0, List.of(), ZERO, 0, List.of());
+
+  public Details {
+    expired = Amounts.plain(expired);
+  }
 }

@@ -4,6 +4,7 @@ import dev.headroom.Operation;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Micros;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param usedChange what it added to used
  * @param limitChange what it added to the limit
  * @param due when an expiry took effect, which is before it is written; else {@link Micros#NEVER}
+ * @param returned what a hold's expiry put back into lots, at that time
  * @param note the caller's text
  */
 public record Entry(
@@ -25,6 +27,7 @@ public record Entry(
     BigDecimal usedChange,
     BigDecimal limitChange,
     long due,
+    List<Part> returned,
     @Nullable String note) {
   public Entry {
     usedChange = Amounts.plain(usedChange);
@@ -37,7 +40,31 @@ public record Entry(
       @Nullable String original,
       BigDecimal usedChange,
       BigDecimal limitChange) {
-    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, null);
+    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, List.of(), null);
+  }
+
+  public Entry(
+      Operation operation,
+      String requestId,
+      @Nullable String original,
+      BigDecimal usedChange,
+      BigDecimal limitChange,
+      long due,
+      @Nullable String note) {
+    this(operation, requestId, original, usedChange, limitChange, due, List.of(), note);
+  }
+
+  /** Returns whether all that it changes of {@code used} is held, or was until that moment. */
+  public boolean isOfHolds() {
+    return switch (operation) {
+      case RESERVE, ADJUST, INCREASE, CONFIRM, CONFIRM_OR_RETAKE, SETTLE, RELEASE, EXPIRE -> true;
+      default -> false;
+    };
+  }
+
+  /** Returns the stock on hand, free or held, that it writes off because its lot has expired. */
+  public BigDecimal expired() {
+    return limitChange.signum() < 0 && isOfHolds() ? limitChange.negate() : BigDecimal.ZERO;
   }
 
   /** Returns whether both are of calls without ids, which nothing tells apart. */
@@ -55,10 +82,15 @@ public record Entry(
         usedChange.add(next.usedChange),
         limitChange.add(next.limitChange),
         due,
+        returned,
         note);
   }
 
+  public Entry returning(List<Part> lots) {
+    return new Entry(operation, requestId, original, usedChange, limitChange, due, lots, note);
+  }
+
   public Entry withoutNote() {
-    return new Entry(operation, requestId, original, usedChange, limitChange, due, null);
+    return new Entry(operation, requestId, original, usedChange, limitChange, due, returned, null);
   }
 }

@@ -15,6 +15,7 @@ import java.util.List;
  * @param entries in order
  * @param parts on the first page of a transaction, what all of that changed of lots or of a rolling
  *     window; on one without entries, their totals
+ * @param marks how the row stood after the transaction
  */
 public record Page(
     long position,
@@ -22,11 +23,23 @@ public record Page(
     BigDecimal limit,
     BigDecimal used,
     List<Entry> entries,
-    List<Part> parts) {
+    List<Part> parts,
+    Marks marks) {
   public static final int MAX_ENTRIES = 64;
 
   public Page(long position, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
-    this(position, at, limit, used, entries, List.of());
+    this(position, at, limit, used, entries, List.of(), Marks.NONE);
+  }
+
+  /**
+   * What no sum of entries tells, and a row that is lost must get back.
+   *
+   * @param floor of stock
+   * @param overridden whether a {@code setLimit} is in force
+   * @param resets how often a limit has been reset
+   */
+  public record Marks(BigDecimal floor, boolean overridden, long resets) {
+    public static final Marks NONE = new Marks(BigDecimal.ZERO, false, 0);
   }
 
   /**
@@ -44,7 +57,8 @@ public record Page(
       BigDecimal limit,
       BigDecimal used,
       List<Entry> entries,
-      List<Part> parts) {
+      List<Part> parts,
+      Marks marks) {
     List<Page> pages = new ArrayList<>(1);
     BigDecimal pageLimit = limit;
     BigDecimal pageUsed = used;
@@ -58,7 +72,8 @@ public record Page(
               pageLimit,
               pageUsed,
               run,
-              from == 0 ? parts : List.of()));
+              from == 0 ? parts : List.of(),
+              marks));
       for (Entry entry : run) {
         pageLimit = pageLimit.add(entry.limitChange());
         pageUsed = pageUsed.add(entry.usedChange());

@@ -21,8 +21,18 @@ public record Part(long lapsesAt, BigDecimal amount) {
   /** The time of usage that a reset has wiped. */
   public static final long WIPED = 0;
 
+  /**
+   * The time of what was backordered in an item's first shortage. Each later one adds 1. It is past
+   * any deadline.
+   */
+  public static final long BACKORDERED = 9_000_000_000_000_000_000L;
+
   public Part {
     amount = Amounts.plain(amount);
+  }
+
+  public boolean isBackorder() {
+    return lapsesAt >= BACKORDERED;
   }
 
   public static BigDecimal sum(List<Part> parts) {

@@ -49,8 +49,13 @@ public record Cancel(String requestId) implements Undo {
         back.stream()
             .flatMap(change -> Stream.ofNullable(books.account(change.counter()).lackFor(change)))
             .toList();
-    return missing.isEmpty()
-        ? books.close(command, target, next, Posting.of(books.changeLimits(command, back)))
-        : books.insufficient(command, missing);
+    if (!missing.isEmpty()) {
+      return books.insufficient(command, missing);
+    }
+    List<Verdict.Effect> effects =
+        back.stream()
+            .map(undo -> books.account(undo.counter()).undoReceipt(command, undo, books.now()))
+            .toList();
+    return books.close(command, target, next, Posting.of(books.applied(effects)));
   }
 }

@@ -23,6 +23,7 @@ import java.util.List;
  *
  * @param requestId the id to record it under
  * @param used what to add to used
+ * @param floor what to add to the floor
  * @param limit what to add to the limit and to each lot
  * @param stray the rows of holds to delete
  * @param missing those to insert
@@ -32,6 +33,7 @@ import java.util.List;
 public record Mend(
     String requestId,
     BigDecimal used,
+    BigDecimal floor,
     Charge limit,
     List<HoldRow> stray,
     List<HoldRow> missing,
@@ -62,6 +64,7 @@ public record Mend(
       return Posting.of(books.rejected(Reason.STALE_LEVEL));
     }
     books.mendHolds(stray, missing);
-    return Posting.of(books.applied(List.of(account.repair(command, used, limit, books.now()))));
+    return Posting.of(
+        books.applied(List.of(account.repair(command, used, floor, limit, books.now()))));
   }
 }

@@ -10,6 +10,7 @@ import dev.headroom.StockLevel;
 import dev.headroom.Writes;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -62,11 +63,8 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
     }
     List<Verdict.Effect> effects = new ArrayList<>(counts.size());
     for (int i = 0; i < counts.size(); i++) {
-      Item item = command.items().get(i);
-      effects.add(
-          books
-              .account(item.id())
-              .recount(command, item.amount().subtract(counts.get(i).level().onHand())));
+      Account account = books.account(command.items().get(i).id());
+      effects.add(account.recount(command, counts.get(i), books.now()));
     }
     return Posting.of(books.applied(effects));
   }

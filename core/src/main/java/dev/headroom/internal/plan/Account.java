@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Operation;
 import dev.headroom.Rule;
+import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Page;
@@ -30,10 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One counter while a plan is made, and afterwards what must be written for it. */
 public final class Account {
-  /**
-   * What comes back first fills backorders. A hold's own backorder must not be filled from its
-   * lots.
-   */
+  /** What comes back first fills backorders. The SQL views go by this order too. */
   static final Comparator<HoldRow> EXPIRY_ORDER =
       Comparator.comparingLong(HoldRow::expiresAt)
           .thenComparing(hold -> hold.lapsesAt() != Micros.NEVER)
@@ -42,6 +38,7 @@ public final class Account {
 
   private final CounterRow before;
   private final Kind kind;
+  private final Breakdown breakdown;
   private final List<Entry> entries = new ArrayList<>();
   private final List<Integer> places = new ArrayList<>();
   private final IntSupplier place;
@@ -60,15 +57,6 @@ public final class Account {
   private long nextDue;
   private long startsAt;
   private long resetsAt;
-  private Lapsing parts;
-
-  /** The parts that the history accounts for, before this plan. */
-  private List<Part> openingParts;
-
-  private List<String> spared;
-
-  /** Null once the parts may have changed. */
-  private @Nullable String details;
 
   private BigDecimal taken = ZERO;
   private BigDecimal limitAtLastTake = ZERO;
@@ -95,11 +83,7 @@ public final class Account {
     nextDue = before.nextDue();
     startsAt = before.startsAt();
     resetsAt = before.resetsAt();
-    details = before.details();
-    Details stored = DetailsFormat.decode(before);
-    parts = new Lapsing(stored.parts(), stored.lapsedAt());
-    spared = stored.spared();
-    openingParts = stored.parts();
+    breakdown = new Breakdown(before);
   }
 
   /**
@@ -121,7 +105,7 @@ public final class Account {
   public static CounterRow afterExpiry(CounterRow row, List<HoldRow> due, long now) {
     Account account = new Account(row);
     due.stream().sorted(EXPIRY_ORDER).forEach(hold -> account.expire(hold, now));
-    return account.row(account.limit, account.used, row.version(), account.details());
+    return account.row(account.limit, account.used, row.version(), account.breakdown.encoded());
   }
 
   /** Gives a counter that is only read the limit and the end that a write would meet. */
@@ -187,19 +171,19 @@ public final class Account {
 
   /** Returns {@code limit - used} once all that leaves a rolling window by then has left. */
   BigDecimal roomAt(long time) {
-    return limit.subtract(used).add(kind == Kind.ROLLING ? parts.sumUpTo(time) : ZERO);
+    return limit.subtract(used).add(kind == Kind.ROLLING ? parts().sumUpTo(time) : ZERO);
   }
 
-  /** Returns the stock that is there and neither sold nor held, whatever the floor. */
-  private BigDecimal free() {
-    return limit.add(floor).subtract(used).max(ZERO);
+  /** Returns the stock that is neither sold nor held, whatever the floor; or less backorders. */
+  private BigDecimal spare() {
+    return limit.add(floor).subtract(used);
   }
 
   Verdict.Effect shortfall(Charge wanted) {
     return shortfall(
         wanted,
         kind == Kind.ROLLING
-            ? parts.whenLapsed(used.add(wanted.amount()).subtract(limit))
+            ? parts().whenLapsed(used.add(wanted.amount()).subtract(limit))
             : resetsAt);
   }
 
@@ -213,10 +197,10 @@ public final class Account {
    */
   public Verdict.@Nullable Effect lackFor(Charge change) {
     BigDecimal needed = change.undated().negate().max(ZERO);
-    BigDecimal there = needed.min(free().subtract(parts.sum()));
+    BigDecimal there = needed.min(spare().max(ZERO).subtract(parts().sum()));
     for (Part part : Part.negated(change.parts())) {
       needed = needed.add(part.amount().max(ZERO));
-      there = there.add(part.amount().max(ZERO).min(parts.at(part.lapsesAt())));
+      there = there.add(part.amount().max(ZERO).min(parts().at(part.lapsesAt())));
     }
     return there.compareTo(needed) >= 0
         ? null
@@ -227,9 +211,7 @@ public final class Account {
    * Returns the amount with how it lapses, as it is about to be used. {@link #raise} must follow.
    */
   Charge allot(Charge more, long now) {
-    List<Part> lapsing = kind.take(parts, id, more.amount(), now);
-    details = lapsing.isEmpty() ? details : null;
-    return more.with(lapsing, resets());
+    return more.with(breakdown.take(id, more.amount(), spare().max(ZERO), now), resets());
   }
 
   /** Raises {@code used}. Under the rule, the amount must be one that {@link #fits}. */
@@ -254,26 +236,41 @@ public final class Account {
   }
 
   private Kind.Change changeFor(Charge back, long now) {
-    details = back.parts().isEmpty() ? details : null;
-    Kind.Change change = kind.giveBack(parts, back, Math.max(now, parts.lapsedAt()));
+    Kind.Change change = breakdown.giveBack(back, now);
     // A finished window that retention has deleted has nothing left to give back.
     return new Kind.Change(change.used().max(used.max(ZERO).negate()), change.limit());
   }
 
   /** Adds a signed amount to a limit; or to stock, with its lots. */
   public Verdict.Effect changeLimit(Command command, Charge change) {
-    details = change.parts().isEmpty() ? details : null;
-    change.parts().forEach(parts::add);
+    breakdown.add(change.parts());
     enter(command.entry(ZERO, change.amount()));
     revision += kind == Kind.STOCK && !(change.isZero() && change.parts().isEmpty()) ? 1 : 0;
     return effect(change, ZERO, change.amount());
   }
 
-  /** Corrects stock. What is missing is taken to have gone as sales do, from the first lots. */
-  public Verdict.Effect recount(Command command, BigDecimal difference) {
-    recounts += difference.signum() == 0 ? 0 : 1;
-    List<Part> lost = Part.negated(Part.first(lots(), difference.negate()));
-    return changeLimit(command, new Charge(id, difference).with(lost, 0));
+  /** Returns a change of stock that is about to be made, with what of it will be backordered. */
+  Charge withBackorder(Charge change) {
+    BigDecimal missing = change.amount().negate().subtract(spare().max(ZERO));
+    return missing.signum() <= 0
+        ? change
+        : change.with(Part.plus(change.parts(), List.of(breakdown.backorder(missing.negate()))), 0);
+  }
+
+  /** Makes the change that undoes one from {@link #withBackorder}. */
+  public Verdict.Effect undoReceipt(Command command, Charge undo, long now) {
+    return changeLimit(command, breakdown.withdraw(undo, now));
+  }
+
+  /** Corrects stock by what a count differs from its level. */
+  public Verdict.Effect recount(Command command, StockLevel.Count count, long now) {
+    BigDecimal difference = count.onHand().subtract(count.level().onHand());
+    Charge change =
+        difference.signum() < 0
+            ? breakdown.lose(id, difference.negate(), count.level().lots(), spare(), now).negated()
+            : new Charge(id, difference);
+    recounts += change.isZero() ? 0 : 1;
+    return changeLimit(command, change);
   }
 
   /** The floor is kept off the limit, so that the one rule holds it. */
@@ -286,28 +283,21 @@ public final class Account {
 
   /** Leaves only these open holds used. */
   public Verdict.Effect reset(Command command, Charge line, List<HoldRow> open, long now) {
-    BigDecimal held = ZERO;
-    parts = new Lapsing(List.of(), parts.lapsedAt());
-    for (HoldRow hold : open) {
-      if (hold.lapsesAt() > Math.max(now, parts.lapsedAt())) {
-        held = held.add(hold.amount());
-        partsOf(hold.lapsesAt(), hold.amount()).forEach(parts::add);
-      }
-    }
-    spared = open.stream().map(hold -> hold.request().text()).distinct().sorted().toList();
-    details = null;
+    BigDecimal change = breakdown.reset(open, now).subtract(used);
     revision++;
-    BigDecimal change = held.subtract(used);
     enter(command.entry(change, ZERO));
     return effect(line, change, ZERO);
   }
 
   /** Puts the row back to what its history says, which leaves the sum of that history as it is. */
   public Verdict.Effect repair(
-      Command command, BigDecimal usedChange, Charge limitChange, long now) {
-    details = null;
-    limitChange.parts().forEach(parts::add);
-    openingParts = Part.plus(openingParts, limitChange.parts());
+      Command command,
+      BigDecimal usedChange,
+      BigDecimal floorChange,
+      Charge limitChange,
+      long now) {
+    floor = floor.add(floorChange);
+    breakdown.restore(limitChange.parts());
     recounts++;
     holdUntil(now);
     record(command.entry(usedChange, limitChange.amount()));
@@ -320,39 +310,37 @@ public final class Account {
 
   /** Returns whether the request was an open hold at the last reset. */
   boolean spared(RequestId request) {
-    return spared.contains(request.text());
+    return breakdown.spared(request);
   }
 
   void expire(HoldRow hold, long now) {
-    expire(hold.request().text(), hold.lapsesAt(), hold.amount(), Math.min(now, hold.expiresAt()));
+    long due = Math.min(now, hold.expiresAt());
+    List<Part> returned =
+        parts().changesBy(() -> expire(hold.request().text(), hold.lapsesAt(), hold.amount(), due));
+    // An earlier level must see these lots from the deadline on, and not from this transaction.
+    if (kind == Kind.STOCK && !returned.isEmpty()) {
+      entries.add(entries.remove(entries.size() - 1).returning(returned));
+    }
     expired.add(hold.request());
   }
 
   private void expire(String request, long lapsesAt, BigDecimal amount, long due) {
-    Kind.Change change = changeFor(new Charge(id, amount).with(partsOf(lapsesAt, amount), 0), due);
+    Kind.Change change =
+        changeFor(new Charge(id, amount).with(Breakdown.partsOf(lapsesAt, amount), 0), due);
     if (change.used().signum() != 0) {
       enter(new Entry(Operation.EXPIRE, request, null, change.used(), change.limit(), due, null));
     }
   }
 
-  private static List<Part> partsOf(long lapsesAt, BigDecimal amount) {
-    return lapsesAt == Micros.NEVER ? List.of() : List.of(new Part(lapsesAt, amount));
-  }
-
   /** Lets go the lots, or the usage of a rolling window, whose time has come. */
   void lapse(long now) {
-    if (parts.next() <= now) {
-      details = null;
-      kind.entriesFor(parts.lapse(now)).forEach(this::record);
-    }
+    breakdown.lapse(now).forEach(this::enter);
   }
 
   private void enter(Entry entry) {
     record(entry);
-    // Backorders are filled from the lots that arrive or come back.
-    if (kind == Kind.STOCK && parts.size() > 0 && parts.sum().compareTo(free()) > 0) {
-      details = null;
-      parts.takeFirst(parts.sum().subtract(free()));
+    if (kind == Kind.STOCK) {
+      breakdown.follow(entry, spare());
     }
   }
 
@@ -393,9 +381,19 @@ public final class Account {
     return id;
   }
 
+  private Lapsing parts() {
+    return breakdown.parts();
+  }
+
+  /** Returns what a recount needs to know of its lots. */
+  public StockLevel.Lots lotsForRecount() {
+    long first = kind == Kind.STOCK ? parts().next() : Micros.NEVER;
+    return new StockLevel.Lots(breakdown.expired(), Micros.unlessNever(first));
+  }
+
   /** Returns what is left of each lot. */
   public List<Part> lots() {
-    return parts.parts();
+    return parts().parts();
   }
 
   /** Returns how many lots it would have with these signed amounts added. */
@@ -405,7 +403,7 @@ public final class Account {
 
   /** Returns the time up to which lots have expired, by this clock or by a faster one. */
   public long lapsedBy(long now) {
-    return Math.max(now, parts.lapsedAt());
+    return breakdown.lapsedBy(now);
   }
 
   /** Returns the holds that were given back here. */
@@ -427,7 +425,7 @@ public final class Account {
 
   /** Returns the row as it stands now; once the plan is made, as it must stand at the commit. */
   public CounterRow current() {
-    return row(limit, used, version(), details());
+    return row(limit, used, version(), breakdown.encoded());
   }
 
   /** As {@link #current}, without the cost of its details. */
@@ -437,13 +435,6 @@ public final class Account {
 
   private long version() {
     return before.version() + (opened || !entries.isEmpty() ? 1 : 0);
-  }
-
-  private String details() {
-    if (details == null) {
-      details = DetailsFormat.encode(new Details(parts.parts(), parts.lapsedAt(), spared));
-    }
-    return details;
   }
 
   /** Returns the sum that the conditional UPDATE must take. */
@@ -459,12 +450,16 @@ public final class Account {
   public @Nullable CounterRow beforeTake() {
     return taken.signum() == 0
         ? null
-        : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version(), details());
+        : row(
+            limitAtLastTake,
+            usedAtLastTake.subtract(taken()),
+            before.version(),
+            breakdown.encoded());
   }
 
   private CounterRow row(BigDecimal limit, BigDecimal used, long version, String details) {
     // The sweeper comes for a lot, so that the history tells of it. A rolling window can wait.
-    long due = kind == Kind.STOCK ? Math.min(nextDue, parts.next()) : nextDue;
+    long due = kind == Kind.STOCK ? Math.min(nextDue, parts().next()) : nextDue;
     return new CounterRow(
         id, limit, used, version, revision, source, limitAt, due, startsAt, resetsAt, floor,
         recounts, details);
@@ -477,6 +472,7 @@ public final class Account {
         openingLimit,
         before.used(),
         entries,
-        Part.plus(parts.parts(), Part.negated(openingParts)));
+        breakdown.changes(),
+        new Page.Marks(floor, source == CounterRow.Source.OVERRIDE, resets()));
   }
 }

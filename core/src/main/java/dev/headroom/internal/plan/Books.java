@@ -1,5 +1,6 @@
 package dev.headroom.internal.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Reason;
@@ -143,7 +144,7 @@ public final class Books {
     return marked;
   }
 
-  /** Returns the counter's open holds, unless there are too many to have been read. */
+  /** Returns the counter's open holds, unless they are too many to read or to keep. */
   public Optional<List<HoldRow>> openHolds(CounterId counter) {
     List<HoldRow> read =
         facts.due().open().stream().filter(hold -> hold.counter().equals(counter)).toList();
@@ -151,11 +152,13 @@ public final class Books {
         changed.entrySet().stream()
             .flatMap(each -> each.getValue().holdRows(each.getKey()).stream())
             .filter(hold -> hold.counter().equals(counter));
-    return read.size() > DueHolds.MAX_OPEN
+    List<HoldRow> open =
+        Stream.concat(read.stream().filter(hold -> !changed.containsKey(hold.request())), fresh)
+            .toList();
+    int bytes = open.stream().mapToInt(hold -> hold.request().text().getBytes(UTF_8).length).sum();
+    return read.size() > DueHolds.MAX_OPEN || bytes > DueHolds.MAX_OPEN_ID_BYTES
         ? Optional.empty()
-        : Optional.of(
-            Stream.concat(read.stream().filter(hold -> !changed.containsKey(hold.request())), fresh)
-                .toList());
+        : Optional.of(open);
   }
 
   /** Records a command under its own id, with its first verdict. */
@@ -313,7 +316,9 @@ public final class Books {
         return Posting.of(rejected(Reason.TOO_MANY));
       }
     }
-    return new Posting(changeLimits(command, Compensation.moving(changes)), changes);
+    List<Charge> standing =
+        changes.stream().map(change -> account(change.counter()).withBackorder(change)).toList();
+    return new Posting(changeLimits(command, Compensation.moving(changes)), standing);
   }
 
   public Verdict applied(List<Verdict.Effect> effects) {

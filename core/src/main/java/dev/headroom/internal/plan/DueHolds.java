@@ -18,7 +18,10 @@ import java.util.Set;
 public record DueHolds(
     List<HoldRow> rows, Map<CounterId, Long> nextDue, Set<RequestId> broken, List<HoldRow> open) {
   /** An operation that reads open holds is rejected past so many rows. */
-  public static final int MAX_OPEN = 1_000;
+  public static final int MAX_OPEN = 20_000;
+
+  /** Or past so many bytes of their ids, which a reset keeps in the counter's row. */
+  static final int MAX_OPEN_ID_BYTES = 1_000_000;
 
   public static final DueHolds NONE = new DueHolds(List.of(), Map.of(), Set.of(), List.of());
 }

@@ -10,12 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The amounts of one counter that lapse: its lots, or what is in its rolling window. */
 final class Lapsing {
   private final TreeMap<Long, BigDecimal> amounts = new TreeMap<>();
   private BigDecimal sum = ZERO;
   private long lapsedAt;
+  private @Nullable Map<Long, BigDecimal> watched;
 
   Lapsing(List<Part> parts, long lapsedAt) {
     parts.forEach(this::add);
@@ -61,6 +63,18 @@ final class Lapsing {
       amounts.put(part.lapsesAt(), amount);
     }
     sum = sum.add(part.amount());
+    if (watched != null) {
+      watched.merge(part.lapsesAt(), part.amount(), BigDecimal::add);
+    }
+  }
+
+  /** Returns what the work changes, at a cost that does not follow the number of parts. */
+  List<Part> changesBy(Runnable work) {
+    Map<Long, BigDecimal> changes = new TreeMap<>();
+    watched = changes;
+    work.run();
+    watched = null;
+    return changes.isEmpty() ? List.of() : Part.listOf(changes);
   }
 
   /** Removes up to so much of what lapses first, and returns it. */

@@ -7,7 +7,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -28,15 +30,34 @@ final class Shelf implements Pile {
 
   private long sold;
 
-  @CanIgnoreReturnValue
+  /** How often all that was owed has been paid. */
+  private int shortages;
+
+  /** What was owed when units were last paid. */
+  private long owedBefore;
+
+  /** By the promises of a shortage, the units that kept them, in that order. */
+  private final Map<Instant, List<Unit>> paid = new HashMap<>();
+
+  /** The units that have lapsed while they were on hand. */
+  long expired;
+
   @Override
   public List<Unit> take(long count, Instant now) {
+    List<Unit> taken = remove(count, Unit.promisedIn(shortages));
+    owedBefore = owed;
+    return taken;
+  }
+
+  /** Hands out units, with this deadline for those that are not there. */
+  @CanIgnoreReturnValue
+  List<Unit> remove(long count, Instant ofMissing) {
     lying.sort(Unit.SOONEST_FIRST);
     List<Unit> first = lying.subList(0, (int) Math.min(count, lying.size()));
     List<Unit> taken = new ArrayList<>(first);
     first.clear();
     owed += count - taken.size();
-    taken.addAll(Unit.several(count - taken.size(), Unit.NEVER));
+    taken.addAll(Unit.several(count - taken.size(), ofMissing));
     return taken;
   }
 
@@ -48,8 +69,39 @@ final class Shelf implements Pile {
   @Override
   public void takeBack(List<Unit> units, boolean wereSold, Instant now) {
     sold -= wereSold ? units.size() : 0;
-    unload(units.stream().filter(unit -> !unit.hasLapsed(now)).toList());
+    long lapsed = putBack(units, now);
+    expired += wereSold ? 0 : lapsed;
     payWhatIsOwed();
+  }
+
+  /** Returns how many of the units have lapsed. */
+  @CanIgnoreReturnValue
+  long putBack(List<Unit> units, Instant now) {
+    long lapsed = 0;
+    for (Unit unit : units) {
+      if (unit.lapsesAt.equals(Unit.promisedIn(shortages)) && owed > 0) {
+        owed--;
+        continue;
+      }
+      Unit real = unit.isPromise() ? lastPaidFor(unit) : unit;
+      if (real.hasLapsed(now)) {
+        lapsed++;
+      } else {
+        lying.add(real);
+      }
+    }
+    return lapsed;
+  }
+
+  /** Returns a promise for each unit that it has come to owe since it was that shelf. */
+  List<Unit> promisesSince(Shelf before) {
+    long more = owed - lying.size() - before.owed;
+    return Unit.several(Math.max(0, more), Unit.promisedIn(shortages));
+  }
+
+  private Unit lastPaidFor(Unit promise) {
+    List<Unit> units = paid.getOrDefault(promise.lapsesAt, List.of());
+    return units.isEmpty() ? Unit.several(1, Unit.NEVER).get(0) : units.remove(units.size() - 1);
   }
 
   void unload(List<Unit> units) {
@@ -61,9 +113,30 @@ final class Shelf implements Pile {
     lying.sort(
         Comparator.comparing((Unit unit) -> !unit.lapsesAt.equals(Unit.NEVER))
             .thenComparing(Unit.SOONEST_FIRST));
-    for (; owed > 0 && !lying.isEmpty(); owed--) {
-      lying.remove(0);
+    List<Unit> units = paid.computeIfAbsent(Unit.promisedIn(shortages), first -> new ArrayList<>());
+    // What a request has moved out itself, it pays first, and that keeps nobody's promise.
+    for (long own = owed - owedBefore; owed > 0 && !lying.isEmpty(); owed--, own--) {
+      Unit unit = lying.remove(0);
+      if (owedBefore > 0 && (own <= 0 || !unit.lapsesAt.equals(Unit.NEVER))) {
+        units.add(unit);
+      }
     }
+    shortages += owedBefore > 0 && owed == 0 ? 1 : 0;
+    owedBefore = owed;
+  }
+
+  List<Unit> lyingFrom(Instant deadline) {
+    return lying.stream()
+        .filter(unit -> !unit.lapsesAt.isBefore(deadline))
+        .sorted(Unit.SOONEST_FIRST)
+        .toList();
+  }
+
+  /** Loses the first units from this deadline on, and then any. */
+  void lose(long count, Instant deadline) {
+    List<Unit> lost = lyingFrom(deadline).stream().limit(count).toList();
+    lying.removeAll(lost);
+    remove(count - lost.size(), Unit.NEVER);
   }
 
   List<Unit> lyingUntil(Instant deadline) {
@@ -71,9 +144,9 @@ final class Shelf implements Pile {
   }
 
   /** Adds units with this deadline or, if the count is negative, removes them. */
-  void restack(Instant deadline, long count) {
+  void restack(Instant deadline, long count, Instant now) {
     lying.removeAll(lyingUntil(deadline).subList(0, (int) Math.max(0, -count)));
-    unload(Unit.several(Math.max(0, count), deadline));
+    putBack(Unit.several(Math.max(0, count), deadline), now);
   }
 
   @Override
@@ -83,6 +156,7 @@ final class Shelf implements Pile {
 
   @Override
   public void passTo(Instant now) {
+    expired += lying.stream().filter(unit -> unit.hasLapsed(now)).count();
     lying.removeIf(unit -> unit.hasLapsed(now));
   }
 
@@ -103,6 +177,10 @@ final class Shelf implements Pile {
     copy.lying.addAll(lying);
     copy.owed = owed;
     copy.sold = sold;
+    copy.shortages = shortages;
+    copy.owedBefore = owedBefore;
+    paid.forEach((promise, units) -> copy.paid.put(promise, new ArrayList<>(units)));
+    copy.expired = expired;
     return copy;
   }
 }

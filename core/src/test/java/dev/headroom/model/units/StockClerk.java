@@ -88,7 +88,7 @@ final class StockClerk extends Clerk {
     Map<Place, Long> needed = new LinkedHashMap<>();
     Delivery delivery = new Delivery(id);
     for (Move move : moves) {
-      List<Unit> units = trial.shelf(move.from).take(move.count, shop.now());
+      List<Unit> units = trial.shelf(move.from).remove(move.count, Unit.NEVER);
       trial.shelf(move.to).unload(units);
       delivery.note(move.from, units, -1);
       delivery.note(move.to, units, 1);
@@ -96,6 +96,11 @@ final class StockClerk extends Clerk {
           move.from,
           shop.room.count(move.from).spare() - trial.count(move.from).spare(),
           Math::max);
+    }
+    for (Place source : needed.keySet()) {
+      List<Unit> promises = trial.shelf(source).promisesSince(shop.room.shelf(source));
+      delivery.note(source, promises, -1);
+      delivery.note(source, Unit.several(promises.size(), Unit.NEVER), 1);
     }
     if (fits(outcome, needed)) {
       applied(
@@ -146,7 +151,8 @@ final class StockClerk extends Clerk {
               .forEach(
                   (place, lots) ->
                       lots.forEach(
-                          (at, count) -> shop.room.shelf(place).restack(at, sign * count)));
+                          (at, count) ->
+                              shop.room.shelf(place).restack(at, sign * count, shop.now())));
           tidy(delivery);
         });
   }
@@ -177,15 +183,21 @@ final class StockClerk extends Clerk {
       rejected(outcome, Reason.STALE_LEVEL);
       return;
     }
+    Instant first =
+        sheet.room().count(place).lots().keySet().stream().findFirst().orElse(Unit.NEVER);
+    long missing = Math.max(0, expected - found);
+    long here = first.isAfter(shop.now()) ? shelf.lyingFrom(first).size() : 0;
+    long lost = Math.max(Math.min(missing, here), missing - (shelf.expired - then.expired));
+    int changes = lost > 0 || found > expected ? 1 : 0;
     applied(
         outcome,
         List.of(place),
         () -> {
-          shelf.take(Math.max(0, expected - found), shop.now());
-          shelf.restack(Unit.NEVER, Math.max(0, found - expected));
+          shelf.lose(lost, first);
+          shelf.restack(Unit.NEVER, Math.max(0, found - expected), shop.now());
           shelf.payWhatIsOwed();
-          shelf.restackings += found == expected ? 0 : 1;
-          shelf.recounts += found == expected ? 0 : 1;
+          shelf.restackings += changes;
+          shelf.recounts += changes;
         });
   }
 

@@ -3,6 +3,7 @@ package dev.headroom.model.units;
 import dev.headroom.RequestState;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,15 +98,26 @@ final class Stockroom {
           piles.forEach(
               (place, pile) -> {
                 pile.passTo(deadline);
-                pile.takeBack(
-                    holds.stream().flatMap(hold -> hold.heldAt(place).stream()).toList(),
-                    false,
-                    deadline);
+                inOrderOfReturn(holds, place)
+                    .forEach(units -> pile.takeBack(units, false, deadline));
               });
           holds.forEach(hold -> hold.state = RequestState.EXPIRED);
         });
     piles.values().forEach(pile -> pile.passTo(later));
     now = later;
+  }
+
+  /** Real units come back together, and then the promises of each shortage, hold by hold. */
+  private static Collection<List<Unit>> inOrderOfReturn(List<Order> holds, Place place) {
+    SortedMap<String, List<Unit>> groups = new TreeMap<>();
+    for (Order hold : holds) {
+      for (Unit unit : hold.heldAt(place)) {
+        groups
+            .computeIfAbsent(unit.isPromise() ? unit + hold.id : "", first -> new ArrayList<>())
+            .add(unit);
+      }
+    }
+    return groups.values();
   }
 
   Stockroom copy() {

@@ -124,6 +124,8 @@ class SecondFormatTest {
     clock.advance(DAY.plusHours(1));
 
     assertThat(headroom.balance(ROLLING).used()).isZero();
+    headroom.cancel("behind").orThrow();
+    assertThat(headroom.level(SecondLedger.BEHIND).onHand()).isZero();
     assertThat(headroom.lots(NEAR))
         .containsExactly(new Lot(WRITTEN.plus(DAY.multipliedBy(2)), BigDecimal.valueOf(30)));
   }

@@ -38,6 +38,7 @@ final class SecondLedger {
   private static final ZoneId SEOUL = ZoneId.of("Asia/Seoul");
   static final Counter NEAR = Stock.named("near").counter("a/b ␛");
   static final Counter FAR = Stock.named("far").counter("a/b ␛");
+  static final Counter BEHIND = Stock.named("far").counter("behind");
   static final Counter ERASED = Stock.named("points").counter("erased");
   static final Counter ROLLING = Limit.named("card").per(Window.rolling(DAY)).of(50).counter("c1");
   static final Counter BILLED =
@@ -47,7 +48,8 @@ final class SecondLedger {
           .counter("c1");
   static final Counter LAST_MONTH = BILLED.at(WRITTEN.minus(DAY.multipliedBy(20)));
   static final List<Counter> COUNTERS =
-      List.of(NEAR, FAR, ROLLING, BILLED, LAST_MONTH, SampleLedger.SHOES, SampleLedger.DAILY);
+      List.of(
+          NEAR, FAR, BEHIND, ROLLING, BILLED, LAST_MONTH, SampleLedger.SHOES, SampleLedger.DAILY);
 
   private static final List<Line> THREE = List.of(NEAR.line(3), ROLLING.line(3), BILLED.line(3));
 
@@ -119,6 +121,17 @@ final class SecondLedger {
                   applied("ran-out", EXPIRED, SecondLedger::shortHold),
                   applied("override", APPLIED, (h, id) -> h.setLimit(id, ROLLING, 70)),
                   applied("clear", APPLIED, (h, id) -> h.clearLimit(id, ROLLING)),
+                  applied("behind", APPLIED, (h, id) -> h.charge(id, BEHIND.line(2))),
+                  applied(
+                      "caught-up",
+                      APPLIED,
+                      (h, id) -> h.restock(id, BEHIND.line(2), WRITTEN.plus(DAY))),
+                  applied("backorders", APPLIED, (h, id) -> h.setFloor(id, BEHIND, -5)),
+                  applied("backordered", HELD, (h, id) -> h.reserve(id, TTL, BEHIND.line(4))),
+                  applied(
+                      "half-filled",
+                      APPLIED,
+                      (h, id) -> h.restock(id, BEHIND.line(2), WRITTEN.plus(DAY))),
                   applied(
                       "forgotten",
                       APPLIED,

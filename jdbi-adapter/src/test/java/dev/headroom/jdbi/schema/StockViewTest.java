@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Counter;
 import dev.headroom.Limit;
+import dev.headroom.Line;
 import dev.headroom.Stock;
+import dev.headroom.StockLevel;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
@@ -13,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -66,6 +69,47 @@ class StockViewTest extends OnEveryDatabase {
           });
       assertThat(listing()).containsExactly("79.5");
     }
+  }
+
+  @Test
+  void agreesWithTheApiOnBackordersAndLotsBeforeAnySweep() {
+    Random dice = new Random(1);
+    Instant start = Instant.now().minus(Duration.ofHours(2));
+    clock.set(start);
+    List<Counter> items = IntStream.range(0, 60).mapToObj(i -> WAREHOUSE.counter("" + i)).toList();
+    for (Counter item : items) {
+      headroom.setFloor("floor " + item, item, -99).orThrow();
+      for (int i = 0; i < 8; i++) {
+        // Some deadlines coincide, and the last has not come.
+        Duration life = Duration.ofMinutes(dice.nextInt(1, 6) * 27L);
+        boolean wasShort = isShort(item);
+        Line line = item.line(dice.nextInt(1, 6));
+        String id = item + " " + i;
+        (switch (dice.nextInt(8)) {
+              case 0 -> headroom.deduct(id, line);
+              case 1 -> headroom.restock(id, line);
+              case 2, 3, 4 -> headroom.restock(id, line, start.plus(life));
+              default -> headroom.reserve(id, life, line);
+            })
+            .orThrow();
+        if (wasShort && !isShort(item)) {
+          break;
+        }
+      }
+    }
+    clock.set(Instant.now());
+
+    for (StockLevel level : headroom.levels(items).values()) {
+      String where = " FROM headroom_stock WHERE item_key = '" + level.counter().key() + "'";
+      assertThat(amounts("SELECT on_hand" + where)).containsExactly("" + level.onHand());
+      assertThat(amounts("SELECT available" + where))
+          .containsExactly("" + level.balance().available());
+    }
+  }
+
+  private boolean isShort(Counter item) {
+    StockLevel level = headroom.level(item);
+    return level.onHand().compareTo(level.held()) < 0;
   }
 
   @Test
@@ -164,7 +208,7 @@ class StockViewTest extends OnEveryDatabase {
     return kind == DatabaseKind.MYSQL || kind == DatabaseKind.MARIADB;
   }
 
-  /** The join in docs/stock.md. */
+  /** The join in docs/views.md. */
   private String manualsListing() {
     return "SELECT COALESCE(s.available, 0) FROM product p LEFT JOIN headroom_stock s"
         + " ON s.tenant = '' AND s.stock_name = 'warehouse' AND s.item_key = "

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Counter;
 import dev.headroom.HistoryEntry;
+import dev.headroom.Limit;
 import dev.headroom.Lot;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
@@ -30,6 +31,7 @@ class RepairTest extends OnEveryDatabase {
     headroom = builder().retention(DAY).build();
     headroom.restock("delivery", SHOES.line(20)).orThrow();
     headroom.restock("lot", SHOES.line(10), clock.instant().plus(DAY.multipliedBy(9))).orThrow();
+    headroom.setFloor("safety", SHOES, 2).orThrow();
     headroom.deduct("sold", SHOES.line(1)).orThrow();
     headroom.reserve("cart", DAY.multipliedBy(5), SHOES.line(3)).orThrow();
     clock.advance(DAY.multipliedBy(2));
@@ -48,7 +50,8 @@ class RepairTest extends OnEveryDatabase {
       textBlock =
           """
       UPDATE headroom_counter SET used_amount = used_amount + 7 | Add -7 to used
-      UPDATE headroom_counter SET limit_amount = 31             | Add -1 to the limit
+      UPDATE headroom_counter SET limit_amount = 29             | Add -1 to the limit
+      UPDATE headroom_counter SET floor_amount = 0              | Add 2 to the floor
       UPDATE headroom_counter SET details = NULL                | Add 6 to what lapses at 2020-03-11T10:00:00Z
       UPDATE headroom_counter SET details = 'oops'              | Restore the counter's row
       DELETE FROM headroom_counter                              | Restore the counter's row
@@ -70,7 +73,9 @@ class RepairTest extends OnEveryDatabase {
     assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
     assertThat(headroom.level(SHOES))
         .returns(level.balance(), StockLevel::balance)
+        .returns(level.floor(), StockLevel::floor)
         .returns(level.held(), StockLevel::held);
+    assertThat(headroom.balance(SHOES, clock.instant().minusSeconds(1))).isEqualTo(level.balance());
     assertThat(headroom.lots(SHOES)).isEqualTo(lots);
     assertThat(headroom.request("ticket-7").map(RequestRecord::operation))
         .contains(Operation.REPAIR);
@@ -82,7 +87,7 @@ class RepairTest extends OnEveryDatabase {
     assertThat(repair.apply("ticket-8"))
         .isEqualTo(new Outcome.Rejected(Reason.STALE_LEVEL, List.of(), false));
     clock.advance(DAY.multipliedBy(3));
-    assertThat(headroom.deduct("the-rest", SHOES.line(29)).isApplied()).isTrue();
+    assertThat(headroom.deduct("the-rest", SHOES.line(27)).isApplied()).isTrue();
     assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
   }
 
@@ -121,6 +126,20 @@ class RepairTest extends OnEveryDatabase {
 
     assertThat(headroom.balance(socks).available()).isEqualTo("103");
     assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void aDeletedLimitGetsItsOverrideAndItsResetsBack() {
+    Counter card = Limit.named("spend").of(100).counter("card");
+    headroom.reset("goodwill", card).orThrow();
+    headroom.deduct("payment", card.line(7)).orThrow();
+    headroom.setLimit("cut", card, 10).orThrow();
+    execute("DELETE FROM headroom_counter WHERE item_key = 'card'");
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    headroom.cancel("payment").orThrow();
+    assertThat(headroom.balance(card).available()).isEqualTo("10");
   }
 
   @Test

@@ -98,11 +98,14 @@ class ShopTest extends Recipe {
     headroom.restock("delivery-2", SHOES.line(10)).orThrow();
     headroom.recount("by hand", headroom.level(SOCKS).counted(7)).orThrow();
     List<ErpCount.Row> rows =
-        List.of(new ErpCount.Row("shoes", 20, 2), new ErpCount.Row("socks", 19, 0));
+        List.of(
+            new ErpCount.Row("shoes", 20, 2),
+            new ErpCount.Row("socks", 19, 0),
+            new ErpCount.Row("hats", 0, 5));
 
     for (int run = 0; run < 2; run++) {
       assertThat(new ErpCount(headroom, Cart.WAREHOUSE).apply(START, rows, done -> {}))
-          .containsExactly("socks");
+          .containsExactly("hats", "socks");
       assertAvailable(SHOES, 25);
       assertAvailable(SOCKS, 7);
     }

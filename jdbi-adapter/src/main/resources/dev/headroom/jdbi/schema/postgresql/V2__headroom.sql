@@ -77,6 +77,8 @@ CREATE INDEX IF NOT EXISTS headroom_ledger_id ON headroom_ledger USING hash (hea
 
 -- The views judge deadlines by the server's clock. This one serves the next two, and may change.
 -- "freed" is what due holds give back, and "lapsed" what has expired of lots or left a rolling window.
+-- "unfilled" is what due backorders give back to lots that have expired. "refilled" is what due holds gave to
+-- backorders before their lots expired: by deadline, and then stock without a lot first.
 -- In an old snapshot, holds before next_due may be seen although they are gone.
 CREATE OR REPLACE VIEW headroom_counter_now AS
 SELECT c.tenant, c.kind, c.counter_name, c.item_key, c.version, c.starts_at, c.resets_at,
@@ -93,14 +95,34 @@ SELECT c.tenant, c.kind, c.counter_name, c.item_key, c.version, c.starts_at, c.r
        CASE WHEN c.details IS NULL THEN 0 ELSE COALESCE((
          SELECT SUM(CAST(part ->> 1 AS NUMERIC))
          FROM jsonb_array_elements(headroom_json(c.details) -> 'parts') part
-         WHERE CAST(part ->> 0 AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS lapsed
+         WHERE CAST(part ->> 0 AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS lapsed,
+       CASE WHEN c.details IS NULL OR c.next_due > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT) THEN 0 ELSE COALESCE((
+         SELECT SUM(LEAST(CAST(f ->> 'amount' AS NUMERIC), GREATEST(0, COALESCE((
+           SELECT SUM(h.amount) FROM headroom_hold h
+           WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+             AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+             AND h.lapses_at = CAST(f ->> 'shortage' AS BIGINT)), 0) - CAST(f ->> 'after' AS NUMERIC))))
+         FROM jsonb_array_elements(headroom_json(c.details) -> 'fills') f
+         WHERE CAST(f ->> 'until' AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS unfilled,
+       CASE WHEN c.used_amount <= c.limit_amount + c.floor_amount THEN 0 ELSE COALESCE((
+         SELECT SUM(LEAST(h.amount, GREATEST(0, c.used_amount - c.limit_amount - c.floor_amount - COALESCE((
+           SELECT SUM(b.amount) FROM headroom_hold b
+           WHERE b.tenant = c.tenant AND b.counter_key = c.counter_key AND b.closed_at = 9223372036854775807
+             AND b.expires_at >= c.next_due AND b.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+             AND b.expires_at < b.lapses_at
+             AND (b.lapses_at BETWEEN 9000000000000000000 AND 9223372036854775806
+               OR (b.expires_at, MOD(b.lapses_at, 9223372036854775807), b.request_id) < (h.expires_at, h.lapses_at, h.request_id))), 0))))
+         FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
+           AND h.expires_at < h.lapses_at AND h.lapses_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS refilled
 FROM headroom_counter c, (SELECT 1) makes_the_view_read_only;
 
 CREATE OR REPLACE VIEW headroom_stock AS
 SELECT tenant, counter_name AS stock_name, item_key,
-       GREATEST(0, limit_amount - used_amount + freed - lapsed) AS available,
+       GREATEST(0, limit_amount - used_amount + freed - lapsed - unfilled + refilled) AS available,
        held,
-       limit_amount + floor_amount - used_amount + freed - lapsed + held AS on_hand
+       limit_amount + floor_amount - used_amount + freed - lapsed - unfilled + refilled + held AS on_hand
 FROM headroom_counter_now
 WHERE kind = 'stock';
 

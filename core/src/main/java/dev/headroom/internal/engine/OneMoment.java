@@ -4,6 +4,8 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.format.DetailsFormat;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -18,10 +20,10 @@ import java.util.stream.Stream;
  * Reads counters with the sums of their holds. Sums are not enough for stock with backorders and
  * due holds on lots: a lot fills a backorder only if it came back first, and before its deadline.
  */
-final class Backorders {
+final class OneMoment {
   private static final int MAX_TRIES = 10;
 
-  private Backorders() {}
+  private OneMoment() {}
 
   /**
    * Returns the counters of one moment. Where the order matters, due holds are already given back.
@@ -50,8 +52,12 @@ final class Backorders {
     CounterRow row = found.row();
     return row.id().isStock()
         && row.used().compareTo(row.limit().add(row.floor())) > 0
-        && found.holds().stream()
-            .anyMatch(sum -> sum.lapsesAt() != Micros.NEVER && sum.due().signum() > 0);
+        && found.holds().stream().anyMatch(sum -> sum.due().signum() > 0 && mayBeOfALot(sum, row));
+  }
+
+  private static boolean mayBeOfALot(HoldRow.Sum holds, CounterRow row) {
+    return holds.lapsesAt() < Part.BACKORDERED
+        || (holds.lapsesAt() != Micros.NEVER && !DetailsFormat.decode(row).fills().isEmpty());
   }
 
   /** Returns nothing if a write has given back some of the holds since the counter was read. */
