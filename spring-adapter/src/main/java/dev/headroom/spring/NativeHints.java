@@ -35,8 +35,12 @@ final class NativeHints implements RuntimeHintsRegistrar {
           ResultSet.class,
           DatabaseMetaData.class);
 
-  /** Caffeine loads a cache's class and its nodes' by name: bounded, weak keys, weak values. */
-  private static final List<String> CACHES = List.of("SSMS", "PSMS", "WS", "FS", "SI", "PW");
+  /**
+   * Caffeine loads a cache's class and its nodes' by name: by size, by weight, weak keys, weak
+   * values.
+   */
+  private static final List<String> CACHES =
+      List.of("SSMS", "PSMS", "SSMW", "PSMW", "WS", "FS", "SI", "PW");
 
   @Override
   public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {

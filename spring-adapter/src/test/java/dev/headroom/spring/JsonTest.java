@@ -105,7 +105,7 @@ class JsonTest {
         level,
         """
         {"counter": %s, "held": 300, "onHand": 1000, "floor": 0, "asOf": null, "revision": %s,
-         "lots": {"expired": 0, "firstDeadline": null},
+         "lots": {"expired": 0, "firstDeadline": "2030-05-15T12:01:00Z"},
          "balance": {"limit": 1000, "used": 300, "available": 700, "overdrawn": 0, "resetsAt": null}}
         """
             .formatted(SHOES_JSON, level.revision()));
