@@ -22,6 +22,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -209,6 +210,21 @@ abstract class WriterContract extends SqlTopic {
     applied(jdbi.with(keeping, 1).deduct("a", ONE));
 
     assertThatThrownBy(() -> insertOrder(kept.get(0), 2)).hasMessageContaining("is over");
+    assertThat(orders()).containsExactly(1);
+  }
+
+  @Test
+  void aStreamingResultThatIsLeftOpenDoesNotStopTheCommit() {
+    BatchWriter<Integer> careless =
+        (connection, applied) -> {
+          insertOrder(connection, 1);
+          Statement query = connection.createStatement();
+          query.setFetchSize(fixture.url().startsWith("jdbc:mysql:") ? Integer.MIN_VALUE : 1);
+          query.executeQuery("SELECT 1 UNION SELECT 2 UNION SELECT 3").next();
+        };
+
+    applied(jdbi.with(careless, 1).consume(ONE));
+
     assertThat(orders()).containsExactly(1);
   }
 

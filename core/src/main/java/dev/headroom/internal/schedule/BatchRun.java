@@ -204,13 +204,18 @@ final class BatchRun implements Batching {
     end(false);
   }
 
-  private void stepAside(StoreWriter<?> writer, Throwable why) {
+  /** Sends the writer's later calls to the lanes where they keep to themselves. */
+  private void accuse(StoreWriter<?> writer) {
     slowWriters().markLate(writer);
     Object key = slowWriters().keyOf(writer);
+    calls.forEach(call -> call.writerIsAtFault = slowWriters().keysOf(call.command).contains(key));
+  }
+
+  private void stepAside(StoreWriter<?> writer, Throwable why) {
+    accuse(writer);
     batch.hasCulprit = writesAhead;
     setback(RetryCause.SPLIT, why);
     for (Call call : calls) {
-      call.writerIsAtFault = slowWriters().keysOf(call.command).contains(key);
       if (!batch.aside && call.writerIsAtFault) {
         call.wasTooSlow = true;
         postpone(call, new Decision.SlowWriter());
@@ -336,8 +341,7 @@ final class BatchRun implements Batching {
         }
       }
       case ENDED -> {
-        // Its next calls keep to themselves, and can commit nobody else's.
-        slowWriters().markLate(requireNonNull(writing).writer());
+        accuse(requireNonNull(writing).writer());
         calls.forEach(Call::beginCommit);
         failInDoubt("The writer failed", e);
       }

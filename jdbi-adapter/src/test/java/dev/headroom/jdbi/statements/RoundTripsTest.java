@@ -27,6 +27,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -167,23 +168,20 @@ class RoundTripsTest {
   }
 
   @Test
-  void aLockWaitIsRolledBackThoughTheDriverTracksTheTransaction() throws SQLException {
-    BatchWriter<String> notPipelined = (connection, applied) -> {};
+  void aBatchCommitsAfterAStreamedResultThoughTheDriverTracksTheTransaction() {
+    assumeTrue(kind == DatabaseKind.MYSQL, "an option of Connector/J");
+    BatchWriter<String> reading =
+        (connection, applied) -> {
+          try (Statement query = connection.createStatement()) {
+            query.setFetchSize(Integer.MIN_VALUE);
+            query.executeQuery("SELECT 1").next();
+          }
+        };
     try (JdbiHeadroom tracking =
-            startOn(pool -> pool.addDataSourceProperty("useLocalTransactionState", "true"));
-        Connection caller = fixture.connect()) {
-      other.in(caller).deduct("elsewhere", SHOES.line(10)).orThrow();
-      CompletableFuture<Outcome> waiting =
-          tracking
-              .with(notPipelined, "")
-              .async()
-              .deduct("here", List.of(SHOES.line(1), SOCKS.line(1)));
-      while (events.retries().isEmpty() && !waiting.isDone()) {
-        LockSupport.parkNanos(1_000_000);
-      }
-      caller.commit();
+        startOn(pool -> pool.addDataSourceProperty("useLocalTransactionState", "true"))) {
+      tracking.with(reading, "").consume(SHOES.line(1)).orThrow();
 
-      assertThat(waiting.join().isApplied()).isFalse();
+      assertThat(other.balance(SHOES).used()).isOne();
     }
   }
 

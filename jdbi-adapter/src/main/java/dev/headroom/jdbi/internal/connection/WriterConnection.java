@@ -65,6 +65,8 @@ final class WriterConnection implements WatchedConnection.Gate {
   /** Held for each use of the connection, so that another thread can wait for the last. */
   private final Lock inUse = new ReentrantLock();
 
+  private final List<Statement> opened = new ArrayList<>();
+
   private volatile boolean over;
   private volatile @Nullable Statement executing;
   private @Nullable SQLException refusal;
@@ -125,10 +127,22 @@ final class WriterConnection implements WatchedConnection.Gate {
     try {
       if (!over) {
         over = true;
+        closeStatements();
         judge(thrown != null ? thrown : refusal, onTrouble);
       }
     } finally {
       inUse.unlock();
+    }
+  }
+
+  /** Connector/J sends no commit while a streaming result is open. */
+  private void closeStatements() {
+    for (Statement statement : opened) {
+      try {
+        statement.close();
+      } catch (SQLException e) {
+        watched.failed(e);
+      }
     }
   }
 
@@ -211,9 +225,18 @@ final class WriterConnection implements WatchedConnection.Gate {
         check(name, arguments);
       }
       if (executes && target instanceof Statement statement) {
+        // After a streamed result Connector/J forgets that a transaction is open, and with
+        // useLocalTransactionState would send no commit. The look at the fence reminds it.
+        if (statement.getFetchSize() == Integer.MIN_VALUE) {
+          setFence();
+        }
         executing = statement;
       }
-      return method.invoke(target, arguments);
+      Object result = method.invoke(target, arguments);
+      if (target instanceof Connection && result instanceof Statement statement) {
+        opened.add(statement);
+      }
+      return result;
     } catch (InvocationTargetException e) {
       lastError = e.getCause() instanceof SQLException sql ? sql : lastError;
       throw e;
@@ -240,8 +263,13 @@ final class WriterConnection implements WatchedConnection.Gate {
       refusal = new SQLException("A writer must not " + what + ": the transaction is not its own");
       throw refusal;
     }
-    if (!fenced
-        && (NEED_FENCE.contains(method) || (sql != null && NEEDS_FENCE.matcher(sql).lookingAt()))) {
+    if (NEED_FENCE.contains(method) || (sql != null && NEEDS_FENCE.matcher(sql).lookingAt())) {
+      setFence();
+    }
+  }
+
+  private void setFence() throws SQLException {
+    if (!fenced) {
       fenced = true;
       fence = connection().setSavepoint("headroom_writer");
     }

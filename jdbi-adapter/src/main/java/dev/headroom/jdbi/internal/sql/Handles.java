@@ -8,6 +8,7 @@ import java.sql.Connection;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementCustomizers;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jdbi.v3.sqlobject.SqlObjectPlugin;
 
@@ -34,6 +35,9 @@ public final class Handles {
           .installPlugin(new SqlObjectPlugin())
           .setSqlParser(Sql.UNPARSED)
           .setTemplateEngine(TemplateEngine.NOP)
+          // Results are read whole, and a streamed one makes Connector/J lose track of the
+          // transaction.
+          .addCustomizer(StatementCustomizers.fetchSize(0))
           .configure(org.jdbi.v3.core.Handles.class, c -> c.setForceEndTransactions(false))
           .registerRowMapper(CounterRow.class, Rows::counter)
           .registerRowMapper(LedgerRow.OfRequest.class, Rows::request)
