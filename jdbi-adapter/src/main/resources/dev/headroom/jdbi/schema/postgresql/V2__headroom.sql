@@ -97,12 +97,13 @@ SELECT c.tenant, c.kind, c.counter_name, c.item_key, c.version, c.starts_at, c.r
          FROM jsonb_array_elements(headroom_json(c.details) -> 'parts') part
          WHERE CAST(part ->> 0 AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS lapsed,
        CASE WHEN c.details IS NULL OR c.next_due > CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT) THEN 0 ELSE COALESCE((
-         SELECT SUM(LEAST(CAST(f ->> 'amount' AS NUMERIC), GREATEST(0, COALESCE((
-           SELECT SUM(h.amount) FROM headroom_hold h
+         SELECT SUM(LEAST(CAST(f ->> 'amount' AS NUMERIC), GREATEST(0, due.amount - CAST(f ->> 'after' AS NUMERIC))))
+         FROM (
+           SELECT h.lapses_at, SUM(h.amount) AS amount FROM headroom_hold h
            WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
              AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)
-             AND h.lapses_at = CAST(f ->> 'shortage' AS BIGINT)), 0) - CAST(f ->> 'after' AS NUMERIC))))
-         FROM jsonb_array_elements(headroom_json(c.details) -> 'fills') f
+           GROUP BY h.lapses_at) due
+         JOIN jsonb_array_elements(headroom_json(c.details) -> 'fills') f ON CAST(f ->> 'shortage' AS BIGINT) = due.lapses_at
          WHERE CAST(f ->> 'until' AS BIGINT) <= CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000000 AS BIGINT)), 0) END AS unfilled,
        CASE WHEN c.used_amount <= c.limit_amount + c.floor_amount THEN 0 ELSE COALESCE((
          SELECT SUM(LEAST(h.amount, GREATEST(0, c.used_amount - c.limit_amount - c.floor_amount - COALESCE((
