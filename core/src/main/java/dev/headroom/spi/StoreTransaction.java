@@ -64,9 +64,10 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
    * The conditional UPDATE. For each counter where {@code used + amount <= limit}: locks it, adds
    * the amount to {@code used} and 1 to {@code version}.
    *
+   * @param details for some of them, what it also sets {@code details} to; never empty text
    * @return how many counters it changed
    */
-  int take(SortedMap<CounterId, BigDecimal> amounts);
+  int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details);
 
   /**
    * As {@link #take} for one counter, but only if its row is exactly as expected, and it also sets

@@ -15,7 +15,9 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
@@ -72,15 +74,20 @@ public abstract class TakeProperties {
     List<CounterRow> before = new ArrayList<>();
     List<CounterRow> after = new ArrayList<>();
     SortedMap<CounterId, BigDecimal> amounts = new TreeMap<>();
+    Map<CounterId, String> details = new HashMap<>();
     for (int i = 0; i < takes.size(); i++) {
       before.add(takes.get(i).before(i));
-      after.add(takes.get(i).after(i));
+      String parts = i % 3 == 1 ? "{\"parts\":[[1," + i + "]]}" : "";
+      if (!parts.isEmpty()) {
+        details.put(before.get(i).id(), parts);
+      }
+      after.add(takes.get(i).after(i).withDetails(takes.get(i).fits() ? parts : ""));
       amounts.put(before.get(i).id(), takes.get(i).amount());
     }
     try (StoreTransaction tx = begin()) {
       tx.createCounters(before);
 
-      assertThat(tx.take(amounts)).isEqualTo(takes.stream().filter(Take::fits).count());
+      assertThat(tx.take(amounts, details)).isEqualTo(takes.stream().filter(Take::fits).count());
       assertThat(tx.counters(List.copyOf(amounts.keySet())))
           .containsExactlyInAnyOrderElementsOf(after);
     }

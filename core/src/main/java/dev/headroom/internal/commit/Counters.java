@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The counters of one transaction: first guessed, then locked, then written. */
 final class Counters {
+  /** They save writing a row twice, but the statement must stay small. */
+  private static final int MAX_DETAILS_IN_A_TAKE = 1 << 18;
+
   private final StoreTransaction tx;
   private final Hints hints;
   private final Batching batching;
@@ -138,7 +141,7 @@ final class Counters {
       }
     }
     // A pipelined transaction could not tell that the sum did not fit.
-    if (tx.isPipelined() || tx.take(new TreeMap<>(Map.of(id, sum))) == 0) {
+    if (tx.isPipelined() || tx.take(new TreeMap<>(Map.of(id, sum)), Map.of()) == 0) {
       return null;
     }
     CounterRow row = tx.counters(List.of(id)).get(0);
@@ -160,6 +163,8 @@ final class Counters {
   void write(List<Account> accounts) {
     List<CounterRow> prepared = new ArrayList<>();
     SortedMap<CounterId, BigDecimal> amounts = new TreeMap<>();
+    Map<CounterId, String> details = new HashMap<>();
+    int detailsLeft = MAX_DETAILS_IN_A_TAKE;
     for (Account account : accounts) {
       CounterRow row = account.beforeTake();
       boolean takenWhileLocking = !account.before().equals(current.get(account.before().id()));
@@ -171,17 +176,24 @@ final class Counters {
             row.limit().compareTo(stored.limit()) == 0 && row.used().compareTo(stored.used()) == 0;
         prepared.add(asStored ? stored : row);
         amounts.put(row.id(), account.taken());
+        String last = account.current().details();
+        if (!last.isEmpty() && !last.equals(stored.details()) && last.length() <= detailsLeft) {
+          details.put(row.id(), last);
+          detailsLeft -= last.length();
+        }
       }
     }
     if (!amounts.isEmpty()) {
       update(prepared);
-      if (tx.take(amounts) != amounts.size()) {
+      if (tx.take(amounts, details) != amounts.size()) {
         throw new IllegalStateException("The conditional UPDATE refused what the rule allows");
       }
       prepared.forEach(
           row ->
               current.put(
-                  row.id(), row.with(row.used().add(amounts.get(row.id())), row.version() + 1)));
+                  row.id(),
+                  row.with(row.used().add(amounts.get(row.id())), row.version() + 1)
+                      .withDetails(details.getOrDefault(row.id(), row.details()))));
     }
     update(accounts.stream().map(Account::current).toList());
   }

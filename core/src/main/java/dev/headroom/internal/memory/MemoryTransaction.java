@@ -90,11 +90,15 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   }
 
   @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts) {
+  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
     int changed = 0;
     for (CounterRow row : counters(List.copyOf(amounts.keySet()))) {
       changed +=
-          takeFrom(row, requireNonNull(amounts.get(row.id())), row.nextDue(), row.details())
+          takeFrom(
+                  row,
+                  requireNonNull(amounts.get(row.id())),
+                  row.nextDue(),
+                  details.getOrDefault(row.id(), row.details()))
               ? 1
               : 0;
     }

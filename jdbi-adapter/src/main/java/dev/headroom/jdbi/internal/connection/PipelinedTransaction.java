@@ -13,6 +13,7 @@ import dev.headroom.spi.StoreException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.JdbiException;
@@ -109,11 +110,11 @@ final class PipelinedTransaction extends SqlTransaction {
    * If the UPDATE comes next and takes from every one, it can lock and check them in the same pass.
    */
   @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts) {
+  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
     if (!pipelining.updatesInKeyOrder() || amounts.size() != expected.size()) {
-      return super.take(amounts);
+      return super.take(amounts, details);
     }
-    withExpected(rows -> change(takingFrom(rows, amounts), rows.size()));
+    withExpected(rows -> change(takingFrom(rows, amounts, details), rows.size()));
     return amounts.size();
   }
 

@@ -94,7 +94,9 @@ public final class Pipelines implements AutoCloseable {
       Lease lease = leases.take();
       try (StoreTransaction tx = begin(lease, Duration.ofSeconds(1), () -> {})) {
         database.dialect().fitTo(lease.db);
-        tx.take(new TreeMap<>(Map.of(new CounterId("", "no such counter", null), BigDecimal.ONE)));
+        tx.take(
+            new TreeMap<>(Map.of(new CounterId("", "no such counter", null), BigDecimal.ONE)),
+            Map.of());
         tx.commit();
       }
     } catch (RuntimeException e) {

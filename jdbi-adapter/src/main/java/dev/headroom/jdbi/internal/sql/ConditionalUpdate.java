@@ -36,15 +36,37 @@ final class ConditionalUpdate {
   }
 
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */
-  static Sql of(String table, List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
+  static Sql of(
+      String table,
+      List<CounterId> counters,
+      Map<CounterId, BigDecimal> amounts,
+      Map<CounterId, String> details) {
     Sql amount = amountOfEach(counters, amounts);
     return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ")
         .add(amount)
+        .add(detailsOfEach(counters, details))
         .add(" WHERE ")
         .matching("counter_key", counters)
         .add(" AND used_amount + ")
         .add(amount)
         .add(" <= limit_amount");
+  }
+
+  private static Sql detailsOfEach(List<CounterId> counters, Map<CounterId, String> details) {
+    List<CounterId> changed = counters.stream().filter(details::containsKey).toList();
+    if (changed.isEmpty()) {
+      return Sql.of("");
+    }
+    Sql sql = Sql.of(", details = CASE");
+    // The key comes first, since it rules out nearly every row.
+    changed.forEach(
+        id ->
+            sql.add(
+                " WHEN counter_key = ? AND tenant = ? THEN ?",
+                id.bytes(),
+                id.tenant(),
+                details.get(id)));
+    return sql.add(" ELSE details END");
   }
 
   /** The commonest amount comes last, and needs no list of its own. */

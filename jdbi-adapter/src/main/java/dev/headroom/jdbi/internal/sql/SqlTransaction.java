@@ -75,18 +75,20 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   /** Returns the conditional UPDATE for these sorted rows, if they still stand so. */
-  protected final Sql takingFrom(List<CounterRow> rows, Map<CounterId, BigDecimal> amounts) {
+  protected final Sql takingFrom(
+      List<CounterRow> rows, Map<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
     return ConditionalUpdate.of(
-            from(Rows.COUNTERS), rows.stream().map(CounterRow::id).toList(), amounts)
+            from(Rows.COUNTERS), rows.stream().map(CounterRow::id).toList(), amounts, details)
         .add(Expected.counters(rows));
   }
 
   @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts) {
+  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
     beforeWrite();
     int changed = 0;
     for (List<CounterId> ids : chunks(List.copyOf(amounts.keySet()))) {
-      changed += change(ConditionalUpdate.of(from(Rows.COUNTERS), ids, amounts), ids.size());
+      changed +=
+          change(ConditionalUpdate.of(from(Rows.COUNTERS), ids, amounts, details), ids.size());
     }
     return changed;
   }
