@@ -88,6 +88,9 @@ abstract class FeedContract extends Topic {
         .map(Change::requestId)
         .containsExactly("seoul-0", "seoul-1", "seoul-2");
     assertThat(headroom.tenant("other").changes("", 10)).isEmpty();
+    String own = headroom.changes("", 10).get(2).cursor();
+    assertThatThrownBy(() -> headroom.tenant("서울 점").changes(own, 10))
+        .hasMessageContaining("another feed");
     if (isSharded()) {
       assertThatThrownBy(() -> headroom.maintenance().changes("", 10))
           .hasMessageContaining("shards");
@@ -187,6 +190,7 @@ abstract class FeedContract extends Topic {
   void aReaderIsToldIfRetentionHasPassedItsCursor(boolean wasPublished) {
     receive(SHOES.line(9));
     String cursor = headroom.changes("", 1).get(0).cursor();
+    String ofAll = isSharded() ? "" : headroom.maintenance().changes("", 1).get(0).cursor();
     applied(headroom.deduct("missed", SHOES.line(1)));
     if (wasPublished) {
       assertThat(headroom.changes(cursor, 1)).hasSize(1);
@@ -204,7 +208,7 @@ abstract class FeedContract extends Topic {
                     .containsExactly("kept"));
     assertThat(headroom.changes("", 10)).map(Change::requestId).containsExactly("kept");
     if (!isSharded()) {
-      assertThatThrownBy(() -> headroom.maintenance().changes(cursor, 10))
+      assertThatThrownBy(() -> headroom.maintenance().changes(ofAll, 10))
           .isInstanceOf(CursorExpiredException.class);
     }
   }

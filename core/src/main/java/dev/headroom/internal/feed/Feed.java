@@ -52,6 +52,10 @@ public record Feed(Publisher publisher) {
     private final LedgerKey feed;
     private final String after;
     private final int max;
+
+    /** Tells this feed's cursors from another's, which would skip changes unseen. */
+    private final String mark;
+
     private Place next;
     private int movements;
     private boolean metGap;
@@ -61,14 +65,22 @@ public record Feed(Publisher publisher) {
       this.feed = feed;
       this.after = after;
       this.max = max;
-      next =
-          Cursors.parse(
-                  after,
-                  2,
-                  parts ->
-                      new Place(
-                          Long.parseUnsignedLong(parts[0]), Integer.parseUnsignedInt(parts[1])))
-              .orElse(new Place(0, 0));
+      mark = Integer.toHexString((feed.kind().letter() + feed.subject().tenant()).hashCode());
+      next = Cursors.parse(after, 3, this::placeOf).orElse(new Place(0, 0));
+    }
+
+    private Place placeOf(String[] cursor) {
+      Place place =
+          new Place(Long.parseUnsignedLong(cursor[0]), Integer.parseUnsignedInt(cursor[1]));
+      if (!cursor[2].equals(mark)) {
+        throw new IllegalArgumentException(
+            "after is a cursor of another feed. Each tenant has a feed, and one more covers all");
+      }
+      return place;
+    }
+
+    private String cursorOf(Place place) {
+      return Cursors.of(place.position, place.place, mark);
     }
 
     List<Change> run(String owner) {
@@ -170,9 +182,5 @@ public record Feed(Publisher publisher) {
       }
       next = past;
     }
-  }
-
-  private static String cursorOf(Place place) {
-    return Cursors.of(place.position, place.place);
   }
 }
