@@ -8,6 +8,9 @@ import dev.headroom.OutcomeUnknownException;
 import dev.headroom.Stock;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.internal.memory.MemoryStore;
+import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreWriter;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +36,35 @@ class AfterCommitTest {
       assertThatThrownBy(() -> headroom.consume(shoes.line(1)))
           .isInstanceOf(OutcomeUnknownException.class);
       assertThat(headroom.balance(shoes).used()).isOne();
+    }
+  }
+
+  @Test
+  void aConfirmWithRowsIsNotCalledRejectedIfItWasCancelledAfterALostCommit() {
+    Counter shoes = Stock.named("warehouse").counter("shoes");
+    MemoryStore data = new MemoryStore();
+    AtomicBoolean armed = new AtomicBoolean();
+    try (StoreHeadroom other = StoreHeadroom.builder(data).sweeper(false).build()) {
+      InterceptedStore.Interceptor losesTheAnswer =
+          (method, proceed) -> {
+            Object result = method.equals("runWriter") ? null : proceed.get();
+            if (method.equals("commit") && armed.get()) {
+              throw new StoreException(StoreException.Kind.UNAVAILABLE, "made up", null);
+            }
+            if (method.equals("close") && armed.getAndSet(false)) {
+              other.cancel("order").orThrow();
+            }
+            return result;
+          };
+      InterceptedStore store = new InterceptedStore(data, () -> losesTheAnswer);
+      try (StoreHeadroom headroom = StoreHeadroom.builder(store).sweeper(false).build()) {
+        headroom.restock("delivery", shoes.line(10)).orThrow();
+        headroom.reserve("order", Duration.ofMinutes(1), shoes.line(1)).orThrow();
+        armed.set(true);
+
+        assertThatThrownBy(() -> headroom.with(new StoreWriter<String>() {}, "").confirm("order"))
+            .isInstanceOf(OutcomeUnknownException.class);
+      }
     }
   }
 }

@@ -219,6 +219,10 @@ public final class Call {
   }
 
   void answer(Decision committed) {
+    if (mayHaveBeenOverwritten(committed)) {
+      fail("The commit got no answer, and the request has changed since", null);
+      return;
+    }
     synchronized (this) {
       if (state == State.DONE) {
         return;
@@ -231,6 +235,22 @@ public final class Call {
       state = State.DONE;
     }
     onDone.run();
+  }
+
+  /**
+   * A step without an id of its own leaves a record that a later step replaces. Its rejection then
+   * does not show that its writer's rows were not committed.
+   */
+  private synchronized boolean mayHaveBeenOverwritten(Decision committed) {
+    return inDoubt != null
+        && command.id() == null
+        && !command.attachments().isEmpty()
+        && isRejection(committed)
+        && !inDoubt.values().stream().allMatch(Call::isRejection);
+  }
+
+  private static boolean isRejection(Decision decision) {
+    return decision instanceof Decision.Answer answer && !answer.verdict().isApplied();
   }
 
   void fail(String what, @Nullable Throwable cause) {
