@@ -200,7 +200,7 @@ class CheckerTest {
   }
 
   private static List<String> violationsWith(Interceptor sabotage) {
-    return LongStream.of(1, 2)
+    return LongStream.rangeClosed(1, 5)
         .mapToObj(
             seed -> Simulation.run(seed, store -> new InterceptedStore(store, () -> sabotage)))
         .flatMap(history -> kinds(history).stream())
