@@ -32,6 +32,8 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests are over before the optimizing compiler pays for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
 
     <jdbi.version>3.55.0</jdbi.version>
     <slf4j.version>2.0.17</slf4j.version>

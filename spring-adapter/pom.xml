@@ -201,8 +201,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly start things; the optimizing compiler only slows them. -->
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
           <classpathDependencyExcludes>
             <exclude>org.springframework.boot:spring-boot-health</exclude>
           </classpathDependencyExcludes>

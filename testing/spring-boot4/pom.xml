@@ -141,7 +141,6 @@
         <configuration>
           <testClassesDirectory>${project.basedir}/../../spring-adapter/target/test-classes</testClassesDirectory>
           <failIfNoTests>true</failIfNoTests>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <expected.boot.version>${spring-boot.version}</expected.boot.version>
           </systemPropertyVariables>
