@@ -398,6 +398,7 @@ abstract class WriterContract extends SqlTopic {
 
   @Test
   void othersGoOnThoughEachCallBringsASlowLambdaOfItsOwn() {
+    assumeSpareConnections();
     Headroom patient = start(settings -> settings.timeout(Duration.ofMinutes(5))).view();
     CompletableFuture<Void> released = new CompletableFuture<>();
     AtomicInteger entered = new AtomicInteger();
@@ -448,6 +449,7 @@ abstract class WriterContract extends SqlTopic {
 
   @Test
   void othersGoOnWhileAWriterBlocksAndItsRowsStillCommitOnce() {
+    assumeSpareConnections();
     Semaphore entered = new Semaphore(0);
     CompletableFuture<Void> released = new CompletableFuture<>();
     BatchWriter<Integer> blocking =
@@ -474,6 +476,7 @@ abstract class WriterContract extends SqlTopic {
 
   @Test
   void aSlowWritersRowsGoIfItsVerdictChangesMeanwhile() {
+    assumeSpareConnections();
     Semaphore entered = new Semaphore(0);
     CompletableFuture<Void> released = new CompletableFuture<>();
     BatchWriter<Integer> blocking =
@@ -569,5 +572,9 @@ abstract class WriterContract extends SqlTopic {
     } finally {
       gate.open();
     }
+  }
+
+  private void assumeSpareConnections() {
+    assumeTrue(fixture.poolSize() > 1, "a writer that blocks keeps its connection");
   }
 }

@@ -173,4 +173,8 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
   private static String property(String name, String otherwise) {
     return System.getProperty("headroom.test." + name, otherwise);
   }
+
+  public int poolSize() {
+    return pool.getMaximumPoolSize();
+  }
 }
