@@ -34,7 +34,9 @@ public final class Audited {
   }
 
   public static Audited open(Rival rival, Site site, Shelf shelf) throws Exception {
-    return new Audited(rival.opener().open(site, shelf), shelf);
+    Counters counters = rival.opener().open(site, shelf);
+    site.analyse();
+    return new Audited(counters, shelf);
   }
 
   public Counters counters() {

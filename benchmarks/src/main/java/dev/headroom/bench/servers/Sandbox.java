@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * so tables that were on the server before are never touched. Closing it drops it.
  */
 public final class Sandbox implements AutoCloseable {
+  private static final String POSTGRES_TABLES =
+      " FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace";
+
   private static final int POOL_SIZE = 20;
 
   private final String url;
@@ -96,17 +99,23 @@ public final class Sandbox implements AutoCloseable {
   /** Returns the size of the pages that its tables and indexes use. */
   public long bytesStored() throws SQLException {
     if (engine() == Engine.POSTGRES) {
-      String tables =
-          " FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace";
       // Under contention PostgreSQL adds hundreds of empty pages at once, which would swamp a short
       // run.
-      maintain("VACUUM FULL", "SELECT STRING_AGG(relname, ',')" + tables);
-      return number("SELECT SUM(pg_total_relation_size(oid))" + tables);
+      maintain("VACUUM FULL", "SELECT STRING_AGG(relname, ',')" + POSTGRES_TABLES);
+      return number("SELECT SUM(pg_total_relation_size(oid))" + POSTGRES_TABLES);
     }
     String indexes =
         " FROM mysql.innodb_index_stats WHERE database_name = DATABASE() AND stat_name = 'n_leaf_pages'";
     maintain("ANALYZE TABLE", "SELECT GROUP_CONCAT(DISTINCT table_name)" + indexes);
     return number("SELECT SUM(stat_value) * @@innodb_page_size" + indexes);
+  }
+
+  /** As autovacuum does, it leaves out tables of a few rows. */
+  void analyse() throws SQLException {
+    String filled = POSTGRES_TABLES + " AND pg_relation_size(oid) > 8192";
+    if (engine() == Engine.POSTGRES && number("SELECT COUNT(*)" + filled) > 0) {
+      maintain("ANALYZE", "SELECT STRING_AGG(relname, ',')" + filled);
+    }
   }
 
   private void maintain(String command, String listOfTables) throws SQLException {

@@ -42,6 +42,15 @@ public final class Site implements AutoCloseable {
     return sandbox;
   }
 
+  /** Gives PostgreSQL's planner what autovacuum would within a minute. */
+  public void analyse() throws SQLException {
+    for (AutoCloseable resource : opened) {
+      if (resource instanceof Sandbox sandbox) {
+        sandbox.analyse();
+      }
+    }
+  }
+
   /** Returns a sandbox that takes long to fill. If the servers are kept, so is it. */
   public Sandbox largeSandbox(String name) throws SQLException {
     return sandbox(true, servers.areKept() ? name : null);

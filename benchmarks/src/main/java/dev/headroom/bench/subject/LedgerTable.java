@@ -13,6 +13,7 @@ final class LedgerTable {
     boolean isFirstLayout = database.number("SELECT MAX(version) FROM headroom_schema") == 1;
     String history = database.engine() == Engine.MYSQL ? "X'F5'" : "'\\xF5'";
     return database.count(
-        "headroom_ledger WHERE " + (isFirstLayout ? "ledger_key < " + history : "kind = 'R'"));
+        "headroom_ledger WHERE "
+            + (isFirstLayout ? "ledger_key < " + history : "kind = 'R' AND position = 0"));
   }
 }

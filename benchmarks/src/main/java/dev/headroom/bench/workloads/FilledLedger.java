@@ -7,7 +7,6 @@ import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Entry;
 import dev.headroom.bench.report.Figures;
 import dev.headroom.bench.rivals.Shelf;
-import dev.headroom.bench.servers.Engine;
 import dev.headroom.bench.servers.Sandbox;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,10 +37,7 @@ record FilledLedger(Audited hot, long stored, List<Entry> lookUps) {
       Audited.expect("requests applied", hot.answered(), hot.applied());
       bench.progress("stored " + Figures.of((double) (before + hot.applied())) + " requests");
     }
-    if (database.engine() == Engine.POSTGRES && hot.applied() > 0) {
-      // Autovacuum would do so within a minute.
-      database.execute("ANALYZE headroom_counter, headroom_ledger, headroom_hold");
-    }
+    bench.site.analyse();
     return new FilledLedger(hot, before + hot.applied(), lookUps);
   }
 }
