@@ -38,6 +38,9 @@ public record Extend(String requestId, Duration ttl) implements Step {
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
     long deadline = Math.max(hold.deadline(), command.deadline(books.now(), ttl));
+    if (deadline == hold.deadline()) {
+      books.nothingChanges();
+    }
     // Written even if the deadline stays: only its rows tell that no other node has expired it.
     books.put(command.name(), hold.changed(next, hold.charges(), deadline, books.now()));
     return books.applied(List.of()).until(deadline);

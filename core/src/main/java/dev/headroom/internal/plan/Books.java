@@ -69,6 +69,11 @@ public final class Books {
     hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
   }
 
+  /** Keeps the step at hand, which leaves all as it was, out of the feed. */
+  public void nothingChanges() {
+    journal.skip();
+  }
+
   public long now() {
     return now;
   }

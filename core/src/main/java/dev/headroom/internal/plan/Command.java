@@ -118,7 +118,7 @@ public final class Command {
         op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
   }
 
-  /** Sets the time of the trial whose outcome a slow writer has seen, or else never. */
+  /** Sets the time of an earlier try that a slow writer has seen or that may stand, or never. */
   public void triedAt(long time) {
     triedAt = time;
   }

@@ -15,18 +15,26 @@ import java.util.List;
 final class Journal {
   private final List<Pending.QuietStep> steps = new ArrayList<>(0);
   private int place;
+  private boolean changesNothing;
 
   int place() {
     return place;
   }
 
+  /** Notes that the step at hand, though applied, is no change. */
+  void skip() {
+    changesNothing = true;
+  }
+
   void next() {
     place++;
+    changesNothing = false;
   }
 
   void end(Command command, Decision decision) {
     if (decision instanceof Decision.Answer answer
         && !answer.replayed()
+        && !changesNothing
         && !command.ids().isEmpty()) {
       Verdict verdict = answer.verdict();
       if (verdict.isApplied() && verdict.effects().isEmpty() && !verdict.early()) {

@@ -205,6 +205,10 @@ public final class Call {
       return;
     }
     synchronized (this) {
+      // An extension is not recorded, so it must find that it has nothing more to do.
+      if (inDoubt == null && command.id() == null) {
+        command.triedAt(plan.at());
+      }
       inDoubt = requireNonNullElse(inDoubt, new HashMap<>());
       if (verdict != null) {
         inDoubt.put(verdict.token(), planned);

@@ -157,10 +157,22 @@ final class Checker {
               all);
         });
     if (calls.get(0).step().operation() == Operation.TRANSFER) {
-      long made =
-          changes.stream().mapToLong(change -> change.entry().limitChange().longValueExact()).sum();
-      require(made == 0, Violation.WRONG_AMOUNT, all);
+      // A backorder of the source comes back to the lots that filled it, which may have expired.
+      boolean mayExpire = calls.get(0).step().lines().charAt(0) == Catalog.SCARCE;
+      long byCancel = made(changes, Operation.CANCEL);
+      require(
+          made(changes, Operation.TRANSFER) == 0 && (byCancel == 0 || (mayExpire && byCancel < 0)),
+          Violation.WRONG_AMOUNT,
+          all);
     }
+  }
+
+  private static long made(List<Change> changes, Operation operation) {
+    return changes.stream()
+        .map(Change::entry)
+        .filter(entry -> entry.operation() == operation)
+        .mapToLong(entry -> entry.limitChange().longValueExact())
+        .sum();
   }
 
   private void checkCall(Call call) {
