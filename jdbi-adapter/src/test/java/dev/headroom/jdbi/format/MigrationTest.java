@@ -1,6 +1,7 @@
 package dev.headroom.jdbi.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -20,9 +21,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
 import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -69,9 +72,16 @@ class MigrationTest {
     assertWhole(database);
   }
 
-  @ParameterizedTest
-  @EnumSource(DatabaseKind.class)
-  void aSchemaChangeThatIsCutBetweenAnyTwoStatementsResumes(DatabaseKind kind) {
+  /** Each mostly waits for its own server's DDL, so they run side by side. */
+  @Test
+  void aSchemaChangeThatIsCutBetweenAnyTwoStatementsResumes() {
+    Stream.of(DatabaseKind.values())
+        .parallel()
+        .forEach(
+            kind -> assertThatNoException().as("%s", kind).isThrownBy(() -> cutEverywhere(kind)));
+  }
+
+  private void cutEverywhere(DatabaseKind kind) {
     int cuts = 0;
     for (boolean cut = true; cut; cuts++) {
       OldDatabase database = OldDatabase.of(kind);

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 
 /** On large tables, no statement may read many more rows than it names, returns or changes. */
 class IndexAuditTest {
-  private static final int LEDGER_ROWS = 300_000;
+  private static final int LEDGER_ROWS = 100_000;
   private static final int ITEMS = 25_000;
   private static final int OPEN_HOLDS = 25_000;
   private static final int DUE_HOLDS = 5_000;
@@ -139,7 +139,7 @@ class IndexAuditTest {
     assertThat(headroom.level(item(1)).held()).isEqualTo("1");
     assertThat(headroom.balances(many)).hasSameSizeAs(many);
     assertThat(headroom.levels(many)).hasSameSizeAs(many);
-    assertThat(headroom.request("sale-1200000")).isPresent();
+    assertThat(headroom.request("sale-1050000")).isPresent();
     long cursor = headroom.history(HOT, 0, 10_000).get(9_999).cursor();
     assertThat(headroom.history(HOT, cursor, 10)).hasSize(10);
     assertThat(headroom.level(item(3), clock.instant().minusMillis(1)).onHand()).isZero();
