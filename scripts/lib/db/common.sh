@@ -53,6 +53,10 @@ once() {
   ) 8>"$folder.lock" >&2
 }
 
+# fingerprint FUNCTION: part of the name of a folder that FUNCTION fills. A changed function then
+# fills a new folder, and servers that still run from the old one are left alone.
+fingerprint() { declare -f "$1" | cksum | cut -d' ' -f1; }
+
 # Runs a command and shows its output only if it fails.
 quietly() {
   local output

@@ -13,12 +13,16 @@ GRANT ALL ON *.* TO 'headroom'@'127.0.0.1' WITH GRANT OPTION;
 SQL
 }
 
-# With no socket file and no host names, the passwordless root@localhost cannot log in.
 add_family_options() {
   command+=(
+    # Each server keeps to its own folder and port.
     $(user_option) --datadir="$dir/data" --tmpdir="$dir/data" --pid-file="$dir/data/server.pid"
-    --bind-address=127.0.0.1 --port="$port" --socket= --skip-name-resolve
-    --log-bin=binlog --server-id=1 --sync-binlog=1 --innodb-flush-log-at-trx-commit=1
-    --innodb-buffer-pool-size=1G --max-connections=500
+    --bind-address=127.0.0.1 --port="$port"
+    # With no socket file and no host names, the passwordless root@localhost cannot log in.
+    --socket= --skip-name-resolve
+    # The benchmarks' millions of rows must fit in memory, as on a server that was sized for them.
+    --innodb-buffer-pool-size=1G
+    # Tests that run side by side share a server, and each has its own pools.
+    --max-connections=500
   )
 }

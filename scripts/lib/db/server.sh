@@ -7,6 +7,9 @@
 #   server_url          prints the URL, from $port and $password
 #   ready_message       what the server logs once it takes connections
 # and may override the defaults in load_kind.
+#
+# A server runs with its maker's defaults, as most users' servers do. Each exception has its reason
+# beside it. --no-defaults only keeps the machine's own option files out.
 
 start_timeout_seconds=300
 
@@ -30,15 +33,16 @@ load_kind() {
 
 # Fetches the programs and makes the data folder that each new server copies.
 prepare_kind() {
-  programs=$cache/programs/$program_set
-  template=$cache/templates/$program_set
+  local edition=$program_set-$(fingerprint fetch)
+  programs=$cache/programs/$edition
+  template=$cache/templates/$edition-$(fingerprint initialise)
   as_server_user=()
   once "$programs" fetch
   if $refuses_root && ((EUID == 0)); then
     as_server_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     # Root's cache is usually closed to other users.
-    once "$servers/.$program_set" copy_programs
-    programs=$servers/.$program_set
+    once "$servers/.$edition" copy_programs
+    programs=$servers/.$edition
   fi
   once "$template" make_template
 }

@@ -21,7 +21,9 @@ server_command() {
   mariadb_command
   command=(
     env PATH="$programs/usr/galera-tools:$PATH" "${command[@]}"
-    --binlog-format=ROW --log-slave-updates --innodb-autoinc-lock-mode=2
+    # Galera requires the first two. With the third, each node's binary log is whole.
+    --binlog-format=ROW --innodb-autoinc-lock-mode=2 --log-slave-updates
+    # The rest makes a cluster of the nodes, on loopback.
     --wsrep-on=ON --wsrep-provider="${providers[0]}"
     --wsrep-cluster-name="$(cksum <<<"$cluster" | cut -d' ' -f1)"
     --wsrep-cluster-address="gcomm://$(IFS=, && echo "${peers[*]}")"

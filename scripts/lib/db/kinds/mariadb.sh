@@ -21,7 +21,12 @@ initialise() {
 mariadb_command() {
   command=("$programs/usr/sbin/mariadbd" --no-defaults --basedir="$programs/usr")
   add_family_options
-  command+=(--secure-file-priv="$dir/data")
+  command+=(
+    # The server may run as root, so SQL must not reach the machine's other files.
+    --secure-file-priv="$dir/data"
+    # As MySQL has by default. Replicas need the log, and it is durable only if it is synced.
+    --log-bin=binlog --sync-binlog=1
+  )
 }
 
 server_command() { mariadb_command; }

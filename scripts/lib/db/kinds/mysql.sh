@@ -36,7 +36,12 @@ initialise() {
 server_command() {
   mysqld_command
   add_family_options
-  command+=(--mysqlx=OFF --secure-file-priv=NULL)
+  command+=(
+    # The X protocol has one fixed port and socket, which two servers cannot share.
+    --mysqlx=OFF
+    # The default is a system folder, which exists only where the package is installed.
+    --secure-file-priv=NULL
+  )
 }
 
 server_url() {

@@ -11,6 +11,7 @@ initialise() { mkdir -m 700 "$1"; }
 server_command() {
   command=(
     "$programs/usr/bin/redis-server" --bind 127.0.0.1 --port "$port" --dir "$dir/data"
+    # The benchmarks compare it with databases that sync each commit, and take no snapshots.
     --appendonly yes --appendfsync always --save ''
   )
 }

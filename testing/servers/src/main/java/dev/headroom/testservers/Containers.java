@@ -18,7 +18,7 @@ import org.testcontainers.utility.DockerImageName;
  * differ.
  */
 final class Containers {
-  /** The options are those of scripts/db that tests depend on. */
+  /** A server runs with its image's defaults, but for {@code options}. */
   private record Image(
       String name, int port, Map<String, String> variables, List<String> options, String url) {}
 
@@ -28,8 +28,8 @@ final class Containers {
   /** Docker publishes a port on every interface. */
   private static final String PASSWORD = UUID.randomUUID().toString();
 
-  private static final List<String> INNODB_OPTIONS =
-      List.of("--log-bin=binlog", "--server-id=1", "--sync-binlog=1", "--max-connections=500");
+  /** Tests that run side by side share a server, and each has its own pools. */
+  private static final String MORE_CONNECTIONS = "--max_connections=500";
 
   private static final Map<String, Image> IMAGES =
       Map.of(
@@ -96,7 +96,7 @@ final class Containers {
         name,
         3306,
         Map.of("MYSQL_ROOT_PASSWORD", PASSWORD, "MYSQL_DATABASE", "headroom"),
-        INNODB_OPTIONS,
+        List.of(MORE_CONNECTIONS),
         "jdbc:mysql://%s/headroom?user=root&password=%s&sslMode=DISABLED&allowPublicKeyRetrieval=true");
   }
 
@@ -105,7 +105,8 @@ final class Containers {
         name,
         3306,
         Map.of("MARIADB_ROOT_PASSWORD", PASSWORD, "MARIADB_DATABASE", "headroom"),
-        INNODB_OPTIONS,
+        // A synced binary log, as MySQL has by default and as scripts/db gives MariaDB.
+        List.of(MORE_CONNECTIONS, "--log-bin=binlog", "--sync-binlog=1"),
         "jdbc:mariadb://%s/headroom?user=root&password=%s");
   }
 
@@ -113,14 +114,8 @@ final class Containers {
     return new Image(
         name,
         5432,
-        Map.of(
-            "POSTGRES_PASSWORD",
-            PASSWORD,
-            "POSTGRES_DB",
-            "headroom",
-            "POSTGRES_INITDB_ARGS",
-            "--encoding=UTF8 --locale=C"),
-        List.of("-c", "max_connections=500", "-c", "jit=off"),
+        Map.of("POSTGRES_PASSWORD", PASSWORD, "POSTGRES_DB", "headroom"),
+        List.of(MORE_CONNECTIONS),
         "jdbc:postgresql://%s/headroom?user=postgres&password=%s");
   }
 }
