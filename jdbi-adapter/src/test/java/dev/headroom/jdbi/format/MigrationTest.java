@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.format;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +14,9 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
@@ -107,6 +111,56 @@ class MigrationTest {
 
   @ParameterizedTest
   @EnumSource(DatabaseKind.class)
+  void commitsAndStatementsFollowTheRowsHoweverManyTenantsHaveThem(DatabaseKind kind)
+      throws Exception {
+    OldDatabase database = OldDatabase.of(kind);
+    String numbers =
+        IntStream.range(0, 20)
+            .mapToObj(i -> "SELECT " + i + " AS i")
+            .collect(joining(" UNION ALL ", "(", ")"));
+    Map<String, String> columns =
+        Map.of(
+            "counter",
+            "counter_key, limit_amount, used_amount, version, revision, pinned, ever_held, resets_at",
+            "hold",
+            "counter_key, expires_at, request_id, amount",
+            "ledger",
+            "ledger_key, written_at, body");
+    columns.forEach(
+        (table, names) ->
+            database.execute(
+                """
+                INSERT INTO headroom_%1$s (tenant, %2$s)
+                SELECT CONCAT('t', a.i, '-', b.i), %2$s FROM headroom_%1$s, %3$s a, %3$s b
+                WHERE tenant <> ''
+                """
+                    .formatted(table, names, numbers)));
+    long rows = columns.keySet().stream().mapToLong(t -> database.count("headroom_" + t)).sum();
+    database.run("V1_1", "V2");
+    List<String> calls = new ArrayList<>();
+
+    try (Connection connection =
+        ProxyDataSourceBuilder.create(new DriverManagerDataSource(database.url()))
+            .beforeMethod(call -> calls.add(call.getMethod().getName()))
+            .build()
+            .getConnection()) {
+      database.copyOn(connection);
+    }
+
+    assertThat(Collections.frequency(calls, "commit")).isBetween(4, (int) rows / 250 + 10);
+    assertThat(Collections.frequency(calls, "executeQuery")).isBetween(4, (int) rows / 25);
+    assertEachRowWasCopied(database);
+    assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(404);
+    try (JdbiHeadroom headroom =
+        JdbiHeadroom.builder(database.url()).installSchema().sweeper(false).build()) {
+      assertThat(headroom.tenant("t7-19").history(SampleLedger.SHOES, 0, 100))
+          .isNotEmpty()
+          .isEqualTo(headroom.tenant(SampleLedger.TENANT).history(SampleLedger.SHOES, 0, 100));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
   void aDamagedRequestKeepsItsIdAndBlocksNothing(DatabaseKind kind) throws Exception {
     OldDatabase database = OldDatabase.of(kind);
     database.execute(
@@ -151,6 +205,15 @@ class MigrationTest {
 
   private static void assertWhole(OldDatabase database) {
     assertThat(database.column("SELECT version FROM headroom_schema")).containsExactly("2");
+    assertEachRowWasCopied(database);
+    assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(4);
+    assertThat(
+            database.column(
+                "SELECT CONCAT(limit_source, zone) FROM headroom_counter WHERE kind = 'day'"))
+        .containsOnly("CONSTANT+09:00", "OVERRIDE+09:00");
+  }
+
+  private static void assertEachRowWasCopied(OldDatabase database) {
     Map.of(
             "counter",
             "",
@@ -164,11 +227,6 @@ class MigrationTest {
                     .isPositive()
                     .isEqualTo(database.count("headroom_v1_" + table)));
     assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%'")).isZero();
-    assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(4);
-    assertThat(
-            database.column(
-                "SELECT CONCAT(limit_source, zone) FROM headroom_counter WHERE kind = 'day'"))
-        .containsOnly("CONSTANT+09:00", "OVERRIDE+09:00");
   }
 
   /** Lets that many statements of the schema files through. Their last one writes the version. */

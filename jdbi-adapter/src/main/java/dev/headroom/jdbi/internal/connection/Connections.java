@@ -87,8 +87,9 @@ public final class Connections implements AutoCloseable {
     try {
       return connection.getAutoCommit();
     } catch (SQLException e) {
-      connection.close();
-      throw e;
+      try (connection) {
+        throw e;
+      }
     }
   }
 

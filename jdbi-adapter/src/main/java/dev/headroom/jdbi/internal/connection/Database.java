@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.connection;
 import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Durability;
+import dev.headroom.jdbi.internal.dialect.Restoring;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.jdbi.internal.sql.Errors;
 import dev.headroom.jdbi.internal.sql.Handles;
@@ -19,7 +20,8 @@ public record Database(Connections connections, Dialect dialect, Handles handles
       Handles handles = new Handles(String.valueOf(connection.getMetaData().getURL()));
       boolean autoCommit = connection.getAutoCommit();
       connection.setAutoCommit(true);
-      try (SqlConnection db = handles.on(connection)) {
+      try (Restoring unused = () -> connection.setAutoCommit(autoCommit);
+          SqlConnection db = handles.on(connection)) {
         Dialect dialect = Dialect.of(connection.getMetaData(), db).fitTo(db);
         Schema schema = new Schema(db, dialect);
         if (installSchema) {
@@ -28,11 +30,10 @@ public record Database(Connections connections, Dialect dialect, Handles handles
         schema.verify();
         Durability.check(db, dialect);
         return new Database(connections, dialect, handles);
-      } finally {
-        connection.setAutoCommit(autoCommit);
       }
     } catch (SQLException | JdbiException e) {
-      throw new NotAppliedException("Headroom could not start: " + e.getMessage(), e);
+      Exception cause = Errors.sqlCause(e).map(Exception.class::cast).orElse(e);
+      throw new NotAppliedException("Headroom could not start: " + cause.getMessage(), cause);
     }
   }
 

@@ -24,6 +24,7 @@ public final class Durability {
             String.join(", and ", weak));
       }
     } catch (JdbiException e) {
+      db.rethrowIfLost(e);
       log.info("Could not read whether commits on this database are durable", e);
     }
   }

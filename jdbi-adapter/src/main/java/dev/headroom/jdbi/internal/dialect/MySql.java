@@ -68,6 +68,7 @@ class MySql implements Dialect {
     try {
       return Sql.of("SELECT CONCAT(VERSION(), '')").query(db, (row, c) -> row.getString(1)).get(0);
     } catch (RuntimeException onlyClaimsToBeMySql) {
+      db.rethrowIfLost(onlyClaimsToBeMySql);
       return announced;
     }
   }

@@ -36,7 +36,9 @@ final class ShardingSphere extends MySql {
     } catch (RuntimeException e) {
       // Of a table that it has not found, ShardingSphere tells with an exception of its own.
       throw new SchemaException(
-          "Could not read headroom_schema on every shard. Install Headroom's schema on each shard"
+          "Could not read headroom_schema on every shard: "
+              + (e.getCause() == null ? e : e.getCause()).getMessage()
+              + ". If it is missing, install Headroom's schema on each shard"
               + " directly, before ShardingSphere starts, and give ShardingSphere a rule for each"
               + " table",
           e);

@@ -144,6 +144,18 @@ public final class SqlConnection implements AutoCloseable {
         });
   }
 
+  /** For a caller that would go on after a failure: what it ran next could only say "closed". */
+  public void rethrowIfLost(RuntimeException failure) {
+    try {
+      if (!connection.isClosed()) {
+        return;
+      }
+    } catch (SQLException e) {
+      failure.addSuppressed(e);
+    }
+    throw failure;
+  }
+
   @Override
   public void close() throws SQLException {
     try (Handle unused = handle) {

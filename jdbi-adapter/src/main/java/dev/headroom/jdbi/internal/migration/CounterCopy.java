@@ -29,25 +29,30 @@ record CounterCopy(Statements sql, Function<String, Object> viewText) implements
   }
 
   @Override
-  public @Nullable Place copyAfter(Place place) throws SQLException {
+  public Range restOfTenant(Place place) {
+    return Range.inTenant(place, "counter_key > ?", place.key());
+  }
+
+  @Override
+  public @Nullable Place copyChunk(Range range) throws SQLException {
     List<Old> chunk =
-        sql.query(
-            "SELECT counter_key, limit_amount, used_amount, version, revision, pinned, resets_at, COALESCE((SELECT MIN(h.expires_at) FROM headroom_v1_hold h WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key), "
+        sql.first(
+            MAX_ROWS,
+            "SELECT tenant, counter_key, limit_amount, used_amount, version, revision, pinned, resets_at, COALESCE((SELECT MIN(h.expires_at) FROM headroom_v1_hold h WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key), "
                 + Micros.NEVER
-                + ") FROM headroom_v1_counter c WHERE tenant = ? AND counter_key > ? ORDER BY tenant, counter_key LIMIT "
-                + MAX_ROWS,
+                + ") FROM headroom_v1_counter c",
+            range,
+            "counter_key",
             row ->
                 new Old(
-                    Place.at(place.tenant(), row.getBytes(1)),
-                    row.getBigDecimal(2),
+                    Place.at(row.getString(1), row.getBytes(2)),
                     row.getBigDecimal(3),
-                    row.getLong(4),
+                    row.getBigDecimal(4),
                     row.getLong(5),
-                    row.getBoolean(6),
-                    row.getLong(7),
-                    row.getLong(8)),
-            place.tenant(),
-            place.key());
+                    row.getLong(6),
+                    row.getBoolean(7),
+                    row.getLong(8),
+                    row.getLong(9)));
     List<List<?>> rows = new ArrayList<>();
     for (Old old : chunk) {
       try {

@@ -18,25 +18,33 @@ record HoldCopy(Statements sql) implements TableCopy {
   }
 
   @Override
-  public @Nullable Place copyAfter(Place place) throws SQLException {
+  public Range restOfTenant(Place place) {
+    return Range.inTenant(
+        place,
+        "counter_key >= ? AND (counter_key > ? OR expires_at > ? OR (expires_at = ? AND request_id > ?))",
+        place.key(),
+        place.key(),
+        place.expiresAt(),
+        place.expiresAt(),
+        place.request());
+  }
+
+  @Override
+  public @Nullable Place copyChunk(Range range) throws SQLException {
     List<Old> chunk =
-        sql.query(
-            "SELECT counter_key, expires_at, request_id, amount FROM headroom_v1_hold WHERE tenant = ? AND counter_key >= ? AND (counter_key > ? OR expires_at > ? OR (expires_at = ? AND request_id > ?)) ORDER BY tenant, counter_key, expires_at, request_id LIMIT "
-                + MAX_ROWS,
+        sql.first(
+            MAX_ROWS,
+            "SELECT tenant, counter_key, expires_at, request_id, amount FROM headroom_v1_hold",
+            range,
+            "counter_key, expires_at, request_id",
             row ->
                 new Old(
-                    new Place(place.tenant(), row.getBytes(1), row.getLong(2), row.getBytes(3)),
-                    row.getBigDecimal(4)),
-            place.tenant(),
-            place.key(),
-            place.key(),
-            place.expiresAt(),
-            place.expiresAt(),
-            place.request());
+                    new Place(row.getString(1), row.getBytes(2), row.getLong(3), row.getBytes(4)),
+                    row.getBigDecimal(5)));
     List<List<?>> rows = new ArrayList<>();
     for (Old old : chunk) {
       try {
-        CounterId id = OldKey.of(old.place.key()).id(place.tenant(), Micros.NEVER);
+        CounterId id = OldKey.of(old.place.key()).id(old.place.tenant(), Micros.NEVER);
         rows.add(
             List.of(
                 id.tenant(),

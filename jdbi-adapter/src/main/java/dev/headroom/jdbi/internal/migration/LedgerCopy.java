@@ -37,8 +37,6 @@ record LedgerCopy(Statements sql) implements TableCopy {
   /** It reads as damaged, so that a repeat of the request fails and is not applied twice. */
   private static final String DAMAGED = "{\"damaged\":\"see headroom_v1_ledger\"}";
 
-  private record Size(Place place, long bytes) {}
-
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Old(Place place, long writtenAt, byte[] body) {}
 
@@ -48,19 +46,25 @@ record LedgerCopy(Statements sql) implements TableCopy {
   }
 
   @Override
-  public @Nullable Place copyAfter(Place place) throws SQLException {
-    Place last = endOfChunk(place);
-    if (last == null) {
+  public Range restOfTenant(Place place) {
+    return Range.inTenant(place, "ledger_key > ?", place.key());
+  }
+
+  @Override
+  public @Nullable Place copyChunk(Range range) throws SQLException {
+    int size = rowsThatFit(range);
+    if (size == 0) {
       return null;
     }
     List<Old> chunk =
-        sql.query(
-            "SELECT ledger_key, written_at, body FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? AND ledger_key <= ?",
+        sql.first(
+            size,
+            "SELECT tenant, ledger_key, written_at, body FROM headroom_v1_ledger",
+            range,
+            "ledger_key",
             row ->
-                new Old(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2), row.getBytes(3)),
-            place.tenant(),
-            place.key(),
-            last.key());
+                new Old(
+                    Place.at(row.getString(1), row.getBytes(2)), row.getLong(3), row.getBytes(4)));
     List<List<?>> rows = new ArrayList<>();
     Map<CounterId, Long> windowEnds = new HashMap<>();
     List<List<?>> closedHolds = new ArrayList<>();
@@ -81,26 +85,26 @@ record LedgerCopy(Statements sql) implements TableCopy {
     sql.insert(
         "headroom_hold (tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line)",
         closedHolds);
-    return last;
+    return chunk.get(chunk.size() - 1).place;
   }
 
-  private @Nullable Place endOfChunk(Place place) throws SQLException {
-    Place last = null;
+  private int rowsThatFit(Range range) throws SQLException {
+    int rows = 0;
     long bytes = 0;
-    for (Size size :
-        sql.query(
-            "SELECT ledger_key, OCTET_LENGTH(body) FROM headroom_v1_ledger WHERE tenant = ? AND ledger_key > ? ORDER BY tenant, ledger_key LIMIT "
-                + MAX_ROWS,
-            row -> new Size(Place.at(place.tenant(), row.getBytes(1)), row.getLong(2)),
-            place.tenant(),
-            place.key())) {
-      bytes += size.bytes;
-      if (last != null && bytes > MAX_BYTES) {
+    for (long length :
+        sql.first(
+            MAX_ROWS,
+            "SELECT OCTET_LENGTH(body) FROM headroom_v1_ledger",
+            range,
+            "ledger_key",
+            row -> row.getLong(1))) {
+      bytes += length;
+      if (rows > 0 && bytes > MAX_BYTES) {
         break;
       }
-      last = size.place;
+      rows++;
     }
-    return last;
+    return rows;
   }
 
   private List<?> request(Old old, Map<CounterId, Long> windowEnds, List<List<?>> closedHolds)

@@ -2,6 +2,7 @@ package dev.headroom.jdbi.internal.migration;
 
 import dev.headroom.SchemaException;
 import dev.headroom.internal.Backoff;
+import dev.headroom.jdbi.internal.dialect.Restoring;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -37,21 +38,25 @@ public final class Migration {
   /** Returns once all has been copied, by this node or by others. */
   public void run() throws SQLException {
     log.info("Copying Headroom's data from format 1 to format 2");
-    int isolation = connection.getTransactionIsolation();
-    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-    connection.setAutoCommit(false);
-    try {
+    try (Restoring unused = leaveAutoCommit()) {
       boolean more;
       do {
         more = commitChunk();
       } while (more);
-    } finally {
+    }
+    log.info("Headroom's data is in format 2. The headroom_v1_* tables are no longer used");
+  }
+
+  private Restoring leaveAutoCommit() throws SQLException {
+    int isolation = connection.getTransactionIsolation();
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+    connection.setAutoCommit(false);
+    return () -> {
       // Turning autocommit on would commit half a chunk.
       connection.rollback();
       connection.setAutoCommit(true);
       connection.setTransactionIsolation(isolation);
-    }
-    log.info("Headroom's data is in format 2. The headroom_v1_* tables are no longer used");
+    };
   }
 
   private boolean commitChunk() throws SQLException {
@@ -62,12 +67,20 @@ public final class Migration {
         return more;
       } catch (SQLException e) {
         // Another node may have kept the lock for long or, on Galera, won the commit.
-        if (tries == MAX_TRIES || connection.isClosed()) {
+        if (tries == MAX_TRIES || !rollsBack()) {
           throw e;
         }
-        connection.rollback();
         Backoff.pause(tries, Duration.ofSeconds(1));
       }
+    }
+  }
+
+  private boolean rollsBack() {
+    try {
+      connection.rollback();
+      return true;
+    } catch (SQLException connectionIsLost) {
+      return false;
     }
   }
 
@@ -110,17 +123,12 @@ public final class Migration {
           steps.size(),
           progress.place);
     }
-    Place last = table.copyAfter(progress.place);
-    if (last != null) {
-      return new Progress(progress.step, last);
+    Place last = table.copyChunk(table.restOfTenant(progress.place));
+    if (last == null) {
+      last = table.copyChunk(Range.afterTenant(progress.place));
     }
-    List<String> tenants =
-        sql.query(
-            "SELECT tenant FROM " + table.oldTable() + " WHERE tenant > ? ORDER BY tenant LIMIT 1",
-            row -> row.getString(1),
-            progress.place.tenant());
-    return tenants.isEmpty()
+    return last == null
         ? new Progress(progress.step + 1, Place.startOf(""))
-        : new Progress(progress.step, Place.startOf(tenants.get(0)));
+        : new Progress(progress.step, last);
   }
 }

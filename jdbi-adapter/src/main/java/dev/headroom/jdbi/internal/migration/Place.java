@@ -2,7 +2,7 @@ package dev.headroom.jdbi.internal.migration;
 
 import java.util.HexFormat;
 
-/** The last row of a tenant that has been copied. Only holds use the deadline and the request. */
+/** The last row that has been copied. Only holds use the deadline and the request. */
 @SuppressWarnings("ArrayRecordComponent") // Passed through to the driver, and never compared.
 record Place(String tenant, byte[] key, long expiresAt, byte[] request) {
   static Place startOf(String tenant) {

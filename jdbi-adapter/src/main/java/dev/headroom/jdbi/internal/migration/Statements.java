@@ -31,6 +31,15 @@ record Statements(Connection connection) {
     }
   }
 
+  /** Reads the first rows of a range. The key is what follows the tenant in the primary key. */
+  <T> List<T> first(int rows, String select, Range range, String key, Mapper<T> mapper)
+      throws SQLException {
+    return query(
+        select + " WHERE " + range.condition() + " ORDER BY tenant, " + key + " LIMIT " + rows,
+        mapper,
+        range.arguments().toArray());
+  }
+
   void update(String sql, Object... arguments) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, Arrays.asList(arguments));

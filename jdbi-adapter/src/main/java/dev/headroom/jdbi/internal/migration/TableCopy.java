@@ -10,10 +10,11 @@ interface TableCopy {
 
   String oldTable();
 
-  /**
-   * Copies some of the tenant's rows after the place. Returns the last, or null if there are none.
-   */
-  @Nullable Place copyAfter(Place place) throws SQLException;
+  /** Returns the rows of the place's tenant that come after the place. */
+  Range restOfTenant(Place place);
+
+  /** Copies the first rows of the range. Returns the last of them, or null if there are none. */
+  @Nullable Place copyChunk(Range range) throws SQLException;
 
   default void reportDamage(Place place, RuntimeException cause) {
     LoggerFactory.getLogger(Migration.class)

@@ -87,6 +87,7 @@ public final class Schema {
             return;
           }
         } catch (JdbiException e) {
+          db.rethrowIfLost(e);
           if (tries >= MAX_TRIES) {
             Throwable cause = Errors.translate(e, dialect);
             throw new SchemaException(
