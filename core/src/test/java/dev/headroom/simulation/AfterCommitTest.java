@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.Headroom;
 import dev.headroom.Operation;
+import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
+import dev.headroom.Reason;
 import dev.headroom.Stock;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.internal.memory.MemoryStore;
@@ -16,14 +19,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class AfterCommitTest {
+  private static final Counter SHOES = Stock.named("warehouse").counter("shoes");
+
   @Test
   void anErrorBetweenTheCommitAndTheAnswerDoesNotRunAConsumeAgain() {
-    Counter shoes = Stock.named("warehouse").counter("shoes");
     AtomicBoolean armed = new AtomicBoolean();
     InterceptedStore.Interceptor failsOnce =
         (method, proceed) -> {
@@ -36,24 +43,42 @@ class AfterCommitTest {
     InterceptedStore store = new InterceptedStore(new MemoryStore(), () -> failsOnce);
 
     try (StoreHeadroom headroom = StoreHeadroom.builder(store).sweeper(false).build()) {
-      headroom.restock("delivery", shoes.line(10)).orThrow();
+      headroom.restock("delivery", SHOES.line(10)).orThrow();
       armed.set(true);
 
-      assertThatThrownBy(() -> headroom.consume(shoes.line(1)))
+      assertThatThrownBy(() -> headroom.consume(SHOES.line(1)))
           .isInstanceOf(OutcomeUnknownException.class);
-      assertThat(headroom.balance(shoes).used()).isOne();
+      assertThat(headroom.balance(SHOES).used()).isOne();
     }
   }
 
   @Test
-  void aConfirmWithRowsIsNotCalledRejectedIfItWasCancelledAfterALostCommit() {
-    Counter shoes = Stock.named("warehouse").counter("shoes");
+  void aStepWithAWriterFindsItsOwnVerdictAfterALostCommit() {
+    Duration ttl = Duration.ofMinutes(5);
+    assertThat(afterALostCommit(view -> view.confirm("order")).isApplied()).isTrue();
+    assertThat(afterALostCommit(view -> view.release("order")).isApplied()).isTrue();
+    assertThat(afterALostCommit(view -> view.extend("order", ttl)).isApplied()).isTrue();
+    assertThat(afterALostCommit(view -> view.confirm("order", SHOES.line(2))))
+        .isEqualTo(new Outcome.Rejected(Reason.EXCEEDS_ORIGINAL, List.of(), false));
+    assertThat(afterALostCommit(view -> view.confirm("unknown")))
+        .isEqualTo(new Outcome.Rejected(Reason.UNKNOWN_REQUEST, List.of(), false));
+    assertThat(afterALostCommit(view -> view.refund("back", "unknown", SHOES.line(1))))
+        .isEqualTo(new Outcome.Rejected(Reason.UNKNOWN_REQUEST, List.of(), false));
+  }
+
+  /** The step's commit gets no answer, and another node cancels the hold before the next try. */
+  private static Outcome afterALostCommit(Function<Headroom, Outcome> step) {
     MemoryStore data = new MemoryStore();
     AtomicBoolean armed = new AtomicBoolean();
+    AtomicInteger writerRuns = new AtomicInteger();
     try (StoreHeadroom other = StoreHeadroom.builder(data).sweeper(false).build()) {
       InterceptedStore.Interceptor losesTheAnswer =
           (method, proceed) -> {
-            Object result = method.equals("runWriter") ? null : proceed.get();
+            if (method.equals("runWriter")) {
+              writerRuns.incrementAndGet();
+              return null;
+            }
+            Object result = proceed.get();
             if (method.equals("commit") && armed.get()) {
               throw new StoreException(StoreException.Kind.UNAVAILABLE, "made up", null);
             }
@@ -64,19 +89,22 @@ class AfterCommitTest {
           };
       InterceptedStore store = new InterceptedStore(data, () -> losesTheAnswer);
       try (StoreHeadroom headroom = StoreHeadroom.builder(store).sweeper(false).build()) {
-        headroom.restock("delivery", shoes.line(10)).orThrow();
-        headroom.reserve("order", Duration.ofMinutes(1), shoes.line(1)).orThrow();
+        headroom.restock("delivery", SHOES.line(10)).orThrow();
+        headroom.reserve("order", Duration.ofMinutes(1), SHOES.line(1)).orThrow();
         armed.set(true);
 
-        assertThatThrownBy(() -> headroom.with(new StoreWriter<String>() {}, "").confirm("order"))
-            .isInstanceOf(OutcomeUnknownException.class);
+        Outcome outcome = step.apply(headroom.with(new StoreWriter<String>() {}, ""));
+
+        assertThat(armed).isFalse();
+        assertThat(writerRuns).hasValue(1);
+        assertThat(outcome.replayed()).isFalse();
+        return outcome;
       }
     }
   }
 
   @Test
   void anExtensionWhoseAnswerIsLostMovesTheDeadlineOnce() {
-    Counter shoes = Stock.named("warehouse").counter("shoes");
     Instant start = Instant.parse("2027-02-01T00:00:00Z");
     AtomicReference<Instant> now = new AtomicReference<>(start);
     AtomicBoolean armed = new AtomicBoolean();
@@ -94,8 +122,8 @@ class AfterCommitTest {
             .clock(((InstantSource) now::get).withZone(ZoneOffset.UTC))
             .sweeper(false)
             .build()) {
-      headroom.restock("delivery", shoes.line(10)).orThrow();
-      headroom.reserve("order", Duration.ofMinutes(1), shoes.line(1)).orThrow();
+      headroom.restock("delivery", SHOES.line(10)).orThrow();
+      headroom.reserve("order", Duration.ofMinutes(1), SHOES.line(1)).orThrow();
       armed.set(true);
 
       assertThat(headroom.extend("order", Duration.ofMinutes(5)).orThrow().expiresAt())

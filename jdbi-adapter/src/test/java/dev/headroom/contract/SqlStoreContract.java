@@ -42,6 +42,13 @@ abstract class SqlStoreContract extends JoinableStoreContract {
   }
 
   @Nested
+  class StepWriters extends StepWriterContract {
+    StepWriters() {
+      super(sql);
+    }
+  }
+
+  @Nested
   class Writers extends WriterContract {
     Writers() {
       super(sql);

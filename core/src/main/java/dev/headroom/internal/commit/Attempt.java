@@ -13,7 +13,6 @@ import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.DueHolds;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Planner;
-import dev.headroom.internal.plan.Step;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
@@ -248,9 +247,9 @@ public final class Attempt {
   private List<RequestId> newIds() {
     List<RequestId> ids = new ArrayList<>(commands.size());
     for (Command command : commands) {
-      boolean recorded =
-          command.id() != null || (command.op() instanceof Step step && step.isUndo());
-      if (recorded && !postponed.containsKey(command) && !ledger.has(command.name())) {
+      if (command.mayInsertItsName()
+          && !postponed.containsKey(command)
+          && !ledger.has(command.name())) {
         ids.add(command.name());
       }
     }
@@ -276,7 +275,7 @@ public final class Attempt {
         && commands.stream()
             .allMatch(command -> command.op().onlyTakes() && command.draws().isEmpty())) {
       for (Command command : commands) {
-        if (command.id() == null || !ledger.found().containsKey(command.name())) {
+        if (!command.isRepeat(ledger.found())) {
           sum = sum.add(command.items().get(0).amount());
         }
       }

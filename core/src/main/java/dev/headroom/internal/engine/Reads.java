@@ -53,6 +53,7 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
   Optional<RequestRecord> request(String requestId) {
     RequestId id = in.id(requestId);
     return read(reader -> reader.request(id).map(RequestFormat::decode))
+        .filter(Request::usesItsId)
         .map(request -> recordOf(requestId, request));
   }
 

@@ -10,6 +10,7 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.HandedStep;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
@@ -52,7 +53,7 @@ public final class RequestFormat {
 
   /** Equal requests give equal bodies, and the token stands near the start of each. */
   public static LedgerRow.OfRequest encode(RequestId id, Request request) {
-    return new LedgerRow.OfRequest(id, request.updatedAt(), Json.write(out -> write(out, request)));
+    return new LedgerRow.OfRequest(id, request.writtenAt(), Json.write(out -> write(out, request)));
   }
 
   private static void write(JsonGenerator out, Request request) throws IOException {
@@ -66,8 +67,11 @@ public final class RequestFormat {
     Json.texts(out, "terms", request.call().terms());
     Json.unlessNull(out, "note", request.call().note());
     Json.unlessNever(out, "deadline", request.deadline());
-    if (request.createdAt() != request.updatedAt()) {
+    if (request.createdAt() != request.writtenAt()) {
       out.writeNumberField("createdAt", request.createdAt());
+    }
+    if (request.updatedAt() != request.writtenAt()) {
+      out.writeNumberField("updatedAt", request.updatedAt());
     }
     if (request.updatedBy() != request.verdict().token()) {
       out.writeNumberField("updatedBy", request.updatedBy());
@@ -90,6 +94,23 @@ public final class RequestFormat {
       out.writeBooleanField("whole", closing.whole());
       out.writeEndObject();
     }
+    if (!request.handed().isEmpty()) {
+      Json.objects(out, "handed", request.handed(), RequestFormat::write);
+    }
+    write(out, lines);
+  }
+
+  private static void write(JsonGenerator out, HandedStep step) throws IOException {
+    Map<CounterId, Line> lines = new TreeMap<>();
+    step.verdict().effects().forEach(effect -> line(lines, effect).first = effect);
+    step.lines().forEach(charge -> line(lines, charge).asked = charge.amount());
+    write(out, step.verdict());
+    out.writeStringField("op", step.operation().name());
+    out.writeNumberField("at", step.at());
+    write(out, lines);
+  }
+
+  private static void write(JsonGenerator out, Map<CounterId, Line> lines) throws IOException {
     out.writeArrayFieldStart("lines");
     for (Map.Entry<CounterId, Line> each : lines.entrySet()) {
       write(out, each.getKey(), each.getValue());
@@ -174,10 +195,8 @@ public final class RequestFormat {
   }
 
   private static Request read(Json body, LedgerRow.OfRequest row) {
-    Map<CounterId, Json> lines = new LinkedHashMap<>();
-    for (Json line : body.objects("lines")) {
-      lines.put(counter(row.id().tenant(), line), line);
-    }
+    String tenant = row.id().tenant();
+    Map<CounterId, Json> lines = lines(body, tenant);
     List<Charge> asked = charges(lines, "asked");
     Request.Closing closing = null;
     if (body.has("closing")) {
@@ -197,15 +216,37 @@ public final class RequestFormat {
             body.texts("terms"),
             body.textOrNull("note"),
             body.has("forgotten")),
-        verdict(body, lines, line -> line.has("used") ? line : null),
+        firstVerdict(body, lines),
         body.constant("state", RequestState.APPLIED),
         body.has("differs") ? standing(lines, line -> line.has("stands") ? line : null) : asked,
         standing(lines, line -> line.has("captured") ? line.object("captured") : null),
         body.number("deadline", Micros.NEVER),
         closing,
         body.number("createdAt", row.writtenAt()),
-        row.writtenAt(),
-        body.number("updatedBy", body.number("token", 0)));
+        body.number("updatedAt", row.writtenAt()),
+        body.number("updatedBy", body.number("token", 0)),
+        body.objectsOrNone("handed").map(step -> handed(step, tenant)).toList());
+  }
+
+  private static HandedStep handed(Json step, String tenant) {
+    Map<CounterId, Json> lines = lines(step, tenant);
+    return new HandedStep(
+        Operation.valueOf(step.text("op")),
+        charges(lines, "asked"),
+        firstVerdict(step, lines),
+        step.number("at", 0));
+  }
+
+  private static Map<CounterId, Json> lines(Json owner, String tenant) {
+    Map<CounterId, Json> lines = new LinkedHashMap<>();
+    for (Json line : owner.objects("lines")) {
+      lines.put(counter(tenant, line), line);
+    }
+    return lines;
+  }
+
+  private static Verdict firstVerdict(Json owner, Map<CounterId, Json> lines) {
+    return verdict(owner, lines, line -> line.has("used") ? line : null);
   }
 
   private static List<Charge> charges(Map<CounterId, Json> lines, String name) {

@@ -1,6 +1,7 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.Operation;
+import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param createdAt when the id was first recorded
  * @param updatedAt when it last changed
  * @param updatedBy the token of the attempt that last changed it
+ * @param handed the steps whose verdicts writers were handed; adding one is no change of the
+ *     request
  */
 public record Request(
     Asked call,
@@ -37,7 +40,8 @@ public record Request(
     @Nullable Closing closing,
     long createdAt,
     long updatedAt,
-    long updatedBy) {
+    long updatedBy,
+    List<HandedStep> handed) {
 
   /** A request that is yet to be marked {@link #by} whoever changed it. */
   public Request(
@@ -60,15 +64,17 @@ public record Request(
         closing,
         createdAt,
         updatedAt,
-        verdict.token());
+        verdict.token(),
+        List.of());
   }
 
-  public Request by(long token) {
-    return token == updatedBy
+  /** Returns it as an attempt changed it, with the steps that writers have been handed so far. */
+  public Request by(long token, List<HandedStep> handed) {
+    return token == updatedBy && handed.equals(this.handed)
         ? this
         : new Request(
-            call, verdict, state, charges, captured, deadline, closing, createdAt, updatedAt,
-            token);
+            call, verdict, state, charges, captured, deadline, closing, createdAt, updatedAt, token,
+            handed);
   }
 
   /**
@@ -94,6 +100,34 @@ public record Request(
         new Closing(undo, List.of(), false, verdict),
         now,
         now);
+  }
+
+  /** Returns the record of an id of which nothing has arrived but a step with a writer. */
+  public static Request awaited(HandedStep step) {
+    return new Request(
+        new Asked(step.operation(), null, List.of()),
+        step.verdict(),
+        RequestState.REJECTED,
+        List.of(),
+        List.of(),
+        Micros.NEVER,
+        null,
+        step.at(),
+        step.at());
+  }
+
+  /** Returns false if it is only {@link #awaited}, and so its id is still free. */
+  public boolean usesItsId() {
+    return verdict.reason() != Reason.UNKNOWN_REQUEST || call.original() != null;
+  }
+
+  /** Returns the time from which retention counts. */
+  public long writtenAt() {
+    long last = updatedAt;
+    for (HandedStep step : handed) {
+      last = Math.max(last, step.at());
+    }
+    return last;
   }
 
   public Operation operation() {
@@ -165,9 +199,13 @@ public record Request(
   /** Returns every counter that it tells of, some more than once. */
   public Stream<CounterId> counters() {
     Stream<List<Charge>> lines =
-        Stream.of(asked(), charges, captured, closing == null ? List.of() : closing.kept());
+        Stream.concat(
+            Stream.of(asked(), charges, captured, closing == null ? List.of() : closing.kept()),
+            handed.stream().map(HandedStep::lines));
     Stream<Verdict> verdicts =
-        closing == null ? Stream.of(verdict) : Stream.of(verdict, closing.verdict());
+        Stream.concat(
+            closing == null ? Stream.of(verdict) : Stream.of(verdict, closing.verdict()),
+            handed.stream().map(HandedStep::verdict));
     return Stream.concat(
         lines.flatMap(List::stream).map(Charge::counter),
         verdicts.flatMap(each -> each.effects().stream()).map(Verdict.Effect::counter));
@@ -193,6 +231,15 @@ public record Request(
                 closing.verdict().without(erased)),
         createdAt,
         updatedAt,
-        updatedBy);
+        updatedBy,
+        handed.stream()
+            .map(
+                step ->
+                    new HandedStep(
+                        step.operation(),
+                        rest.apply(step.lines()),
+                        step.verdict().without(erased),
+                        step.at()))
+            .toList());
   }
 }

@@ -34,6 +34,15 @@ public record Verdict(
     return isApplied() ? new Verdict(null, effects, deadline, early, token) : this;
   }
 
+  /** Returns the same verdict as that of another attempt. */
+  public Verdict by(long token) {
+    return new Verdict(reason, effects, deadline, early, token);
+  }
+
+  public Verdict withoutEffects() {
+    return without(counter -> true);
+  }
+
   Verdict without(Predicate<CounterId> erased) {
     return new Verdict(
         reason,

@@ -36,8 +36,13 @@ public record Extend(String requestId, Duration ttl) implements Step {
   }
 
   @Override
+  public boolean asksMoreThan(Command command, Verdict applied, long now) {
+    return command.deadlineAsTried(now, ttl) > applied.deadline();
+  }
+
+  @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
-    long deadline = Math.max(hold.deadline(), command.deadline(books.now(), ttl));
+    long deadline = Math.max(hold.deadline(), command.deadlineAsTried(books.now(), ttl));
     if (deadline == hold.deadline()) {
       books.nothingChanges();
     }

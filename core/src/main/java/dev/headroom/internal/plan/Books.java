@@ -7,6 +7,7 @@ import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.HandedStep;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
@@ -82,12 +83,32 @@ public final class Books {
     return token;
   }
 
+  /** Returns the request that uses the id, if any. */
   @Nullable Request request(RequestId id) {
+    Request request = recordOf(id);
+    return request != null && request.usesItsId() ? request : null;
+  }
+
+  private @Nullable Request recordOf(RequestId id) {
     return changed.getOrDefault(id, facts.requests().get(id));
   }
 
   public void put(RequestId id, Request request) {
-    changed.put(id, request.by(token));
+    changed.put(id, request.by(token, handed(id)));
+  }
+
+  List<HandedStep> handed(RequestId id) {
+    Request request = recordOf(id);
+    return request == null ? List.of() : request.handed();
+  }
+
+  /**
+   * The request keeps the stamp of its last change, by which the feed puts its changes in order.
+   */
+  void hand(RequestId id, List<HandedStep> steps) {
+    Request known = recordOf(id);
+    Request request = known != null ? known : Request.awaited(steps.get(0));
+    changed.put(id, request.by(request.updatedBy(), steps));
   }
 
   public Account account(CounterId counter) {

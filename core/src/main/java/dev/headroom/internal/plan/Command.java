@@ -125,8 +125,12 @@ public final class Command {
 
   /** Returns a hold's deadline. It stays that of the trial, unless that has passed. */
   public long deadline(long now, Duration ttl) {
-    long asTried = Math.min(now, triedAt) + Micros.of(ttl);
+    long asTried = deadlineAsTried(now, ttl);
     return asTried > now ? asTried : now + Micros.of(ttl);
+  }
+
+  public long deadlineAsTried(long now, Duration ttl) {
+    return Math.min(now, triedAt) + Micros.of(ttl);
   }
 
   public List<Attachment> attachments() {
@@ -165,6 +169,21 @@ public final class Command {
     return id == null || target == null ? null : target.text();
   }
 
+  /** Returns whether its own id is in use among these stored requests. */
+  public boolean isRepeat(Map<RequestId, Request> requests) {
+    Request earlier = id == null ? null : requests.get(id);
+    return earlier != null && earlier.usesItsId();
+  }
+
+  /** Returns whether it may insert a request under its {@link #name}, which it must claim first. */
+  public boolean mayInsertItsName() {
+    return id != null || (op instanceof Step step && (step.isUndo() || hasWriter()));
+  }
+
+  boolean hasWriter() {
+    return !attachments.isEmpty();
+  }
+
   /** Returns whether it may change counters that are known only once its target has been read. */
   public boolean hidesCounters() {
     return op instanceof Step step && step.hidesCounters();
@@ -196,7 +215,7 @@ public final class Command {
             .forEach(charge -> counters.accept(CounterRow.empty(charge.counter(), now)));
       }
     }
-    if (id != null && requests.containsKey(id)) {
+    if (isRepeat(requests)) {
       return;
     }
     if (!(op instanceof Step step) || step.addsCounters()) {

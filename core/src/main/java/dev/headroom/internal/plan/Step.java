@@ -41,6 +41,11 @@ public interface Step extends Op.OfUser {
     return false;
   }
 
+  /** Returns whether it is a new step, though one of its kind was applied with this verdict. */
+  default boolean asksMoreThan(Command command, Verdict applied, long now) {
+    return false;
+  }
+
   /** Answers a step whose target has been closed by one of its kind. */
   default Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
     if ((closing.step() == Operation.SETTLE) != (operation() == Operation.SETTLE)) {
@@ -59,6 +64,12 @@ public interface Step extends Op.OfUser {
 
   @Override
   default Decision decide(Command command, Books books) {
+    return command.id() == null && command.hasWriter()
+        ? HandedSteps.decide(this, command, books, () -> answer(command, books))
+        : answer(command, books);
+  }
+
+  private Decision.Answer answer(Command command, Books books) {
     RequestId id = requireNonNull(command.target());
     Request target = books.request(id);
     if (target == null && isUndo()) {
@@ -67,7 +78,11 @@ public interface Step extends Op.OfUser {
       return new Decision.Answer(undo.verdict(), false);
     }
     if (target == null) {
-      return new Decision.Answer(books.rejected(Reason.UNKNOWN_REQUEST), false);
+      Verdict unknown = books.rejected(Reason.UNKNOWN_REQUEST);
+      if (command.id() != null && command.hasWriter()) {
+        books.record(command, Posting.of(unknown));
+      }
+      return new Decision.Answer(unknown, false);
     }
     Lifecycle.Transition transition = Lifecycle.next(target, operation());
     Verdict verdict;

@@ -10,7 +10,6 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.internal.commit.Ledger;
 import dev.headroom.internal.limits.CallQuotes;
-import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
@@ -197,10 +196,9 @@ public final class Call {
   void doubt(Decision planned, Plan plan, Throwable why) {
     Verdict verdict =
         planned instanceof Decision.Answer answer && !answer.replayed() ? answer.verdict() : null;
-    boolean anonymous = command.ids().isEmpty();
     if (verdict != null
-        && ((anonymous && verdict.isApplied()) || !command.attachments().isEmpty())
-        && (anonymous || !records(plan.requests().get(command.name()), verdict))) {
+        && command.ids().isEmpty()
+        && (verdict.isApplied() || !command.attachments().isEmpty())) {
       fail("The commit got no answer", why);
       return;
     }
@@ -216,17 +214,7 @@ public final class Call {
     }
   }
 
-  private static boolean records(@Nullable Request request, Verdict verdict) {
-    return request != null
-        && (request.verdict().equals(verdict)
-            || (request.closing() != null && request.closing().verdict().equals(verdict)));
-  }
-
   void answer(Decision committed) {
-    if (mayHaveBeenOverwritten(committed)) {
-      fail("The commit got no answer, and the request has changed since", null);
-      return;
-    }
     synchronized (this) {
       if (state == State.DONE) {
         return;
@@ -239,22 +227,6 @@ public final class Call {
       state = State.DONE;
     }
     onDone.run();
-  }
-
-  /**
-   * A step without an id of its own leaves a record that a later step replaces. Its rejection then
-   * does not show that its writer's rows were not committed.
-   */
-  private synchronized boolean mayHaveBeenOverwritten(Decision committed) {
-    return inDoubt != null
-        && command.id() == null
-        && !command.attachments().isEmpty()
-        && isRejection(committed)
-        && !inDoubt.values().stream().allMatch(Call::isRejection);
-  }
-
-  private static boolean isRejection(Decision decision) {
-    return decision instanceof Decision.Answer answer && !answer.verdict().isApplied();
   }
 
   void fail(String what, @Nullable Throwable cause) {

@@ -99,16 +99,13 @@ class BrokenConnectionTest {
                   .replayed())
           .isFalse();
 
-      // No id records an extension, so running it again could write its row twice.
-      proxy.arm(Fault.CUT_AFTER_COMMIT);
-      assertThatThrownBy(
-              () -> headroom.with(rows, "longer").extend("hit", Duration.ofHours(2)).orThrow())
-          .isInstanceOf(OutcomeUnknownException.class);
+      proxy.arm(fault);
+      assertThat(headroom.with(rows, "longer").extend("hit", Duration.ofHours(2)).replayed())
+          .isFalse();
     }
     List<String> written =
         sql.withHandle(h -> h.select("SELECT id FROM written").mapTo(String.class).list());
-    assertThat(written).filteredOn("hold"::equals).hasSize(1);
-    assertThat(written).filteredOn("longer"::equals).hasSizeLessThan(2);
+    assertThat(written).containsExactlyInAnyOrder("hold", "longer");
   }
 
   @ParameterizedTest
