@@ -148,6 +148,11 @@ command_url() {
   print_urls
 }
 
+command_log() {
+  lock_single_server "$@"
+  cat "$dir/log"
+}
+
 command_list() {
   for dir in "$servers"/*/; do
     basename "$dir"
@@ -160,17 +165,21 @@ command_check() {
 }
 
 command_fetch() {
-  [[ $* == promtool || $* == pgbouncer ]] || die "only promtool and pgbouncer can be fetched by name."
-  once "$cache/programs/$1" "fetch_$1"
-  echo "$cache/programs/$1"/usr/*bin/"$1"
+  local suite=bookworm package folder=usr/bin
+  case $* in
+    promtool) package=prometheus ;;
+    pgbouncer) package=pgbouncer folder=usr/sbin ;;
+    mysql | mysqldump) package=mysql-client-core suite=sid ;;
+    mariadb | mariadb-dump) package=mariadb-client ;;
+    psql | pg_dump) package=postgresql-client-15 folder=usr/lib/postgresql/15/bin ;;
+    *) die "cannot fetch '$*'; see scripts/db help." ;;
+  esac
+  once "$cache/programs/tool-$1" fetch_tool "$suite" "$package" "$folder/$1"
+  echo "$cache/programs/tool-$1/$folder/$1"
 }
 
-fetch_pgbouncer() {
-  debian_unpack "$1" bookworm pgbouncer
-  debian_wrap "$1" usr/sbin/pgbouncer
-}
-
-fetch_promtool() {
-  debian_unpack "$1" bookworm prometheus
-  debian_wrap "$1" usr/bin/promtool
+# fetch_tool SUITE PACKAGE PROGRAM ROOT
+fetch_tool() {
+  debian_unpack "$4" "$1" "$2"
+  debian_wrap "$4" "$3"
 }

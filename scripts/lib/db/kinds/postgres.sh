@@ -1,7 +1,7 @@
 refuses_root=true
 # An immediate shutdown, which unlike SIGKILL frees the shared memory.
 stop_signal=QUIT
-ready_message='database system is ready to accept connections'
+ready_message='database system is ready to accept .*connections'
 
 require_source() { require_debian_or_conda "$kind"; }
 
@@ -28,6 +28,11 @@ initialise() {
     --encoding=UTF8 --locale=C "${collation[@]}"
   quietly "${as_server_user[@]}" "$programs/$postgres_bin/postgres" --single -D "$1" \
     -c exit_on_error=on postgres <<<'CREATE DATABASE headroom'
+}
+
+# All servers begin as copies of one folder, so a standby of a new server needs no base backup.
+configure() {
+  [[ ${server_options[*]} != *--primary_conninfo=* ]] || touch "$dir/data/standby.signal"
 }
 
 server_command() {

@@ -70,7 +70,7 @@ public final class TestServer implements AutoCloseable {
   }
 
   /**
-   * Returns the path of {@code promtool} or {@code pgbouncer}, or skips the test as {@link #start}
+   * Returns the path of a program that {@code scripts/db fetch} knows, or skips the test as {@link #start}
    * does.
    */
   public static Path program(String name) {
@@ -102,6 +102,11 @@ public final class TestServer implements AutoCloseable {
     return IntStream.range(0, urls.size())
         .mapToObj(i -> new TestServer(List.of(urls.get(i)), false, privateName() + "-" + (i + 1)))
         .toList();
+  }
+
+  /** Returns the lines of a private server's error log, since it last started. */
+  public List<String> log() {
+    return DbScript.run(List.of("log", privateName()));
   }
 
   /** Ends a private server with SIGKILL and keeps its data. */
