@@ -70,8 +70,8 @@ public final class TestServer implements AutoCloseable {
   }
 
   /**
-   * Returns the path of a program that {@code scripts/db fetch} knows, or skips the test as {@link #start}
-   * does.
+   * Returns the path of a program that {@code scripts/db fetch} knows, or skips the test as {@link
+   * #start} does.
    */
   public static Path program(String name) {
     return Path.of(DbScript.run(List.of("fetch", name)).get(0));
