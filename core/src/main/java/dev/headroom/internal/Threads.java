@@ -1,6 +1,8 @@
 package dev.headroom.internal;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -66,6 +68,25 @@ public final class Threads {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /**
+   * Runs the work on a new thread, and waits for it no longer than this, interrupted or not. The
+   * thread counts as Headroom's own only if the caller's does.
+   */
+  public static void runAndWait(String job, Runnable work, Duration wait) {
+    Executor newThread =
+        task -> {
+          Thread thread =
+              isOwn(Thread.currentThread())
+                  ? named(job).newThread(task)
+                  : new Thread(task, "headroom-" + job);
+          thread.setDaemon(true);
+          thread.start();
+        };
+    CompletableFuture.runAsync(work, newThread)
+        .completeOnTimeout(null, wait.toNanos(), TimeUnit.NANOSECONDS)
+        .join();
   }
 
   private static final class OwnThread extends Thread {

@@ -1,6 +1,7 @@
 package dev.headroom.spi;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -26,6 +27,14 @@ public interface CounterStore extends AutoCloseable {
 
   /** Runs reads that take no locks. They need not share a snapshot. */
   <T> T read(Function<StoreReader, T> reads);
+
+  /**
+   * Returns why the store can commit nothing at present, if it knows. Calls that time out name that
+   * as their cause. It must not block.
+   */
+  default Optional<StoreException> outage() {
+    return Optional.empty();
+  }
 
   /** Returns whether each transaction must stay within one tenant. */
   default boolean isSharded() {

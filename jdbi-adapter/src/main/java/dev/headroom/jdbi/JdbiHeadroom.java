@@ -9,6 +9,7 @@ import dev.headroom.HeadroomBuilder;
 import dev.headroom.Outcome;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.Write;
+import dev.headroom.internal.Threads;
 import dev.headroom.jdbi.internal.connection.Connections;
 import dev.headroom.jdbi.internal.connection.Database;
 import dev.headroom.jdbi.internal.connection.DatabaseClock;
@@ -21,6 +22,7 @@ import dev.headroom.jdbi.internal.connection.WatchedConnection;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spi.TransactionEnd;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -36,6 +38,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   private static final int DEFAULT_ATTEMPTS = 5;
   private static final int MAX_ATTEMPTS = 100;
   private static final int POOL_SIZE = 10;
+
+  /** How long after the last call's deadline {@link #close} still waits. */
+  private static final Duration LAST_ANSWERS = Duration.ofMillis(500);
 
   /** What all views of one instance share. */
   private record Parts(
@@ -194,7 +199,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   /**
    * Refuses new calls on their own, answers those already accepted, and stops all of Headroom's
-   * threads.
+   * threads. It returns within half a second of the timeout, even if the database is down;
+   * connections that are still closing by then do so in the background.
    */
   @Override
   public void close() {
@@ -233,22 +239,24 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     public JdbiHeadroom build() {
       DataSource source = dataSource.get();
       HikariDataSource own = ownsPool ? (HikariDataSource) source : null;
-      Connections connections = own == null ? new Connections(source) : OwnPool.of(own, timeout());
+      Connections connections =
+          own == null ? new Connections(source, timeout()) : OwnPool.of(own, timeout());
       Pipelines pipelines = null;
       try {
         Database database = Database.open(connections, installSchema);
         DatabaseClock clock = new DatabaseClock(database);
-        pipelines = own == null ? null : Pipelines.splitFrom(own, dataSource, database, timeout());
+        pipelines = Pipelines.splitFrom(own, dataSource, database, timeout());
         OwnStore store = new OwnStore(database, pipelines, timeout());
         JoinedStore.Shared joins = new JoinedStore.Shared(database, store);
         StoreHeadroom engine = start(store, clock::start);
-        Runnable close =
+        store.alsoClose(
             () -> {
               clock.close();
               joins.side().close();
-              engine.close();
-              connections.close();
-            };
+            });
+        // A pool or a driver may wait far longer for a server that is down.
+        Duration closeWait = timeout().plus(LAST_ANSWERS);
+        Runnable close = () -> Threads.runAndWait("close", engine::close, closeWait);
         int atOnce = own == null ? Integer.MAX_VALUE : OwnPool.shareOfTransactions(own);
         TransactionRetry retry = new TransactionRetry(database, listeners(), atOnce, timeout());
         return new JdbiHeadroom(new Parts(engine, store, joins, retry), Function.identity(), close);

@@ -56,6 +56,13 @@ abstract class SqlStoreContract extends JoinableStoreContract {
   }
 
   @Nested
+  class LentConnections extends LentConnectionContract {
+    LentConnections() {
+      super(sql);
+    }
+  }
+
+  @Nested
   class SingleCalls extends SingleCallsContract {
     SingleCalls() {
       super(sql);

@@ -80,6 +80,7 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
+    commits.refuseNewCalls();
     upkeep.close();
     commits.close();
     limits.close();

@@ -22,6 +22,7 @@ import dev.headroom.spi.CounterStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -45,6 +46,11 @@ public final class Upkeep implements Maintenance {
   private final Function<String, Headroom> views;
   private final Settings settings;
   private final Sweeper sweeper;
+  private final CounterStore store;
+
+  /** The jobs whose failure has been logged, and that have not succeeded since. */
+  private final Set<String> failing = ConcurrentHashMap.newKeySet();
+
   private final ScheduledExecutorService threads = Threads.timer("upkeep", 2);
 
   /** The function gives the view of a tenant as it is stored. */
@@ -54,6 +60,7 @@ public final class Upkeep implements Maintenance {
       Settings settings,
       Function<String, Headroom> views) {
     this.publisher = new Publisher(new Chores(store, settings.timeout()), settings);
+    this.store = store;
     this.views = views;
     this.settings = settings;
     this.sweeper = new Sweeper(store, commits, settings);
@@ -92,8 +99,10 @@ public final class Upkeep implements Maintenance {
           boolean more = false;
           try {
             more = job.get();
+            failing.remove(name);
           } catch (RuntimeException e) {
-            if (!threads.isShutdown()) {
+            // The store logs its own outage.
+            if (!threads.isShutdown() && store.outage().isEmpty() && failing.add(name)) {
               log.warn("{} failed, and will be tried again: {}", name, Texts.oneLine(e.toString()));
             }
           } finally {

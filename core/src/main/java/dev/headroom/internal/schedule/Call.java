@@ -16,12 +16,15 @@ import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.RowId;
+import dev.headroom.spi.StoreException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,7 @@ public final class Call {
   @Nullable Executor caller;
 
   Runnable onDone = () -> {};
+  Supplier<Optional<StoreException>> outage = Optional::empty;
 
   // The scheduler's notes. A worker may read them while it has the call.
   @Nullable Tenant tenant;
@@ -229,6 +233,20 @@ public final class Call {
     onDone.run();
   }
 
+  /** The store's outage, if it has one, is the real cause, whatever the call was waiting for. */
+  void timeOut(String waitingFor) {
+    outage
+        .get()
+        .ifPresentOrElse(
+            why -> {
+              synchronized (this) {
+                lastSetback = why;
+              }
+              fail(why.getMessage() + ". The call timed out meanwhile", null);
+            },
+            () -> fail("Timed out waiting " + waitingFor, null));
+  }
+
   void fail(String what, @Nullable Throwable cause) {
     boolean exhausted;
     RuntimeException ended;
@@ -238,8 +256,8 @@ public final class Call {
       }
       exhausted = cause == null && lastSetback != null;
       Throwable why = cause != null ? cause : lastSetback;
-      String message =
-          why == null ? what : what + " (" + requireNonNullElse(why.getMessage(), why) + ")";
+      String detail = why == null ? "" : requireNonNullElse(why.getMessage(), why.toString());
+      String message = what.startsWith(detail) ? what : what + " (" + detail + ")";
       failure =
           state == State.COMMITTING || inDoubt != null
               ? new OutcomeUnknownException(

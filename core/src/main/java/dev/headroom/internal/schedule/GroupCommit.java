@@ -12,9 +12,11 @@ import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Sweep;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -31,6 +33,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +50,7 @@ public final class GroupCommit {
 
   private final Settings settings;
   private final BatchRun.Context context;
+  private final Supplier<Optional<StoreException>> outage;
   private final Admission admission;
   private final Scheduler scheduler;
   private final GrowingPool callbacks;
@@ -75,6 +79,7 @@ public final class GroupCommit {
   public GroupCommit(CounterStore store, Settings settings, Hints hints) {
     this.settings = settings;
     this.context = new BatchRun.Context(store, settings, hints, () -> tell(now -> {}));
+    this.outage = store::outage;
     this.admission = new Admission(settings.queueCapacity());
     this.scheduler =
         new Scheduler(settings, store.isSharded(), admission, new SplittableRandom(), this::clear);
@@ -92,7 +97,7 @@ public final class GroupCommit {
     if (interruptible && caller.isInterrupted()) {
       throw interrupted();
     }
-    Call call = new Call(command, settings.listener());
+    Call call = newCall(command);
     Queue<Runnable> limitFunctions = new ConcurrentLinkedQueue<>();
     if (!settings.callersTransaction().getAsBoolean()) {
       call.caller =
@@ -135,6 +140,12 @@ public final class GroupCommit {
     }
   }
 
+  private Call newCall(Command command) {
+    Call call = new Call(command, settings.listener());
+    call.outage = outage;
+    return call;
+  }
+
   private static NotAppliedException interrupted() {
     return new NotAppliedException("The caller was interrupted. Nothing was changed", null);
   }
@@ -142,7 +153,7 @@ public final class GroupCommit {
   /** Queues the command, and tells of its call on a callback thread once that has ended. */
   public Call submit(Command command, Consumer<Call> whenDone) {
     Handover.refuseInWriter();
-    Call call = new Call(command, settings.listener());
+    Call call = newCall(command);
     call.onDone =
         () ->
             callbacks.execute(
@@ -163,7 +174,7 @@ public final class GroupCommit {
     tell(
         now -> {
           for (Sweep sweep : sweeps) {
-            Call call = new Call(sweep.command(), settings.listener());
+            Call call = newCall(sweep.command());
             CompletableFuture<Call> end = new CompletableFuture<>();
             call.onDone = () -> end.complete(call);
             scheduler.arrive(call, now);
@@ -314,6 +325,10 @@ public final class GroupCommit {
                 }
               });
     }
+  }
+
+  public void refuseNewCalls() {
+    admission.closeAndDrain(Duration.ZERO);
   }
 
   /** Every accepted call ends by its deadline, so that bounds the wait. */

@@ -271,7 +271,7 @@ final class Scheduler {
               ? "for the database"
               : "in the queue, behind calls that wait for the database";
     }
-    errands.add(() -> call.fail("Timed out waiting " + cause, null));
+    errands.add(() -> call.timeOut(cause));
   }
 
   /** Returns what must be done outside the monitor. */

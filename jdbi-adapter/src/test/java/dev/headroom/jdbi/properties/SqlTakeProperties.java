@@ -15,7 +15,8 @@ abstract class SqlTakeProperties extends TakeProperties implements AutoCloseable
 
   SqlTakeProperties(SqlFixture fixture) {
     this.fixture = fixture;
-    Database database = Database.open(new Connections(fixture.dataSource()), false);
+    Database database =
+        Database.open(new Connections(fixture.dataSource(), Duration.ofMinutes(1)), false);
     this.store = new OwnStore(database, null, Duration.ofMinutes(2));
   }
 

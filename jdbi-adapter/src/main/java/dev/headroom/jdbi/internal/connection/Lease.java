@@ -29,6 +29,9 @@ final class Lease {
   private Dialect.@Nullable Session session;
   private boolean broken;
 
+  /** Whether its only fault is that it cannot write. */
+  private boolean responsive;
+
   private Lease(Database database, Connection connection, Duration silence) throws SQLException {
     this.database = database;
     this.connection = connection;
@@ -50,7 +53,7 @@ final class Lease {
       return new Lease(database, connection, silence);
     } catch (SQLException | RuntimeException e) {
       if (connection != null) {
-        Connections.destroy(connection);
+        database.connections().destroy(connection, false);
       }
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE, "No connection: " + e.getMessage(), e);
@@ -76,8 +79,8 @@ final class Lease {
       }
       session.begin(lockWait, send);
     } catch (SQLException | RuntimeException e) {
-      broken = true;
       StoreException failure = fail(e);
+      broken = true;
       giveBack();
       throw failure;
     }
@@ -97,15 +100,21 @@ final class Lease {
   void commit() {
     try {
       connection.commit();
+      committed();
     } catch (SQLException e) {
       StoreException failure = fail(e);
-      if (failure.kind() == StoreException.Kind.OTHER && database.dialect().refusedCommit(e)) {
+      if (failure.kind() != StoreException.Kind.ROLLED_BACK
+          && database.dialect().refusedCommit(e)) {
         throw refused(failure);
       }
       // The old transaction must end before its fate can be learnt.
       broken |= failure.kind() != StoreException.Kind.ROLLED_BACK;
       throw failure;
     }
+  }
+
+  void committed() {
+    database.outage().end();
   }
 
   static StoreException refused(StoreException why) {
@@ -141,6 +150,18 @@ final class Lease {
 
   StoreException fail(Exception cause) {
     StoreException failure = database.translate(cause);
+    if (failure.kind() == StoreException.Kind.UNAVAILABLE
+        && failure.getCause() instanceof SQLException sql
+        && !broken) {
+      broken = database.mustReplaceAfter(sql);
+      responsive = broken && database.dialect().refusesWrites(sql);
+    }
+    return failure;
+  }
+
+  /** What a writer has brought about says nothing of the server. */
+  StoreException failInWriter(Exception cause) {
+    StoreException failure = database.translate(cause);
     broken |= failure.kind() == StoreException.Kind.UNAVAILABLE;
     return failure;
   }
@@ -163,7 +184,7 @@ final class Lease {
     } catch (SQLException | RuntimeException e) {
       log.debug("Could not restore a connection", e);
     }
-    Connections.destroy(connection);
+    database.connections().destroy(connection, responsive);
   }
 
   private void restoreAndClose() throws SQLException {

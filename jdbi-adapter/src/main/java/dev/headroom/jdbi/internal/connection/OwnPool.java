@@ -1,7 +1,6 @@
 package dev.headroom.jdbi.internal.connection;
 
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
 import java.time.Duration;
 
 /** Sets up a pool that serves only Headroom. */
@@ -24,12 +23,7 @@ public final class OwnPool {
     // After a failover every idle connection may be silent, and each is tried for this long.
     pool.setValidationTimeout(500);
     pool.setConnectionTimeout(Math.max(MIN_HIKARI_TIMEOUT_MILLIS, timeout.toMillis()));
-    return new Connections(
-        () ->
-            !pool.isClosed() && pool.getHikariPoolMXBean() instanceof HikariPool started
-                ? started.getConnection(wait.toMillis())
-                : pool.getConnection(),
-        pool::close);
+    return new Connections(pool, timeout, wait);
   }
 
   /** Returns how many callers' transactions may use the pool at once. */

@@ -2,17 +2,22 @@ package dev.headroom.jdbi.internal.connection;
 
 import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.WriterScope;
+import dev.headroom.jdbi.internal.dialect.Dialect;
+import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.jdbi.internal.migration.OldRows;
 import dev.headroom.jdbi.internal.sql.SqlReader;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** The store on Headroom's own transactions. */
@@ -23,6 +28,7 @@ public final class OwnStore implements CounterStore {
   private final Leases leases;
   private final @Nullable Pipelines pipelines;
   private final WriteWatch watch = new WriteWatch();
+  private volatile Runnable closeOthers = () -> {};
   private volatile WriterScope scope = (connection, committed, writer) -> writer.call();
 
   /**
@@ -41,12 +47,18 @@ public final class OwnStore implements CounterStore {
     return third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE;
   }
 
+  /** Has the other users of its connections closed with it, before those are. */
+  public void alsoClose(Runnable closeOthers) {
+    this.closeOthers = closeOthers;
+  }
+
   public void runWritersIn(WriterScope scope) {
     this.scope = scope;
   }
 
   @Override
   public StoreTransaction begin(Duration lockWait) {
+    database.outage().failDuringPause();
     Lease lease = leases.take();
     lease.beginTransaction(lockWait, statement -> statement.update(lease.db));
     if (database.dialect().isInnoDb()) {
@@ -65,6 +77,7 @@ public final class OwnStore implements CounterStore {
 
   @Override
   public StoreTransaction beginPipelined(Duration lockWait) {
+    database.outage().failDuringPause();
     StoreTransaction tx = pipelines == null ? null : pipelines.tryBegin(lockWait);
     return tx != null ? tx : begin(lockWait);
   }
@@ -79,6 +92,11 @@ public final class OwnStore implements CounterStore {
       lease.rollBack();
       lease.giveBack();
     }
+  }
+
+  @Override
+  public Optional<StoreException> outage() {
+    return database.outage().cause();
   }
 
   @Override
@@ -108,12 +126,15 @@ public final class OwnStore implements CounterStore {
     try (Connection connection = database.connections().get()) {
       boolean autoCommit = connection.getAutoCommit();
       connection.setAutoCommit(true);
-      try {
-        return erasing.in(new OldRows(connection, database.dialect()::isMissingTable, tenant));
+      try (SqlConnection db = database.handles().on(connection)) {
+        Dialect dialect = database.dialect();
+        return erasing.in(
+            new OldRows(
+                connection, table -> dialect.mayHave(db, table), dialect::isMissingTable, tenant));
       } finally {
         connection.setAutoCommit(autoCommit);
       }
-    } catch (SQLException e) {
+    } catch (SQLException | JdbiException e) {
       throw new NotAppliedException(
           "Could not erase from the headroom_v1 tables: " + e.getMessage(), e);
     }
@@ -121,6 +142,7 @@ public final class OwnStore implements CounterStore {
 
   @Override
   public void close() {
+    closeOthers.run();
     if (pipelines != null) {
       pipelines.close();
     }

@@ -48,7 +48,7 @@ final class OwnTransaction extends SqlTransaction {
           scope.run(loan.connection(), committed, loan.handOver(writer, calls));
           return true;
         },
-        lease::fail);
+        lease::failInWriter);
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ final class PipelinedTransaction extends SqlTransaction {
   private final Lease lease;
   private final Pipelining pipelining;
   private final Duration lockWait;
+  private final Function<Exception, StoreException> onFailure;
   private final Runnable release;
   private final int maxKeys;
 
@@ -42,19 +44,19 @@ final class PipelinedTransaction extends SqlTransaction {
   private boolean committed;
 
   PipelinedTransaction(
-      Lease lease, Dialect dialect, Pipelining pipelining, Duration lockWait, Runnable release) {
-    super(lease.db, dialect, lockWait, e -> failure(lease, pipelining, e));
+      Lease lease,
+      Dialect dialect,
+      Pipelining pipelining,
+      Duration lockWait,
+      Function<Exception, StoreException> onFailure,
+      Runnable release) {
+    super(lease.db, dialect, lockWait, onFailure);
+    this.onFailure = onFailure;
     this.lease = lease;
     this.pipelining = pipelining;
     this.lockWait = lockWait;
     this.maxKeys = dialect.maxKeys();
     this.release = release;
-  }
-
-  private static StoreException failure(Lease lease, Pipelining pipelining, Exception e) {
-    return Errors.sqlCause(e).filter(pipelining::isMiss).isPresent()
-        ? new StoreException(StoreException.Kind.MISSED, "A guess was wrong", e)
-        : lease.fail(e);
   }
 
   @Override
@@ -97,7 +99,7 @@ final class PipelinedTransaction extends SqlTransaction {
 
   @Override
   protected boolean insertAbsent(Table table, List<@Nullable Object[]> rows) {
-    send(table.insert(rows));
+    send(pipelining.inserting(table.insert(rows), rows.size()));
     return true;
   }
 
@@ -137,9 +139,10 @@ final class PipelinedTransaction extends SqlTransaction {
     try {
       catchUp();
       committed = true;
+      lease.committed();
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(sql -> pipelining.stoppedShort(db, sql)).isPresent()) {
-        throw Lease.refused(failure(lease, pipelining, e));
+        throw Lease.refused(onFailure.apply(e));
       }
       // The old transaction must end before its fate can be learnt.
       lease.discard();

@@ -132,6 +132,10 @@ public final class TransactionRetry {
       if (loss != null) {
         throw rolledBack(loss);
       }
+      SQLException unsent = watched.unsentRows();
+      if (unsent != null) {
+        throw rolledBack(unsent);
+      }
       try {
         connection.commit();
       } catch (SQLException e) {
@@ -152,8 +156,11 @@ public final class TransactionRetry {
 
     @Override
     public void close() {
-      if (watched.isBroken() || !giveBack()) {
-        Connections.destroy(connection);
+      SQLException trouble = watched.trouble();
+      if (trouble != null && database.mustReplaceAfter(trouble)) {
+        database.connections().destroy(connection, database.dialect().refusesWrites(trouble));
+      } else if (!giveBack()) {
+        database.connections().destroy(connection, false);
       }
       watched.end.ended(committed);
     }

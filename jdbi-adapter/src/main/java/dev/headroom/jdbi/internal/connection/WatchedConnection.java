@@ -16,6 +16,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +51,10 @@ public final class WatchedConnection {
   /** What may have ended it; the server knows. */
   private @Nullable SQLException doubt;
 
-  private boolean broken;
+  private @Nullable SQLException trouble;
+
+  /** The statements, closed ones too, whose JDBC batch has rows that were never sent. */
+  private final Set<Object> unsent = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
   WatchedConnection(Database database, Connection real) {
     this(database, real, (target, method, arguments) -> method.invoke(target, arguments));
@@ -58,14 +64,14 @@ public final class WatchedConnection {
     this.gate = gate;
     this.database = database;
     this.real = real;
-    this.connection = (Connection) watch(Connection.class, real);
+    this.connection = (Connection) watch(Connection.class, real, null);
   }
 
   /** Returns the end of the connection's transaction, which is seen only if it is watched. */
   public static TransactionEnd endOf(Connection connection) {
     return Proxy.isProxyClass(connection.getClass())
             && Proxy.getInvocationHandler(connection) instanceof Watcher watcher
-        ? watcher.owner().end
+        ? watcher.owner.end
         : committed -> committed.accept(false);
   }
 
@@ -88,15 +94,24 @@ public final class WatchedConnection {
     }
   }
 
-  /** Returns whether the session is lost or cannot write, so that nobody should get it again. */
-  boolean isBroken() {
-    return broken;
+  /** Returns the error that has shown the session to be lost, or unable to write. */
+  @Nullable SQLException trouble() {
+    return trouble;
+  }
+
+  /** Returns why a commit would leave out some of the caller's rows, if it would. */
+  @Nullable SQLException unsentRows() {
+    return unsent.isEmpty()
+        ? null
+        : new SQLException(
+            "Rows were added to a JDBC batch and never sent. Call executeBatch(), or flush the"
+                + " library that has added them; clearBatch() drops them");
   }
 
   void failed(SQLException e) {
     Kind kind = database.dialect().classify(e);
     boolean aborts = database.dialect().errorsAbortTransaction();
-    broken |= kind == Kind.UNAVAILABLE;
+    trouble = kind == Kind.UNAVAILABLE ? e : trouble;
     if (Dialect.isConnectionLost(e) || (kind == Kind.ROLLED_BACK && !aborts)) {
       loss = loss == null ? e : loss;
     } else if (aborts
@@ -120,12 +135,29 @@ public final class WatchedConnection {
     }
   }
 
-  private Object watch(Class<?> type, Object target) {
+  private Object watch(Class<?> type, Object target, @Nullable Statement maker) {
     return Proxy.newProxyInstance(
-        Watcher.class.getClassLoader(), new Class<?>[] {type}, new Watcher(this, target));
+        Watcher.class.getClassLoader(), new Class<?>[] {type}, new Watcher(this, target, maker));
   }
 
-  private record Watcher(WatchedConnection owner, Object target) implements InvocationHandler {
+  private static final class Watcher implements InvocationHandler {
+    private final WatchedConnection owner;
+    private final Object target;
+
+    /** For a result, the statement that the caller got it from. */
+    private final @Nullable Statement maker;
+
+    /** Where the driver gives the same object again, so does this. */
+    private @Nullable Object lastResult;
+
+    private @Nullable Object lastWatched;
+
+    Watcher(WatchedConnection owner, Object target, @Nullable Statement maker) {
+      this.owner = owner;
+      this.target = target;
+      this.maker = maker;
+    }
+
     @Override
     public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
         throws Throwable {
@@ -137,6 +169,11 @@ public final class WatchedConnection {
           && name.equals("unwrap")
           && ((Class<?>) arguments[0]).isInstance(proxy)) {
         return proxy;
+      }
+      switch (name) {
+        case "addBatch" -> owner.unsent.add(target);
+        case "executeBatch", "executeLargeBatch", "clearBatch" -> owner.unsent.remove(target);
+        default -> {}
       }
       Object result;
       try {
@@ -152,11 +189,26 @@ public final class WatchedConnection {
       if (type == Connection.class) {
         return owner.connection;
       }
+      if (type == Statement.class && maker != null) {
+        return maker;
+      }
+      boolean isCursor = result instanceof ResultSet && name.equals("getObject");
       boolean runsSql =
           Statement.class.isAssignableFrom(type)
               || type == ResultSet.class
               || type == DatabaseMetaData.class;
-      return runsSql && result != null ? owner.watch(type, result) : result;
+      if (result == null || !(runsSql || isCursor)) {
+        return result;
+      }
+      if (result != lastResult) {
+        lastResult = result;
+        lastWatched =
+            owner.watch(
+                isCursor ? ResultSet.class : type,
+                result,
+                proxy instanceof Statement statement ? statement : maker);
+      }
+      return lastWatched;
     }
   }
 }

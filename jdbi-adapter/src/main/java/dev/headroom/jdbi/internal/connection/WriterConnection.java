@@ -128,7 +128,8 @@ final class WriterConnection implements WatchedConnection.Gate {
       if (!over) {
         over = true;
         closeStatements();
-        judge(thrown != null ? thrown : refusal, onTrouble);
+        Throwable fault = thrown != null ? thrown : refusal;
+        judge(fault != null ? fault : watched.unsentRows(), onTrouble);
       }
     } finally {
       inUse.unlock();
@@ -213,6 +214,9 @@ final class WriterConnection implements WatchedConnection.Gate {
     try {
       if (name.equals("close") && (over || target instanceof Connection)) {
         return null;
+      }
+      if (over && name.equals("isClosed")) {
+        return true;
       }
       if (over) {
         throw new SQLException("The writer's transaction is over");

@@ -186,6 +186,16 @@ public interface Dialect {
         || String.valueOf(e.getSQLState()).startsWith("23");
   }
 
+  /** Returns whether the error is that of a server or session that works, but takes no writes. */
+  default boolean refusesWrites(SQLException e) {
+    return false;
+  }
+
+  /** Returns false for a missing table, if the server would log a statement that names one. */
+  default boolean mayHave(SqlConnection db, String table) {
+    return true;
+  }
+
   boolean isMissingTable(SQLException e);
 
   static boolean isConnectionLost(SQLException e) {

@@ -289,7 +289,7 @@ class MySql implements Dialect {
       case LOCK_WAIT_TIMEOUT, LOCK_NOWAIT, STATEMENT_TIMEOUT, QUERY_INTERRUPTED -> Kind.LOCKED;
       case SERVER_SHUTDOWN, IDLE_DISCONNECT -> Kind.UNAVAILABLE;
       default -> {
-        if (isReadOnly(e) || Dialect.isConnectionLost(e)) {
+        if (refusesWrites(e) || Dialect.isConnectionLost(e)) {
           yield Kind.UNAVAILABLE;
         }
         yield e instanceof SQLTimeoutException ? Kind.LOCKED : Kind.OTHER;
@@ -298,7 +298,8 @@ class MySql implements Dialect {
   }
 
   /** As after a failover. Connector/J may refuse the write itself, without a code. */
-  private static boolean isReadOnly(SQLException e) {
+  @Override
+  public boolean refusesWrites(SQLException e) {
     return switch (e.getErrorCode()) {
       case SERVER_READ_ONLY, SESSION_READ_ONLY, READ_ONLY_MODE -> true;
       default -> String.valueOf(e.getMessage()).startsWith("Connection is read-only");
@@ -308,7 +309,7 @@ class MySql implements Dialect {
   @Override
   public boolean refusedCommit(SQLException e) {
     // Behind a router, another shard may have committed.
-    return Dialect.super.refusedCommit(e) || (isReadOnly(e) && !isRouted());
+    return Dialect.super.refusedCommit(e) || (refusesWrites(e) && !isRouted());
   }
 
   @Override

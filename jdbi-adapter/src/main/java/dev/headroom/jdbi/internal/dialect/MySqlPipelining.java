@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Several statements in one string, which MySQL and MariaDB run until the first error. */
 record MySqlPipelining(MySql dialect) implements Pipelining {
@@ -24,17 +25,26 @@ record MySqlPipelining(MySql dialect) implements Pipelining {
   private static final String FAILS_IF = Long.MAX_VALUE + " + ";
 
   @Override
-  public Optional<String> url(String plain) {
-    boolean possible =
-        SqlConnection.isOneServer(plain)
-            && !plain.toLowerCase(Locale.ROOT).contains("allowmultiqueries=false");
-    // Without the last, Connector/J asks the server before each string whether it may write.
-    return possible
-        ? Optional.of(
-            plain
-                + (plain.contains("?") ? "&" : "?")
-                + "allowMultiQueries=true&useServerPrepStmts=false&useLocalSessionState=true")
+  public Optional<String> obstacle(@Nullable String url) {
+    if (url == null) {
+      return Optional.of("the pool has no JDBC URL, to which allowMultiQueries could be added");
+    }
+    if (!SqlConnection.isOneServer(url)) {
+      return Optional.of(
+          "the URL is not the driver's own for one server. With several hosts or a wrapper, a"
+              + " connection may move, and the driver must then see each commit");
+    }
+    return url.toLowerCase(Locale.ROOT).contains("allowmultiqueries=false")
+        ? Optional.of("the URL has allowMultiQueries=false")
         : Optional.empty();
+  }
+
+  @Override
+  public String url(String plain) {
+    // Without the last, Connector/J asks the server before each string whether it may write.
+    return plain
+        + (plain.contains("?") ? "&" : "?")
+        + "allowMultiQueries=true&useServerPrepStmts=false&useLocalSessionState=true";
   }
 
   @Override

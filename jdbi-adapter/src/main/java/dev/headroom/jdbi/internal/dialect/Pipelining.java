@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.dialect;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a database takes a transaction's statements and its COMMIT in one round trip. Nobody looks at
@@ -10,11 +11,25 @@ import java.util.Optional;
  */
 public interface Pipelining {
 
-  /**
-   * Returns the URL for connections that take several statements at once, if this one can be made
-   * to.
-   */
-  Optional<String> url(String plain);
+  /** Returns why a pool with this URL, or with none, cannot take several statements at once. */
+  default Optional<String> obstacle(@Nullable String url) {
+    return Optional.empty();
+  }
+
+  /** Returns the URL for connections that do. */
+  default String url(String plain) {
+    return plain;
+  }
+
+  /** Returns whether the server writes each failed check to its log, so that they must be rare. */
+  default boolean logsMisses() {
+    return false;
+  }
+
+  /** Returns what inserts so many rows, and fails if one of them exists. */
+  default Sql inserting(Sql insert, int rows) {
+    return insert;
+  }
 
   /** Returns the write with a limit on its wait for locks, where the session's is too coarse. */
   default Sql bounded(Sql write, Duration lockWait) {

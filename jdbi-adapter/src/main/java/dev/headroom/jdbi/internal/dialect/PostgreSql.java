@@ -112,6 +112,18 @@ final class PostgreSql implements Dialect {
   }
 
   @Override
+  public boolean refusesWrites(SQLException e) {
+    return READ_ONLY.equals(e.getSQLState());
+  }
+
+  @Override
+  public boolean mayHave(SqlConnection db, String table) {
+    return Sql.of("SELECT to_regclass(?) IS NOT NULL", table)
+        .query(db, (row, context) -> row.getBoolean(1))
+        .get(0);
+  }
+
+  @Override
   public boolean isMissingTable(SQLException e) {
     return UNDEFINED_TABLE.equals(e.getSQLState());
   }

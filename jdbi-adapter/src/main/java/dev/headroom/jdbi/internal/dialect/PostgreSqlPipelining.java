@@ -2,8 +2,6 @@ package dev.headroom.jdbi.internal.dialect;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.Set;
 
 /**
  * The driver splits a string into statements and sends them together. After an error, none can
@@ -11,14 +9,26 @@ import java.util.Set;
  */
 record PostgreSqlPipelining(Dialect dialect) implements Pipelining {
 
-  private static final Set<String> DIVISION_BY_ZERO_OR_DUPLICATE_KEY = Set.of("22012", "23505");
+  private static final String NOT_A_NUMBER = "22P02";
+
+  /** Plain SQL cannot raise an error, but a failed cast quotes its text in the server's log. */
+  private static final String MISS =
+      "Headroom: harmless. A cached counter was out of date or a request was repeated, so the"
+          + " batch runs again";
 
   private static final String FAILS_UNLESS_COUNT =
-      "SELECT 1 / CAST(COUNT(*) = ? AS INTEGER) AS as_guessed FROM ";
+      "SELECT CAST(CASE WHEN COUNT(*) = ? THEN '0' ELSE '"
+          + MISS
+          + "' END AS INTEGER) AS as_guessed FROM ";
 
   @Override
-  public Optional<String> url(String plain) {
-    return Optional.of(plain);
+  public boolean logsMisses() {
+    return true;
+  }
+
+  @Override
+  public Sql inserting(Sql insert, int rows) {
+    return changing(insert.add(" ON CONFLICT DO NOTHING"), rows);
   }
 
   @Override
@@ -37,7 +47,7 @@ record PostgreSqlPipelining(Dialect dialect) implements Pipelining {
 
   @Override
   public boolean isMiss(SQLException e) {
-    return DIVISION_BY_ZERO_OR_DUPLICATE_KEY.contains(String.valueOf(e.getSQLState()));
+    return NOT_A_NUMBER.equals(e.getSQLState()) && String.valueOf(e.getMessage()).contains(MISS);
   }
 
   @Override

@@ -22,7 +22,11 @@ import org.slf4j.LoggerFactory;
 /** Runs statements on a connection. It never closes that connection or ends its transaction. */
 public final class SqlConnection implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SqlConnection.class);
-  private static final Pattern ONE_SERVER = Pattern.compile("jdbc:(mysql|mariadb)://[^,/]+/.*");
+
+  /** A socket factory needs no host, and within brackets a comma parts one host's settings. */
+  private static final Pattern ONE_SERVER =
+      Pattern.compile("(?is)jdbc:(mysql|mariadb)://(\\([^)]*\\)|[^,/?(])*+([/?].*)?");
+
   private static final int MAX_KEPT = 16;
   static final long NANOS_PER_ARGUMENT = 100_000;
 

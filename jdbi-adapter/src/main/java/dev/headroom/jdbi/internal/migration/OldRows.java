@@ -16,12 +16,18 @@ public final class OldRows {
   private record Row(Place place, String contents) {}
 
   private final Statements sql;
+  private final Predicate<String> mayExist;
   private final Predicate<SQLException> isMissingTable;
   private final String tenant;
 
   /** The connection must be in autocommit. */
-  public OldRows(Connection connection, Predicate<SQLException> isMissingTable, String tenant) {
+  public OldRows(
+      Connection connection,
+      Predicate<String> mayExist,
+      Predicate<SQLException> isMissingTable,
+      String tenant) {
     this.sql = new Statements(connection);
+    this.mayExist = mayExist;
     this.isMissingTable = isMissingTable;
     this.tenant = tenant;
   }
@@ -47,6 +53,9 @@ public final class OldRows {
 
   private long forgetIn(String table, String key, String body, Predicate<String> isErased)
       throws SQLException {
+    if (!mayExist.test(table)) {
+      return 0;
+    }
     String where = " FROM " + table + " WHERE tenant = ? AND " + key;
     long deleted = 0;
     try {

@@ -101,21 +101,25 @@ public final class Schema {
 
   /** That row is the last thing that the file writes. */
   private boolean isSetAside() {
-    return !numbers("id FROM headroom_v1_progress").isEmpty();
+    return !numbers("id", "headroom_v1_progress").isEmpty();
   }
 
   /** Version 1 stays beside version 2 until its rows have been copied. */
   private List<Integer> versions() {
-    return numbers("version FROM headroom_schema");
+    return numbers("version", "headroom_schema");
   }
 
   private static int newest(List<Integer> versions) {
     return versions.stream().reduce(0, Math::max);
   }
 
-  private List<Integer> numbers(String query) {
+  private List<Integer> numbers(String column, String table) {
+    if (!dialect.mayHave(db, table)) {
+      return List.of();
+    }
     try {
-      return Sql.of(dialect.select() + query).query(db, (row, context) -> row.getInt(1));
+      return Sql.of(dialect.select() + column + " FROM " + table)
+          .query(db, (row, context) -> row.getInt(1));
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(dialect::isMissingTable).isPresent()) {
         return List.of();
