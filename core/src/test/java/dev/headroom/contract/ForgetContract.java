@@ -4,18 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
+import dev.headroom.Line;
 import dev.headroom.Movement;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
+import dev.headroom.Stock;
 import dev.headroom.Window;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the API shows after a counter or a tenant is erased. */
 abstract class ForgetContract extends Topic {
+  private static final Counter ANN = SPEND.of(100).counter("ann");
+  private static final Counter BOB = SPEND.of(100).counter("bob");
+
   ForgetContract(Way way) {
     super(way);
   }
@@ -58,6 +68,121 @@ abstract class ForgetContract extends Topic {
     applied(headroom.cancel("order"));
     assertUsed(SHOES, 3);
     applied(headroom.deduct("anew", DAILY.line(100)));
+  }
+
+  @Test
+  void anIdStillTellsItsRepeatFromAnotherRequest() {
+    receive(SHOES.line(9));
+    applied(headroom.deduct("order", List.of(SHOES.line(1), ANN.line(1))));
+    applied(headroom.deduct("only hers", ANN.line(1)));
+    applied(headroom.deduct("both", List.of(ANN.line(1), BOB.line(2))));
+    headroom.forget(ANN);
+    headroom.forget(BOB);
+    clock.set(MIDNIGHT);
+
+    assertRepeat(headroom.deduct("order", List.of(ANN.line(1), SHOES.line(1))));
+    assertRepeat(headroom.deduct("only hers", ANN.line(1)));
+    assertRepeat(headroom.deduct("both", List.of(ANN.line(1), BOB.line(2))));
+    for (List<Line> other :
+        List.of(
+            List.of(SHOES.line(7)),
+            List.of(SHOES.line(1)),
+            List.of(SHOES.line(7), ANN.line(1)),
+            List.of(SHOES.line(1), ANN.line(2)),
+            List.of(SHOES.line(1), SOCKS.line(1)),
+            List.of(SHOES.line(1), ANN.line(1), SOCKS.line(1)),
+            List.of(ANN.line(3)))) {
+      for (String id : List.of("order", "only hers", "both")) {
+        assertConflicts(() -> headroom.deduct(id, other));
+      }
+    }
+    assertUsed(SHOES, 1);
+  }
+
+  @Test
+  void drawsRoutesAndDeadlinesMustStillMatch() {
+    Counter hers = Stock.named("points").counter("ann");
+    List<Line> both = List.of(SHOES.line(5), hers.line(5));
+    applied(headroom.restock("lot", both, MIDNIGHT));
+    applied(headroom.deduct("draw", Draw.of(2).from(hers, SHOES)));
+    applied(headroom.transfer("move", SHOES.line(1), hers));
+    headroom.forget(hers);
+
+    assertRepeat(headroom.restock("lot", both, MIDNIGHT));
+    assertRepeat(headroom.deduct("draw", Draw.of(2).from(hers, SHOES)));
+    assertRepeat(headroom.transfer("move", SHOES.line(1), hers));
+    assertConflicts(() -> headroom.restock("lot", both));
+    assertConflicts(() -> headroom.deduct("draw", Draw.of(3).from(hers, SHOES)));
+    assertConflicts(() -> headroom.deduct("draw", Draw.of(2).from(SHOES, hers)));
+    assertConflicts(() -> headroom.transfer("move", SHOES.line(1), SOCKS));
+  }
+
+  @Test
+  void stepsStillTellTheirRepeatsFromOthers() {
+    receive(SHOES.line(9));
+    List<Line> held = List.of(SHOES.line(2), ANN.line(2));
+    List<Line> part = List.of(SHOES.line(1), ANN.line(1));
+    List<Line> other = List.of(SHOES.line(1), ANN.line(2));
+    applied(headroom.reserve("confirmed", TTL, held));
+    applied(headroom.confirm("confirmed", part));
+    applied(headroom.refund("back", "confirmed", part));
+    applied(headroom.reserve("settled", TTL, SHOES.line(2)));
+    applied(headroom.increase("more", "settled", ANN.line(2)));
+    applied(headroom.settle("settled", part));
+    headroom.forget(ANN);
+
+    assertRepeat(headroom.confirm("confirmed", part));
+    assertRepeat(headroom.refund("back", "confirmed", part));
+    assertRepeat(headroom.reserve("settled", TTL, SHOES.line(2)));
+    assertRepeat(headroom.settle("settled", part));
+    assertConflicts(() -> headroom.confirm("confirmed", other));
+    assertConflicts(() -> headroom.refund("back", "confirmed", other));
+    assertConflicts(() -> headroom.reserve("settled", TTL, held));
+    assertConflicts(() -> headroom.settle("settled", other));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theSameNoteOfOthersStays(boolean inOneCommit) {
+    Gate gate = new Gate();
+    Headroom node = start(settings -> settings.maxTransactions(1).listener(gate)).view();
+    Counter everyone = SPEND.of(100).counter("everyone");
+    if (inOneCommit) {
+      gate.stall(node);
+    } else {
+      gate.open();
+    }
+    List<CompletableFuture<Outcome>> calls = new ArrayList<>();
+    for (List<Line> lines :
+        List.of(
+            List.of(ANN.line(1)),
+            List.of(BOB.line(1)),
+            List.of(ANN.line(2), everyone.line(2)),
+            List.of(BOB.line(3), everyone.line(3)),
+            List.of(everyone.line(4)))) {
+      CompletableFuture<Outcome> call = node.note("GET /search").async().consume(lines);
+      calls.add(inOneCommit ? call : CompletableFuture.completedFuture(call.join()));
+    }
+    gate.open();
+    calls.forEach(call -> applied(call.join()));
+    assertThat(headroom.changes("", 9)).hasSize(5);
+
+    headroom.forget(ANN);
+
+    assertThat(headroom.history(BOB, START, 0, 9))
+        .extracting(entry -> entry.note().isPresent())
+        .containsExactly(true, true);
+    assertThat(headroom.history(everyone, START, 0, 9))
+        .extracting(entry -> entry.note().isPresent())
+        .containsExactly(false, true, true);
+    assertThat(headroom.changes("", 9))
+        .filteredOn(change -> change.note().isPresent())
+        .extracting(change -> change.movements().get(0).usedChange())
+        .containsExactlyInAnyOrder(n(1), n(3), n(4));
+  }
+
+  private static void assertRepeat(Outcome outcome) {
+    assertThat(outcome).returns(true, Outcome::isApplied).returns(true, Outcome::replayed);
   }
 
   @Test

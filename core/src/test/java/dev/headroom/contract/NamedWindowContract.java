@@ -16,6 +16,7 @@ import dev.headroom.Shortfall;
 import dev.headroom.Window;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +98,53 @@ abstract class NamedWindowContract extends Topic {
     assertConflicts(() -> headroom.deduct("stay", night(2).line(1)));
     assertConflicts(() -> headroom.deduct("stay", ROOMS.line(1)));
     assertConflicts(() -> headroom.deduct("today", night(1).line(1)));
+  }
+
+  @Test
+  void aRepeatGetsItsFirstVerdictWhenAWindowThatItNamesHasBecomeThePresentOne() {
+    Counter beds = Limit.named("beds").per(Window.day(SEOUL)).of(99).counter("dormitory");
+    List<Line> withTomorrow = List.of(beds.line(1), beds.at(MIDNIGHT).line(2));
+    List<Line> withToday = List.of(beds.line(1), beds.at(START).line(2));
+    applied(headroom.reserve("stay", DAY.multipliedBy(9), withTomorrow));
+    List<Supplier<Outcome>> calls =
+        List.of(
+            () -> headroom.deduct("deduct", withTomorrow),
+            () -> headroom.deduct("merged", withToday),
+            () -> headroom.deduct("nothing", List.of(beds.line(1), beds.at(MIDNIGHT).line(0))),
+            () -> headroom.deduct("refused", List.of(beds.line(1), beds.at(MIDNIGHT).line(100))),
+            () -> headroom.deduct("draw", Draw.of(1).from(beds, beds.at(MIDNIGHT))),
+            () -> headroom.charge("charge", withTomorrow),
+            () -> headroom.reserve("reserve", DAY.multipliedBy(9), withTomorrow),
+            () -> headroom.adjust("adjust", "stay", withTomorrow),
+            () -> headroom.increase("increase", "stay", withTomorrow),
+            () -> headroom.capture("capture", "stay", withTomorrow),
+            () -> headroom.confirm("stay", withTomorrow),
+            () -> headroom.refund("refund", "deduct", withTomorrow));
+    List<Outcome> first = calls.stream().map(Supplier::get).toList();
+
+    for (int day = 1; day <= 2; day++) {
+      clock.advance(DAY);
+      for (int i = 0; i < calls.size(); i++) {
+        assertReplays(first.get(i), calls.get(i).get());
+      }
+      assertConflicts(() -> headroom.deduct("deduct", beds.line(3)));
+      assertConflicts(
+          () -> headroom.deduct("deduct", List.of(beds.line(2), beds.at(MIDNIGHT).line(1))));
+    }
+  }
+
+  @Test
+  void aHoldThatIsChangedAfterMidnightKeepsItsNamedWindowApart() {
+    applied(headroom.reserve("stay", DAY, List.of(ROOMS.line(1), night(1).line(0))));
+    clock.set(MIDNIGHT);
+
+    applied(headroom.adjust("adjust", "stay", List.of(ROOMS.line(1), night(1).line(1))));
+    assertUsed(night(0), 1);
+    assertUsed(night(1), 1);
+
+    applied(headroom.increase("increase", "stay", List.of(ROOMS.line(1), night(1).line(1))));
+    assertUsed(night(0), 2);
+    assertUsed(night(1), 2);
   }
 
   @Test

@@ -289,6 +289,20 @@ abstract class StepWriterContract extends SqlTopic {
     assertWritten(0, 1);
   }
 
+  @Test
+  void aRefusalForItsLinesOutlastsTheForgettingOfOne() {
+    Counter ann = SPEND.of(9).counter("ann");
+    applied(jdbi.reserve("hold", TTL, List.of(ONE, ann.line(1))));
+    List<Line> tooMuch = List.of(ONE, ann.line(2));
+    Outcome first = rejected(Reason.EXCEEDS_ORIGINAL, paying(jdbi).confirm("hold", tooMuch));
+
+    jdbi.forget(List.of(ann));
+
+    assertReplays(first, paying(jdbi).confirm("hold", tooMuch));
+    applied(paying(jdbi).confirm("hold", ONE));
+    assertWritten(1, 1);
+  }
+
   private Headroom paying(Headroom view) {
     return view.with(payments, "payment");
   }

@@ -39,6 +39,7 @@ public final class PageFormat {
     Json.unlessNever(out, "due", entry.due());
     Json.parts(out, "returned", entry.returned());
     Json.unlessNull(out, "note", entry.note());
+    Json.unlessZero(out, "call", entry.call());
   }
 
   public static Page decode(LedgerRow.OfHistory row) {
@@ -66,6 +67,7 @@ public final class PageFormat {
         entry.amountOrZero("added"),
         entry.number("due", Micros.NEVER),
         entry.parts("returned"),
-        entry.textOrNull("note"));
+        entry.textOrNull("note"),
+        (int) entry.number("call", 0));
   }
 }

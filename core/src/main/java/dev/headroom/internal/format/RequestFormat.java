@@ -10,6 +10,7 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Erased;
 import dev.headroom.internal.model.HandedStep;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -78,6 +79,11 @@ public final class RequestFormat {
     }
     if (request.call().forgotten()) {
       out.writeBooleanField("forgotten", true);
+      if (!request.call().erased().equals(Erased.UNKNOWN)) {
+        List<String> digests = request.call().erased().digests();
+        out.writeFieldName("erased");
+        out.writeArray(digests.toArray(String[]::new), 0, digests.size());
+      }
     }
     if (!request.charges().equals(request.asked())) {
       out.writeBooleanField("differs", true);
@@ -92,6 +98,7 @@ public final class RequestFormat {
       write(out, closing.verdict());
       out.writeStringField("op", closing.step().name());
       out.writeBooleanField("whole", closing.whole());
+      Json.texts(out, "erased", closing.erased().digests());
       out.writeEndObject();
     }
     if (!request.handed().isEmpty()) {
@@ -107,6 +114,7 @@ public final class RequestFormat {
     write(out, step.verdict());
     out.writeStringField("op", step.operation().name());
     out.writeNumberField("at", step.at());
+    Json.texts(out, "erased", step.erased().digests());
     write(out, lines);
   }
 
@@ -206,7 +214,8 @@ public final class RequestFormat {
               Operation.valueOf(step.text("op")),
               charges(lines, "kept"),
               Boolean.parseBoolean(step.text("whole")),
-              verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null));
+              verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null),
+              erased(step));
     }
     return new Request(
         new Asked(
@@ -215,7 +224,8 @@ public final class RequestFormat {
             asked,
             body.texts("terms"),
             body.textOrNull("note"),
-            body.has("forgotten")),
+            body.has("forgotten"),
+            erased(body)),
         firstVerdict(body, lines),
         body.constant("state", RequestState.APPLIED),
         body.has("differs") ? standing(lines, line -> line.has("stands") ? line : null) : asked,
@@ -234,7 +244,15 @@ public final class RequestFormat {
         Operation.valueOf(step.text("op")),
         charges(lines, "asked"),
         firstVerdict(step, lines),
-        step.number("at", 0));
+        step.number("at", 0),
+        erased(step));
+  }
+
+  private static Erased erased(Json owner) {
+    if (owner.has("erased")) {
+      return new Erased(owner.texts("erased"));
+    }
+    return owner.has("forgotten") ? Erased.UNKNOWN : Erased.NONE;
   }
 
   private static Map<CounterId, Json> lines(Json owner, String tenant) {

@@ -22,8 +22,8 @@ import dev.headroom.spi.RequestId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Erases some of one tenant's counters. Requests come first, so that none names a row that is gone,
@@ -38,8 +38,15 @@ final class Forgetting {
   /** Requests of the counters that may have left a note on another counter, or in the feed. */
   private final Set<String> ids = new HashSet<>();
 
-  /** The notes of calls without ids, which only their text can tell. */
-  private final Set<String> notes = new HashSet<>();
+  /** What the entries of one call without an id have in common, on all of its counters. */
+  private record Consumption(long at, long attempt, int call, int noteHash) {
+    Consumption(LedgerRow.OfHistory page, Entry entry) {
+      this(page.writtenAt(), page.attempt(), entry.call(), Objects.hashCode(entry.note()));
+    }
+  }
+
+  /** Calls of the counters without an id that may have left a note on another counter. */
+  private final Set<Consumption> consumptions = new HashSet<>();
 
   private boolean hasStepsWithNotes;
 
@@ -57,8 +64,8 @@ final class Forgetting {
       // A step may sort before the request that it names.
       eraser.rewriteAll(requests, true, this::request, this::holdsOf);
     }
-    series.forEach(this::collectNotes);
-    if (!ids.isEmpty() || !notes.isEmpty()) {
+    series.forEach(this::collectConsumptions);
+    if (!ids.isEmpty() || !consumptions.isEmpty()) {
       eraser.rewriteAll(
           LedgerKey.first(LedgerKey.Kind.HISTORY, tenant), true, this::page, row -> List.of());
     }
@@ -97,7 +104,7 @@ final class Forgetting {
         && !(isStepWithNote && ids.contains(call.original()))) {
       return row;
     }
-    Request rest = request.without(this::isErased);
+    Request rest = request.without(tenant, this::isErased);
     boolean isPlain =
         request.operation() == Operation.DEDUCT
             && rest.counters().findAny().isEmpty()
@@ -117,7 +124,7 @@ final class Forgetting {
         : List.of();
   }
 
-  private void collectNotes(CounterId counter) {
+  private void collectConsumptions(CounterId counter) {
     LedgerKey last = LedgerKey.before(LedgerKey.Kind.HISTORY, firstOf(counter));
     for (boolean more = true; more; ) {
       LedgerKey from = last;
@@ -128,21 +135,25 @@ final class Forgetting {
         last = row.key();
         more &= isErased((CounterId) last.subject());
         if (isErased((CounterId) last.subject()) && row.body().contains("\"note\"")) {
-          PageFormat.decode((LedgerRow.OfHistory) row).entries().stream()
-              .filter(entry -> entry.requestId().isEmpty())
-              .flatMap(entry -> Stream.ofNullable(entry.note()))
-              .forEach(notes::add);
+          LedgerRow.OfHistory page = (LedgerRow.OfHistory) row;
+          PageFormat.decode(page).entries().stream()
+              .filter(entry -> entry.requestId().isEmpty() && entry.note() != null)
+              .filter(entry -> entry.call() != Entry.ALONE)
+              .forEach(entry -> consumptions.add(new Consumption(page, entry)));
         }
       }
     }
   }
 
   private Entry entry(Entry entry) {
-    boolean isTheirs =
-        entry.requestId().isEmpty()
-            ? notes.contains(entry.note())
-            : ids.contains(entry.requestId()) || ids.contains(entry.original());
+    boolean isTheirs = ids.contains(entry.requestId()) || ids.contains(entry.original());
     return isTheirs ? entry.withoutNote() : entry;
+  }
+
+  private Entry entry(LedgerRow.OfHistory page, Entry entry) {
+    return entry.requestId().isEmpty() && consumptions.contains(new Consumption(page, entry))
+        ? entry.withoutNote()
+        : entry(entry);
   }
 
   private LedgerRow page(LedgerRow row) {
@@ -158,7 +169,7 @@ final class Forgetting {
             page.at(),
             page.limit(),
             page.used(),
-            page.entries().stream().map(this::entry).toList(),
+            page.entries().stream().map(entry -> entry(stored, entry)).toList(),
             page.parts(),
             page.marks()),
         stored.attempt());

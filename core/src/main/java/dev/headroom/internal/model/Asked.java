@@ -1,7 +1,9 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.Operation;
+import dev.headroom.spi.CounterId;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param lines one for each counter
  * @param terms what the lines do not tell: draws, the routes of a transfer, a lot's deadline
  * @param note the caller's text
- * @param forgotten whether a counter has been erased from it, and its terms and note with that
+ * @param forgotten whether a counter has been erased from the request, and the note with it
+ * @param erased what stays of the lines of such counters
  */
 public record Asked(
     Operation operation,
@@ -20,17 +23,49 @@ public record Asked(
     List<Charge> lines,
     List<String> terms,
     @Nullable String note,
-    boolean forgotten) {
+    boolean forgotten,
+    Erased erased) {
   public Asked(
       Operation operation,
       @Nullable String original,
       List<Charge> lines,
       List<String> terms,
       @Nullable String note) {
-    this(operation, original, lines, terms, note, false);
+    this(operation, original, lines, terms, note, false, Erased.NONE);
   }
 
   public Asked(Operation operation, @Nullable String original, List<Charge> lines) {
     this(operation, original, lines, List.of(), null);
+  }
+
+  /** Returns whether a call with the same lines has the same terms too. */
+  public boolean hasTerms(String tenant, List<String> others) {
+    return erased.isUnknown() || terms.equals(termsWithout(tenant, others, Erased.notAmong(lines)));
+  }
+
+  Asked without(String tenant, Predicate<CounterId> gone) {
+    return new Asked(
+        operation,
+        original,
+        Charge.without(lines, gone),
+        termsWithout(tenant, terms, gone),
+        null,
+        true,
+        erased.plus(lines, gone));
+  }
+
+  /** A term is a word and its argument. Only an argument that is a counter has a slash. */
+  private static List<String> termsWithout(
+      String tenant, List<String> terms, Predicate<CounterId> gone) {
+    return terms.stream()
+        .map(
+            term -> {
+              int start = term.indexOf(' ') + 1;
+              CounterId counter = new CounterId(tenant, term.substring(start), null);
+              return term.contains("/") && gone.test(counter)
+                  ? term.substring(0, start) + Erased.digest(counter, "")
+                  : term;
+            })
+        .toList();
   }
 }

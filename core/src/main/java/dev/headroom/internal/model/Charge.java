@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -89,6 +90,14 @@ public record Charge(
     Map<CounterId, Charge> sums = new TreeMap<>();
     charges.forEach(charge -> sums.merge(charge.counter, charge, Charge::plus));
     return List.copyOf(sums.values());
+  }
+
+  public static List<Charge> nonZero(List<Charge> charges) {
+    return charges.stream().filter(charge -> !charge.isZero()).toList();
+  }
+
+  static List<Charge> without(List<Charge> charges, Predicate<CounterId> erased) {
+    return charges.stream().filter(charge -> !erased.test(charge.counter)).toList();
   }
 
   public static Map<CounterId, BigDecimal> amounts(List<Charge> charges) {

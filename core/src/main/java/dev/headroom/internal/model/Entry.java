@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param due when an expiry took effect, which is before it is written; else {@link Micros#NEVER}
  * @param returned what a hold's expiry put back into lots, at that time
  * @param note the caller's text
+ * @param call for a consume with a note, which has no id to tie its entries together: a number that
+ *     they share within their transaction, or {@link #ALONE}. Else 0
  */
 public record Entry(
     Operation operation,
@@ -28,7 +30,11 @@ public record Entry(
     BigDecimal limitChange,
     long due,
     List<Part> returned,
-    @Nullable String note) {
+    @Nullable String note,
+    int call) {
+  /** Marks a call that has no entry on any other counter. */
+  public static final int ALONE = -1;
+
   public Entry {
     usedChange = Amounts.plain(usedChange);
     limitChange = Amounts.plain(limitChange);
@@ -40,7 +46,7 @@ public record Entry(
       @Nullable String original,
       BigDecimal usedChange,
       BigDecimal limitChange) {
-    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, List.of(), null);
+    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, List.of(), null, 0);
   }
 
   public Entry(
@@ -51,7 +57,7 @@ public record Entry(
       BigDecimal limitChange,
       long due,
       @Nullable String note) {
-    this(operation, requestId, original, usedChange, limitChange, due, List.of(), note);
+    this(operation, requestId, original, usedChange, limitChange, due, List.of(), note, 0);
   }
 
   /** Returns whether all that it changes of {@code used} is held, or was until that moment. */
@@ -71,6 +77,7 @@ public record Entry(
   public boolean continues(Entry last) {
     return operation == Operation.CONSUME
         && last.operation == operation
+        && call == last.call
         && Objects.equals(note, last.note);
   }
 
@@ -83,14 +90,22 @@ public record Entry(
         limitChange.add(next.limitChange),
         due,
         returned,
-        note);
+        note,
+        call);
+  }
+
+  public Entry ofCall(int call) {
+    return new Entry(
+        operation, requestId, original, usedChange, limitChange, due, returned, note, call);
   }
 
   public Entry returning(List<Part> lots) {
-    return new Entry(operation, requestId, original, usedChange, limitChange, due, lots, note);
+    return new Entry(
+        operation, requestId, original, usedChange, limitChange, due, lots, note, call);
   }
 
   public Entry withoutNote() {
-    return new Entry(operation, requestId, original, usedChange, limitChange, due, returned, null);
+    return new Entry(
+        operation, requestId, original, usedChange, limitChange, due, returned, null, 0);
   }
 }

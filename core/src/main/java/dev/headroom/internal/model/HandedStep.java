@@ -1,7 +1,9 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.Operation;
+import dev.headroom.spi.CounterId;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A step without an id of its own, whose verdict a writer was handed.
@@ -10,5 +12,20 @@ import java.util.List;
  * @param lines its lines, if they were the reason for its refusal
  * @param verdict with its shortfalls, but without its movements
  * @param at when it was decided
+ * @param erased what stays of lines whose counters were forgotten
  */
-public record HandedStep(Operation operation, List<Charge> lines, Verdict verdict, long at) {}
+public record HandedStep(
+    Operation operation, List<Charge> lines, Verdict verdict, long at, Erased erased) {
+  public HandedStep(Operation operation, List<Charge> lines, Verdict verdict, long at) {
+    this(operation, lines, verdict, at, Erased.NONE);
+  }
+
+  HandedStep without(Predicate<CounterId> gone) {
+    return new HandedStep(
+        operation,
+        Charge.without(lines, gone),
+        verdict.without(gone),
+        at,
+        erased.plus(lines, gone));
+  }
+}

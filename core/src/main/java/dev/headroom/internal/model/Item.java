@@ -9,6 +9,7 @@ import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +19,19 @@ import org.jspecify.annotations.Nullable;
  * @param id its row; only a series when the line refers to an earlier request, whose window applies
  * @param amount the line's amount
  * @param period the window that the line is placed in, if any
+ * @param namedShare how much of the amount came in lines that name this window, if others name none
  */
 public record Item(
-    DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
+    DefinedCounter counter,
+    CounterId id,
+    BigDecimal amount,
+    @Nullable Period period,
+    @Nullable BigDecimal namedShare) {
+
+  public Item(DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
+    this(counter, id, amount, period, null);
+  }
+
   /**
    * Returns this line, whose id is a series, in the window that it names or that contains the
    * instant.
@@ -39,6 +50,20 @@ public record Item(
 
   public Item of(BigDecimal other) {
     return new Item(counter, id, other, period);
+  }
+
+  /** Adds a line that names this one's window. */
+  public Item plusNamed(BigDecimal share) {
+    return new Item(counter, id, amount.add(share), period, share);
+  }
+
+  /** Returns the lines as the caller gave them. An earlier request may have them in two windows. */
+  public Stream<Charge> asGiven() {
+    return namedShare == null
+        ? Stream.of(charge())
+        : Stream.of(
+            charge().of(amount.subtract(namedShare)),
+            new Charge(id, namedShare, true, List.of(), 0));
   }
 
   /** Returns the counter that a limit function is asked about. */

@@ -10,7 +10,6 @@ import dev.headroom.spi.RequestId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +83,23 @@ public record Request(
    * @param kept the amounts that a confirm or settle left standing
    * @param whole whether that was all that was held
    * @param verdict its verdict
+   * @param erased what stays of kept amounts whose counters were forgotten
    */
-  public record Closing(Operation step, List<Charge> kept, boolean whole, Verdict verdict) {}
+  public record Closing(
+      Operation step, List<Charge> kept, boolean whole, Verdict verdict, Erased erased) {
+    public Closing(Operation step, List<Charge> kept, boolean whole, Verdict verdict) {
+      this(step, kept, whole, verdict, Erased.NONE);
+    }
+
+    Closing without(Predicate<CounterId> gone) {
+      return new Closing(
+          step,
+          Charge.without(kept, gone),
+          whole,
+          verdict.without(gone),
+          erased.plus(Charge.nonZero(kept), gone));
+    }
+  }
 
   /** Returns the record of an id whose undo arrived first. It also serves to claim an id. */
   public static Request undoneEarly(Operation undo, long now, long token) {
@@ -212,34 +226,18 @@ public record Request(
   }
 
   /** Returns it with no trace of these counters, and without its note. */
-  public Request without(Predicate<CounterId> erased) {
-    UnaryOperator<List<Charge>> rest =
-        some -> some.stream().filter(charge -> !erased.test(charge.counter())).toList();
+  public Request without(String tenant, Predicate<CounterId> erased) {
     return new Request(
-        new Asked(operation(), call.original(), rest.apply(asked()), List.of(), null, true),
+        call.without(tenant, erased),
         verdict.without(erased),
         state,
-        rest.apply(charges),
-        rest.apply(captured),
+        Charge.without(charges, erased),
+        Charge.without(captured, erased),
         deadline,
-        closing == null
-            ? null
-            : new Closing(
-                closing.step(),
-                rest.apply(closing.kept()),
-                closing.whole(),
-                closing.verdict().without(erased)),
+        closing == null ? null : closing.without(erased),
         createdAt,
         updatedAt,
         updatedBy,
-        handed.stream()
-            .map(
-                step ->
-                    new HandedStep(
-                        step.operation(),
-                        rest.apply(step.lines()),
-                        step.verdict().without(erased),
-                        step.at()))
-            .toList());
+        handed.stream().map(step -> step.without(erased)).toList());
   }
 }

@@ -216,7 +216,11 @@ public final class Account {
 
   /** Raises {@code used}. Under the rule, the amount must be one that {@link #fits}. */
   Verdict.Effect raise(Command command, Charge more, boolean underTheRule) {
-    enter(command.entry(more.amount(), ZERO));
+    Entry entry = command.entry(more.amount(), ZERO);
+    if (entry.note() != null && entry.requestId().isEmpty()) {
+      entry = entry.ofCall(command.items().size() == 1 ? Entry.ALONE : place.getAsInt() + 1);
+    }
+    enter(entry);
     if (underTheRule) {
       taken = taken.add(more.amount());
       limitAtLastTake = limit;

@@ -40,6 +40,7 @@ public record Allocation(List<Charge> charges, List<Verdict.Effect> shortfalls) 
     Map<CounterId, BigDecimal> unmet = new HashMap<>();
     Map<CounterId, Long> fitsAt = new HashMap<>();
     for (Drawing drawing : draws) {
+      drawing.requireDistinctSources();
       List<Charge> shares = shares(drawing, left);
       if (suffice(shares, drawing)) {
         shares.forEach(share -> wanted.merge(share.counter(), share.amount(), BigDecimal::add));

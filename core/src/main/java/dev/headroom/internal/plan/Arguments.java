@@ -82,11 +82,6 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
         draw.sources().stream()
             .map(source -> requireNonNull(placed.get(source)).charge().of(ZERO))
             .toList();
-    if (Charge.amounts(sources).size() < sources.size()) {
-      throw new IllegalArgumentException(
-          "sources must list each counter once, but at names a window that is listed already: "
-              + draw.sources());
-    }
     return new Drawing(draw, sources);
   }
 
@@ -183,8 +178,12 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     BigDecimal sum =
         Amounts.checked(
             "the summed amount of " + first.counter(), first.amount().add(second.amount()));
-    return (first.counter().namesWindow() && !second.counter().namesWindow() ? second : first)
-        .of(sum);
+    if (first.counter().namesWindow() == second.counter().namesWindow()) {
+      return first.of(sum);
+    }
+    return first.counter().namesWindow()
+        ? second.plusNamed(first.amount())
+        : first.plusNamed(second.amount());
   }
 
   public static void checkTtl(Duration ttl) {

@@ -5,6 +5,7 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Item;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -68,7 +69,8 @@ public final class Compensation {
     Map<CounterId, List<Charge>> windows =
         charged.stream().collect(Collectors.groupingBy(Charge::series));
     return Charge.summed(
-        command.charges().stream()
+        command.items().stream()
+            .flatMap(Item::asGiven)
             .map(line -> inWindowOf(line, windows.getOrDefault(line.series(), List.of()))));
   }
 

@@ -12,6 +12,15 @@ import java.util.stream.Stream;
  * @param sources in its order, without amounts
  */
 public record Drawing(Draw draw, List<Charge> sources) {
+  /** Only a new request is held to this: by its repeat, a named window may be the present one. */
+  void requireDistinctSources() {
+    if (Charge.amounts(sources).size() < sources.size()) {
+      throw new IllegalArgumentException(
+          "sources must list each counter once, but at names a window that is listed already: "
+              + draw.sources());
+    }
+  }
+
   /** Returns what a repeat must match. An unnamed window is no part of that. */
   Stream<String> terms() {
     String what =

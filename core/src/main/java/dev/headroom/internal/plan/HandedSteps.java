@@ -2,7 +2,6 @@ package dev.headroom.internal.plan;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.HandedStep;
 import dev.headroom.internal.model.Verdict;
 import java.util.ArrayList;
@@ -53,7 +52,7 @@ final class HandedSteps {
       return !step.asksMoreThan(command, handed.verdict(), now);
     }
     return !isForItsLines(handed.verdict())
-        || Charge.amounts(handed.lines()).equals(Charge.amounts(command.charges()));
+        || handed.erased().match(handed.lines(), command.charges());
   }
 
   /** A payment is confirmed once, by whichever call. */

@@ -60,9 +60,7 @@ public interface Op {
     if (!Objects.equals(earlier.call().original(), command.original())) {
       throw command.conflict("for the request '" + earlier.call().original() + "'");
     }
-    if (!earlier.call().forgotten()) {
-      requireSameLines(command, earlier);
-    }
+    requireSameLines(command, earlier);
     Reason undone = Lifecycle.undoneBy(earlier.state());
     Verdict first = earlier.verdict();
     return new Decision.Answer(
@@ -72,11 +70,13 @@ public interface Op {
   private void requireSameLines(Command command, Request earlier) {
     // A repeat may come after midnight, unless the first call named its window.
     List<Charge> unnamed = earlier.asked().stream().filter(line -> !line.named()).toList();
-    if (!Charge.amounts(earlier.asked())
-        .equals(Charge.amounts(Compensation.inWindowsOf(command, unnamed)))) {
+    if (!earlier
+        .call()
+        .erased()
+        .match(earlier.asked(), Compensation.inWindowsOf(command, unnamed))) {
       throw command.conflict("with other lines");
     }
-    if (!earlier.call().terms().equals(terms(command))) {
+    if (!earlier.call().hasTerms(command.tenant(), terms(command))) {
       throw command.conflict("with other draws, routes or deadlines");
     }
   }

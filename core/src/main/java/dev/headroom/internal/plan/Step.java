@@ -8,11 +8,8 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.spi.CounterId;
 import dev.headroom.spi.RequestId;
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 
 /**
  * An operation on an earlier request, its target. {@link Lifecycle} says whether it may go ahead.
@@ -54,8 +51,11 @@ public interface Step extends Op.OfUser {
     boolean same =
         command.items().isEmpty()
             ? closing.whole()
-            : nonZero(closing.kept())
-                .equals(nonZero(Compensation.inWindowsOf(command, closing.kept())));
+            : closing
+                .erased()
+                .match(
+                    Charge.nonZero(closing.kept()),
+                    Charge.nonZero(Compensation.inWindowsOf(command, closing.kept())));
     if (!same) {
       throw command.conflict("for a " + closing.step() + " with other lines");
     }
@@ -97,9 +97,5 @@ public interface Step extends Op.OfUser {
       books.record(command, Posting.of(verdict));
     }
     return new Decision.Answer(verdict, false);
-  }
-
-  private static Map<CounterId, BigDecimal> nonZero(List<Charge> charges) {
-    return Charge.amounts(charges.stream().filter(charge -> !charge.isZero()).toList());
   }
 }
