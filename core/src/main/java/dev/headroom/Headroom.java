@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.engine.Amending;
+import dev.headroom.internal.engine.BulkRecount;
 import dev.headroom.internal.engine.PastCounts;
 import dev.headroom.internal.memory.MemoryStore;
 import dev.headroom.spi.StoreWriter;
@@ -198,11 +199,13 @@ public interface Headroom extends Writes<Outcome> {
    * @throws IllegalArgumentException at an item that is listed twice
    */
   @CanIgnoreReturnValue
-  long recountAll(
+  default long recountAll(
       String bulkId,
       Iterable<StockLevel.Count> counts,
       Consumer<Counter> stale,
-      LongConsumer progress);
+      LongConsumer progress) {
+    return new BulkRecount(this, bulkId, stale).run(counts, progress);
+  }
 
   /**
    * Applies a snapshot of any size that was taken at an earlier time: {@link #recountAll(String,

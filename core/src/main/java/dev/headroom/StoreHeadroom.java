@@ -42,8 +42,8 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
   }
 
   @Override
-  public Outcome submit(Write write) {
-    return defaultTenant.submit(write);
+  public Headroom tenant(String tenant) {
+    return defaultTenant.tenant(tenant);
   }
 
   @Override

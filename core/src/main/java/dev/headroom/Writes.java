@@ -46,7 +46,7 @@ import java.util.List;
  */
 @CheckReturnValue
 public interface Writes<R> {
-  /** Runs a write. Every other method ends here, so a wrapper needs only this one. */
+  /** Runs a write. Every other method ends here. */
   R submit(Write write);
 
   /** Takes the amounts, if every one fits. */

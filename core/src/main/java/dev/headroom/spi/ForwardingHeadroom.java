@@ -17,47 +17,69 @@ import dev.headroom.RequestRecord;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.Write;
+import dev.headroom.Writes;
+import dev.headroom.internal.Overrides;
+import dev.headroom.internal.engine.Carried;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 
-/** A {@link Headroom} that passes every call to another: the base for wrappers. */
+/**
+ * A {@link Headroom} that passes every call to another: the base for wrappers. Override {@link
+ * #intercept} to see or refuse writes. Every view keeps the protected methods: {@code tenant},
+ * {@code note}, {@code with} and {@code async}, in any order.
+ *
+ * <p>An override that a view could not keep is refused with {@link IllegalStateException}, and
+ * never skipped: that of a write such as {@code deduct} by the constructor, that of a read by
+ * {@code tenant}, and that of {@code submit} by {@code async}.
+ */
 public abstract class ForwardingHeadroom implements Headroom {
-
   /** For subclasses. */
-  protected ForwardingHeadroom() {}
+  protected ForwardingHeadroom() {
+    Overrides.of(getClass()).requireNoWrite();
+  }
 
   /** Returns the instance that takes the calls. */
   protected abstract Headroom delegate();
 
-  /** Runs one write. Override it to act around every write. */
+  /**
+   * Takes each write, those of a bulk recount too, and passes it on.
+   *
+   * @param <R> an {@link Outcome} or, through {@code async()}, a future of one
+   */
+  protected <R> R intercept(Write write, Writes<R> next) {
+    return next.submit(write);
+  }
+
+  /**
+   * Makes a call that changes something, after {@link #intercept}, on an instance that it chooses.
+   */
   protected <T> T write(Function<Headroom, T> call) {
     return call.apply(delegate());
   }
 
-  /** Runs one read. Override it to act around every read. */
+  /** Makes a read, on an instance that it chooses. */
   protected <T> T read(Function<Headroom, T> call) {
     return call.apply(delegate());
   }
 
   @Override
   public Outcome submit(Write write) {
-    return write(write::on);
+    return intercept(write, next -> send(next, Headroom::submit));
   }
 
-  @Override
-  public long recountAll(
-      String bulkId,
-      Iterable<StockLevel.Count> counts,
-      Consumer<Counter> stale,
-      LongConsumer progress) {
-    return write(h -> h.recountAll(bulkId, counts, stale, progress));
+  /** The delegate is asked for the tenant's view, which it may make in a way of its own. */
+  private <R> R send(Write write, BiFunction<Headroom, Write, R> submit) {
+    return write(
+        h ->
+            write instanceof Carried.InTenant in
+                ? submit.apply(h.tenant(in.name()), in.write())
+                : submit.apply(h, write));
   }
 
   @Override
@@ -133,12 +155,16 @@ public abstract class ForwardingHeadroom implements Headroom {
 
   @Override
   public Headroom tenant(String tenant) {
-    return delegate().tenant(tenant);
+    Overrides.of(getClass()).requireNoRead();
+    return new TenantView(this, tenant);
   }
 
   @Override
   public AsyncHeadroom async() {
-    return delegate().async();
+    Overrides.of(getClass()).requireNoSubmit();
+    // A joined delegate refuses now, and not at the first write.
+    AsyncHeadroom unused = delegate().async();
+    return write -> intercept(write, next -> send(next, (h, w) -> h.async().submit(w)));
   }
 
   @Override

@@ -94,6 +94,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Wrappers extends WrapperContract {
+    Wrappers() {
+      super(Way.onItsOwn(fixture));
+    }
+  }
+
+  @Nested
   class Sweeping extends SweeperContract {
     Sweeping() {
       super(Way.onItsOwn(fixture));

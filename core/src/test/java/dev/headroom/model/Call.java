@@ -51,7 +51,7 @@ public record Call(
 
   public <R> R on(Writes<R> writes) {
     if (write != null) {
-      return write.on(writes);
+      return writes.submit(write);
     }
     return switch (operation) {
       case DEDUCT -> writes.deduct(id, lines);

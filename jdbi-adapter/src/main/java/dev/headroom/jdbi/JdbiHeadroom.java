@@ -6,9 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomBuilder;
-import dev.headroom.Outcome;
 import dev.headroom.StoreHeadroom;
-import dev.headroom.Write;
 import dev.headroom.internal.Threads;
 import dev.headroom.jdbi.internal.connection.Connections;
 import dev.headroom.jdbi.internal.connection.Database;
@@ -185,11 +183,6 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    */
   public void runWritersIn(WriterScope scope) {
     parts.store.runWritersIn(requireNonNull(scope, "scope"));
-  }
-
-  @Override
-  public Outcome submit(Write write) {
-    return view.submit(write);
   }
 
   @Override

@@ -10,8 +10,11 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
+import dev.headroom.Write;
+import dev.headroom.Writes;
 import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.SqlFixture;
+import dev.headroom.spi.ForwardingHeadroom;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -301,6 +304,32 @@ abstract class StepWriterContract extends SqlTopic {
     assertReplays(first, paying(jdbi).confirm("hold", tooMuch));
     applied(paying(jdbi).confirm("hold", ONE));
     assertWritten(1, 1);
+  }
+
+  @Test
+  void aWrapperSeesACallWithAWriterJoinedOrNot() throws SQLException {
+    AtomicInteger seen = new AtomicInteger();
+    Connection connection = begin();
+    for (Headroom inner : List.of(jdbi, jdbi.in(connection))) {
+      Headroom wrapper =
+          new ForwardingHeadroom() {
+            @Override
+            protected Headroom delegate() {
+              return inner;
+            }
+
+            @Override
+            protected <R> R intercept(Write write, Writes<R> next) {
+              seen.incrementAndGet();
+              return next.submit(write);
+            }
+          };
+      assertThat(paying(wrapper).tenant("t").confirm("late").isApplied()).isFalse();
+    }
+    connection.commit();
+
+    assertThat(seen).hasValue(2);
+    assertWritten(0, 1);
   }
 
   private Headroom paying(Headroom view) {

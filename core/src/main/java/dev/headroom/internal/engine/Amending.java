@@ -1,29 +1,17 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.AsyncHeadroom;
-import dev.headroom.Counter;
 import dev.headroom.Headroom;
-import dev.headroom.Operation;
-import dev.headroom.Outcome;
-import dev.headroom.StockLevel;
 import dev.headroom.Write;
 import dev.headroom.Writes;
 import dev.headroom.internal.Texts;
-import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Attachment;
-import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Op;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spi.StoreWriter;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 
-/**
- * A view whose writes carry something more: a note, or a writer. The view made last amends first.
- */
+/** A view whose writes carry something more: a note, or a writer. */
 public final class Amending extends ForwardingHeadroom {
 
   private static final int MAX_NOTE_BYTES = 1_000;
@@ -41,7 +29,7 @@ public final class Amending extends ForwardingHeadroom {
   }
 
   public static AsyncHeadroom note(AsyncHeadroom async, String note) {
-    return new Async(async, noting(note));
+    return amending(async, noting(note));
   }
 
   private static Consumer<Command> noting(String note) {
@@ -54,7 +42,7 @@ public final class Amending extends ForwardingHeadroom {
   }
 
   public static AsyncHeadroom with(AsyncHeadroom async, StoreWriter<?> writer, Object value) {
-    return new Async(async, attaching(writer, value));
+    return amending(async, attaching(writer, value));
   }
 
   private static Consumer<Command> attaching(StoreWriter<?> writer, Object value) {
@@ -68,61 +56,11 @@ public final class Amending extends ForwardingHeadroom {
   }
 
   @Override
-  public Outcome submit(Write write) {
-    return write instanceof Op.OfUser op
-        ? headroom.submit(new Amended(op, amendment))
-        : write.on(this);
+  protected <R> R intercept(Write write, Writes<R> next) {
+    return next.submit(new Carried.Amended(write, amendment));
   }
 
-  @Override
-  public long recountAll(
-      String bulkId,
-      Iterable<StockLevel.Count> counts,
-      Consumer<Counter> stale,
-      LongConsumer progress) {
-    return new BulkRecount(this, bulkId, stale).run(counts, progress);
-  }
-
-  @Override
-  public Headroom tenant(String tenant) {
-    return new Amending(headroom.tenant(tenant), amendment);
-  }
-
-  @Override
-  public AsyncHeadroom async() {
-    return new Async(headroom.async(), amendment);
-  }
-
-  private record Async(AsyncHeadroom async, Consumer<Command> amendment) implements AsyncHeadroom {
-    @Override
-    public CompletableFuture<Outcome> submit(Write write) {
-      return write instanceof Op.OfUser op
-          ? async.submit(new Amended(op, amendment))
-          : write.on(this);
-    }
-  }
-
-  private record Amended(Op.OfUser op, Consumer<Command> amendment) implements Op.OfUser {
-    @Override
-    public Operation operation() {
-      return op.operation();
-    }
-
-    @Override
-    public <R> R on(Writes<R> writes) {
-      return writes.submit(this);
-    }
-
-    @Override
-    public Command check(Arguments in) {
-      Command command = op.check(in);
-      amendment.accept(command);
-      return command;
-    }
-
-    @Override
-    public Decision decide(Command command, Books books) {
-      return op.decide(command, books);
-    }
+  private static AsyncHeadroom amending(AsyncHeadroom async, Consumer<Command> amendment) {
+    return write -> async.submit(new Carried.Amended(write, amendment));
   }
 }

@@ -6,7 +6,6 @@ import dev.headroom.Outcome;
 import dev.headroom.Write;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.schedule.Call;
 import java.util.concurrent.CancellationException;
@@ -18,11 +17,8 @@ import org.jspecify.annotations.Nullable;
 record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
   @Override
   public CompletableFuture<Outcome> submit(Write write) {
-    if (!(write instanceof Op.OfUser op)) {
-      return write.on(this);
-    }
     long started = System.nanoTime();
-    Command command = op.check(engine.arguments(tenant, started));
+    Command command = engine.command(write, tenant, started);
     command.begin(engine.settings.listener(), CallListener.Mode.ASYNC);
     Answer answer = new Answer();
     try {

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** A recount of any size, as a series of recounts whose ids follow from its own. */
-final class BulkRecount {
+public final class BulkRecount {
   static final int CHUNK = 1_000;
   private static final int MAX_ID_BYTES = 230;
 
@@ -34,7 +34,7 @@ final class BulkRecount {
   private final String bulkId;
   private final Consumer<Counter> stale;
 
-  BulkRecount(Headroom headroom, String bulkId, Consumer<Counter> stale) {
+  public BulkRecount(Headroom headroom, String bulkId, Consumer<Counter> stale) {
     if (Texts.checked("bulkId", bulkId).getBytes(UTF_8).length > MAX_ID_BYTES) {
       throw new IllegalArgumentException("bulkId must be 1 to " + MAX_ID_BYTES + " UTF-8 bytes");
     }
@@ -43,7 +43,7 @@ final class BulkRecount {
     this.stale = requireNonNull(stale, "stale");
   }
 
-  long run(Iterable<Count> all, LongConsumer progress) {
+  public long run(Iterable<Count> all, LongConsumer progress) {
     Iterator<Count> counts = requireNonNull(all, "counts").iterator();
     requireNonNull(progress, "progress");
     Set<Long> digests = new HashSet<>();

@@ -1,14 +1,20 @@
 package dev.headroom.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.Headroom;
 import dev.headroom.NotAppliedException;
+import dev.headroom.Write;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.commit.Failures;
 import dev.headroom.internal.commit.Hints;
 import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.internal.maintenance.Upkeep;
 import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
@@ -47,6 +53,23 @@ public final class Engine implements AutoCloseable {
 
   public Headroom joinedTo(CounterStore transaction, @Nullable TransactionEnd end) {
     return new View(this, "", new Joined(this, transaction, end));
+  }
+
+  /** Checks a write, and gives it what its views have added. */
+  Command command(Write write, String tenant, long startedNanos) {
+    if (write instanceof Op.OfUser op) {
+      return op.check(arguments(tenant, startedNanos));
+    }
+    if (write instanceof Carried.InTenant in) {
+      return command(in.write(), TenantNames.stored(in.name()), startedNanos);
+    }
+    if (write instanceof Carried.Amended amended) {
+      Command command = command(amended.write(), tenant, startedNanos);
+      amended.amendment().accept(command);
+      return command;
+    }
+    throw new IllegalArgumentException(
+        "write must be one that Headroom made, not a " + requireNonNull(write, "write").getClass());
   }
 
   Arguments arguments(String tenant, long startedNanos) {

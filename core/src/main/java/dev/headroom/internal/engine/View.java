@@ -26,7 +26,6 @@ import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Op;
 import dev.headroom.internal.plan.Outcomes;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -35,8 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +51,8 @@ final class View implements Headroom {
 
   @Override
   public Outcome submit(Write write) {
-    if (!(write instanceof Op.OfUser op)) {
-      return write.on(this);
-    }
     long started = System.nanoTime();
-    Command command = op.check(engine.arguments(tenant, started));
+    Command command = engine.command(write, tenant, started);
     HeadroomListener listener = engine.settings.listener();
     command.begin(listener, joined == null ? CallListener.Mode.BLOCKING : CallListener.Mode.JOINED);
     Outcome outcome;
@@ -67,14 +61,14 @@ final class View implements Headroom {
           Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
     } catch (RuntimeException | Error e) {
       command.follower().onFailure(e);
-      listener.onFailure(op.operation(), e, System.nanoTime() - started);
+      listener.onFailure(write.operation(), e, System.nanoTime() - started);
       throw e;
     }
     command.follower().onOutcome(outcome);
     if (joined != null && outcome instanceof Outcome.Applied applied) {
-      joined.report(op.operation(), applied, System.nanoTime() - started);
+      joined.report(write.operation(), applied, System.nanoTime() - started);
     } else {
-      listener.onOutcome(op.operation(), outcome, System.nanoTime() - started);
+      listener.onOutcome(write.operation(), outcome, System.nanoTime() - started);
     }
     return outcome;
   }
@@ -152,15 +146,6 @@ final class View implements Headroom {
     Reads reads = reads();
     return new History(reads)
         .of(reads.item(counter, Micros.checked("inWindow", inWindow)), after, max);
-  }
-
-  @Override
-  public long recountAll(
-      String bulkId,
-      Iterable<StockLevel.Count> counts,
-      Consumer<Counter> stale,
-      LongConsumer progress) {
-    return new BulkRecount(this, bulkId, stale).run(counts, progress);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Line;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
@@ -13,11 +12,6 @@ public record Adjust(String changeId, String requestId, List<Line> lines) implem
   @Override
   public Operation operation() {
     return Operation.ADJUST;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.adjust(changeId, requestId, lines);
   }
 
   @Override

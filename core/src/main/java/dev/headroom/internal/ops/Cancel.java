@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -22,11 +21,6 @@ public record Cancel(String requestId) implements Undo {
   @Override
   public Operation operation() {
     return Operation.CANCEL;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.cancel(requestId);
   }
 
   @Override

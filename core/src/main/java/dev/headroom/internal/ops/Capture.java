@@ -7,7 +7,6 @@ import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -29,11 +28,6 @@ public record Capture(String captureId, String requestId, List<Line> lines) impl
   @Override
   public Operation operation() {
     return Operation.CAPTURE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.capture(captureId, requestId, lines);
   }
 
   @Override

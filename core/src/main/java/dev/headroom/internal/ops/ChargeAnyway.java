@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Line;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -15,11 +14,6 @@ public record ChargeAnyway(String requestId, List<Line> lines) implements NewReq
   @Override
   public Operation operation() {
     return Operation.CHARGE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.charge(requestId, lines);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Counter;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.plan.Account;
@@ -24,11 +23,6 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
   @Override
   public Operation operation() {
     return Operation.CLEAR_LIMIT;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.clearLimit(requestId, counter);
   }
 
   @Override

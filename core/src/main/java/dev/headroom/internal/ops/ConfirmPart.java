@@ -4,7 +4,6 @@ import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -20,11 +19,6 @@ public record ConfirmPart(String requestId, List<Line> lines) implements Step {
   @Override
   public Operation operation() {
     return Operation.CONFIRM;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.confirm(requestId, lines);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Line;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -18,8 +17,8 @@ public record Consume(List<Line> lines) implements Op.OfUser {
   }
 
   @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.consume(lines);
+  public String requestId() {
+    return "";
   }
 
   @Override

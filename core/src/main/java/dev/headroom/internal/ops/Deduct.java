@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Demand;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -15,11 +14,6 @@ public record Deduct(String requestId, List<? extends Demand> lines) implements 
   @Override
   public Operation operation() {
     return Operation.DEDUCT;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.deduct(requestId, lines);
   }
 
   @Override

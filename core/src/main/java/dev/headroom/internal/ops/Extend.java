@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -17,11 +16,6 @@ public record Extend(String requestId, Duration ttl) implements Step {
   @Override
   public Operation operation() {
     return Operation.EXTEND;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.extend(requestId, ttl);
   }
 
   @Override

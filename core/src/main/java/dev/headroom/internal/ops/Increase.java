@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Line;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
@@ -13,11 +12,6 @@ public record Increase(String changeId, String requestId, List<Line> lines) impl
   @Override
   public Operation operation() {
     return Operation.INCREASE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.increase(changeId, requestId, lines);
   }
 
   @Override

@@ -4,7 +4,6 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Item;
@@ -42,11 +41,6 @@ public record Mend(
   @Override
   public Operation operation() {
     return Operation.REPAIR;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.submit(this);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.headroom.Counter;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Transfer;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Verdict;
@@ -32,11 +31,6 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
   @Override
   public Operation operation() {
     return Operation.TRANSFER;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.transfer(requestId, transfers);
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
@@ -27,11 +26,6 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
   @Override
   public Operation operation() {
     return Operation.RECOUNT;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.recount(requestId, counts);
   }
 
   @Override

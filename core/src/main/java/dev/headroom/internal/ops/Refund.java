@@ -6,7 +6,6 @@ import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -26,11 +25,6 @@ public record Refund(String refundId, String requestId, List<Line> lines) implem
   @Override
   public Operation operation() {
     return Operation.REFUND;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.refund(refundId, requestId, lines);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -15,11 +14,6 @@ public record Release(String requestId) implements Undo {
   @Override
   public Operation operation() {
     return Operation.RELEASE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.release(requestId);
   }
 
   @Override

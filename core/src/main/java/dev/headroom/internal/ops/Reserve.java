@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Demand;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -17,11 +16,6 @@ public record Reserve(String requestId, Duration ttl, List<? extends Demand> lin
   @Override
   public Operation operation() {
     return Operation.RESERVE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.reserve(requestId, ttl, lines);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.Writes;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
@@ -20,11 +19,6 @@ public record Reset(String requestId, Counter counter) implements NewRequest {
   @Override
   public Operation operation() {
     return Operation.RESET;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.reset(requestId, counter);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.headroom.internal.ops;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.Writes;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Part;
@@ -24,13 +23,6 @@ public record Restock(String requestId, List<Line> lines, @Nullable Instant expi
   @Override
   public Operation operation() {
     return Operation.RESTOCK;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return expiresAt == null
-        ? writes.restock(requestId, lines)
-        : writes.restock(requestId, lines, expiresAt);
   }
 
   @Override

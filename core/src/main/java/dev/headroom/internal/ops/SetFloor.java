@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Counter;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.plan.Arguments;
@@ -21,11 +20,6 @@ public record SetFloor(String requestId, Counter counter, BigDecimal floor) impl
   @Override
   public Operation operation() {
     return Operation.SET_FLOOR;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.setFloor(requestId, counter, floor);
   }
 
   @Override

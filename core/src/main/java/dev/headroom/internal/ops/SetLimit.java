@@ -2,7 +2,6 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Counter;
 import dev.headroom.Operation;
-import dev.headroom.Writes;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
@@ -21,11 +20,6 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
   @Override
   public Operation operation() {
     return Operation.SET_LIMIT;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.setLimit(requestId, counter, limit);
   }
 
   @Override

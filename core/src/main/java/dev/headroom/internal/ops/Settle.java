@@ -3,7 +3,6 @@ package dev.headroom.internal.ops;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
-import dev.headroom.Writes;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
@@ -24,11 +23,6 @@ public record Settle(String requestId, List<Line> lines) implements Step {
   @Override
   public Operation operation() {
     return Operation.SETTLE;
-  }
-
-  @Override
-  public <R> R on(Writes<R> writes) {
-    return writes.settle(requestId, lines);
   }
 
   @Override

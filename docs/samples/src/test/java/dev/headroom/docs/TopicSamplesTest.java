@@ -1,6 +1,7 @@
 package dev.headroom.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Counter;
@@ -10,6 +11,7 @@ import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.Lot;
 import dev.headroom.Movement;
+import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.RequestRecord;
@@ -18,6 +20,9 @@ import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.StoreHeadroom;
 import dev.headroom.Window;
+import dev.headroom.Write;
+import dev.headroom.Writes;
+import dev.headroom.spi.ForwardingHeadroom;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -97,6 +102,30 @@ class TopicSamplesTest {
     // docs:end
     assertThat(retry.orThrow().movements()).isEqualTo(sold.orThrow().movements());
     assertThat(record.note()).contains("web shop");
+  }
+
+  @Test
+  void wrapper() {
+    // docs:start wrapper
+    Headroom noDeliveries =
+        new ForwardingHeadroom() {
+          @Override
+          protected Headroom delegate() {
+            return headroom;
+          }
+
+          @Override
+          protected <R> R intercept(Write write, Writes<R> next) {
+            if (write.operation() == Operation.RESTOCK) {
+              throw new UnsupportedOperationException("Not here: " + write.requestId());
+            }
+            return next.submit(write);
+          }
+        };
+    // docs:end
+    assertThatThrownBy(
+            () -> noDeliveries.tenant("acme").async().restock("delivery-7", shoes.line(1)).join())
+        .hasMessage("Not here: delivery-7");
   }
 
   @Test

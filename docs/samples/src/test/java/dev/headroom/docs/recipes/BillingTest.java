@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Headroom;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
-import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Write;
+import dev.headroom.Writes;
 import dev.headroom.spi.ForwardingHeadroom;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -98,11 +98,11 @@ class BillingTest extends Recipe {
           }
 
           @Override
-          public Outcome submit(Write write) {
+          protected <R> R intercept(Write write, Writes<R> next) {
             if (write.operation() == Operation.RESTOCK) {
               throw new NotAppliedException("The server is down", null);
             }
-            return super.submit(write);
+            return next.submit(write);
           }
         };
     assertThatThrownBy(() -> new Credits(failing, "acme").rollOver(FEBRUARY))
