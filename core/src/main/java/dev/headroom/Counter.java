@@ -36,8 +36,8 @@ public sealed interface Counter permits DefinedCounter {
   Optional<Duration> rollingLength();
 
   /**
-   * Returns the calendar window of a counter from {@link #at}, or of the one that a limit function
-   * is given.
+   * Returns the calendar window of a counter from {@link #at}, of the one that a limit function is
+   * given, and of one in a change or a drift.
    */
   @JsonProperty
   Optional<Window.Span> window();

@@ -1,17 +1,20 @@
 package dev.headroom;
 
-/** Retention has removed changes that come after the cursor, so its reader has missed some. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reader cannot go on from its cursor and miss nothing: retention has removed the next changes,
+ * their record is damaged, or the cursor is from a past that a restore has undone.
+ */
 public final class CursorExpiredException extends HeadroomException {
   private static final long serialVersionUID = 1L;
 
   private final String resumeAfter;
 
-  /** Creates it with the cursor that lies just past the gap. */
-  public CursorExpiredException(String cursor, String resumeAfter) {
-    super(
-        "Retention has removed changes after the cursor '%s'. Read the levels anew, and go on after '%s'"
-            .formatted(cursor, resumeAfter),
-        null);
+  /** Creates it with what has happened, and the cursor that lies just past the gap. */
+  public CursorExpiredException(String what, String resumeAfter, @Nullable Throwable cause) {
+    super("%s. Read the levels anew, and go on after '%s'".formatted(what, resumeAfter), cause);
+
     this.resumeAfter = resumeAfter;
   }
 

@@ -102,6 +102,7 @@ public interface Headroom extends Writes<Outcome> {
    *     {@link #history(Counter, Instant, long, int)}
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
    * @param max 1 to 10,000; fewer entries come back only at the end
+   * @throws CursorExpiredException if the cursor is ahead of the history, as after a restore
    */
   List<HistoryEntry> history(Counter counter, long after, int max);
 
@@ -117,7 +118,8 @@ public interface Headroom extends Writes<Outcome> {
    *     the last change read
    * @param max 1 to 10,000. A page also ends once it has 50,000 movements, and only an empty one
    *     says that there is no more for now
-   * @throws CursorExpiredException if retention has removed changes after the cursor
+   * @throws CursorExpiredException if changes after the cursor are removed or damaged, or the
+   *     cursor is ahead of the feed
    */
   List<Change> changes(String after, int max);
 

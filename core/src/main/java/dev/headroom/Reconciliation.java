@@ -9,20 +9,25 @@ import java.util.Optional;
  * @param checked how many counters were checked
  * @param drifted how many of them disagree with their history
  * @param drifts the first 1,000 of those
+ * @param damaged names the first 1,000 rows of the feed and the indexes that cannot be read
  */
-public record Reconciliation(long checked, long drifted, List<Drift> drifts) {
+public record Reconciliation(long checked, long drifted, List<Drift> drifts, List<String> damaged) {
+  /** A result without damaged rows. */
+  public Reconciliation(long checked, long drifted, List<Drift> drifts) {
+    this(checked, drifted, drifts, List.of());
+  }
 
-  /** Returns whether nothing has drifted. */
+  /** Returns whether nothing has drifted or is damaged. */
   public boolean isClean() {
-    return drifted == 0;
+    return drifted == 0 && damaged.isEmpty();
   }
 
   /**
    * A counter that something other than Headroom changed.
    *
    * @param tenant its tenant; empty for the default one
-   * @param counter the counter; {@code resetsAt} of the balances tells the window
-   * @param expected what its history adds up to
+   * @param counter the counter, in its window
+   * @param expected what its row should say, by its history
    * @param actual what its row says; zero if the row is gone
    */
   public record Drift(Optional<String> tenant, Counter counter, Balance expected, Balance actual) {}

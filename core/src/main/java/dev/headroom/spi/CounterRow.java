@@ -105,12 +105,7 @@ public record CounterRow(
 
   /** Returns whether it says no more than a missing row would, so that retention may delete it. */
   public boolean isBlank() {
-    return version == 0
-        || (id.isStock()
-            && revision == 0
-            && floor.signum() == 0
-            && limit.signum() == 0
-            && used.signum() == 0);
+    return version == 0;
   }
 
   /**

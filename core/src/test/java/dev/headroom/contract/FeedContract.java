@@ -8,6 +8,8 @@ import dev.headroom.Change;
 import dev.headroom.Counter;
 import dev.headroom.CursorExpiredException;
 import dev.headroom.Headroom;
+import dev.headroom.Movement;
+import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import java.time.Duration;
@@ -72,6 +74,55 @@ abstract class FeedContract extends Topic {
     assertThat(changes.get(5).originalId()).contains("paid");
     assertThat(follow(anotherNode()::changes, 1)).isEqualTo(changes);
     assertThat(headroom.changes(changes.get(11).cursor(), 100)).isEmpty();
+  }
+
+  @Test
+  void everyHoldExpiresOnceAlthoughNothingIsLeftToGiveBack() {
+    receive(SHOES.line(9));
+    applied(headroom.reserve("rolled-off", DAY, ROLLING.line(1)));
+    applied(headroom.reserve("mixed", DAY, List.of(SHOES.line(1), ROLLING.line(1))));
+    applied(headroom.reserve("yesterdays", DAY, DAILY.line(1)));
+    applied(headroom.reset("goodwill", DAILY));
+
+    clock.advance(DAY);
+
+    headroom.maintenance().sweep();
+
+    assertThat(headroom.changes("", 100))
+        .filteredOn(change -> change.operation() == Operation.EXPIRE)
+        .flatMap(
+            change ->
+                change.movements().stream()
+                    .map(moved -> tuple(change.requestId(), moved.usedChange().intValue()))
+                    .toList())
+        .containsExactlyInAnyOrder(
+            tuple("rolled-off", 0), tuple("mixed", -1), tuple("mixed", 0), tuple("yesterdays", -1));
+  }
+
+  @Test
+  void aCounterThatIsReadBackMeansTheWindowThatItCameFrom() {
+    Counter friday = DAILY.at(START.plus(DAY.multipliedBy(2)));
+    applied(headroom.reserve("friday", TTL, friday.line(1)));
+    clock.advance(Duration.ofSeconds(1));
+    applied(headroom.deduct("today", DAILY.at(START).line(2)));
+    applied(headroom.deduct("plain", DAILY.line(3)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("too-much", friday.line(999)));
+    clock.advance(TTL);
+    headroom.maintenance().sweep();
+    assertThat(countersInTheFeed()).containsExactly(friday, DAILY.at(START), DAILY, friday);
+
+    clock.advance(DAY.multipliedBy(2));
+
+    assertThat(countersInTheFeed())
+        .containsExactly(friday, DAILY.at(START), DAILY.at(START), friday);
+    assertThat(headroom.rejections(DAILY, "", 1).get(0).shortfall().counter()).isEqualTo(friday);
+  }
+
+  private List<Counter> countersInTheFeed() {
+    return headroom.changes("", 100).stream()
+        .flatMap(change -> change.movements().stream())
+        .map(Movement::counter)
+        .toList();
   }
 
   @Test

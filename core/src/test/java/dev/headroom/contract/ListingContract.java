@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Limit;
+import dev.headroom.Line;
 import dev.headroom.OpenHold;
 import dev.headroom.Reason;
 import dev.headroom.Rejection;
@@ -11,6 +12,7 @@ import dev.headroom.Shortfall;
 import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.Window;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -21,6 +23,47 @@ import org.junit.jupiter.api.Test;
 abstract class ListingContract extends Topic {
   ListingContract(Way way) {
     super(way);
+  }
+
+  @Test
+  void anItemThatWasGivenNoneIsListedAndKept() {
+    headroom.importStock("import", List.of(SHOES.line(0)), item -> {}, done -> {});
+    receive(SOCKS.line(0));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("typo", HATS.line(1)));
+    assertThat(headroom.listAtOrBelow(WAREHOUSE, 0, "", 10))
+        .map(StockLevel::counter)
+        .containsExactly(SHOES, SOCKS);
+
+    clock.advance(DAY.multipliedBy(2));
+    keeping(DAY).maintenance().purge();
+
+    assertThat(headroom.list(WAREHOUSE, "", 10))
+        .map(StockLevel::counter)
+        .containsExactly(SHOES, SOCKS);
+  }
+
+  @Test
+  void keysAreListedOnceHoweverManyOtherWindowsTheyHave() {
+    Limit spend = SPEND.of(100);
+    List<Line> lines = new ArrayList<>();
+    List<String> present = new ArrayList<>();
+    for (int key = 10; key < 50; key++) {
+      for (int day = -(key % 7); day <= key % 4; day++) {
+        if (day != 0 || key % 3 != 0) {
+          lines.add(spend.counter("m" + key).at(START.plus(DAY.multipliedBy(day))).line(1));
+        }
+      }
+      if (key % 3 != 0) {
+        present.add("m" + key);
+      }
+    }
+    applied(headroom.deduct("usage", lines));
+
+    for (int max : List.of(1, 7, 100)) {
+      assertThat(paged((after, n) -> headroom.list(spend, after, n), l -> l.counter().key(), max))
+          .map(level -> level.counter().key())
+          .isEqualTo(present);
+    }
   }
 
   @Test

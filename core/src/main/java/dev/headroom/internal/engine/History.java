@@ -1,18 +1,22 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.Balance;
+import dev.headroom.CursorExpiredException;
 import dev.headroom.HistoryEntry;
 import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Page;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
-import java.math.BigDecimal;
+import dev.headroom.spi.StoreReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One counter's history, forwards. */
 record History(Reads reads) {
@@ -42,17 +46,34 @@ record History(Reads reads) {
         break;
       }
     }
+    if (entries.isEmpty() && after > 0) {
+      checkNotAhead(item, after);
+    }
     return entries;
+  }
+
+  private void checkNotAhead(Item item, long cursor) {
+    Function<StoreReader, Long> version =
+        reader -> reader.counters(List.of(item.id())).stream().mapToLong(CounterRow::version).sum();
+    long given = LedgerRow.OfHistory.versionAt(cursor);
+    // A caller's snapshot may be older than a good cursor, so the latest row is asked too.
+    long last = reads.read(version);
+    last = last < given && reads.joined() != null ? reads.engine().read(version) : last;
+    if (last < given) {
+      throw new CursorExpiredException(
+          "The history of %s ends before the cursor %s, which is ahead of it: the database was restored, or the counter erased"
+              .formatted(item.counter(), cursor),
+          Long.toString(LedgerRow.OfHistory.startOf(last + 1)),
+          null);
+    }
   }
 
   static List<HistoryEntry> entriesOf(Page page, long resetsAt) {
     List<HistoryEntry> entries = new ArrayList<>(page.entries().size());
-    BigDecimal limit = page.limit();
-    BigDecimal used = page.used();
+    Figures row = page.opening();
     long cursor = page.position() - page.entries().size();
     for (Entry entry : page.entries()) {
-      limit = limit.add(entry.limitChange());
-      used = used.add(entry.usedChange());
+      row = entry.appliedTo(row);
       entries.add(
           new HistoryEntry(
               ++cursor,
@@ -62,7 +83,7 @@ record History(Reads reads) {
               Optional.ofNullable(entry.original()),
               entry.usedChange(),
               entry.limitChange(),
-              new Balance(limit, used, Micros.unlessNever(resetsAt)),
+              new Balance(row.limit(), row.used(), Micros.unlessNever(resetsAt)),
               Optional.ofNullable(entry.note())));
     }
     return entries;

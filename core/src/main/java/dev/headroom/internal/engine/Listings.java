@@ -9,14 +9,18 @@ import dev.headroom.CounterFamily;
 import dev.headroom.OpenHold;
 import dev.headroom.Rejection;
 import dev.headroom.StockLevel;
+import dev.headroom.Window;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Cursors;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Period;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.spi.CounterId;
@@ -41,6 +45,9 @@ import java.util.stream.Stream;
 /** A counter's holds and rejections, and a family's counters, a page at a time. */
 record Listings(Reads reads) {
   private static final int CHUNK = 500;
+
+  /** One key's present window, and a row that tells the next key. */
+  private static final int FEWEST_ROWS = 2;
 
   /** A request may have half a megabyte. */
   private static final int REQUESTS_AT_ONCE = 32;
@@ -111,7 +118,7 @@ record Listings(Reads reads) {
       Deque<Candidate> candidates = new ArrayDeque<>();
       for (LedgerRow row : chunk.rows()) {
         last = row.key();
-        List<String> ids = IndexFormat.rejections(row);
+        List<String> ids = Damage.logging(() -> IndexFormat.rejections(row)).orElse(List.of());
         for (int i = Math.min(ids.size(), last.equals(begun) ? place.index : ids.size()) - 1;
             i >= 0;
             i--) {
@@ -142,7 +149,8 @@ record Listings(Reads reads) {
         .read(reader -> reader.ledgerRows(keys))
         .forEach(
             row ->
-                requests.put(row.key().subject(), RequestFormat.decode((LedgerRow.OfRequest) row)));
+                Damage.logging(() -> RequestFormat.decode((LedgerRow.OfRequest) row))
+                    .ifPresent(request -> requests.put(row.key().subject(), request)));
     List<Rejection> found = new ArrayList<>();
     for (Candidate each : candidates) {
       Request request = requests.get(each.id);
@@ -180,32 +188,62 @@ record Listings(Reads reads) {
       last = last.inWindow("~", null);
     }
     List<StockLevel> found = new ArrayList<>();
-    for (boolean more = true; more && found.size() < max; ) {
+    Deque<Counter> candidates = new ArrayDeque<>();
+    Window calendar = sample.definition().calendar();
+    int size = calendar == null ? Math.min(Math.max(max, FEWEST_ROWS), CHUNK) : FEWEST_ROWS;
+    for (int queries = 1; found.size() < max; queries++) {
       CounterId from = last;
+      int wanted = size;
       List<CounterRow> rows =
-          reads.read(reader -> reader.scanCounters(from, CHUNK)).stream()
+          reads.read(reader -> reader.scanCounters(from, wanted)).stream()
               .takeWhile(
                   row -> row.id().kind().equals(kind) && row.id().name().equals(family.name()))
               .toList();
-      List<Counter> counters =
-          rows.stream()
-              .filter(row -> isPresent(row, sample) && mayBeAtOrBelow(row, most))
-              .map(row -> counterOf(row.id(), family))
-              .distinct()
-              .toList();
-      for (int next = 0; next < counters.size() && found.size() < max; ) {
+      rows.stream()
+          .filter(row -> isPresent(row, sample) && mayBeAtOrBelow(row, most))
+          .filter(row -> Damage.logging(() -> DetailsFormat.decode(row)).isPresent())
+          .map(row -> counterOf(row.id(), family))
+          .distinct()
+          .forEach(candidates::add);
+      boolean isEnd = rows.size() < wanted;
+      while (found.size() < max
+          && candidates.size() >= (isEnd ? 1 : Math.min(max - found.size(), CHUNK))) {
         List<Counter> some =
-            counters.subList(next, Math.min(counters.size(), next + max - found.size()));
-        next += some.size();
+            Stream.generate(candidates::pop)
+                .limit(Math.min(candidates.size(), max - found.size()))
+                .toList();
+
         new Levels(reads)
             .of(reads.items(some, reads.in().time()), true).values().stream()
                 .filter(level -> level.balance().available().compareTo(most) <= 0)
                 .forEach(found::add);
       }
-      more = rows.size() == CHUNK;
-      last = more ? rows.get(CHUNK - 1).id() : last;
+      if (isEnd) {
+        break;
+      }
+      last =
+          calendar == null ? rows.get(wanted - 1).id() : skipOtherWindows(rows, sample, calendar);
+      // Reading ahead pays where keys have few windows each. The slow growth finds that out.
+      long keys = rows.stream().map(row -> row.id().key()).distinct().count();
+      size =
+          (int) Math.min(CHUNK, Math.max(4 * (keys - 2), FEWEST_ROWS + Math.min(queries / 16, 14)));
     }
     return found;
+  }
+
+  /** Returns where to go on: just before the last key's present window, or after that key. */
+  private CounterId skipOtherWindows(
+      List<CounterRow> rows, DefinedCounter sample, Window calendar) {
+    CounterId last = rows.get(rows.size() - 1).id();
+    CounterId series = last.series();
+    boolean isDone =
+        rows.stream()
+            .filter(row -> row.id().series().equals(series))
+            .anyMatch(
+                row -> isPresent(row, sample) || (!row.isBlank() && row.startsAt() > reads.now()));
+    CounterId next =
+        series.inWindow(isDone ? "~" : Period.labelBefore(calendar, reads.in().time()), null);
+    return next.compareTo(last) > 0 ? next : last;
   }
 
   private boolean isPresent(CounterRow row, DefinedCounter sample) {

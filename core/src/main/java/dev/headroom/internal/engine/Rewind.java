@@ -103,8 +103,7 @@ final class Rewind {
     if (entry.operation() == Operation.EXPIRE && entry.due() == Micros.NEVER) {
       throw tooOld(counter, asOf);
     }
-    // A repair only brings the row back to its history.
-    if (entry.due() <= asOf || entry.operation() == Operation.REPAIR) {
+    if (entry.due() <= asOf) {
       lots = Part.plus(lots, entry.returned());
       return;
     }

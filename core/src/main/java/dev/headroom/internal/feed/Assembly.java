@@ -4,8 +4,10 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Period;
@@ -14,7 +16,6 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreReader;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,10 +23,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts transactions' entries, which are stored by counter, back together as changes. */
 final class Assembly {
+  private static final Logger log = LoggerFactory.getLogger(Assembly.class);
 
   private record Piece(int place, String tenant, Entry entry, Verdict.@Nullable Effect effect) {
     /**
@@ -54,8 +59,11 @@ final class Assembly {
   /**
    * Returns each tenant's changes, in the order of the transactions. Those of a forgotten counter
    * have no pages.
+   *
+   * @param damaged told the tenant of each counter whose changes cannot be read
    */
-  static Map<String, List<Published>> of(StoreReader reader, List<Pending> transactions) {
+  static Map<String, List<Published>> of(
+      StoreReader reader, List<Pending> transactions, Consumer<String> damaged) {
     Assembly assembly = new Assembly();
     Pages.read(
         reader,
@@ -67,13 +75,13 @@ final class Assembly {
             assembly
                 .pages
                 .computeIfAbsent(
-                    new Written(page.counter(), Pages.writerOf(page)), key -> new ArrayList<>(1))
+                    new Written(page.counter(), Pending.Stamp.of(page)), key -> new ArrayList<>(1))
                 .add(page));
     Map<String, List<Published>> changes = new LinkedHashMap<>();
     for (Pending pending : transactions) {
       List<Verdict.Effect> effects = new ArrayList<>(0);
       Piece last = null;
-      for (Piece piece : assembly.piecesOf(pending)) {
+      for (Piece piece : assembly.piecesOf(pending, damaged)) {
         if (last == null || !piece.continues(last)) {
           Entry entry = piece.entry;
           List<Published> ofTenant =
@@ -102,9 +110,20 @@ final class Assembly {
     return changes;
   }
 
-  private List<Piece> piecesOf(Pending pending) {
+  private List<Piece> piecesOf(Pending pending, Consumer<String> damaged) {
     List<Piece> pieces = new ArrayList<>(pending.size());
-    pending.touches().forEach(touch -> addEntries(touch, pending.stamp(), pieces));
+    for (Pending.Touch touch : pending.touches()) {
+      try {
+        addEntries(touch, pending.stamp(), pieces);
+      } catch (RuntimeException e) {
+        // Rows that can be parsed may still not fit each other.
+        log.warn(
+            "The feed lacks changes of {}, whose record is damaged: {}",
+            Texts.oneLine(touch.counter().text()),
+            Texts.oneLine(e.toString()));
+        damaged.accept(touch.counter().tenant());
+      }
+    }
     pending
         .steps()
         .forEach(step -> pieces.add(new Piece(step.place(), step.tenant(), step.entry(), null)));
@@ -122,14 +141,18 @@ final class Assembly {
     Piece last = null;
     for (LedgerRow.OfHistory row : rows) {
       Page page = PageFormat.decode(row);
-      BigDecimal limit = page.limit();
-      BigDecimal used = page.used();
+      Figures after = page.opening();
       for (Entry entry : page.entries()) {
-        limit = limit.add(entry.limitChange());
-        used = used.add(entry.usedChange());
+        after = entry.appliedTo(after);
         Verdict.Effect effect =
             new Verdict.Effect(
-                counter, false, entry.usedChange(), entry.limitChange(), limit, used, resetsAt);
+                counter,
+                entry.detail() instanceof Entry.Named,
+                entry.usedChange(),
+                entry.limitChange(),
+                after.limit(),
+                after.used(),
+                resetsAt);
         int place = touch.places().isEmpty() ? index : touch.places().get(index);
         // A hold that expires has an entry for each of its lots.
         if (touch.places().isEmpty() && last != null && entry.operation() == Operation.EXPIRE) {

@@ -1,5 +1,6 @@
 package dev.headroom.internal.feed;
 
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.format.PendingFormat;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.scan.Scans;
@@ -34,10 +35,12 @@ final class Backlog {
   private static final int MAX_WEIGHT = 100_000;
   private static final int MAX_VERSIONS_BACK = 64;
 
-  /** A transaction in the queue. */
-  record Queued(LedgerKey key, Pending pending) {
+  /** A transaction in the queue. One that is damaged is taken to have done nothing. */
+  record Queued(LedgerKey key, Pending pending, boolean isDamaged) {
     static Queued of(LedgerRow row) {
-      return new Queued(row.key(), PendingFormat.decode(row));
+      Pending none = new Pending(PendingFormat.stampOf(row), 0, List.of(), List.of(), List.of());
+      return Damage.logging(() -> new Queued(row.key(), PendingFormat.decode(row), false))
+          .orElse(new Queued(row.key(), none, true));
     }
   }
 
@@ -47,6 +50,8 @@ final class Backlog {
   private final String owner;
   private final Map<Pending.Stamp, Queued> known = new LinkedHashMap<>();
   private final Map<Version, Queued> writers = new HashMap<>();
+  private final Set<Pending.Stamp> damaged = new HashSet<>();
+  private final Set<String> victims = new HashSet<>();
   private int weight;
   private boolean isAll = true;
 
@@ -64,6 +69,10 @@ final class Backlog {
         upTo = Math.min(upTo, rows.get(rows.size() - 1).key().position());
       }
     }
+    reader
+        .scanLedger(PendingFormat.marks(owner), false, Scans.CHUNK)
+        .rows()
+        .forEach(mark -> damaged.add(PendingFormat.stampOf(mark)));
     long last = upTo;
     rows.stream().filter(row -> row.key().position() <= last).map(Queued::of).forEach(this::add);
   }
@@ -75,6 +84,14 @@ final class Backlog {
         .touches()
         .forEach(touch -> writers.put(new Version(touch.counter(), touch.version()), queued));
     weight += 1 + queued.pending.size();
+    if (queued.isDamaged) {
+      damaged.add(queued.pending.stamp());
+    }
+  }
+
+  /** Returns the tenants of counters whose previous version a damaged transaction wrote. */
+  Set<String> victims() {
+    return victims;
   }
 
   /** Returns whether all that was in the queue has been handed out. */
@@ -132,14 +149,8 @@ final class Backlog {
   private void findAllThatTheyRestOn() {
     List<Queued> unchecked = List.copyOf(known.values());
     for (int back = 1; !unchecked.isEmpty(); back = Math.min(2 * back, MAX_VERSIONS_BACK)) {
-      List<LedgerKey> keys =
-          unknownBefore(unchecked, back).stream()
-              .flatMap(
-                  stamp ->
-                      Stream.of(
-                          PendingFormat.key(owner, false, stamp),
-                          PendingFormat.key(owner, true, stamp)))
-              .toList();
+      List<LedgerKey> keys = PendingFormat.keys(owner, unknownBefore(unchecked, back));
+
       unchecked = reader.ledgerRows(keys).stream().map(Queued::of).toList();
       if (!unchecked.isEmpty() && weight > MAX_WEIGHT) {
         // The later ones can wait, and memory stays bounded.
@@ -170,7 +181,15 @@ final class Backlog {
                           version.number - (ranges.size() < MAX_VERSIONS_BACK ? back - 1 : 0),
                           version.number)));
     }
-    Pages.read(reader, ranges, page -> stamps.add(Pages.writerOf(page)));
+    Pages.read(
+        reader,
+        ranges,
+        page -> {
+          stamps.add(Pending.Stamp.of(page));
+          if (damaged.contains(Pending.Stamp.of(page))) {
+            victims.add(page.counter().tenant());
+          }
+        });
     stamps.removeAll(known.keySet());
     return stamps;
   }

@@ -1,6 +1,5 @@
 package dev.headroom.internal.feed;
 
-import dev.headroom.internal.model.Pending;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreReader;
@@ -17,10 +16,6 @@ final class Pages {
   static LedgerRow.Range ofVersions(CounterId counter, long first, long last) {
     return new LedgerRow.Range(
         counter, LedgerRow.OfHistory.startOf(first), LedgerRow.OfHistory.startOf(last + 1) - 1);
-  }
-
-  static Pending.Stamp writerOf(LedgerRow.OfHistory page) {
-    return new Pending.Stamp(page.writtenAt(), page.attempt());
   }
 
   /** A page in ranges that overlap is visited once. */

@@ -1,15 +1,22 @@
 package dev.headroom.internal.feed;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.PendingFormat;
+import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Published;
 import dev.headroom.internal.scan.Chores;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Moves committed transactions from the queue into the feeds. Whoever reads does this, one at a
@@ -33,7 +40,7 @@ public record Publisher(Chores chores, Settings settings) {
               if (round.dropLost(backlog)) {
                 return false;
               }
-              round.publish(backlog.next());
+              round.publish(backlog);
               return backlog.isAll();
             });
   }
@@ -67,11 +74,32 @@ public record Publisher(Chores chores, Settings settings) {
     if (!tx.claim(lock)) {
       tx.putLedger(lock);
     }
-    PendingFormat.Head none = new PendingFormat.Head(0, Long.MIN_VALUE);
-    return tx.ledgerRows(List.of(PendingFormat.encode(owner, none).key())).stream()
-        .map(PendingFormat::head)
+    return head(tx, owner);
+  }
+
+  /** Returns the row that each position has, whichever tenant's it is. */
+  LedgerKey rowAt(String owner, long position) {
+    return chores.store().isSharded()
+        ? FeedFormat.ofTenant(owner, position)
+        : FeedFormat.ofAll(position);
+  }
+
+  PendingFormat.Head head(StoreReader reader, String owner) {
+    return reader.ledgerRows(List.of(PendingFormat.headKey(owner))).stream()
         .findAny()
-        .orElse(none);
+        .flatMap(row -> Damage.logging(() -> PendingFormat.head(row)))
+        .orElseGet(() -> new PendingFormat.Head(lastPosition(reader, owner), Long.MIN_VALUE));
+  }
+
+  /** Searches by halves, since a store reads only forwards. */
+  private long lastPosition(StoreReader reader, String owner) {
+    long last = 0;
+    for (long step = 1; step > 0; ) {
+      List<LedgerRow> later = reader.scanLedger(rowAt(owner, last + step - 1), false, 1).rows();
+      last = later.isEmpty() ? last : later.get(0).key().position();
+      step = later.isEmpty() ? step / 2 : step * 2;
+    }
+    return last;
   }
 
   /** One transaction with the queue locked. */
@@ -81,6 +109,7 @@ public record Publisher(Chores chores, Settings settings) {
     private final PendingFormat.Head found;
     private final long lostBefore;
     private final List<LedgerRow> rows = new ArrayList<>();
+    private final int token = ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
     private long last;
 
     Round(StoreTransaction tx, String owner, long cutoff) {
@@ -102,6 +131,7 @@ public record Publisher(Chores chores, Settings settings) {
             .forEach(
                 tenant ->
                     add(FeedFormat.lost(FeedFormat.ofTenant(tenant, ++last), lostBefore - 1)));
+        setAsideDamaged(lost, lostBefore - 1);
       }
       if (!lost.isEmpty() || lostBefore > found.lostBefore()) {
         write(lost);
@@ -109,9 +139,37 @@ public record Publisher(Chores chores, Settings settings) {
       return !lost.isEmpty();
     }
 
-    void publish(List<Backlog.Queued> next) {
-      Assembly.of(tx, next.stream().map(Backlog.Queued::pending).toList()).forEach(this::add);
+    /** A gap comes after the round's changes, so that a reader first gets all that can be read. */
+    void publish(Backlog backlog) {
+      List<Backlog.Queued> next = backlog.next();
+      List<Pending> transactions = next.stream().map(Backlog.Queued::pending).toList();
+      long at = transactions.stream().mapToLong(each -> each.stamp().at()).max().orElse(0);
+      Set<String> withGaps = new TreeSet<>();
+      Assembly.of(tx, transactions, withGaps::add).forEach(this::add);
+      if (!backlog.victims().isEmpty() && !hasOneTenant()) {
+        withGaps.addAll(backlog.victims());
+      }
+      withGaps.forEach(tenant -> add(FeedFormat.damaged(FeedFormat.ofTenant(tenant, ++last), at)));
+      setAsideDamaged(next, at);
       write(next);
+    }
+
+    /**
+     * A damaged transaction does not tell its tenants. Where there are several, its mark lets each
+     * be found by the next write to one of its counters.
+     */
+    private void setAsideDamaged(List<Backlog.Queued> done, long at) {
+      List<Backlog.Queued> damaged = done.stream().filter(Backlog.Queued::isDamaged).toList();
+      damaged.forEach(queued -> rows.add(PendingFormat.markOf(owner, queued.pending().stamp())));
+      if (!damaged.isEmpty() && hasOneTenant()) {
+        add(FeedFormat.damaged(FeedFormat.ofTenant(owner, ++last), at));
+      } else if (!damaged.isEmpty()) {
+        rows.add(FeedFormat.damaged(FeedFormat.ofAll(++last), at));
+      }
+    }
+
+    private boolean hasOneTenant() {
+      return tx.isSharded() || tx.nextTenant("").isEmpty();
     }
 
     private void add(String tenant, List<Published> changes) {
@@ -124,7 +182,9 @@ public record Publisher(Chores chores, Settings settings) {
         if (lines >= LINES_IN_A_ROW || to == changes.size()) {
           add(
               FeedFormat.encode(
-                  FeedFormat.ofTenant(tenant, ++last), newest, changes.subList(from, to)));
+                  FeedFormat.ofTenant(tenant, ++last),
+                  newest,
+                  new FeedFormat.Content(token, changes.subList(from, to))));
           from = to;
           lines = 0;
         }
@@ -134,7 +194,7 @@ public record Publisher(Chores chores, Settings settings) {
     private void add(LedgerRow row) {
       rows.add(row);
       if (!tx.isSharded()) {
-        rows.add(FeedFormat.pointerTo(row));
+        rows.add(FeedFormat.pointerTo(row, token));
       }
     }
 

@@ -31,7 +31,7 @@ public final class DetailsFormat {
         ? Details.NONE
         : Json.read(
             row.details(),
-            () -> "counter " + row.id(),
+            () -> Json.name("counter " + row.id(), row.id()),
             body ->
                 new Details(
                     body.parts("parts"),

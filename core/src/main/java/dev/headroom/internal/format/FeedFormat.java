@@ -3,7 +3,9 @@ package dev.headroom.internal.format;
 import static java.math.BigDecimal.ZERO;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.model.Published;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import java.io.IOException;
@@ -16,6 +18,16 @@ import java.util.function.Function;
  */
 public final class FeedFormat {
   private static final String LOST = "{\"lost\":true}";
+
+  private static final String DAMAGED = "{\"damaged\":true}";
+
+  /**
+   * What a tenant's row holds.
+   *
+   * @param token tells the row from one that gets its position after a restore; 0 in format 2
+   * @param changes in order
+   */
+  public record Content(int token, List<Published> changes) {}
 
   private FeedFormat() {}
 
@@ -36,22 +48,46 @@ public final class FeedFormat {
     return row.body().equals(LOST);
   }
 
-  public static LedgerRow pointerTo(LedgerRow row) {
+  /** Returns a row that stands for changes whose record could not be read. */
+  public static LedgerRow damaged(LedgerKey key, long at) {
+    return new LedgerRow.Other(key, at, DAMAGED);
+  }
+
+  public static boolean isGap(LedgerRow row) {
+    return isLost(row) || row.body().equals(DAMAGED);
+  }
+
+  public static LedgerRow pointerTo(LedgerRow row, int token) {
     return new LedgerRow.Other(
         ofAll(row.key().position()),
         row.writtenAt(),
         isLost(row)
             ? LOST
-            : Json.write(out -> out.writeStringField("tenant", row.key().subject().tenant())));
+            : Json.write(
+                out -> {
+                  out.writeStringField("tenant", row.key().subject().tenant());
+                  out.writeNumberField("token", token);
+                }));
+  }
+
+  /** Returns the token of a tenant's row or of its pointer, or 0 if that is not known. */
+  public static int tokenOf(LedgerRow row) {
+    return Damage.ignoring(() -> read(row, body -> (int) body.number("token", 0))).orElse(0);
   }
 
   public static LedgerKey targetOf(LedgerRow pointer) {
     return ofTenant(read(pointer, body -> body.text("tenant")), pointer.key().position());
   }
 
-  public static LedgerRow encode(LedgerKey key, long at, List<Published> changes) {
+  public static LedgerRow encode(LedgerKey key, long at, Content content) {
     return new LedgerRow.Other(
-        key, at, Json.write(out -> Json.objects(out, "changes", changes, FeedFormat::write)));
+        key,
+        at,
+        Json.write(
+            out -> {
+              Json.unlessZero(out, "token", content.token);
+              Json.objects(out, "changes", content.changes, FeedFormat::write);
+            }));
   }
 
   private static void write(JsonGenerator out, Published change) throws IOException {
@@ -64,15 +100,21 @@ public final class FeedFormat {
         change.effects(),
         (line, effect) -> {
           RequestFormat.write(line, effect.counter());
+          if (effect.named()) {
+            line.writeBooleanField("named", true);
+          }
           RequestFormat.write(line, effect, ZERO);
         });
   }
 
-  public static List<Published> decode(LedgerRow row) {
+  public static Content decode(LedgerRow row) {
     String tenant = row.key().subject().tenant();
     return read(
         row,
-        body -> body.objects("changes").stream().map(change -> change(tenant, change)).toList());
+        body ->
+            new Content(
+                (int) body.number("token", 0),
+                body.objects("changes").stream().map(change -> change(tenant, change)).toList()));
   }
 
   private static Published change(String tenant, Json change) {
@@ -81,11 +123,29 @@ public final class FeedFormat {
         change.number("at", 0),
         PageFormat.entry(change),
         change.objects("lines").stream()
-            .map(line -> RequestFormat.effect(RequestFormat.counter(tenant, line), false, line))
+            .map(
+                line ->
+                    RequestFormat.effect(
+                        RequestFormat.counter(tenant, line), line.has("named"), line))
+            .map(effect -> PageFormat.isOldRepair(change) ? unmoved(effect) : effect)
             .toList());
   }
 
+  private static Verdict.Effect unmoved(Verdict.Effect effect) {
+    return new Verdict.Effect(
+        effect.counter(),
+        effect.named(),
+        ZERO,
+        ZERO,
+        effect.limit(),
+        effect.used(),
+        effect.resetsAt());
+  }
+
   private static <T> T read(LedgerRow row, Function<Json, T> reader) {
-    return Json.read(row.body(), () -> "feed at " + row.key().position(), reader);
+    return Json.read(
+        row.body(),
+        () -> Json.name("row " + row.key().position() + " of the feed", row.key().subject()),
+        reader);
   }
 }

@@ -38,7 +38,7 @@ public final class IndexFormat {
     RowId id = row.key().subject();
     return Json.read(
         row.body(),
-        () -> "link of request '" + id + "'",
+        () -> Json.name("link of request '" + id + "'", id),
         body ->
             body.objects("lines").stream()
                 .map(
@@ -57,6 +57,8 @@ public final class IndexFormat {
 
   public static List<String> rejections(LedgerRow row) {
     return Json.read(
-        row.body(), () -> "rejections of " + row.key().subject(), body -> body.texts("ids"));
+        row.body(),
+        () -> Json.name("list of rejections of " + row.key().subject(), row.key().subject()),
+        body -> body.texts("ids"));
   }
 }

@@ -8,9 +8,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Part;
+import dev.headroom.spi.RowId;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -132,13 +135,19 @@ final class Json {
     out.writeEndArray();
   }
 
+  /** Names a row in a message, with its tenant unless that is the default one. */
+  static String name(String row, RowId subject) {
+    return row
+        + TenantNames.given(subject.tenant()).map(name -> " of tenant '" + name + "'").orElse("");
+  }
+
   /** Reads a body. If that fails, the error names the row. */
   static <T> T read(String body, Supplier<String> row, Function<Json, T> reader) {
     try (JsonParser in = FACTORY.createParser(body)) {
       in.nextToken();
       return reader.apply((Json) value(in));
     } catch (IOException | RuntimeException e) {
-      throw new IllegalStateException("The stored " + Texts.oneLine(row.get()) + " is damaged", e);
+      throw new Damage(Texts.oneLine(row.get()), e);
     }
   }
 

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A page of history as one row. */
 public final class PageFormat {
@@ -40,12 +42,26 @@ public final class PageFormat {
     Json.parts(out, "returned", entry.returned());
     Json.unlessNull(out, "note", entry.note());
     Json.unlessZero(out, "call", entry.call());
+    if (entry.operation() == Operation.REPAIR) {
+      write(out, "mended", entry.detail() instanceof Entry.Mended by ? by.change() : Figures.NONE);
+    } else if (entry.detail() instanceof Entry.Counted counted) {
+      write(out, "countedFrom", counted.from());
+    } else if (entry.detail() instanceof Entry.Named) {
+      out.writeBooleanField("named", true);
+    }
+  }
+
+  private static void write(JsonGenerator out, String name, Figures figures) throws IOException {
+    out.writeObjectFieldStart(name);
+    Json.amount(out, "limit", figures.limit());
+    Json.amount(out, "used", figures.used());
+    out.writeEndObject();
   }
 
   public static Page decode(LedgerRow.OfHistory row) {
     return Json.read(
         row.body(),
-        () -> "history of " + row.counter(),
+        () -> Json.name("history of " + row.counter(), row.counter()),
         page ->
             new Page(
                 row.position(),
@@ -59,15 +75,39 @@ public final class PageFormat {
   }
 
   static Entry entry(Json entry) {
+    Figures stored = new Figures(entry.amountOrZero("added"), entry.amountOrZero("moved"));
+    boolean isOldRepair = isOldRepair(entry);
+    Figures change = isOldRepair ? Figures.NONE : stored;
     return new Entry(
         entry.constant("op", Operation.DEDUCT),
         entry.text("id"),
         entry.textOrNull("original"),
-        entry.amountOrZero("moved"),
-        entry.amountOrZero("added"),
+        change.used(),
+        change.limit(),
         entry.number("due", Micros.NEVER),
         entry.parts("returned"),
         entry.textOrNull("note"),
-        (int) entry.number("call", 0));
+        (int) entry.number("call", 0),
+        isOldRepair ? new Entry.Mended(stored) : detail(entry));
+  }
+
+  /** Format 2 stored what a repair took back as if it were a movement. */
+  static boolean isOldRepair(Json entry) {
+    return Operation.REPAIR.name().equals(entry.textOrNull("op")) && !entry.has("mended");
+  }
+
+  private static Entry.@Nullable Detail detail(Json entry) {
+    if (entry.has("mended")) {
+      Figures change = figures(entry.object("mended"));
+      return change.equals(Figures.NONE) ? null : new Entry.Mended(change);
+    }
+    if (entry.has("countedFrom")) {
+      return new Entry.Counted(figures(entry.object("countedFrom")));
+    }
+    return entry.has("named") ? new Entry.Named() : null;
+  }
+
+  private static Figures figures(Json figures) {
+    return new Figures(figures.amountOrZero("limit"), figures.amountOrZero("used"));
   }
 }

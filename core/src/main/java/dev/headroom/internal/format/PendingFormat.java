@@ -3,12 +3,15 @@ package dev.headroom.internal.format;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.LogId;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The queue of transactions that are not yet in the feed. One queue serves all tenants, under the
@@ -21,6 +24,7 @@ public final class PendingFormat {
    */
   private static final String BATCH = "batch";
 
+  private static final String DAMAGED = "damaged";
   private static final String HEAD = "head";
   private static final String JOINED = "joined";
   private static final String LOCK = "lock";
@@ -48,6 +52,35 @@ public final class PendingFormat {
     return key(owner, joined ? JOINED : BATCH).at(stamp.at(), stamp.token());
   }
 
+  /** Returns the keys that these transactions may have. */
+  public static List<LedgerKey> keys(String owner, Collection<Pending.Stamp> stamps) {
+    return stamps.stream()
+        .flatMap(stamp -> Stream.of(key(owner, false, stamp), key(owner, true, stamp)))
+        .toList();
+  }
+
+  public static Pending.Stamp stampOf(LedgerRow row) {
+    return new Pending.Stamp(row.key().position(), row.key().attempt());
+  }
+
+  /** Returns a key before the marks that stay of damaged transactions. */
+  public static LedgerKey marks(String owner) {
+    return key(owner, DAMAGED);
+  }
+
+  public static LedgerRow markOf(String owner, Pending.Stamp stamp) {
+    return new LedgerRow.Other(marks(owner).at(stamp.at(), stamp.token()), stamp.at(), "{}");
+  }
+
+  /** Reads any row of this kind. A mark is as damaged as the transaction that it stands for. */
+  public static Object read(LedgerRow row) {
+    return switch (row.key().subject().text()) {
+      case HEAD -> head(row);
+      case LOCK -> row;
+      default -> decode(row);
+    };
+  }
+
   private static LedgerKey key(String owner, String name) {
     return LedgerKey.before(LedgerKey.Kind.PENDING, new LogId(owner, name));
   }
@@ -56,9 +89,13 @@ public final class PendingFormat {
     return new LedgerRow.Other(key(owner, LOCK).at(0, 0), now, "{}");
   }
 
+  public static LedgerKey headKey(String owner) {
+    return key(owner, HEAD).at(0, 0);
+  }
+
   public static LedgerRow encode(String owner, Head head) {
     return new LedgerRow.Other(
-        key(owner, HEAD).at(0, 0),
+        headKey(owner),
         0,
         Json.write(
             out -> {
@@ -71,7 +108,7 @@ public final class PendingFormat {
     return Json.read(
         row.body(),
         () -> "head of the feed",
-        body -> new Head(body.number("last", 0), body.number("lostBefore", 0)));
+        body -> new Head(Long.parseLong(body.text("last")), body.number("lostBefore", 0)));
   }
 
   public static LedgerRow encode(LedgerKey key, Pending pending) {
@@ -126,10 +163,13 @@ public final class PendingFormat {
   public static Pending decode(LedgerRow row) {
     return Json.read(
         row.body(),
-        () -> "pending change " + row.key().position(),
+        () ->
+            Json.name(
+                "queued transaction of " + Micros.toInstant(row.key().position()),
+                row.key().subject()),
         body ->
             new Pending(
-                new Pending.Stamp(row.key().position(), row.key().attempt()),
+                stampOf(row),
                 (int) body.number("size", 0),
                 body.objects("counters").stream().map(PendingFormat::touch).toList(),
                 body.objectsOrNone("steps")

@@ -8,6 +8,7 @@ import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Part;
+import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -66,11 +67,11 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
     return tally.row.id();
   }
 
-  Reconciliation.Drift drift() {
+  Reconciliation.Drift drift(long now) {
     Optional<Instant> resetsAt = Micros.unlessNever(tally.row.resetsAt());
     return new Reconciliation.Drift(
         TenantNames.given(counter().tenant()),
-        DefinedCounter.of(counter()),
+        DefinedCounter.of(counter(), false, now, now),
         new Balance(tally.limit(), tally.used(), resetsAt),
         new Balance(tally.row.limit(), tally.row.used(), resetsAt));
   }
@@ -89,9 +90,14 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
   }
 
   Charge limitChange() {
-    List<Part> parts = tally.parts().stream().filter(part -> part.amount().signum() > 0).toList();
-    return new Charge(counter(), tally.limit().subtract(tally.row.limit()))
-        .with(Part.plus(parts, Part.negated(tally.storedParts().orElse(List.of()))), 0);
+    List<Part> parts =
+        tally.rightParts().stream().filter(part -> part.amount().signum() > 0).toList();
+    return new Charge(
+        counter(),
+        tally.limit().subtract(tally.row.limit()),
+        counter().hasWindows(),
+        Part.plus(parts, Part.negated(tally.storedParts().orElse(List.of()))),
+        0);
   }
 
   /** They speak of differences, which sales meanwhile leave as they are. */
@@ -119,6 +125,14 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
             part ->
                 steps.add(
                     add(part.amount(), "what lapses at " + Micros.toInstant(part.lapsesAt()))));
+    Unrecorded lacking = tally.unrecorded();
+    if (!lacking.equals(Unrecorded.NONE)) {
+      steps.add(
+          "Keep what a later write has set, and record %s of the limit and %s of used in the history"
+              .formatted(
+                  lacking.change().limit().toPlainString(),
+                  lacking.change().used().toPlainString()));
+    }
     holds.stray().forEach(row -> steps.add("Delete " + describe(row)));
     holds.missing().forEach(row -> steps.add("Restore " + describe(row)));
     return steps;

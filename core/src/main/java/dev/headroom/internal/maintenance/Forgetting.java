@@ -1,6 +1,7 @@
 package dev.headroom.internal.maintenance;
 
 import dev.headroom.Operation;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.feed.Publisher;
 import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.IndexFormat;
@@ -73,7 +74,17 @@ final class Forgetting {
       eraser.deleteCounters(firstOf(counter), id -> id.series().equals(counter));
       eraser.deleteAll(LedgerKey.before(LedgerKey.Kind.REJECTIONS, counter), false, row -> true);
     }
-    eraser.rewriteQueue(tenant, this::pending);
+    if (!ids.isEmpty()) {
+      scans.ledger(
+          requests,
+          true,
+          chunk ->
+              eraser.rewriteSteps(
+                  tenant,
+                  chunk.stream().filter(row -> ids.contains(row.key().subject().text())).toList(),
+                  this::pending));
+    }
+    eraser.awaitPublishers(tenant);
     eraser.rewriteAll(FeedFormat.ofTenant(tenant, 0), false, this::feed, row -> List.of());
     return eraser.rows() + scans.store().forgetElsewhere(tenant, series);
   }
@@ -136,7 +147,7 @@ final class Forgetting {
         more &= isErased((CounterId) last.subject());
         if (isErased((CounterId) last.subject()) && row.body().contains("\"note\"")) {
           LedgerRow.OfHistory page = (LedgerRow.OfHistory) row;
-          PageFormat.decode(page).entries().stream()
+          Damage.logging(() -> PageFormat.decode(page).entries()).orElse(List.of()).stream()
               .filter(entry -> entry.requestId().isEmpty() && entry.note() != null)
               .filter(entry -> entry.call() != Entry.ALONE)
               .forEach(entry -> consumptions.add(new Consumption(page, entry)));
@@ -177,7 +188,7 @@ final class Forgetting {
 
   private Pending pending(Pending pending) {
     return pending.with(
-        pending.touches().stream().filter(touch -> !isErased(touch.counter())),
+        pending.touches().stream(),
         pending.steps().stream()
             .map(
                 step ->
@@ -191,7 +202,8 @@ final class Forgetting {
       return row;
     }
     List<Published> changes = new ArrayList<>();
-    for (Published change : FeedFormat.decode(row)) {
+    FeedFormat.Content content = FeedFormat.decode(row);
+    for (Published change : content.changes()) {
       List<Verdict.Effect> rest =
           change.effects().stream().filter(effect -> !isErased(effect.counter())).toList();
       if (rest.size() == change.effects().size()) {
@@ -200,6 +212,7 @@ final class Forgetting {
         changes.add(new Published(change.place(), change.at(), change.what().withoutNote(), rest));
       }
     }
-    return FeedFormat.encode(row.key(), row.writtenAt(), changes);
+    return FeedFormat.encode(
+        row.key(), row.writtenAt(), new FeedFormat.Content(content.token(), changes));
   }
 }

@@ -1,9 +1,11 @@
 package dev.headroom.internal.maintenance;
 
 import dev.headroom.internal.Amounts;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Link;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
@@ -53,10 +56,11 @@ final class HoldAudit {
     this.clock = clock;
   }
 
-  static Map<CounterId, Findings> ofTenant(Scans scans, String tenant, LongSupplier clock) {
+  static Map<CounterId, Findings> ofTenant(
+      Scans scans, String tenant, LongSupplier clock, Consumer<List<LedgerRow>> alsoVisit) {
     HoldAudit audit = new HoldAudit(scans, clock);
     scans.holds(tenant, audit::checkRows);
-    scans.ledger(LedgerKey.Kind.REQUEST, tenant, audit::checkRequests);
+    scans.ledger(LedgerKey.Kind.REQUEST, tenant, alsoVisit.andThen(audit::checkRequests));
     return audit.found;
   }
 
@@ -159,15 +163,18 @@ final class HoldAudit {
 
   private static boolean isDamaged(List<LedgerRow> record) {
     return record.stream()
-        .anyMatch(row -> row instanceof LedgerRow.OfRequest request && read(request).isEmpty());
+        .anyMatch(
+            row ->
+                (row instanceof LedgerRow.OfRequest request ? read(request) : linksIn(row))
+                    .isEmpty());
   }
 
   private static Optional<Request> read(LedgerRow.OfRequest row) {
-    try {
-      return Optional.of(RequestFormat.decode(row));
-    } catch (IllegalStateException damaged) {
-      return Optional.empty();
-    }
+    return Damage.ignoring(() -> RequestFormat.decode(row));
+  }
+
+  private static Optional<List<Link>> linksIn(LedgerRow row) {
+    return Damage.ignoring(() -> IndexFormat.links(row));
   }
 
   /**
@@ -190,9 +197,10 @@ final class HoldAudit {
     record.stream()
         .skip(1)
         .filter(links -> links.writtenAt() >= request.deadline())
-        .forEach(links -> IndexFormat.links(links).forEach(link -> givenBack.add(link.counter())));
-    // What has left a rolling window expires without an entry, and a finished window may be
-    // deleted.
+        .flatMap(links -> linksIn(links).orElse(List.of()).stream())
+        .forEach(link -> givenBack.add(link.counter()));
+    // In format 2, what had left a rolling window expired without an entry. And a finished window
+    // may be deleted.
     boolean leavesEvidence = request.counters().noneMatch(id -> id.isRolling() || id.hasWindows());
     return request.holdRows(stored.id()).stream()
         .filter(

@@ -36,7 +36,7 @@ public final class PlannedRepair implements Repair {
 
   @Override
   public Reconciliation.Drift drift() {
-    return finding.drift();
+    return finding.drift(settings.now());
   }
 
   @Override
@@ -70,6 +70,7 @@ public final class PlannedRepair implements Repair {
             finding.usedChange(),
             finding.floorChange(),
             finding.limitChange(),
+            finding.tally().unrecorded(),
             finding.holds().stray(),
             finding.holds().missing(),
             fresh == null ? STALE : fresh.tally().row.recounts()));

@@ -1,5 +1,6 @@
 package dev.headroom.internal.maintenance;
 
+import dev.headroom.HeadroomException;
 import dev.headroom.NotAppliedException;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Halving;
@@ -59,15 +60,25 @@ final class Purge {
     scans.tenants(
         tenant -> {
           feeds.trim(tenant);
-          scans.ledger(LedgerKey.Kind.REQUEST, tenant, this::purgeRequests);
-          scans.ledger(
-              LedgerKey.Kind.REJECTIONS,
-              tenant,
-              rows -> delete(old(rows).toList(), Purge::deleteUncounted));
-          purgedUpTo = Scans.first(tenant);
-          scans.counters(tenant, this::purgeCounters);
+          try {
+            purge(tenant);
+          } catch (HeadroomException ofTheDatabase) {
+            throw ofTheDatabase;
+          } catch (RuntimeException damage) {
+            log.warn("Retention had to leave rows of the tenant '{}'", tenant, damage);
+          }
         });
     return deleted;
+  }
+
+  private void purge(String tenant) {
+    scans.ledger(LedgerKey.Kind.REQUEST, tenant, this::purgeRequests);
+    scans.ledger(
+        LedgerKey.Kind.REJECTIONS,
+        tenant,
+        rows -> delete(old(rows).toList(), Purge::deleteUncounted));
+    purgedUpTo = Scans.first(tenant);
+    scans.counters(tenant, this::purgeCounters);
   }
 
   private Stream<LedgerRow> old(List<LedgerRow> rows) {

@@ -22,6 +22,7 @@ final class Reconciler implements Scans.PageVisitor {
   private final Settings settings;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<CounterId, Tally> tallies = new LinkedHashMap<>();
+  private final DamageAudit damage = new DamageAudit();
   private Map<CounterId, HoldAudit.Findings> wrongHolds = Map.of();
   private CounterId checkedUpTo = Scans.first("");
   private long checked;
@@ -39,7 +40,11 @@ final class Reconciler implements Scans.PageVisitor {
   }
 
   Reconciliation result() {
-    return new Reconciliation(checked, drifted, findings.stream().map(Finding::drift).toList());
+    return new Reconciliation(
+        checked,
+        drifted,
+        findings.stream().map(finding -> finding.drift(settings.now())).toList(),
+        damage.found());
   }
 
   List<Finding> findings() {
@@ -47,7 +52,8 @@ final class Reconciler implements Scans.PageVisitor {
   }
 
   private void check(String tenant) {
-    wrongHolds = HoldAudit.ofTenant(scans, tenant, settings::now);
+    damage.checkTenant(scans, tenant);
+    wrongHolds = HoldAudit.ofTenant(scans, tenant, settings::now, damage::check);
     checkedUpTo = Scans.first(tenant);
     scans.counters(tenant, rows -> check(rows, rows.get(rows.size() - 1).id()));
     check(List.of(), Scans.last(tenant));

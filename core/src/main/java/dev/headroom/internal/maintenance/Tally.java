@@ -3,11 +3,14 @@ package dev.headroom.internal.maintenance;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
+import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -22,8 +25,18 @@ final class Tally implements Scans.PageVisitor {
   private static final long MISSING = 1L << 42;
 
   final CounterRow row;
-  private BigDecimal limit;
-  private BigDecimal used = ZERO;
+  private Figures sum;
+
+  /** What the sum lacks, and since when: see {@link Unrecorded}. */
+  private Figures lacking = Figures.NONE;
+
+  private long lackingSince = Micros.NEVER;
+
+  /** How the row stood after the last entry, and its range since it was last changed by hand. */
+  private Figures recorded = Figures.NONE;
+
+  private Figures lowest = Figures.NONE;
+  private Figures highest = Figures.NONE;
   private BigDecimal floor = ZERO;
   private Page.Marks last = Page.Marks.NONE;
 
@@ -38,7 +51,7 @@ final class Tally implements Scans.PageVisitor {
   Tally(CounterRow row) {
     this.row = row;
     opened = row.id().isStock();
-    limit = opened ? ZERO : row.limit();
+    sum = new Figures(opened ? ZERO : row.limit(), ZERO);
   }
 
   /** Stands for a row that has been deleted. */
@@ -56,35 +69,92 @@ final class Tally implements Scans.PageVisitor {
     last = page.marks();
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
-      used = page.used();
+      sum = page.opening();
       floor = page.marks().floor();
+      lacking = Figures.NONE;
+    } else if (!opened) {
+      sum = new Figures(page.limit(), sum.used());
     }
-    if (page.isCarriedForward() || !opened) {
-      limit = page.limit();
-      opened = true;
+    opened = true;
+    if (!page.opening().equals(recorded)) {
+      recorded = page.opening();
+      lowest = recorded;
+      highest = recorded;
     }
-    BigDecimal recorded = page.limit();
+    // The marks are those of the transaction's end, which a full page may not reach.
+    boolean knowsFloor = page.entries().size() < Page.MAX_ENTRIES;
+    boolean counted = false;
+    boolean setsFloor = false;
+    boolean repaired = false;
+    Figures lackedBefore = lacking;
     for (Entry entry : page.entries()) {
-      recorded = recorded.add(entry.limitChange());
-      if (entry.operation() == Operation.REPAIR) {
-        continue;
-      }
-      used = used.add(entry.usedChange());
-      if (entry.operation() == Operation.SET_FLOOR) {
-        floor = floor.subtract(entry.limitChange());
-      }
-      boolean sets =
-          entry.operation() == Operation.SET_LIMIT || entry.operation() == Operation.CLEAR_LIMIT;
-      limit = sets ? recorded : limit.add(entry.limitChange());
+      add(entry);
+      Operation operation = entry.operation();
+      counted = operation != Operation.REPAIR && (counted || isCountOfThisRow(entry));
+      setsFloor |= operation == Operation.SET_FLOOR;
+      repaired |= operation == Operation.REPAIR;
+    }
+    BigDecimal floorDrift = knowsFloor ? page.marks().floor().subtract(floor) : ZERO;
+    if (setsFloor || repaired) {
+      floor = floor.add(floorDrift);
+      lacking = lacking.minus(new Figures(repaired ? ZERO : floorDrift, ZERO));
+      floorDrift = ZERO;
+    }
+    if (counted) {
+      // On hand stays as counted, while used and the floor go back to their history.
+      Figures drift = recorded.minus(sum);
+      lacking = new Figures(drift.limit().add(floorDrift).subtract(drift.used()), ZERO);
+    }
+    lackingSince = lacking.equals(lackedBefore) ? lackingSince : page.at();
+  }
+
+  private void add(Entry entry) {
+    recorded = entry.appliedTo(recorded);
+    lowest = lowest.min(recorded);
+    highest = highest.max(recorded);
+    if (entry.operation() == Operation.REPAIR) {
+      // Retention may have carried forward what the repair records, so its own amount is no guide.
+      sum = entry.change().equals(Figures.NONE) ? sum : sum.plus(lacking);
+      lacking = Figures.NONE;
+      return;
+    }
+    sum = sum.plus(entry.change());
+    switch (entry.operation()) {
+      case SET_LIMIT, CLEAR_LIMIT -> sum = new Figures(recorded.limit(), sum.used());
+      case SET_FLOOR -> floor = floor.subtract(entry.limitChange());
+      case RESET -> lacking = new Figures(ZERO, recorded.used().subtract(sum.used()));
+      default -> {}
     }
   }
 
+  /** A count whose level was read before a change by hand has not corrected that change. */
+  private boolean isCountOfThisRow(Entry entry) {
+    return entry.detail() instanceof Entry.Counted counted
+        ? counted.from().max(lowest).min(highest).equals(counted.from())
+        : entry.operation() == Operation.RECOUNT;
+  }
+
+  /** Returns what the row should say. */
   BigDecimal limit() {
-    return limit;
+    return sum.plus(lacking).limit();
   }
 
   BigDecimal used() {
-    return used;
+    return sum.plus(lacking).used();
+  }
+
+  Unrecorded unrecorded() {
+    return new Unrecorded(
+        lacking,
+        Part.plus(rightParts(), Part.negated(parts)),
+        lacking.equals(Figures.NONE) ? Micros.NEVER : lackingSince);
+  }
+
+  /** A reset cannot record the end of rolling parts that the row had lost by then. */
+  List<Part> rightParts() {
+    return row.id().isRolling() && Part.sum(parts).compareTo(used()) != 0
+        ? storedParts().filter(stored -> Part.sum(stored).compareTo(used()) == 0).orElse(parts)
+        : parts;
   }
 
   Page.Marks marks() {
@@ -105,11 +175,7 @@ final class Tally implements Scans.PageVisitor {
 
   /** Returns the row's lots or rolling usage, unless they cannot be read. */
   Optional<List<Part>> storedParts() {
-    try {
-      return Optional.of(DetailsFormat.decode(row).parts());
-    } catch (IllegalStateException e) {
-      return Optional.empty();
-    }
+    return Damage.ignoring(() -> DetailsFormat.decode(row).parts());
   }
 
   @Override
@@ -129,8 +195,8 @@ final class Tally implements Scans.PageVisitor {
       return true;
     }
     return !damaged
-        && limit.compareTo(row.limit()) == 0
-        && used.compareTo(row.used()) == 0
+        && lacking.equals(Figures.NONE)
+        && sum.equals(new Figures(row.limit(), row.used()))
         && floor.compareTo(row.floor()) == 0
         && storedParts().equals(Optional.of(parts));
   }

@@ -50,6 +50,18 @@ public final class DefinedCounter implements Counter {
     return new DefinedCounter(Definition.of(id), id.key(), null, null, named ? id.window() : null);
   }
 
+  /**
+   * Returns the counter of something that happened then. It names its window unless the plain
+   * counter means that same window, both then and now.
+   */
+  public static DefinedCounter of(CounterId id, boolean named, long then, long now) {
+    DefinedCounter exact = of(id, id.hasWindows());
+    Period period = exact.period(Instant.EPOCH);
+    return named || period == null || !period.contains(then) || !period.contains(now)
+        ? exact
+        : new DefinedCounter(exact.definition, exact.key, null, period.span(), null);
+  }
+
   /** Returns its id without a calendar window. */
   public CounterId series(String tenant) {
     CounterId series = CounterId.seriesOf(tenant, this);

@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param original the target of a step with an id of its own
  * @param usedChange what it added to used
  * @param limitChange what it added to the limit
- * @param due when an expiry took effect, which is before it is written; else {@link Micros#NEVER}
+ * @param due when an expiry, or what a repair records, took effect; else {@link Micros#NEVER}
  * @param returned what a hold's expiry put back into lots, at that time
  * @param note the caller's text
  * @param call for a consume with a note, which has no id to tie its entries together: a number that
  *     they share within their transaction, or {@link #ALONE}. Else 0
+ * @param detail what only some operations have
  */
 public record Entry(
     Operation operation,
@@ -31,9 +32,22 @@ public record Entry(
     long due,
     List<Part> returned,
     @Nullable String note,
-    int call) {
+    int call,
+    @Nullable Detail detail) {
   /** Marks a call that has no entry on any other counter. */
   public static final int ALONE = -1;
+
+  /** What only some entries have. */
+  public sealed interface Detail {}
+
+  /** The caller named the window. */
+  public record Named() implements Detail {}
+
+  /** What a repair took back of a change by hand. Neither of the two is a movement. */
+  public record Mended(Figures change) implements Detail {}
+
+  /** The balance that a count was compared with, where the row had moved on since. */
+  public record Counted(Figures from) implements Detail {}
 
   public Entry {
     usedChange = Amounts.plain(usedChange);
@@ -46,7 +60,7 @@ public record Entry(
       @Nullable String original,
       BigDecimal usedChange,
       BigDecimal limitChange) {
-    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, List.of(), null, 0);
+    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, null);
   }
 
   public Entry(
@@ -57,7 +71,16 @@ public record Entry(
       BigDecimal limitChange,
       long due,
       @Nullable String note) {
-    this(operation, requestId, original, usedChange, limitChange, due, List.of(), note, 0);
+    this(operation, requestId, original, usedChange, limitChange, due, List.of(), note, 0, null);
+  }
+
+  public Figures change() {
+    return new Figures(limitChange, usedChange);
+  }
+
+  /** Returns how the row stood after it. */
+  public Figures appliedTo(Figures row) {
+    return row.plus(detail instanceof Mended mended ? change().plus(mended.change) : change());
   }
 
   /** Returns whether all that it changes of {@code used} is held, or was until that moment. */
@@ -78,7 +101,8 @@ public record Entry(
     return operation == Operation.CONSUME
         && last.operation == operation
         && call == last.call
-        && Objects.equals(note, last.note);
+        && Objects.equals(note, last.note)
+        && Objects.equals(detail, last.detail);
   }
 
   public Entry plus(Entry next) {
@@ -91,21 +115,32 @@ public record Entry(
         due,
         returned,
         note,
-        call);
+        call,
+        detail);
   }
 
   public Entry ofCall(int call) {
     return new Entry(
-        operation, requestId, original, usedChange, limitChange, due, returned, note, call);
+        operation, requestId, original, usedChange, limitChange, due, returned, note, call, detail);
   }
 
   public Entry returning(List<Part> lots) {
     return new Entry(
-        operation, requestId, original, usedChange, limitChange, due, lots, note, call);
+        operation, requestId, original, usedChange, limitChange, due, lots, note, call, detail);
+  }
+
+  public Entry with(Detail detail) {
+    return new Entry(
+        operation, requestId, original, usedChange, limitChange, due, returned, note, call, detail);
+  }
+
+  public Entry dueAt(long due) {
+    return new Entry(
+        operation, requestId, original, usedChange, limitChange, due, returned, note, call, detail);
   }
 
   public Entry withoutNote() {
     return new Entry(
-        operation, requestId, original, usedChange, limitChange, due, returned, null, 0);
+        operation, requestId, original, usedChange, limitChange, due, returned, null, 0, detail);
   }
 }

@@ -60,8 +60,7 @@ public record Page(
       List<Part> parts,
       Marks marks) {
     List<Page> pages = new ArrayList<>(1);
-    BigDecimal pageLimit = limit;
-    BigDecimal pageUsed = used;
+    Figures row = new Figures(limit, used);
     for (int from = 0; from < entries.size(); from += MAX_ENTRIES) {
       int to = Math.min(from + MAX_ENTRIES, entries.size());
       List<Entry> run = entries.subList(from, to);
@@ -69,17 +68,20 @@ public record Page(
           new Page(
               positionOf(start, from),
               at,
-              pageLimit,
-              pageUsed,
+              row.limit(),
+              row.used(),
               run,
               from == 0 ? parts : List.of(),
               marks));
       for (Entry entry : run) {
-        pageLimit = pageLimit.add(entry.limitChange());
-        pageUsed = pageUsed.add(entry.usedChange());
+        row = entry.appliedTo(row);
       }
     }
     return pages;
+  }
+
+  public Figures opening() {
+    return new Figures(limit, used);
   }
 
   public boolean isCarriedForward() {

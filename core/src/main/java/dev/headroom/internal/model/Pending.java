@@ -1,6 +1,7 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.spi.CounterId;
+import dev.headroom.spi.LedgerRow;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +19,11 @@ public record Pending(
     Stamp stamp, int size, List<Touch> touches, List<QuietStep> steps, List<Stamp> after) {
 
   /** A transaction's time and token. */
-  public record Stamp(long at, long token) {}
+  public record Stamp(long at, long token) {
+    public static Stamp of(LedgerRow.OfHistory page) {
+      return new Stamp(page.writtenAt(), page.attempt());
+    }
+  }
 
   /**
    * One counter's entries.

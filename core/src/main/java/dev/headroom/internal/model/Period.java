@@ -43,6 +43,10 @@ public record Period(String label, Instant start, Instant end) {
     return period;
   }
 
+  boolean contains(long time) {
+    return Micros.of(start) <= time && time < Micros.of(end);
+  }
+
   Window.Span span() {
     return new Window.Span(start, end);
   }
@@ -77,6 +81,22 @@ public record Period(String label, Instant start, Instant end) {
         : firstAfter(window, LocalDate.parse(counter.window()))
             .atTime(window.startTime())
             .toInstant(ZoneOffset.MIN);
+  }
+
+  /** Returns a text that sorts before the label of this unit's present window, in any zone. */
+  public static String labelBefore(Window window, Instant now) {
+    return isByClock(window)
+        ? now.minus(1, clockUnit(window)).truncatedTo(ChronoUnit.SECONDS).toString()
+        : LocalDate.ofInstant(now, ZoneOffset.MIN).minusDays(1 + longestInDays(window)).toString();
+  }
+
+  private static int longestInDays(Window window) {
+    return switch (window.unit()) {
+      case WEEK -> 7;
+      case MONTH -> 31;
+      case YEAR -> 366;
+      default -> 1;
+    };
   }
 
   private static boolean isByClock(Window window) {

@@ -7,6 +7,7 @@ import dev.headroom.Reason;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
@@ -24,6 +25,7 @@ import java.util.List;
  * @param used what to add to used
  * @param floor what to add to the floor
  * @param limit what to add to the limit and to each lot
+ * @param lacking what to add to the history
  * @param stray the rows of holds to delete
  * @param missing those to insert
  * @param recounts how many corrections the counter had when it was examined, or -1 to reject this
@@ -34,6 +36,7 @@ public record Mend(
     BigDecimal used,
     BigDecimal floor,
     Charge limit,
+    Unrecorded lacking,
     List<HoldRow> stray,
     List<HoldRow> missing,
     long recounts)
@@ -48,7 +51,9 @@ public record Mend(
     return in.request(
         this,
         requestId,
-        List.of(new Item(DefinedCounter.of(limit.counter()), limit.counter(), ZERO, null)));
+        List.of(
+            new Item(
+                DefinedCounter.of(limit.counter(), limit.named()), limit.counter(), ZERO, null)));
   }
 
   @Override
@@ -59,6 +64,6 @@ public record Mend(
     }
     books.mendHolds(stray, missing);
     return Posting.of(
-        books.applied(List.of(account.repair(command, used, floor, limit, books.now()))));
+        books.applied(List.of(account.repair(command, used, floor, limit, lacking, books.now()))));
   }
 }

@@ -10,10 +10,12 @@ import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -136,6 +138,11 @@ public final class Account {
     }
   }
 
+  /** Makes an item of stock known, although nothing moves. */
+  void open() {
+    opened |= before.version() == 0;
+  }
+
   /** Returns what takes back a {@link #meet} that follows. */
   Runnable undoOfMeeting() {
     CounterRow row = figures();
@@ -216,7 +223,7 @@ public final class Account {
 
   /** Raises {@code used}. Under the rule, the amount must be one that {@link #fits}. */
   Verdict.Effect raise(Command command, Charge more, boolean underTheRule) {
-    Entry entry = command.entry(more.amount(), ZERO);
+    Entry entry = entry(command, more, more.amount(), ZERO);
     if (entry.note() != null && entry.requestId().isEmpty()) {
       entry = entry.ofCall(command.items().size() == 1 ? Entry.ALONE : place.getAsInt() + 1);
     }
@@ -235,7 +242,7 @@ public final class Account {
     if (change.used().signum() == 0) {
       return null;
     }
-    enter(command.entry(change.used(), change.limit()));
+    enter(entry(command, back, change.used(), change.limit()));
     return effect(back, change.used(), change.limit());
   }
 
@@ -248,7 +255,7 @@ public final class Account {
   /** Adds a signed amount to a limit; or to stock, with its lots. */
   public Verdict.Effect changeLimit(Command command, Charge change) {
     breakdown.add(change.parts());
-    enter(command.entry(ZERO, change.amount()));
+    enter(entry(command, change, ZERO, change.amount()));
     revision += kind == Kind.STOCK && !(change.isZero() && change.parts().isEmpty()) ? 1 : 0;
     return effect(change, ZERO, change.amount());
   }
@@ -274,7 +281,13 @@ public final class Account {
             ? breakdown.lose(id, difference.negate(), count.level().lots(), spare(), now).negated()
             : new Charge(id, difference);
     recounts += change.isZero() ? 0 : 1;
-    return changeLimit(command, change);
+    Figures from = new Figures(count.level().balance().limit(), count.level().balance().used());
+    boolean movedOn = count.level().asOf().isEmpty() && !from.equals(new Figures(limit, used));
+    Verdict.Effect effect = changeLimit(command, change);
+    if (movedOn) {
+      entries.add(entries.remove(entries.size() - 1).with(new Entry.Counted(from)));
+    }
+    return effect;
   }
 
   /** The floor is kept off the limit, so that the one rule holds it. */
@@ -289,22 +302,30 @@ public final class Account {
   public Verdict.Effect reset(Command command, Charge line, List<HoldRow> open, long now) {
     BigDecimal change = breakdown.reset(open, now).subtract(used);
     revision++;
-    enter(command.entry(change, ZERO));
+    enter(entry(command, line, change, ZERO));
     return effect(line, change, ZERO);
   }
 
-  /** Puts the row back to what its history says, which leaves the sum of that history as it is. */
+  /** Changes the row by these amounts, and the sum of its history only by what that lacks. */
   public Verdict.Effect repair(
       Command command,
       BigDecimal usedChange,
       BigDecimal floorChange,
       Charge limitChange,
+      Unrecorded lacking,
       long now) {
     floor = floor.add(floorChange);
-    breakdown.restore(limitChange.parts());
+    breakdown.add(lacking.parts());
+    breakdown.restore(Part.plus(limitChange.parts(), Part.negated(lacking.parts())));
     recounts++;
     holdUntil(now);
-    record(command.entry(usedChange, limitChange.amount()));
+    Figures change = lacking.change();
+    record(
+        command
+            .entry(change.used(), change.limit())
+            .dueAt(lacking.at())
+            .with(new Entry.Mended(new Figures(limitChange.amount(), usedChange).minus(change))));
+
     return effect(limitChange, usedChange, limitChange.amount());
   }
 
@@ -331,14 +352,19 @@ public final class Account {
   private void expire(String request, long lapsesAt, BigDecimal amount, long due) {
     Kind.Change change =
         changeFor(new Charge(id, amount).with(Breakdown.partsOf(lapsesAt, amount), 0), due);
-    if (change.used().signum() != 0) {
-      enter(new Entry(Operation.EXPIRE, request, null, change.used(), change.limit(), due, null));
-    }
+    // Even if all has left a rolling window by now: the feed must tell that the hold is over.
+    enter(new Entry(Operation.EXPIRE, request, null, change.used(), change.limit(), due, null));
   }
 
   /** Lets go the lots, or the usage of a rolling window, whose time has come. */
   void lapse(long now) {
     breakdown.lapse(now).forEach(this::enter);
+  }
+
+  private static Entry entry(
+      Command command, Charge of, BigDecimal usedChange, BigDecimal limitChange) {
+    Entry entry = command.entry(usedChange, limitChange);
+    return of.named() ? entry.with(new Entry.Named()) : entry;
   }
 
   private void enter(Entry entry) {
@@ -349,8 +375,9 @@ public final class Account {
   }
 
   private void record(Entry entry) {
-    used = used.add(entry.usedChange());
-    limit = limit.add(entry.limitChange());
+    Figures after = entry.appliedTo(new Figures(limit, used));
+    limit = after.limit();
+    used = after.used();
     Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
     if (last != null && entry.continues(last)) {
       entries.set(entries.size() - 1, last.plus(entry));

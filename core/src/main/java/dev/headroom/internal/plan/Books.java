@@ -342,6 +342,7 @@ public final class Books {
         return Posting.of(rejected(Reason.TOO_MANY));
       }
     }
+    changes.forEach(change -> account(change.counter()).open());
     List<Charge> standing =
         changes.stream().map(change -> account(change.counter()).withBackorder(change)).toList();
     return new Posting(changeLimits(command, Compensation.moving(changes)), standing);

@@ -84,7 +84,7 @@ class StoredFormatTest {
     for (String body :
         List.of("", "[]", "{}", "{\"entries\":[", "{\"entries\":[{\"op\":\"?\"}]}")) {
       assertThatThrownBy(() -> PageFormat.decode(new LedgerRow.OfHistory(COUNTER, 1, 1, 1, body)))
-          .hasMessage("The stored history of stock/shelf/a is damaged");
+          .hasMessage("The stored history of stock/shelf/a of tenant 't' is damaged");
     }
   }
 

@@ -1,0 +1,62 @@
+package dev.headroom.internal.maintenance;
+
+import dev.headroom.internal.Damage;
+import dev.headroom.internal.format.FeedFormat;
+import dev.headroom.internal.format.IndexFormat;
+import dev.headroom.internal.format.PendingFormat;
+import dev.headroom.internal.scan.Scans;
+import dev.headroom.spi.LedgerKey;
+import dev.headroom.spi.LedgerRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds the damaged rows that readers pass over: those of the feed and of the two indexes. Damaged
+ * history is a drift of its counter, and a damaged request fails each call that names it.
+ */
+final class DamageAudit {
+  private static final int MAX_REPORTED = 1_000;
+
+  private final List<String> found = new ArrayList<>();
+
+  List<String> found() {
+    return List.copyOf(found);
+  }
+
+  /** Checks all but the links, which are met among the requests. */
+  void checkTenant(Scans scans, String tenant) {
+    for (LedgerKey.Kind kind :
+        List.of(
+            LedgerKey.Kind.ALL_FEEDS,
+            LedgerKey.Kind.FEED,
+            LedgerKey.Kind.REJECTIONS,
+            LedgerKey.Kind.PENDING)) {
+      scans.ledger(kind, tenant, this::check);
+    }
+  }
+
+  void check(List<LedgerRow> rows) {
+    for (LedgerRow row : rows) {
+      try {
+        if (row instanceof LedgerRow.Other
+            && !FeedFormat.isGap(row)
+            && found.size() < MAX_REPORTED) {
+          var unused = read(row);
+        }
+      } catch (Damage damage) {
+        found.add(String.valueOf(damage.getMessage()));
+      }
+    }
+  }
+
+  private static Object read(LedgerRow row) {
+    return switch (row.key().kind()) {
+      case ALL_FEEDS -> FeedFormat.targetOf(row);
+      case FEED -> FeedFormat.decode(row);
+      case REJECTIONS -> IndexFormat.rejections(row);
+      case PENDING -> PendingFormat.read(row);
+      case REQUEST -> IndexFormat.links(row);
+      case HISTORY -> row;
+    };
+  }
+}
