@@ -19,7 +19,7 @@ class LargeMigrationTest {
         SELECT 'large', CONCAT(a.i, b.i), l.written_at, l.body FROM n a, n b, headroom_ledger l
         WHERE l.tenant <> '' AND l.ledger_key = 'restock' ORDER BY 2
         """);
-    database.run("V1_1", "V2");
+    database.run("V1_1", "V3");
 
     long start = System.nanoTime();
     database.copy();

@@ -42,7 +42,7 @@ class MigrationTest {
   @EnumSource(DatabaseKind.class)
   void nodesThatStartAtOnceCopyEachRowOnce(DatabaseKind kind) throws Exception {
     OldDatabase database = OldDatabase.of(kind);
-    database.run("V1_1", "V1_1", "V2");
+    database.run("V1_1", "V1_1", "V3");
     Callable<Boolean> node =
         () -> {
           database.copy();
@@ -63,7 +63,7 @@ class MigrationTest {
   @EnumSource(DatabaseKind.class)
   void aCopyThatDiesBeforeEachCommitResumes(DatabaseKind kind) throws Exception {
     OldDatabase database = OldDatabase.of(kind);
-    database.run("V1_1", "V2");
+    database.run("V1_1", "V3");
     int deaths = 0;
     while (database.count("headroom_schema WHERE version = 1") == 1) {
       try (Connection connection = DriverManager.getConnection(database.url())) {
@@ -136,7 +136,7 @@ class MigrationTest {
                 """
                     .formatted(table, names, numbers)));
     long rows = columns.keySet().stream().mapToLong(t -> database.count("headroom_" + t)).sum();
-    database.run("V1_1", "V2");
+    database.run("V1_1", "V3");
     List<String> calls = new ArrayList<>();
 
     try (Connection connection =
@@ -165,7 +165,7 @@ class MigrationTest {
     OldDatabase database = OldDatabase.of(kind);
     database.execute(
         "UPDATE headroom_ledger SET body = ledger_key WHERE tenant <> '' AND OCTET_LENGTH(ledger_key) = 7");
-    database.run("V1_1", "V2");
+    database.run("V1_1", "V3");
     database.copy();
     assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%' AND kind = 'R'"))
         .isOne();
@@ -175,9 +175,9 @@ class MigrationTest {
 
   @ParameterizedTest
   @EnumSource(DatabaseKind.class)
-  void tablesInFormat2AreNeverSetAside(DatabaseKind kind) {
+  void tablesInALaterFormatAreNeverSetAside(DatabaseKind kind) {
     OldDatabase database = new OldDatabase(kind, kind.newDatabase());
-    database.run("V2");
+    database.run("V3");
     // MySQL skips the rename, and the others refuse it.
     Throwable refusal = catchThrowable(() -> database.run("V1_1"));
     assertThat(refusal == null).isEqualTo(kind.schemaLocation().endsWith("mysql"));
@@ -204,7 +204,7 @@ class MigrationTest {
   }
 
   private static void assertWhole(OldDatabase database) {
-    assertThat(database.column("SELECT version FROM headroom_schema")).containsExactly("2");
+    assertThat(database.column("SELECT version FROM headroom_schema")).containsExactly("3");
     assertEachRowWasCopied(database);
     assertThat(database.count("headroom_hold WHERE first_line")).isEqualTo(4);
     assertThat(
@@ -229,7 +229,7 @@ class MigrationTest {
     assertThat(database.count("headroom_ledger WHERE body LIKE '%damaged%'")).isZero();
   }
 
-  /** Lets that many statements of the schema files through. Their last one writes the version. */
+  /** Lets that many statements of the schema files through, or all once the version is written. */
   private static DataSource cutAfter(int statements, String url) {
     AtomicInteger left = new AtomicInteger(statements);
     AtomicBoolean installed = new AtomicBoolean();
@@ -241,7 +241,7 @@ class MigrationTest {
                 if (left.getAndDecrement() <= 0) {
                   throw new IllegalStateException(CUT);
                 }
-                installed.set(sql.matches("(?s).*INTO headroom_schema.*\\b2\\b.*"));
+                installed.set(sql.matches("(?s).*INTO headroom_schema.*\\(3\\).*"));
               }
             })
         .build();

@@ -25,7 +25,12 @@ public record OldDatabase(DatabaseKind kind, String url) {
     insert("schema-1-rows.sql");
   }
 
-  void insert(String dump) {
+  /** Fills the empty tables of format 2. */
+  public void insertRowsOfFormat2() {
+    insert("schema-2-rows.sql");
+  }
+
+  private void insert(String dump) {
     String rows = ClasspathSqlLocator.create().getResource("dumps/" + dump);
 
     String spelled =

@@ -43,7 +43,7 @@ class SecondFormatTest {
   void openTheDump() {
     OldDatabase database = new OldDatabase(kind, kind.newDatabase());
     database.run("V2");
-    database.insert("schema-2-rows.sql");
+    database.insertRowsOfFormat2();
     headroom =
         JdbiHeadroom.builder(database.url()).installSchema().clock(clock).sweeper(false).build();
   }

@@ -50,7 +50,7 @@ class InstallSchemaTest {
 
     assertThatThrownBy(() -> JdbiHeadroom.builder(source).build())
         .isInstanceOf(SchemaException.class)
-        .hasMessageContainingAll("installSchema()", kind.schemaLocation() + "/V2__headroom.sql");
+        .hasMessageContainingAll("installSchema()", kind.schemaLocation() + "/V3__headroom.sql");
     assertThat(ddl).isEmpty();
 
     try (JdbiHeadroom first = JdbiHeadroom.builder(source).installSchema().build()) {

@@ -8,25 +8,30 @@ import dev.headroom.Stock;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.format.OldDatabase;
+import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import liquibase.command.CommandScope;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The shipped schema files, run by users' tools on a database that already has their tables. */
 class MigrationToolsTest {
-  private static final int ALL_FILES = 3;
-
   @ParameterizedTest
   @EnumSource
   void flywayInstallsTheSchema(DatabaseKind kind) {
     String url = shopDatabase(kind);
 
-    assertThat(flyway(kind, url, "latest")).isEqualTo(ALL_FILES);
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest"))
+        .containsExactly("1", "1.1", "2", "3");
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest")).isEmpty();
 
     assertHeadroomWorksOn(url);
   }
@@ -35,12 +40,32 @@ class MigrationToolsTest {
   @EnumSource
   void flywayUpgradesFormat1(DatabaseKind kind) {
     String url = shopDatabase(kind);
-    assertThat(flyway(kind, url, "1")).isOne();
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "1")).containsExactly("1");
     new OldDatabase(kind, url).insertRows();
 
-    assertThat(flyway(kind, url, "latest")).isEqualTo(ALL_FILES - 1);
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest"))
+        .containsExactly("1.1", "2", "3");
 
     assertTheOldRowsAreIn(url);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void flywayUpgradesFormat2(DatabaseKind kind, @TempDir Path oldJar) throws IOException {
+    String url = shopDatabase(kind);
+    for (String version : List.of("V1", "V1_1", "V2")) {
+      String name = version + "__headroom.sql";
+      try (InputStream file =
+          JdbiHeadroom.class.getResourceAsStream("/" + kind.schemaLocation() + "/" + name)) {
+        Files.copy(file, oldJar.resolve(name));
+      }
+    }
+    assertThat(flyway(url, "filesystem:" + oldJar, "latest")).containsExactly("1", "1.1", "2");
+    new OldDatabase(kind, url).insertRowsOfFormat2();
+
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest")).containsExactly("3");
+
+    assertTheRowsOfFormat2AreIn(url);
   }
 
   @ParameterizedTest
@@ -48,7 +73,7 @@ class MigrationToolsTest {
   void liquibaseInstallsTheSchema(DatabaseKind kind) throws Exception {
     String url = shopDatabase(kind);
 
-    liquibase(url, ALL_FILES);
+    liquibase(url, "headroom-3");
 
     assertHeadroomWorksOn(url);
   }
@@ -57,37 +82,59 @@ class MigrationToolsTest {
   @EnumSource
   void liquibaseUpgradesFormat1(DatabaseKind kind) throws Exception {
     String url = shopDatabase(kind);
-    liquibase(url, 1);
+    liquibase(url, "headroom-1");
     new OldDatabase(kind, url).insertRows();
 
-    liquibase(url, ALL_FILES - 1);
+    liquibase(url, "headroom-1_1,headroom-3");
 
     assertTheOldRowsAreIn(url);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void liquibaseUpgradesFormat2(DatabaseKind kind) throws Exception {
+    String url = shopDatabase(kind);
+    liquibase(url, "headroom-2");
+    new OldDatabase(kind, url).insertRowsOfFormat2();
+
+    liquibase(url, "headroom-2,headroom-3");
+
+    assertTheRowsOfFormat2AreIn(url);
+  }
+
   /** A history table of its own keeps Headroom's versions apart from the application's. */
-  private static int flyway(DatabaseKind kind, String url, String target) {
+  private static List<String> flyway(String url, String location, String target) {
     return Flyway.configure()
         .dataSource(url, null, null)
-        .locations("classpath:" + kind.schemaLocation())
+        .locations(location)
         .table("headroom_flyway_history")
         .baselineOnMigrate(true)
         .baselineVersion("0")
         .target(target)
         .load()
         .migrate()
-        .migrationsExecuted;
+        .migrations
+        .stream()
+        .map(migration -> migration.version)
+        .toList();
   }
 
-  private static void liquibase(String url, int changeSets) throws Exception {
+  private static void liquibase(String url, String labels) throws Exception {
     // Liquibase would otherwise report the run to its makers.
     System.setProperty("liquibase.analytics.enabled", "false");
-    new CommandScope("updateCount")
-        .addArgumentValue("count", changeSets)
+    new CommandScope("update")
+        .addArgumentValue("labelFilter", labels)
         .addArgumentValue("url", url)
         .addArgumentValue("changelogFile", "dev/headroom/jdbi/schema/changelog.yaml")
         .addArgumentValue("showSummary", "OFF")
         .execute();
+  }
+
+  private static void assertTheRowsOfFormat2AreIn(String url) {
+    try (JdbiHeadroom headroom = JdbiHeadroom.builder(url).sweeper(false).build()) {
+      assertThat(headroom.request("captured")).isPresent();
+      assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+    }
   }
 
   private static void assertTheOldRowsAreIn(String url) {

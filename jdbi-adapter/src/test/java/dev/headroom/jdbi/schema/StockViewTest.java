@@ -1,11 +1,14 @@
 package dev.headroom.jdbi.schema;
 
+import static java.time.ZoneOffset.UTC;
+import static java.time.temporal.ChronoUnit.MICROS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Counter;
 import dev.headroom.Limit;
 import dev.headroom.Line;
+import dev.headroom.Outcome;
 import dev.headroom.Stock;
 import dev.headroom.StockLevel;
 import dev.headroom.jdbi.DatabaseKind;
@@ -14,6 +17,7 @@ import dev.headroom.jdbi.OnEveryDatabase;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -72,44 +76,85 @@ class StockViewTest extends OnEveryDatabase {
   }
 
   @Test
-  void agreesWithTheApiOnBackordersAndLotsBeforeAnySweep() {
-    Random dice = new Random(1);
-    Instant start = Instant.now().minus(Duration.ofHours(2));
+  void aDueHoldBesideBackordersLeavesTheRowAtItsLastTrueMoment() {
+    Instant start = Instant.now().minus(DAY.multipliedBy(3)).truncatedTo(MICROS);
     clock.set(start);
-    List<Counter> items = IntStream.range(0, 60).mapToObj(i -> WAREHOUSE.counter("" + i)).toList();
-    for (Counter item : items) {
-      headroom.setFloor("floor " + item, item, -99).orThrow();
-      for (int i = 0; i < 8; i++) {
-        // Some deadlines coincide, and the last has not come.
-        Duration life = Duration.ofMinutes(dice.nextInt(1, 6) * 27L);
-        boolean wasShort = isShort(item);
-        Line line = item.line(dice.nextInt(1, 6));
-        String id = item + " " + i;
-        (switch (dice.nextInt(8)) {
-              case 0 -> headroom.deduct(id, line);
-              case 1 -> headroom.restock(id, line);
-              case 2, 3, 4 -> headroom.restock(id, line, start.plus(life));
-              default -> headroom.reserve(id, life, line);
-            })
-            .orThrow();
-        if (wasShort && !isShort(item)) {
-          break;
-        }
+    headroom.setFloor("floor", SHOES, -9).orThrow();
+    headroom.reserve("hold", DAY, SHOES.line(2)).orThrow();
+    headroom.restock("lot", SHOES.line(2), start.plus(DAY.multipliedBy(2))).orThrow();
+    headroom.deduct("sale", SHOES.line(2)).orThrow();
+
+    assertThat(momentOfTheTrueRow(SHOES)).isEqualTo(start.plus(DAY).minus(1, MICROS));
+    assertThat(amounts("SELECT on_hand FROM headroom_stock")).containsExactly("0");
+
+    headroom.maintenance().sweep();
+
+    assertThat(momentOfTheTrueRow(SHOES)).isAfter(start.plus(DAY.multipliedBy(3)));
+  }
+
+  @Test
+  void everyRowIsTheLevelAtItsMomentBeforeAnySweep() {
+    Random dice = new Random(1);
+    Instant now = Instant.now().truncatedTo(MICROS);
+    int behind = 0;
+    for (int i = 0; i < 80; i++) {
+      Counter item = WAREHOUSE.counter("" + i);
+      boolean mayBackorder = i % 4 > 0;
+      clock.set(now.minus(Duration.ofHours(3)));
+      headroom.setFloor("floor " + item, item, mayBackorder ? -99 : 1).orThrow();
+      writeAtRandom(item, dice, mayBackorder);
+
+      if (momentOfTheTrueRow(item).isBefore(now)) {
+        assertThat(mayBackorder).as("only backorders keep %s behind", item).isTrue();
+        behind++;
       }
     }
-    clock.set(Instant.now());
+    assertThat(behind).isBetween(10, 50);
+  }
 
-    for (StockLevel level : headroom.levels(items).values()) {
-      String where = " FROM headroom_stock WHERE item_key = '" + level.counter().key() + "'";
-      assertThat(amounts("SELECT on_hand" + where)).containsExactly("" + level.onHand());
-      assertThat(amounts("SELECT available" + where))
-          .containsExactly("" + level.balance().available());
+  /** Some deadlines coincide, some pass between the writes, and the last have not come. */
+  private void writeAtRandom(Counter item, Random dice, boolean mayFallShort) {
+    String hold = "none";
+    for (int step = 0; step < 10; step++) {
+      Duration life = Duration.ofMinutes(dice.nextInt(1, 8) * 28L);
+      Line line = item.line(dice.nextInt(1, 6));
+      String id = item + " " + step;
+      Outcome unused =
+          switch (dice.nextInt(mayFallShort ? 13 : 12)) {
+            case 0 -> headroom.deduct(id, line);
+            case 1 -> headroom.restock(id, line);
+            case 2, 3, 4 -> headroom.restock(id, line, clock.instant().plus(life));
+            case 5, 6 -> headroom.confirm(hold);
+            case 7 -> headroom.capture(id, hold, item.line(1));
+            case 12 -> headroom.recount(id, headroom.level(item).counted(1));
+            default -> {
+              hold = id;
+              yield headroom.reserve(id, life, line);
+            }
+          };
+      clock.advance(Duration.ofMinutes(dice.nextInt(2) * 14L));
     }
   }
 
-  private boolean isShort(Counter item) {
-    StockLevel level = headroom.level(item);
-    return level.onHand().compareTo(level.held()) < 0;
+  /** Checks that the item's row is its level at the row's moment, and returns that moment. */
+  private Instant momentOfTheTrueRow(Counter item) {
+    return sql.select("SELECT * FROM headroom_stock WHERE item_key = ?", item.key())
+        .map(
+            (row, context) -> {
+              Instant asOf = row.getObject("as_of", LocalDateTime.class).toInstant(UTC);
+              clock.set(Instant.now());
+              StockLevel level = headroom.level(item, asOf);
+              assertThat(
+                      List.of(
+                          row.getBigDecimal("available"),
+                          row.getBigDecimal("held"),
+                          row.getBigDecimal("on_hand")))
+                  .as("%s as of %s", item, asOf)
+                  .usingElementComparator(BigDecimal::compareTo)
+                  .containsExactly(level.balance().available(), level.held(), level.onHand());
+              return asOf;
+            })
+        .one();
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -39,6 +40,8 @@ class ViewsTest extends OnEveryDatabase {
           "headroom_open_hold",
           "headroom_request",
           "headroom_movement");
+  private static final List<String> BENEATH_THE_VIEWS =
+      List.of("headroom_figures", "headroom_counter", "headroom_hold", "headroom_ledger");
 
   private final Instant start =
       Instant.now().minus(HOUR.multipliedBy(2)).truncatedTo(ChronoUnit.MICROS);
@@ -106,6 +109,20 @@ class ViewsTest extends OnEveryDatabase {
             "monthly|" + ODD + "|2020-02-29T15:00:00Z|2020-03-31T15:00:00Z|100|30|70",
             "rolling|k|null|null|10|1|9",
             "ever|k|null|null|1|3|0");
+  }
+
+  @Test
+  void withoutBackordersARowIsAsOfNowInUtc() {
+    headroom.restock("delivery", SHOES.line(5), start.plus(HOUR)).orThrow();
+    Counter credit = Limit.named("credit").of(5).counter("k");
+    headroom.reserve("due", MINUTE, List.of(SHOES.line(1), credit.line(1))).orThrow();
+    headroom.charge("over", credit.line(9)).orThrow();
+    Instant before = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
+    for (String view : List.of("headroom_stock", "headroom_limit")) {
+      assertThat(Instant.parse(rows("SELECT as_of FROM " + view).get(0)))
+          .isBetween(before, Instant.now());
+    }
   }
 
   @Test
@@ -181,7 +198,24 @@ class ViewsTest extends OnEveryDatabase {
   }
 
   @Test
-  void aUserWithSelectOnTheViewsAloneReadsThemAndNobodyDeletesThroughThem() {
+  void keysThatLookAlikeKeepTheirOwnHoldsAndMovements() {
+    List<String> keys = List.of(ODD, ODD.strip(), ODD.replace('a', 'A'), "?? ?", "é", "e");
+    for (String key : keys) {
+      headroom.reserve(key, DAY, Limit.named("credit").of(9).counter(key).line(1)).orThrow();
+    }
+
+    for (String view : List.of("headroom_open_hold", "headroom_movement")) {
+      for (String key : keys) {
+        for (String column : List.of("request_id", "counter_key")) {
+          String query = "SELECT request_id, counter_key FROM %s WHERE tenant = '' AND %s = ?";
+          assertThat(rows(query.formatted(view, column), key)).containsExactly(key + "|" + key);
+        }
+      }
+    }
+  }
+
+  @Test
+  void aUserWithTheManualsGrantsReadsThemAndNobodyDeletesThroughThem() {
     headroom.restock("delivery", SHOES.line(5)).orThrow();
     headroom
         .reserve(
@@ -195,22 +229,31 @@ class ViewsTest extends OnEveryDatabase {
               case MYSQL, MARIADB -> " IDENTIFIED BY 'secret'";
               case POSTGRES, H2 -> " PASSWORD 'secret'";
             });
-    VIEWS.forEach(view -> sql.execute("GRANT SELECT ON " + view + " TO " + user));
+    Consumer<List<String>> grant =
+        names -> names.forEach(name -> sql.execute("GRANT SELECT ON " + name + " TO " + user));
+    grant.accept(VIEWS);
     try (Handle support =
         Jdbi.open(
             fixture.url().replaceAll("([?&])(user|password)=[^&]*", "$1ignored$2=1"),
             user,
             "secret")) {
+      if (kind != DatabaseKind.H2) {
+        for (String view : VIEWS) {
+          assertThatThrownBy(() -> support.execute("SELECT * FROM " + view), "%s", view)
+              .isInstanceOf(JdbiException.class);
+        }
+      }
+      grant.accept(BENEATH_THE_VIEWS);
       for (String view : VIEWS) {
         assertThat(support.select("SELECT * FROM " + view).mapToMap().list()).as(view).isNotEmpty();
 
         assertThatThrownBy(() -> sql.execute("DELETE FROM " + view), "%s", view)
             .isInstanceOf(JdbiException.class);
       }
-      assertThatThrownBy(() -> support.select("SELECT * FROM headroom_ledger").mapToMap().list())
-          .isInstanceOf(JdbiException.class);
     } finally {
-      VIEWS.forEach(view -> sql.execute("REVOKE SELECT ON " + view + " FROM " + user));
+      if (kind == DatabaseKind.POSTGRES) {
+        sql.execute("REVOKE ALL ON ALL TABLES IN SCHEMA public FROM " + user);
+      }
       sql.execute("DROP USER " + user);
     }
   }

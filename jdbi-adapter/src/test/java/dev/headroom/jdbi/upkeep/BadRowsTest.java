@@ -167,7 +167,7 @@ class BadRowsTest extends OnEveryDatabase {
 
   private void lockRequest(String id) {
     String lock =
-        "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND kind = 'R' AND subject = ? AND position = 0 AND attempt = 0 FOR UPDATE";
+        "SELECT 1 FROM headroom_ledger WHERE tenant = '' AND kind = 'R' AND subject = ? AND position = 0 AND token = 0 FOR UPDATE";
     assertThat(rival.select(lock, (Object) id.getBytes(UTF_8)).mapTo(int.class).list()).hasSize(1);
   }
 

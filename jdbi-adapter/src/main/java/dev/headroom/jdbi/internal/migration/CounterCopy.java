@@ -62,7 +62,7 @@ record CounterCopy(Statements sql, Function<String, Object> viewText) implements
       }
     }
     sql.insert(
-        "headroom_counter (tenant, counter_key, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at, zone, kind, counter_name, item_key)",
+        "headroom_counter (tenant, counter_key, limit_amount, used_amount, version, revision, limit_source, refreshed_at, next_due, starts_at, resets_at, zone, kind, counter_name, item_key)",
         rows);
     return chunk.isEmpty() ? null : chunk.get(chunk.size() - 1).place;
   }

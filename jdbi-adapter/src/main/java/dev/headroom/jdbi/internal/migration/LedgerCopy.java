@@ -80,8 +80,7 @@ record LedgerCopy(Statements sql) implements TableCopy {
       }
     }
     rows.addAll(links);
-    sql.insert(
-        "headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)", rows);
+    sql.insert("headroom_ledger (tenant, kind, subject, position, token, written_at, body)", rows);
     sql.insert(
         "headroom_hold (tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line)",
         closedHolds);

@@ -37,14 +37,14 @@ public final class Migration {
 
   /** Returns once all has been copied, by this node or by others. */
   public void run() throws SQLException {
-    log.info("Copying Headroom's data from format 1 to format 2");
+    log.info("Copying Headroom's data from format 1");
     try (Restoring unused = leaveAutoCommit()) {
       boolean more;
       do {
         more = commitChunk();
       } while (more);
     }
-    log.info("Headroom's data is in format 2. The headroom_v1_* tables are no longer used");
+    log.info("Headroom's data has been copied. The headroom_v1_* tables are no longer used");
   }
 
   private Restoring leaveAutoCommit() throws SQLException {

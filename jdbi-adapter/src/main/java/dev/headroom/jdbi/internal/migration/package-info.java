@@ -1,4 +1,4 @@
-/** Copies stored format 1 into format 2. Nothing else knows the old format. */
+/** Copies stored format 1 into the present format. Nothing else knows the old format. */
 @NullMarked
 package dev.headroom.jdbi.internal.migration;
 

@@ -21,7 +21,7 @@ final class Expected {
           new Column("limit_amount", CounterRow::limit),
           new Column("revision", CounterRow::revision),
           new Column("limit_source", row -> row.source().name()),
-          new Column("limit_at", CounterRow::limitAt),
+          new Column("refreshed_at", CounterRow::limitAt),
           new Column("next_due", CounterRow::nextDue),
           new Column("resets_at", CounterRow::resetsAt),
           new Column("floor_amount", CounterRow::floor),

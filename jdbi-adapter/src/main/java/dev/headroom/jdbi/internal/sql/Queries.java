@@ -19,7 +19,7 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 @UseTemplateEngine(DefinedAttributeTemplateEngine.class)
 public interface Queries {
   String PAGES =
-      "<select>tenant, <subject>, position, attempt, written_at, body FROM headroom_ledger<primary> WHERE tenant = :tenant AND kind = 'H'";
+      "<select>tenant, <subject>, position, token, written_at, body FROM headroom_ledger<primary> WHERE tenant = :tenant AND kind = 'H'";
   String IN_ORDER = " ORDER BY tenant, kind, subject, position LIMIT :max";
 
   @SqlQuery(PAGES + " AND subject = :counter AND position > :after" + IN_ORDER)

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("UnusedVariable") // Row mappers are given a context that these do not need.
 final class Rows {
   static final String COUNTER_COLUMNS =
-      "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, limit_at, next_due, starts_at, resets_at, floor_amount, recounts, details";
+      "tenant, counter_key, zone, limit_amount, used_amount, version, revision, limit_source, refreshed_at, next_due, starts_at, resets_at, floor_amount, recounts, details";
   static final String HOLD_COLUMNS =
       "tenant, counter_key, closed_at, expires_at, request_id, lapses_at, amount, first_line";
   private static final Sql.Literal REQUEST = new Sql.Literal("R", "'R'");
@@ -35,7 +35,7 @@ final class Rows {
   static final Table NEW_COUNTERS =
       Table.of(COUNTERS.name, 2, COUNTER_COLUMNS + ", kind, counter_name, item_key");
   static final Table LEDGER =
-      Table.of("headroom_ledger", 5, "tenant, kind, subject, position, attempt, written_at, body");
+      Table.of("headroom_ledger", 5, "tenant, kind, subject, position, token, written_at, body");
   static final Table HOLDS = Table.of("headroom_hold", 6, HOLD_COLUMNS);
 
   private Rows() {}

@@ -19,9 +19,9 @@ import org.jdbi.v3.core.JdbiException;
 
 /** Checks the schema's version at start-up, and installs the schema if asked. */
 public final class Schema {
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
   private static final String SET_ASIDE = "V1_1__headroom.sql";
-  private static final String CREATE = "V2__headroom.sql";
+  private static final String CREATE = "V3__headroom.sql";
   private static final int MAX_TRIES = 10;
 
   /** Embedded H2 does not take concurrent DDL well, and its nodes share one JVM. */
@@ -46,17 +46,20 @@ public final class Schema {
               .formatted(found, VERSION),
           null);
     }
-    if (dialect.isRouted() && versions.contains(1)) {
+    int oldest = versions.stream().reduce(VERSION, Math::min);
+    if (dialect.isRouted() && oldest < VERSION) {
       throw new SchemaException(
-          "A shard has data of Headroom 0.1.0. Stop the 0.1.0 nodes, start Headroom with installSchema() once on each shard directly, and then restart ShardingSphere",
+          "A shard has data of Headroom 0.%1$s.0. Stop the 0.%1$s.0 nodes, start Headroom with installSchema() once on each shard directly, and then restart ShardingSphere"
+              .formatted(oldest),
           null);
     }
-    if (found < VERSION) {
+    if (!isInstalled(versions)) {
       String problem =
           found == 0
               ? "Headroom's tables are missing. Call"
-              : "The database has the schema of Headroom 0.1.0. Stop the 0.1.0 nodes. Then call";
-      String files = found == 0 ? file(CREATE) : file(SET_ASIDE) + " and then " + CREATE;
+              : "The database has the schema of Headroom 0.%1$s.0. Stop the 0.%1$s.0 nodes. Then call"
+                  .formatted(Math.min(found, 2));
+      String files = found == 1 ? file(SET_ASIDE) + " and then " + CREATE : file(CREATE);
       throw new SchemaException(
           problem
               + " installSchema() on the builder (in Spring Boot, set headroom.install-schema=always), or run classpath:"
@@ -76,11 +79,11 @@ public final class Schema {
     }
     synchronized (INSTALLING) {
       for (int tries = 1; ; tries++) {
-        int found = newest(versions());
-        if (found >= VERSION) {
+        List<Integer> versions = versions();
+        if (isInstalled(versions)) {
           return;
         }
-        String next = found == 1 && !isSetAside() ? SET_ASIDE : CREATE;
+        String next = newest(versions) == 1 && !isSetAside() ? SET_ASIDE : CREATE;
         try {
           db.handle().createScript(script(next)).executeAsSeparateStatements();
           if (next.equals(CREATE)) {
@@ -104,7 +107,11 @@ public final class Schema {
     return !numbers("id", "headroom_v1_progress").isEmpty();
   }
 
-  /** Version 1 stays beside version 2 until its rows have been copied. */
+  /** Version 2 stays until the file's last statement, and version 1 until its rows are copied. */
+  private static boolean isInstalled(List<Integer> versions) {
+    return newest(versions) > VERSION || (newest(versions) == VERSION && !versions.contains(2));
+  }
+
   private List<Integer> versions() {
     return numbers("version", "headroom_schema");
   }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads, on one connection. */
 public class SqlReader implements StoreReader {
-  static final String IS_REQUEST = " AND kind = 'R' AND position = 0 AND attempt = 0";
+  static final String IS_REQUEST = " AND kind = 'R' AND position = 0 AND token = 0";
 
   /**
    * A scan reads so much of each body at first, and whole ones only up to the second size in all.
@@ -251,7 +251,7 @@ public class SqlReader implements StoreReader {
     return dialect.select()
         + "tenant, "
         + dialect.subject()
-        + ", position, attempt, written_at, "
+        + ", position, token, written_at, "
         + body
         + ", kind";
   }

@@ -109,7 +109,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
                 replacement.writtenAt(),
                 replacement.body())
             .add(
-                " WHERE tenant = ? AND kind = ? AND subject = ? AND position = ? AND attempt = ?",
+                " WHERE tenant = ? AND kind = ? AND subject = ? AND position = ? AND token = ?",
                 Rows.of(expected.key()))
             .add(" AND body = ?", expected.body());
     return run(() -> update.update(db)) == 1;

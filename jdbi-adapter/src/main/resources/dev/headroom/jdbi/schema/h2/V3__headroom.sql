@@ -1,0 +1,154 @@
+-- Headroom schema 3, for H2 2.2+. It makes a new schema or upgrades schema 2, and is safe to run again.
+-- Ids and keys are UTF-8 bytes, so that they compare exactly. A tenant is URL-encoded, and empty by default.
+-- Times are microseconds since 1970 UTC; 9223372036854775807 stands for never.
+
+CREATE TABLE IF NOT EXISTS headroom_counter (
+  tenant       VARCHAR(765) NOT NULL,
+  counter_key  VARBINARY(1560) NOT NULL,
+  limit_amount NUMERIC(38, 8) NOT NULL,
+  used_amount  NUMERIC(38, 8) NOT NULL,
+  version      BIGINT NOT NULL,
+  revision     BIGINT NOT NULL,
+  limit_source VARCHAR(8) NOT NULL,
+  refreshed_at BIGINT NOT NULL,
+  next_due     BIGINT NOT NULL,
+  starts_at    BIGINT NOT NULL,
+  resets_at    BIGINT NOT NULL,
+  zone         VARCHAR(64),
+  kind         VARCHAR(8),
+  counter_name VARCHAR(255),
+  item_key     VARCHAR(255),
+  floor_amount NUMERIC(38, 8) NOT NULL DEFAULT 0,
+  recounts     BIGINT NOT NULL DEFAULT 0,
+  details      VARCHAR,
+  PRIMARY KEY (tenant, counter_key)
+);
+
+CREATE INDEX IF NOT EXISTS headroom_counter_name ON headroom_counter (counter_name, item_key);
+CREATE INDEX IF NOT EXISTS headroom_counter_due ON headroom_counter (next_due);
+
+-- Kind R is a request, and the links to its history: the subject is its id. H is a page of history and J a list
+-- of rejections: the subject is a counter_key. P, F and A are the feed.
+CREATE TABLE IF NOT EXISTS headroom_ledger (
+  tenant     VARCHAR(765) NOT NULL,
+  kind       VARCHAR(1) NOT NULL,
+  subject    VARBINARY(1560) NOT NULL,
+  position   BIGINT NOT NULL,
+  token      BIGINT NOT NULL,
+  written_at BIGINT NOT NULL,
+  body       VARCHAR NOT NULL,
+  PRIMARY KEY (tenant, kind, subject, position, token)
+);
+
+-- A hold is open while closed_at is never. lapses_at is when its lot expires, or it leaves a rolling window.
+CREATE TABLE IF NOT EXISTS headroom_hold (
+  tenant      VARCHAR(765) NOT NULL,
+  counter_key VARBINARY(1560) NOT NULL,
+  closed_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
+  expires_at  BIGINT NOT NULL,
+  request_id  VARBINARY(255) NOT NULL,
+  lapses_at   BIGINT NOT NULL DEFAULT 9223372036854775807,
+  amount      NUMERIC(38, 8) NOT NULL,
+  first_line  BOOLEAN NOT NULL,
+  PRIMARY KEY (tenant, counter_key, closed_at, expires_at, request_id, lapses_at)
+);
+
+-- This view serves the next two, and may change. It judges deadlines by the server's clock.
+-- "freed" is what due holds give back, and "lapsed" what has expired of lots or left a rolling window.
+-- A row is "behind" if a due hold meets backorders, which takes more than a subtraction. Its stored figures
+-- are then shown, which held until next_due. A confirm since then has closed a hold without changing them.
+-- In an old snapshot, holds before next_due may be seen although they are gone.
+CREATE OR REPLACE VIEW headroom_figures AS
+SELECT c.tenant, c.kind, c.counter_name, c.item_key, c.version, c.starts_at, c.resets_at,
+       c.limit_amount, c.used_amount, c.floor_amount, c.next_due,
+       CASE WHEN c.next_due > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT) THEN FALSE ELSE EXISTS (
+         SELECT 1 FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)
+           AND (c.used_amount > c.limit_amount + c.floor_amount OR h.lapses_at BETWEEN 9000000000000000000 AND 9223372036854775806)) END AS behind,
+       COALESCE((
+         SELECT SUM(h.amount) FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)), 0) AS held_now,
+       COALESCE((
+         SELECT SUM(h.amount) FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at >= c.next_due AND h.expires_at >= c.next_due), 0) AS held_then,
+       CASE WHEN c.next_due > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT) THEN 0 ELSE COALESCE((
+         SELECT SUM(h.amount) FROM headroom_hold h
+         WHERE h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+           AND h.expires_at >= c.next_due AND h.expires_at <= CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)
+           AND h.lapses_at > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)), 0) END AS freed,
+       CASE WHEN c.details IS NULL THEN 0 ELSE COALESCE((
+         SELECT SUM(CAST(TRIM('"' FROM CAST((c.details FORMAT JSON)."parts"[x][2] AS VARCHAR)) AS DECIMAL(38, 8))) FROM SYSTEM_RANGE(1, 100000)
+         WHERE x <= COALESCE(CARDINALITY((c.details FORMAT JSON)."parts"), 0)
+           AND CAST(TRIM('"' FROM CAST((c.details FORMAT JSON)."parts"[x][1] AS VARCHAR)) AS BIGINT) <= CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)), 0) END AS lapsed
+FROM headroom_counter c;
+
+CREATE OR REPLACE VIEW headroom_stock AS
+SELECT tenant, counter_name AS stock_name, item_key,
+       GREATEST(0, limit_amount - used_amount + CASE WHEN behind THEN 0 ELSE freed - lapsed END) AS available,
+       CASE WHEN behind THEN held_then ELSE held_now END AS held,
+       limit_amount + floor_amount - used_amount + CASE WHEN behind THEN held_then ELSE held_now + freed - lapsed END AS on_hand,
+       CASE WHEN behind THEN DATEADD(MICROSECOND, next_due - 1, TIMESTAMP '1970-01-01 00:00:00') ELSE DATEADD(MICROSECOND, CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT), TIMESTAMP '1970-01-01 00:00:00') END AS as_of
+FROM headroom_figures
+WHERE kind = 'stock';
+
+CREATE OR REPLACE VIEW headroom_limit AS
+SELECT tenant, counter_name AS limit_name, item_key AS subject_key,
+       DATEADD(MICROSECOND, NULLIF(starts_at, 9223372036854775807), TIMESTAMP '1970-01-01 00:00:00') AS window_start,
+       DATEADD(MICROSECOND, NULLIF(resets_at, 9223372036854775807), TIMESTAMP '1970-01-01 00:00:00') AS window_end,
+       limit_amount,
+       used_amount - freed - lapsed AS used,
+       GREATEST(0, limit_amount - used_amount + freed + lapsed) AS available,
+       UPPER(NULLIF(kind, 'limit')) AS window_unit,
+       DATEADD(MICROSECOND, CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT), TIMESTAMP '1970-01-01 00:00:00') AS as_of
+FROM headroom_figures
+WHERE kind <> 'stock' AND version > 0;
+
+DROP VIEW IF EXISTS headroom_counter_now;
+
+CREATE OR REPLACE VIEW headroom_request AS
+SELECT tenant, UTF8TOSTRING(subject) AS request_id,
+       COALESCE(TRIM('"' FROM CAST((b)."op" AS VARCHAR)), 'DEDUCT') AS operation,
+       CASE WHEN TRIM('"' FROM CAST((b)."state" AS VARCHAR)) = 'HELD'
+              AND CAST(TRIM('"' FROM CAST((b)."deadline" AS VARCHAR)) AS BIGINT) <= CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT) THEN 'EXPIRED'
+            ELSE COALESCE(TRIM('"' FROM CAST((b)."state" AS VARCHAR)), 'APPLIED') END AS state,
+       TRIM('"' FROM CAST((b)."reason" AS VARCHAR)) AS reason,
+       DATEADD(MICROSECOND, COALESCE(CAST(TRIM('"' FROM CAST((b)."createdAt" AS VARCHAR)) AS BIGINT), written_at), TIMESTAMP '1970-01-01 00:00:00') AS recorded_at,
+       STRINGDECODE(REGEXP_REPLACE(CAST((b)."note" AS VARCHAR), '(?s)^"(.*)"$', '$1')) AS note
+FROM (SELECT tenant, subject, written_at, body FORMAT JSON AS b FROM headroom_ledger WHERE kind = 'R' AND position = 0);
+
+CREATE OR REPLACE VIEW headroom_open_hold AS
+SELECT h.tenant, UTF8TOSTRING(h.request_id) AS request_id, c.counter_name, c.item_key AS counter_key,
+       SUM(h.amount) AS amount,
+       DATEADD(MICROSECOND, h.expires_at, TIMESTAMP '1970-01-01 00:00:00') AS expires_at
+FROM headroom_counter c
+JOIN headroom_hold h ON h.tenant = c.tenant AND h.counter_key = c.counter_key AND h.closed_at = 9223372036854775807
+WHERE h.expires_at > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)
+GROUP BY h.tenant, h.counter_key, c.counter_name, c.item_key, h.expires_at, h.request_id;
+
+CREATE OR REPLACE VIEW headroom_movement AS
+SELECT tenant, NULLIF(STRINGDECODE(REGEXP_REPLACE(CAST((e)."id" AS VARCHAR), '(?s)^"(.*)"$', '$1')), '') AS request_id,
+       COALESCE(TRIM('"' FROM CAST((e)."op" AS VARCHAR)), 'DEDUCT') AS operation,
+       counter_name, item_key AS counter_key,
+       COALESCE(CAST(TRIM('"' FROM CAST((e)."moved" AS VARCHAR)) AS DECIMAL(38, 8)), 0) AS used_change,
+       COALESCE(CAST(TRIM('"' FROM CAST((e)."added" AS VARCHAR)) AS DECIMAL(38, 8)), 0) AS limit_change,
+       DATEADD(MICROSECOND, COALESCE(CAST(TRIM('"' FROM CAST((e)."due" AS VARCHAR)) AS BIGINT), written_at), TIMESTAMP '1970-01-01 00:00:00') AS moved_at
+FROM (
+  SELECT c.tenant, c.counter_name, c.item_key, p.written_at, (p.body FORMAT JSON)."entries"[x] AS e
+  FROM headroom_counter c
+  JOIN headroom_ledger p ON p.tenant = c.tenant AND p.kind = 'H' AND p.subject = c.counter_key
+  JOIN SYSTEM_RANGE(1, 64) ON x <= CARDINALITY((p.body FORMAT JSON)."entries"));
+
+CREATE TABLE IF NOT EXISTS headroom_schema (
+  version INT NOT NULL PRIMARY KEY
+);
+
+-- A 0.2.0 node refuses to start from here on. One that still runs fails at every call, since it names the two columns
+-- that are renamed. A rename touches no row, and waits for the transactions that use its table.
+MERGE INTO headroom_schema (version) KEY (version) VALUES (3);
+ALTER TABLE headroom_ledger ALTER COLUMN IF EXISTS attempt RENAME TO token;
+ALTER TABLE headroom_counter ALTER COLUMN IF EXISTS limit_at RENAME TO refreshed_at;
+
+-- The upgrade is whole once version 2 is gone.
+DELETE FROM headroom_schema WHERE version = 2;
