@@ -177,10 +177,7 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     return new JdbiHeadroom(parts, narrow.andThen(plain -> plain.with(writer, value)), () -> {});
   }
 
-  /**
-   * For frameworks: from now on, writers in any shared transaction of this instance run in the
-   * scope.
-   */
+  /** For frameworks: from now on, all writers of this instance run in the scope. */
   public void runWritersIn(WriterScope scope) {
     parts.store.runWritersIn(requireNonNull(scope, "scope"));
   }

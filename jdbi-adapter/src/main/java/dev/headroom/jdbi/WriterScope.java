@@ -17,4 +17,9 @@ public interface WriterScope {
    */
   void run(Connection connection, CompletionStage<Boolean> committed, Callable<?> writer)
       throws Exception;
+
+  /** Runs the writer of a joined call, on the caller's thread and in the caller's transaction. */
+  default void runJoined(Callable<?> writer) throws Exception {
+    writer.call();
+  }
 }

@@ -101,7 +101,8 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
   /**
    * Returns a view whose writes hand the value to the writer, which adds your own rows to their
    * transaction. In the writer, JdbcTemplate, JdbcClient and whatever else follows Spring's JDBC
-   * transaction use that transaction's connection. Closing the view does nothing.
+   * transaction use that transaction's connection. Work that would not commit with it fails the
+   * call, as does JPA outside a JPA transaction. Closing the view does nothing.
    */
   public <T> SpringHeadroom with(BatchWriter<T> writer, T value) {
     return new SpringHeadroom(this, headroom.with(writer, value));
@@ -167,11 +168,19 @@ public final class SpringHeadroom extends ForwardingHeadroom implements AutoClos
       // Past the deadline, this throws Spring's TransactionTimedOutException.
       holder.getTimeToLiveInMillis();
     }
+    WatchedTransaction transaction = joinable.transaction();
+    int writers = transaction.writersBeyondSql();
     try {
-      return call.apply(headroom.in(holder.getConnection(), joinable.transaction().pending));
+      return call.apply(headroom.in(holder.getConnection(), transaction.pending));
     } catch (TransactionRolledBackException e) {
-      joinable.transaction().doom();
+      transaction.doom();
       throw translate(e);
+    } catch (RuntimeException e) {
+      // The request is undone, so its writer's work must not commit either.
+      if (transaction.writersBeyondSql() != writers) {
+        transaction.doom();
+      }
+      throw e;
     }
   }
 

@@ -1,10 +1,12 @@
 package dev.headroom.spring;
 
 import dev.headroom.spi.PendingEnd;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -16,8 +18,10 @@ import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionStatus;
+import org.springframework.transaction.support.ResourceTransactionManager;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionSynchronizationUtils;
 
 /**
  * A physical transaction of this thread, followed from its begin to its end.
@@ -42,6 +46,8 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   private final @Nullable WatchedTransaction outer = innermost();
   private final List<Object> boundBefore = bound();
   final PendingEnd pending = new PendingEnd();
+  private final WriterGuard guard = new WriterGuard(this::isManaged);
+  private int writersBeyondSql;
   private List<Object> resources = List.of();
   private boolean announced = true;
   private Phase phase = Phase.OPEN;
@@ -112,6 +118,32 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
         flushing = false;
       }
     }
+  }
+
+  void runWriter(Connection connection, Callable<?> writer) throws Exception {
+    TransactionSynchronizationManager.registerSynchronization(guard);
+    int callbacks = TransactionSynchronizationManager.getSynchronizations().size();
+    try {
+      guard.run(connection, writer);
+    } finally {
+      if (TransactionSynchronizationManager.getSynchronizations().size() > callbacks
+          || !bound().stream().allMatch(ConnectionHolder.class::isInstance)) {
+        writersBeyondSql++;
+      }
+    }
+  }
+
+  private boolean isManaged(Object key) {
+    return manager instanceof ResourceTransactionManager managing
+        && TransactionSynchronizationUtils.sameResourceFactory(managing, key);
+  }
+
+  /**
+   * Returns how many writers may have left what no savepoint undoes: a callback, or changes in a
+   * session such as JPA's.
+   */
+  int writersBeyondSql() {
+    return writersBeyondSql;
   }
 
   /**

@@ -8,9 +8,14 @@ import jakarta.persistence.Transient;
 @Entity
 class Note {
   @Id String id;
+  String text = "";
   @Transient Runnable whenInserted = () -> {};
 
   Note() {}
+
+  Note(String id) {
+    this.id = id;
+  }
 
   Note(String id, Runnable whenInserted) {
     this.id = id;

@@ -25,7 +25,10 @@ final class Shop implements AutoCloseable {
     headroom = context.getBean(SpringHeadroom.class);
     manager = context.getBean(PlatformTransactionManager.class);
     jdbc = new JdbcTemplate(context.getBean(DataSource.class));
-    inTransaction(tx -> jdbc.execute("CREATE TABLE IF NOT EXISTS note (id CHAR(36) PRIMARY KEY)"));
+    inTransaction(
+        tx ->
+            jdbc.execute(
+                "CREATE TABLE IF NOT EXISTS note (id CHAR(36) PRIMARY KEY, text VARCHAR(20))"));
   }
 
   static String id() {

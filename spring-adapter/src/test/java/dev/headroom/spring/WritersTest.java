@@ -9,6 +9,8 @@ import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.BatchWriter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DuplicateKeyException;
@@ -86,6 +88,59 @@ class WritersTest {
     shop.headroom.with(announcing, note).async().deduct(id(), item.line(1)).join().orThrow();
 
     assertThat(found).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(true);
+  }
+
+  @Test
+  void aCallbackThatThrowsDropsNoOther() {
+    CompletableFuture<Boolean> heard = new CompletableFuture<>();
+    BatchWriter<String> announcing =
+        (connection, applied) -> {
+          afterCommit(
+              () -> {
+                throw new IllegalStateException("the broker is down");
+              });
+          afterCommit(() -> heard.complete(true));
+        };
+
+    shop.headroom.with(announcing, note).deduct(id(), item.line(1)).orThrow();
+
+    assertThat(heard).succeedsWithin(Duration.ofSeconds(10));
+  }
+
+  @Test
+  void whatIsBoundUntilCompletionIsNotLeftForTheNextBatch() throws InterruptedException {
+    Semaphore sent = new Semaphore(0);
+    BatchWriter<String> collecting =
+        (connection, applied) -> {
+          if (!TransactionSynchronizationManager.hasResource(sent)) {
+            TransactionSynchronizationManager.bindResource(sent, "outbox");
+            TransactionSynchronizationManager.registerSynchronization(
+                new TransactionSynchronization() {
+                  @Override
+                  public void afterCompletion(int status) {
+                    TransactionSynchronizationManager.unbindResource(sent);
+                    sent.release();
+                  }
+                });
+          }
+        };
+    Counter plenty = shop.itemWith(50);
+
+    for (int i = 0; i < 50; i++) {
+      shop.headroom.with(collecting, note).deduct(id(), plenty.line(1)).orThrow();
+    }
+
+    assertThat(sent.tryAcquire(50, 10, TimeUnit.SECONDS)).isTrue();
+  }
+
+  private static void afterCommit(Runnable work) {
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public void afterCommit() {
+            work.run();
+          }
+        });
   }
 
   @Test

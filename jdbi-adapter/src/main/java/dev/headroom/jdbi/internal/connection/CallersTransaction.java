@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.connection;
 
+import dev.headroom.jdbi.WriterScope;
 import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.StoreException;
@@ -28,13 +29,15 @@ final class CallersTransaction implements AutoCloseable {
   private final Database database;
   private final Dialect dialect;
   private final Connection connection;
+  private final WriterScope scope;
   private Runnable leave = () -> {};
   private @Nullable Savepoint savepoint;
   private boolean written;
   private boolean kept;
   private boolean lost;
 
-  CallersTransaction(Database database, Connection connection) {
+  CallersTransaction(Database database, Connection connection, WriterScope scope) {
+    this.scope = scope;
     this.database = database;
     this.dialect = database.dialect();
     this.connection = connection;
@@ -82,7 +85,12 @@ final class CallersTransaction implements AutoCloseable {
   void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
     beforeWrite();
     WriterConnection lent = new WriterConnection(database, connection);
-    lent.run(lent.handOver(writer, calls), this::fail);
+    lent.run(
+        () -> {
+          scope.runJoined(lent.handOver(writer, calls));
+          return true;
+        },
+        this::fail);
   }
 
   void keep() {

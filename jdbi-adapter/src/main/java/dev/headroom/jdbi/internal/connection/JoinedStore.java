@@ -17,9 +17,9 @@ import java.util.function.Function;
 /** The store on a caller's transaction. Its own transactions are savepoints. */
 public final class JoinedStore implements CounterStore {
   /** What all joined calls of one instance share. */
-  public record Shared(Database database, SideConnection side, Snapshots snapshots) {
-    public Shared(Database database, CounterStore own) {
-      this(database, new SideConnection(own), new Snapshots());
+  public record Shared(Database database, OwnStore own, SideConnection side, Snapshots snapshots) {
+    public Shared(Database database, OwnStore own) {
+      this(database, own, new SideConnection(own), new Snapshots());
     }
   }
 
@@ -48,7 +48,8 @@ public final class JoinedStore implements CounterStore {
   @Override
   public StoreTransaction begin(Duration lockWait) {
     requireTransaction();
-    CallersTransaction caller = new CallersTransaction(shared.database, connection);
+    CallersTransaction caller =
+        new CallersTransaction(shared.database, connection, shared.own.scope());
     caller.enter(lockWait);
     return dialect.isInnoDb()
         ? new InnoDbTransaction(caller, lockWait, shared, connection)
@@ -57,7 +58,8 @@ public final class JoinedStore implements CounterStore {
 
   @Override
   public <T> T read(Function<StoreReader, T> reads) {
-    try (CallersTransaction caller = new CallersTransaction(shared.database, connection)) {
+    try (CallersTransaction caller =
+        new CallersTransaction(shared.database, connection, shared.own.scope())) {
       return reads.apply(
           new SqlReader(caller.db, dialect, caller::fail) {
             @Override

@@ -56,6 +56,10 @@ public final class OwnStore implements CounterStore {
     this.scope = scope;
   }
 
+  WriterScope scope() {
+    return scope;
+  }
+
   @Override
   public StoreTransaction begin(Duration lockWait) {
     database.outage().failDuringPause();
