@@ -222,6 +222,13 @@ class SettledDriftTest extends OnEveryDatabase {
     assertThat(sum(history.stream().map(HistoryEntry::usedChange))).isEqualTo(balance.used());
     assertThat(sum(history.stream().map(HistoryEntry::limitChange))).isEqualTo(balance.limit());
     assertThat(history.get(history.size() - 1).balance()).isEqualTo(balance);
+    assertThat(sumInTheView("used_change")).isEqualByComparingTo(balance.used());
+    assertThat(sumInTheView("limit_change")).isEqualByComparingTo(balance.limit());
+  }
+
+  private static BigDecimal sumInTheView(String column) {
+    String query = "SELECT SUM(" + column + ") FROM headroom_movement";
+    return fixture.jdbi().withHandle(handle -> handle.select(query).mapTo(BigDecimal.class).one());
   }
 
   @Test

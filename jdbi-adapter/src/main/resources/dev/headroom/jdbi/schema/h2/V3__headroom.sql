@@ -127,12 +127,15 @@ JOIN headroom_hold h ON h.tenant = c.tenant AND h.counter_key = c.counter_key AN
 WHERE h.expires_at > CAST(EXTRACT(EPOCH FROM CURRENT_TIMESTAMP) * 1000000 AS BIGINT)
 GROUP BY h.tenant, h.counter_key, c.counter_name, c.item_key, h.expires_at, h.request_id;
 
+-- Format 2 stored a repair without "mended", and what it took back as if that were a movement.
 CREATE OR REPLACE VIEW headroom_movement AS
 SELECT tenant, NULLIF(STRINGDECODE(REGEXP_REPLACE(CAST((e)."id" AS VARCHAR), '(?s)^"(.*)"$', '$1')), '') AS request_id,
        COALESCE(TRIM('"' FROM CAST((e)."op" AS VARCHAR)), 'DEDUCT') AS operation,
        counter_name, item_key AS counter_key,
-       COALESCE(CAST(TRIM('"' FROM CAST((e)."moved" AS VARCHAR)) AS DECIMAL(38, 8)), 0) AS used_change,
-       COALESCE(CAST(TRIM('"' FROM CAST((e)."added" AS VARCHAR)) AS DECIMAL(38, 8)), 0) AS limit_change,
+       CASE WHEN CAST((e)."op" AS VARCHAR) = '"REPAIR"' AND (e)."mended" IS NULL THEN 0
+            ELSE COALESCE(CAST(TRIM('"' FROM CAST((e)."moved" AS VARCHAR)) AS DECIMAL(38, 8)), 0) END AS used_change,
+       CASE WHEN CAST((e)."op" AS VARCHAR) = '"REPAIR"' AND (e)."mended" IS NULL THEN 0
+            ELSE COALESCE(CAST(TRIM('"' FROM CAST((e)."added" AS VARCHAR)) AS DECIMAL(38, 8)), 0) END AS limit_change,
        DATEADD(MICROSECOND, COALESCE(CAST(TRIM('"' FROM CAST((e)."due" AS VARCHAR)) AS BIGINT), written_at), TIMESTAMP '1970-01-01 00:00:00') AS moved_at
 FROM (
   SELECT c.tenant, c.counter_name, c.item_key, p.written_at, (p.body FORMAT JSON)."entries"[x] AS e

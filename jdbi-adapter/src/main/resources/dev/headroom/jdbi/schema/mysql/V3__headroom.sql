@@ -177,12 +177,13 @@ WHERE r.kind = 'R' AND r.position = 0
   AND h.expires_at > TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))
   AND NOT EXISTS (SELECT 1 FROM headroom_ledger makes_the_view_read_only WHERE FALSE);
 
+-- Format 2 stored a repair without "mended", and what it took back as if that were a movement.
 CREATE OR REPLACE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW headroom_movement AS
 SELECT c.tenant, r.subject AS request_id,
        COALESCE(e.op, 'DEDUCT') AS operation,
        c.counter_name, c.item_key AS counter_key,
-       COALESCE(e.moved, 0) AS used_change,
-       COALESCE(e.added, 0) AS limit_change,
+       CASE WHEN e.op = 'REPAIR' AND e.mended IS NULL THEN 0 ELSE COALESCE(e.moved, 0) END AS used_change,
+       CASE WHEN e.op = 'REPAIR' AND e.mended IS NULL THEN 0 ELSE COALESCE(e.added, 0) END AS limit_change,
        DATE_ADD(CAST('1970-01-01' AS DATETIME), INTERVAL COALESCE(e.due, p.written_at) MICROSECOND) AS moved_at
 FROM headroom_counter c
 JOIN (headroom_ledger p,
@@ -191,6 +192,7 @@ JOIN (headroom_ledger p,
         op VARCHAR(32) CHARACTER SET utf8mb4 PATH '$.op',
         moved DECIMAL(38, 8) PATH '$.moved',
         added DECIMAL(38, 8) PATH '$.added',
+        mended DECIMAL(38, 8) PATH '$.mended.used',
         due BIGINT PATH '$.due')) e)
   ON p.tenant = c.tenant AND p.kind = 'H'
   AND p.subject = CONVERT(c.counter_key USING utf8mb4) AND c.counter_key = CAST(p.subject AS BINARY)

@@ -65,9 +65,13 @@ CREATE OR REPLACE FUNCTION headroom_json(body TEXT) RETURNS JSONB LANGUAGE SQL I
 RETURN CAST(replace(replace(body, chr(92) || chr(92), chr(92) || 'u005c'), chr(92) || 'u0000', chr(92) || 'ufffd') AS JSONB);
 
 -- The planner would take a built-in function to be cheap and to return 100 rows.
+-- Format 2 stored a repair without "mended", and what it took back as if that were a movement.
 CREATE OR REPLACE FUNCTION headroom_entries(body JSONB) RETURNS TABLE (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)
 LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1 COST 1000
-AS 'SELECT * FROM jsonb_to_recordset(body -> ''entries'') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT)';
+AS 'SELECT id, op,
+           CASE WHEN op = ''REPAIR'' AND mended IS NULL THEN 0 ELSE moved END,
+           CASE WHEN op = ''REPAIR'' AND mended IS NULL THEN 0 ELSE added END, due
+    FROM jsonb_to_recordset(body -> ''entries'') e (id TEXT, op TEXT, moved NUMERIC, added NUMERIC, due BIGINT, mended JSONB)';
 
 CREATE OR REPLACE FUNCTION headroom_links(body JSONB) RETURNS TABLE (counter_key BYTEA, page BIGINT)
 LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1 COST 1000
