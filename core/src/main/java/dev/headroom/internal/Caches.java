@@ -2,6 +2,7 @@ package dev.headroom.internal;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Weigher;
 import java.util.function.ToIntFunction;
 
 /** Bounded caches that tidy themselves on their users' threads, and so need none of their own. */
@@ -14,6 +15,15 @@ public final class Caches {
         .executor(Runnable::run)
         .maximumWeight(entries)
         .weigher((K key, V value) -> countsAs.applyAsInt(value))
+        .build();
+  }
+
+  /** Returns a cache of so many bytes, given about how many an entry keeps alive. */
+  public static <K, V> Cache<K, V> ofBytes(long bytes, Weigher<K, V> bytesOf) {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumWeight(bytes)
+        .weigher(bytesOf)
         .build();
   }
 

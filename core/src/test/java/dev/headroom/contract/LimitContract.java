@@ -254,7 +254,8 @@ abstract class LimitContract extends Topic {
     if (swept) {
       assertThat(headroom.maintenance().sweep()).isOne();
     }
-    assertAvailable(SPEND.of(50).counter("another key"), 50);
+    assertAvailable(SPEND.of(50).counter("m-1"), 50);
+    assertAvailable(SPEND.of(500).counter("another key"), 500);
 
     assertThat(rejected(Reason.INSUFFICIENT, headroom.confirmOrRetake("cart")).shortfalls())
         .containsExactly(new Shortfall(DAILY, n(80), n(50), Optional.of(MIDNIGHT)));

@@ -14,6 +14,7 @@ import dev.headroom.Shortfall;
 import dev.headroom.Window;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,8 @@ abstract class ReadBackContract extends Topic {
   @Test
   void itFollowsTheNewestDefinitionThatTheInstanceHasMet() {
     Counter counter = lookedUp(headroom);
-    assertAvailable(SPEND.of(50).counter("m-2"), 50);
+    assertAvailable(SPEND.of(50).counter("m-1"), 39);
+    assertAvailable(SPEND.of(70).counter("m-2"), 70);
     // The same name with another unit is another limit.
     assertAvailable(Limit.named("spend").per(Window.month(SEOUL)).of(7).counter("m-1"), 7);
 
@@ -87,6 +89,30 @@ abstract class ReadBackContract extends Topic {
     assertThat(applied(headroom.deduct("b", counter.line(50))).movements())
         .containsExactly(
             new Movement(DAILY, n(50), n(0), balance(50, 50, MIDNIGHT.plus(Duration.ofDays(1)))));
+  }
+
+  @Test
+  void aCallThatNamesNoLimitNeverFollowsAnotherKeys() {
+    Counter free = SPEND.of(10).counter("free");
+    Limit gold = SPEND.of(1_000);
+    applied(headroom.reserve("expired", TTL, free.line(10)));
+    clock.advance(TTL);
+    applied(headroom.reserve("open", TTL, free.line(1)));
+    applied(headroom.deduct("used", free.line(9)));
+
+    for (Headroom node : List.of(headroom, anotherNode())) {
+      applied(node.consume(gold.counter("gold").line(1)));
+      assertThat(node.list(gold, "", 9)).hasSize(3);
+      Counter lookedUp = node.request("used").orElseThrow().lines().get(0).counter();
+
+      rejected(Reason.INSUFFICIENT, node.confirmOrRetake("expired"));
+      rejected(Reason.INSUFFICIENT, node.consume(lookedUp.line(1)));
+      assertThat(node.balance(lookedUp)).isEqualTo(balance(10, 10, MIDNIGHT));
+    }
+    assertThat(applied(headroom.release("open")).movements())
+        .containsExactly(new Movement(free, n(-1), n(0), balance(10, 9, MIDNIGHT)));
+    assertThat(applied(headroom.cancel("used")).movements())
+        .containsExactly(new Movement(free, n(-9), n(0), balance(10, 0, MIDNIGHT)));
   }
 
   @Test

@@ -23,6 +23,7 @@ import dev.headroom.StockLevel;
 import dev.headroom.Write;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.TenantNames;
+import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
@@ -166,7 +167,10 @@ final class View implements Headroom {
   @Override
   public List<StockLevel> listAtOrBelow(
       CounterFamily family, BigDecimal available, String afterKey, int max) {
-    return new Listings(reads()).counters(family, available, afterKey, max);
+    Arguments in =
+        new Arguments(
+            tenant, engine.settings.clock().instant(), CallQuotes.ofListing(engine.limits, tenant));
+    return new Listings(new Reads(engine, joined, in)).counters(family, available, afterKey, max);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.headroom.internal.limits;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.DefinedCounter;
@@ -19,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one call knows of limits, and how it finds out more. */
@@ -31,13 +33,30 @@ public final class CallQuotes implements Quotes {
   private final LimitFunctions functions;
   private final String tenant;
   private final long startedNanos;
+  private final boolean namesItsKeys;
 
   /** Answers that may rest on what the caller's transaction has not committed. */
   private @Nullable Map<CounterId, LimitFunctions.Answer> own;
 
+  /**
+   * Answers that it has waited for. A large call needs more of them than the cache has room for.
+   */
+  private volatile @Nullable Map<CounterId, LimitFunctions.Answer> awaited;
+
   private @Nullable Map<LimitFunctions.Key, CompletableFuture<Boolean>> opened;
 
   public CallQuotes(LimitFunctions functions, String tenant, long startedNanos) {
+    this(functions, tenant, startedNanos, true);
+  }
+
+  /** Returns those of a listing, which tries one limit on keys that may have another. */
+  public static CallQuotes ofListing(LimitFunctions functions, String tenant) {
+    return new CallQuotes(functions, tenant, System.nanoTime(), false);
+  }
+
+  private CallQuotes(
+      LimitFunctions functions, String tenant, long startedNanos, boolean namesItsKeys) {
+    this.namesItsKeys = namesItsKeys;
     this.functions = functions;
     this.tenant = tenant;
     this.startedNanos = startedNanos;
@@ -45,7 +64,13 @@ public final class CallQuotes implements Quotes {
 
   @Override
   public DefinedCounter define(DefinedCounter counter) {
-    return counter.isStock() ? counter : functions.define(tenant, counter);
+    if (counter.definition().amount() == Definition.Implied.UNKNOWN) {
+      return functions.definitions.define(tenant, counter);
+    }
+    if (namesItsKeys && !counter.isStock()) {
+      functions.definitions.meet(tenant, counter);
+    }
+    return counter;
   }
 
   @Override
@@ -115,7 +140,24 @@ public final class CallQuotes implements Quotes {
 
   private LimitFunctions.Answer answerFor(Item item) {
     LimitFunctions.Answer answer = own == null ? null : own.get(item.id());
-    return answer != null ? answer : functions.known(LimitFunctions.Key.of(item));
+    if (answer != null) {
+      return answer;
+    }
+    LimitFunctions.Answer known = functions.known(LimitFunctions.Key.of(item));
+    Map<CounterId, LimitFunctions.Answer> kept = awaited;
+    return kept != null && known.settledNanos() == 0 ? kept.getOrDefault(item.id(), known) : known;
+  }
+
+  private CompletableFuture<Void> await(
+      Decision.Question question,
+      @Nullable Executor caller,
+      @Nullable Consumer<LimitFunctions.Answer> onlyFor) {
+    Map<CounterId, LimitFunctions.Answer> kept =
+        requireNonNullElseGet(awaited, ConcurrentHashMap::new);
+    awaited = kept;
+    return functions
+        .ask(question, question.isRefresh() ? null : caller, onlyFor)
+        .thenAccept(answer -> kept.put(question.item().id(), answer));
   }
 
   private boolean isAsked(LimitFunctions.Answer answer) {
@@ -142,21 +184,21 @@ public final class CallQuotes implements Quotes {
   public CompletableFuture<Void> ask(List<Decision.Question> questions, @Nullable Executor caller) {
     return CompletableFuture.allOf(
         questions.stream()
-            .map(question -> functions.ask(question, question.isRefresh() ? null : caller, null))
+            .map(question -> await(question, caller, null))
             .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Asks and waits, for a read or a joined call. */
   public void askAndWait(Decision.Question question, boolean inTransaction) {
     if (!inTransaction) {
-      functions.ask(question, question.isRefresh() ? null : Runnable::run, null).join();
+      await(question, Runnable::run, null).join();
       return;
     }
     Map<CounterId, LimitFunctions.Answer> answers =
         requireNonNullElse(own, new ConcurrentHashMap<>());
     own = answers;
     if (question.isRefresh()) {
-      functions.ask(question, null, answer -> answers.put(question.item().id(), answer)).join();
+      await(question, null, answer -> answers.put(question.item().id(), answer)).join();
     } else {
       answers.put(question.item().id(), functions.run(question.item()));
     }

@@ -7,12 +7,10 @@ import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.Window;
 import dev.headroom.internal.Caches;
 import dev.headroom.internal.GrowingPool;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Texts;
-import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.plan.Decision;
@@ -46,10 +44,22 @@ public final class LimitFunctions {
   private static final int SLOW_RUNS = 3;
   private static final int RUNS_PER_LIMIT = 256;
 
+  private static final int MAX_ANSWERS_BYTES = 4_000_000;
+
+  /** An entry without its texts. A failure has a stack trace too. */
+  private static final int ANSWER_BYTES = 450;
+
+  private static final int FAILURE_BYTES = 16_000;
+
   /** A limit that is built anew for each call has another function object, of the same class. */
   record Key(CounterId counter, Class<?> function) {
     static Key of(Item item) {
       return new Key(item.id(), lookupOf(item).function().getClass());
+    }
+
+    int bytes() {
+      return Character.BYTES * (counter.tenant().length() + counter.text().length())
+          + counter.bytes().length;
     }
   }
 
@@ -87,24 +97,6 @@ public final class LimitFunctions {
     }
   }
 
-  /** Each key has its own billing day, so such a definition says nothing of another key. */
-  private record Name(
-      String tenant,
-      String name,
-      Optional<Window.Unit> unit,
-      Optional<Duration> length,
-      @Nullable String key) {
-    static Name of(String tenant, DefinedCounter counter) {
-      Definition definition = counter.definition();
-      return new Name(
-          tenant,
-          counter.name(),
-          counter.windowUnit(),
-          definition.rollingLength(),
-          definition.hasBillingDay() ? counter.key() : null);
-    }
-  }
-
   final Settings settings;
 
   /**
@@ -112,13 +104,17 @@ public final class LimitFunctions {
    */
   final Map<Key, CompletableFuture<Boolean>> opening = new ConcurrentHashMap<>();
 
-  private final Cache<Name, Definition> definitions = Caches.of(50_000);
-  private final Cache<Key, Answer> answers = Caches.of(100_000);
+  final Definitions definitions = new Definitions();
+
+  private final Cache<Key, Answer> answers =
+      Caches.ofBytes(
+          MAX_ANSWERS_BYTES,
+          (key, answer) -> key.bytes() + (answer.thrown == null ? ANSWER_BYTES : FAILURE_BYTES));
 
   /** How many runs in a row were slow. One may have been a pause of the machine. */
   private final Cache<Class<?>, Integer> slow = Caches.of(1_000);
 
-  private final AsyncCache<Key, Boolean> running =
+  private final AsyncCache<Key, Answer> running =
       Caffeine.newBuilder().executor(Runnable::run).buildAsync();
 
   /** A pool for each limit, so that a function which hangs keeps no other from running. */
@@ -126,18 +122,6 @@ public final class LimitFunctions {
 
   public LimitFunctions(Settings settings) {
     this.settings = settings;
-  }
-
-  DefinedCounter define(String tenant, DefinedCounter counter) {
-    Name name = Name.of(tenant, counter);
-    Definition newest = definitions.getIfPresent(name);
-    if (counter.definition().amount() == Definition.Implied.UNKNOWN) {
-      return newest == null ? counter : counter.definedBy(newest);
-    }
-    if (!counter.definition().equals(newest)) {
-      definitions.put(name, counter.definition());
-    }
-    return counter;
   }
 
   Answer known(Key key) {
@@ -170,24 +154,25 @@ public final class LimitFunctions {
   }
 
   /**
-   * Starts a run unless there is one, and completes when that has ended or is given up.
+   * Starts a run unless there is one, and completes with what is known when that has ended or is
+   * given up.
    *
    * @param caller the calling thread, if the run belongs there
    * @param onlyFor gets a timely answer in place of everyone, if the call is in a transaction
    */
   @CanIgnoreReturnValue
   @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
-  CompletableFuture<Boolean> ask(
+  CompletableFuture<Answer> ask(
       Decision.Question question, @Nullable Executor caller, @Nullable Consumer<Answer> onlyFor) {
     Item item = question.item();
     Key key = Key.of(item);
-    CompletableFuture<Boolean> settled = new CompletableFuture<>();
-    CompletableFuture<Boolean> shared = running.get(key, (k, executor) -> settled);
+    CompletableFuture<Answer> settled = new CompletableFuture<>();
+    CompletableFuture<Answer> shared = running.get(key, (k, executor) -> settled);
     if (shared != settled) {
       return shared;
     }
     long asked = System.nanoTime();
-    CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    CompletableFuture<Optional<Answer>> ended = new CompletableFuture<>();
     FutureTask<Boolean> task =
         new FutureTask<>(
             () -> {
@@ -199,22 +184,21 @@ public final class LimitFunctions {
                   answers
                       .asMap()
                       .computeIfPresent(key, (k, last) -> last.failures > 0 ? null : last);
+                  meanwhile = Answer.NONE;
                 } else {
-                  record(key, question, answer, settled.isDone());
+                  meanwhile = record(key, question, answer, settled.isDone());
                 }
               }
-              return ended.complete(true);
+              return ended.complete(Optional.of(meanwhile));
             });
     ended
         .copy()
-        .completeOnTimeout(false, patienceFor(key), TimeUnit.NANOSECONDS)
+        .completeOnTimeout(Optional.empty(), patienceFor(key), TimeUnit.NANOSECONDS)
         .thenAccept(
             inTime -> {
-              if (!inTime) {
-                record(key, question, Answer.NONE, false);
-              }
+              Answer known = inTime.orElseGet(() -> record(key, question, Answer.NONE, false));
               running.asMap().remove(key, settled);
-              settled.complete(true);
+              settled.complete(known);
             });
     if (caller != null) {
       caller.execute(task);
@@ -225,7 +209,7 @@ public final class LimitFunctions {
               name -> new GrowingPool("limit", RUNS_PER_LIMIT, settings.executor()))
           .execute(task);
       ended
-          .copy()
+          .thenApply(Optional::isPresent)
           .orTimeout(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)
           .exceptionally(hung -> task.cancel(true));
     }
@@ -239,43 +223,49 @@ public final class LimitFunctions {
     return Math.min(patience, settings.timeout().toNanos() / 2);
   }
 
-  private void record(Key key, Decision.Question question, Answer run, boolean late) {
+  private Answer record(Key key, Decision.Question question, Answer run, boolean late) {
     if (run.answered && run.tookNanos < QUICK) {
       slow.invalidate(key.function);
     } else if (run.thrown == null) {
       slow.asMap().merge(key.function, 1, (runs, one) -> Math.min(SLOW_RUNS, runs + one));
     }
     if (run.answered) {
-      answers
-          .asMap()
-          .merge(
-              key,
-              run,
-              (last, next) ->
-                  late && last.amount != null && last.at >= next.at && last.answered ? last : next);
-    } else if (!late || !question.isRefresh()) {
-      Answer now =
-          requireNonNull(
-              answers
-                  .asMap()
-                  .compute(
-                      key,
-                      (k, last) ->
-                          requireNonNullElse(last, Answer.NONE)
-                              .failed(run.thrown, question.isRefresh() ? 1 : 0)));
-      if (question.isRefresh()) {
-        Throwable failure =
-            run.thrown != null
-                ? run.thrown
-                : new TimeoutException("The limit function did not answer in time");
-        log.atLevel(now.failures == 1 ? Level.WARN : Level.DEBUG)
-            .setCause(failure)
-            .log(
-                "Could not refresh an amount of the limit {}; the last known one stays in force",
-                Texts.oneLine(question.item().counter().name()));
-        settings.listener().onLimitFailure(failure);
-      }
+      return requireNonNull(
+          answers
+              .asMap()
+              .merge(
+                  key,
+                  run,
+                  (last, next) ->
+                      late && last.amount != null && last.at >= next.at && last.answered
+                          ? last
+                          : next));
     }
+    if (late && question.isRefresh()) {
+      return known(key);
+    }
+    Answer now =
+        requireNonNull(
+            answers
+                .asMap()
+                .compute(
+                    key,
+                    (k, last) ->
+                        requireNonNullElse(last, Answer.NONE)
+                            .failed(run.thrown, question.isRefresh() ? 1 : 0)));
+    if (question.isRefresh()) {
+      Throwable failure =
+          run.thrown != null
+              ? run.thrown
+              : new TimeoutException("The limit function did not answer in time");
+      log.atLevel(now.failures == 1 ? Level.WARN : Level.DEBUG)
+          .setCause(failure)
+          .log(
+              "Could not refresh an amount of the limit {}; the last known one stays in force",
+              Texts.oneLine(question.item().counter().name()));
+      settings.listener().onLimitFailure(failure);
+    }
+    return now;
   }
 
   private static Definition.Lookup lookupOf(Item item) {

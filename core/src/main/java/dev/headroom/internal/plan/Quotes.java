@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one call knows of limits. None of this blocks or runs a user's function. */
 public interface Quotes {
-  /** Notes the counter's definition or, for one from the ledger, supplies the newest. */
+  /** Notes the counter's definition or, for one from the ledger, supplies its key's newest. */
   DefinedCounter define(DefinedCounter counter);
 
   Quote quote(Item item, long now);
