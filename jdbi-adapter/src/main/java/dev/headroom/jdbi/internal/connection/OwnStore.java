@@ -134,7 +134,10 @@ public final class OwnStore implements CounterStore {
         Dialect dialect = database.dialect();
         return erasing.in(
             new OldRows(
-                connection, table -> dialect.mayHave(db, table), dialect::isMissingTable, tenant));
+                connection,
+                table -> dialect.mayHave(db, table),
+                dialect::isMissingOrHiddenTable,
+                tenant));
       } finally {
         connection.setAutoCommit(autoCommit);
       }

@@ -198,6 +198,11 @@ public interface Dialect {
 
   boolean isMissingTable(SQLException e);
 
+  /** Some servers do not tell an account without rights on a table whether the table exists. */
+  default boolean isMissingOrHiddenTable(SQLException e) {
+    return isMissingTable(e);
+  }
+
   static boolean isConnectionLost(SQLException e) {
     return e instanceof SQLRecoverableException
         // MariaDB's driver gives this type to every server error that it does not know, and to a

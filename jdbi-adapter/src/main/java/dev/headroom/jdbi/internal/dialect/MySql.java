@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL 8.0.17 and later, on InnoDB. */
 class MySql implements Dialect {
+  private static final int TABLE_ACCESS_DENIED = 1142;
   private static final int NO_SUCH_TABLE = 1146;
   private static final int DEADLOCK = 1213;
   private static final int LOCK_WAIT_TIMEOUT = 1205;
@@ -315,5 +316,10 @@ class MySql implements Dialect {
   @Override
   public boolean isMissingTable(SQLException e) {
     return e.getErrorCode() == NO_SUCH_TABLE;
+  }
+
+  @Override
+  public boolean isMissingOrHiddenTable(SQLException e) {
+    return isMissingTable(e) || e.getErrorCode() == TABLE_ACCESS_DENIED;
   }
 }

@@ -56,41 +56,41 @@ public final class OldRows {
     if (!mayExist.test(table)) {
       return 0;
     }
-    String where = " FROM " + table + " WHERE tenant = ? AND " + key;
     long deleted = 0;
-    try {
-      for (Place last = Place.startOf(tenant); last != null; ) {
-        List<Row> rows =
-            sql.query(
-                "SELECT "
-                    + key
-                    + ", "
-                    + body
-                    + where
-                    + " > ? ORDER BY tenant, "
-                    + key
-                    + " LIMIT "
-                    + CHUNK,
-                row ->
-                    new Row(
-                        Place.at(tenant, row.getBytes(1)),
-                        asText(row.getBytes(1)) + asText(row.getBytes(2))),
-                tenant,
-                last.key());
-        for (Row row : rows) {
-          if (isErased.test(row.contents)) {
-            sql.update("DELETE" + where + " = ?", tenant, row.place.key());
-            deleted++;
-          }
+    for (Place last = Place.startOf(tenant); last != null; ) {
+      List<Row> rows = rowsAfter(last, table, key, body);
+      for (Row row : rows) {
+        if (isErased.test(row.contents)) {
+          sql.update(
+              "DELETE FROM %s WHERE tenant = ? AND %s = ?".formatted(table, key),
+              tenant,
+              row.place.key());
+          deleted++;
         }
-        last = rows.size() < CHUNK ? null : rows.get(CHUNK - 1).place;
       }
-    } catch (SQLException e) {
-      if (!isMissingTable.test(e)) {
-        throw e;
-      }
+      last = rows.size() < CHUNK ? null : rows.get(CHUNK - 1).place;
     }
     return deleted;
+  }
+
+  private List<Row> rowsAfter(Place last, String table, String key, String body)
+      throws SQLException {
+    try {
+      return sql.query(
+          "SELECT %1$s, %2$s FROM %3$s WHERE tenant = ? AND %1$s > ? ORDER BY tenant, %1$s LIMIT %4$s"
+              .formatted(key, body, table, CHUNK),
+          row ->
+              new Row(
+                  Place.at(tenant, row.getBytes(1)),
+                  asText(row.getBytes(1)) + asText(row.getBytes(2))),
+          tenant,
+          last.key());
+    } catch (SQLException e) {
+      if (isMissingTable.test(e)) {
+        return List.of();
+      }
+      throw e;
+    }
   }
 
   /** One character for each byte, so that bytes can be searched for. */
