@@ -37,6 +37,13 @@
     </dependency>
     <dependency>
       <groupId>dev.headroom</groupId>
+      <artifactId>headroom-jdbi</artifactId>
+      <version>${project.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headroom</groupId>
       <artifactId>headroom-test-servers</artifactId>
       <scope>test</scope>
     </dependency>
@@ -72,6 +79,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.ttddyy</groupId>
+      <artifactId>datasource-proxy</artifactId>
+      <version>1.11.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -96,17 +114,12 @@
 
   <build>
     <testResources>
-      <!-- The configuration that users copy is the one that is tested. -->
+      <!-- The configuration and the grants that users copy are the ones that are tested. -->
       <testResource>
         <directory>../../docs</directory>
         <includes>
           <include>shardingsphere.yaml</include>
-        </includes>
-      </testResource>
-      <testResource>
-        <directory>../../jdbi-adapter/src/test/resources</directory>
-        <includes>
-          <include>dumps/mysql-schema-1.sql</include>
+          <include>compatibility.md</include>
         </includes>
       </testResource>
     </testResources>

@@ -76,6 +76,17 @@ class MigrationTest {
     assertWhole(database);
   }
 
+  @ParameterizedTest
+  @EnumSource(DatabaseKind.class)
+  void format1IsCopiedIfItsUpgradeToFormat2WasNeverFinished(DatabaseKind kind) {
+    OldDatabase database = OldDatabase.of(kind);
+    database.run("V1_1", "V2");
+
+    JdbiHeadroom.builder(database.url()).installSchema().sweeper(false).build().close();
+
+    assertWhole(database);
+  }
+
   /** Each mostly waits for its own server's DDL, so they run side by side. */
   @Test
   void aSchemaChangeThatIsCutBetweenAnyTwoStatementsResumes() {

@@ -2,6 +2,7 @@ package dev.headroom.jdbi.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.internal.migration.Migration;
 import java.sql.Connection;
@@ -11,13 +12,24 @@ import java.util.List;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.locator.ClasspathSqlLocator;
 
-/** A new database with the schema of 0.1.0, and rows that 0.1.0 wrote. */
+/** A database with the schema of an older version, and rows that this version wrote. */
 public record OldDatabase(DatabaseKind kind, String url) {
   public static OldDatabase of(DatabaseKind kind) {
-    OldDatabase database = new OldDatabase(kind, kind.newDatabase());
-    database.run("V1");
-    database.insertRows();
-    return database;
+    return new OldDatabase(kind, kind.newDatabase()).fillInFormat1();
+  }
+
+  @CanIgnoreReturnValue
+  public OldDatabase fillInFormat1() {
+    run("V1");
+    insertRows();
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public OldDatabase fillInFormat2() {
+    run("V2");
+    insertRowsOfFormat2();
+    return this;
   }
 
   /** Fills the empty tables of format 1. */

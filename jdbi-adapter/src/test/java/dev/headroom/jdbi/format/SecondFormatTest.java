@@ -1,31 +1,7 @@
 package dev.headroom.jdbi.format;
 
-import static dev.headroom.jdbi.format.SampleLedger.WRITTEN;
-import static dev.headroom.jdbi.format.SecondLedger.COUNTERS;
-import static dev.headroom.jdbi.format.SecondLedger.DAY;
-import static dev.headroom.jdbi.format.SecondLedger.FAR;
-import static dev.headroom.jdbi.format.SecondLedger.NEAR;
-import static dev.headroom.jdbi.format.SecondLedger.ROLLING;
-import static dev.headroom.jdbi.format.SecondLedger.STORIES;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.headroom.Change;
-import dev.headroom.Counter;
-import dev.headroom.Headroom;
-import dev.headroom.Lot;
-import dev.headroom.Operation;
-import dev.headroom.RequestRecord;
-import dev.headroom.contract.MutableClock;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import org.jdbi.v3.core.Jdbi;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,100 +9,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Data that schema version 2 wrote. Every later version must pass this with the dump unchanged. */
 @ParameterizedClass
 @EnumSource(DatabaseKind.class)
-class SecondFormatTest {
-  private final MutableClock clock = new MutableClock(WRITTEN.plusSeconds(30));
-  private JdbiHeadroom headroom;
-
+class SecondFormatTest extends SecondFormatChecks {
   @Parameter private DatabaseKind kind;
 
-  @BeforeEach
-  void openTheDump() {
+  @Override
+  protected JdbiHeadroom.Builder onStoredData() {
     OldDatabase database = new OldDatabase(kind, kind.newDatabase());
-    database.run("V2");
-    database.insertRowsOfFormat2();
-    headroom =
-        JdbiHeadroom.builder(database.url()).installSchema().clock(clock).sweeper(false).build();
-  }
-
-  @AfterEach
-  void reconcile() {
-    try (JdbiHeadroom closing = headroom) {
-      assertThat(closing.maintenance().reconcile().drifts()).isEmpty();
-    }
-  }
-
-  @Test
-  void itReadsAsTheSameCallsDoWhenMadeToday() {
-    String url = DatabaseKind.H2.newDatabase();
-    MutableClock theirs = new MutableClock(WRITTEN);
-    try (JdbiHeadroom today =
-        JdbiHeadroom.builder(url)
-            .installSchema()
-            .clock(theirs)
-            .sweeper(false)
-            .retention(DAY.multipliedBy(5))
-            .build()) {
-      SecondLedger.write(today, theirs, Jdbi.create(url));
-      theirs.set(clock.instant());
-
-      assertThat(readings(headroom)).containsExactlyElementsOf(readings(today));
-    }
-    assertThat(headroom.maintenance().changes("", 1_000))
-        .map(Change::operation)
-        .contains(Operation.values());
-  }
-
-  private static List<Object> readings(Headroom view) {
-    List<Object> all = new ArrayList<>();
-    STORIES.forEach(story -> all.add(view.request(story.id()).orElseThrow()));
-    for (Counter counter : COUNTERS) {
-      all.add(view.level(counter));
-      all.addAll(view.history(counter, WRITTEN, 0, 1_000));
-      all.addAll(view.openHolds(counter, "", 100));
-      view.rejections(counter, "", 100).forEach(rejection -> all.add(rejection.shortfall()));
-    }
-    all.add(view.lots(NEAR));
-    all.add(view.level(NEAR, WRITTEN.plusSeconds(8)));
-    view.changes("", 1_000).stream()
-        .map(
-            change ->
-                List.of(
-                    change.at(),
-                    change.operation(),
-                    change.requestId(),
-                    change.movements(),
-                    change.note()))
-        .sorted(Comparator.comparing(Object::toString))
-        .forEach(all::add);
-    return all;
-  }
-
-  @Test
-  void everyIdIsReplayed() {
-    for (SampleLedger.Story story : STORIES) {
-      assertThat(headroom.request(story.id()).map(RequestRecord::state))
-          .as(story.id())
-          .contains(story.state());
-      assertThat(story.calls().get(0).apply(headroom, story.id()).replayed())
-          .as(story.id())
-          .isTrue();
-    }
-  }
-
-  @Test
-  void holdsLotsAndWindowsRunTheirCourse() {
-    headroom.confirm("open").orThrow();
-    headroom.refund("new-refund", "captured", NEAR.line(1)).orThrow();
-    headroom.cancel("draw").orThrow();
-    assertThat(headroom.balance(ROLLING).used()).isEqualTo("18");
-    assertThat(headroom.level(FAR).floor()).isEqualTo("-5");
-
-    clock.advance(DAY.plusHours(1));
-
-    assertThat(headroom.balance(ROLLING).used()).isZero();
-    headroom.cancel("behind").orThrow();
-    assertThat(headroom.level(SecondLedger.BEHIND).onHand()).isZero();
-    assertThat(headroom.lots(NEAR))
-        .containsExactly(new Lot(WRITTEN.plus(DAY.multipliedBy(2)), BigDecimal.valueOf(30)));
+    return JdbiHeadroom.builder(database.fillInFormat2().url()).installSchema();
   }
 }

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Jdbi;
 
 /** The requests in the dump of schema version 2. The dump is frozen, so these are too. */
-final class SecondLedger {
+public final class SecondLedger {
   static final Duration DAY = Duration.ofDays(1);
   private static final ZoneId SEOUL = ZoneId.of("Asia/Seoul");
   static final Counter NEAR = Stock.named("near").counter("a/b ␛");
@@ -140,11 +140,17 @@ final class SecondLedger {
 
   private SecondLedger() {}
 
-  /**
-   * Does what the dump came from, with history that retention folded and a feed that is read in
-   * part.
-   */
-  static void write(JdbiHeadroom headroom, MutableClock clock, Jdbi database) {
+  /** Does what the dump came from, on a node of its own. The database must have no counters. */
+  public static void write(JdbiHeadroom.Builder node, Jdbi database) {
+    MutableClock clock = new MutableClock(WRITTEN);
+    try (JdbiHeadroom headroom =
+        node.clock(clock).sweeper(false).retention(DAY.multipliedBy(5)).build()) {
+      write(headroom, clock, database);
+    }
+  }
+
+  /** Leaves history that retention folded, and a feed that is read in part. */
+  private static void write(JdbiHeadroom headroom, MutableClock clock, Jdbi database) {
     clock.set(WRITTEN.minus(DAY.multipliedBy(9)));
     headroom.restock("purged", NEAR.line(5), WRITTEN.plus(DAY)).orThrow();
     headroom.deduct("rolled-off", ROLLING.line(1)).orThrow();

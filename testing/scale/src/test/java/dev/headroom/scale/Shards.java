@@ -39,12 +39,11 @@ final class Shards implements JoinableFixture<JdbiHeadroom> {
     try (InputStream file = Shards.class.getResourceAsStream("/shardingsphere.yaml")) {
       String yaml = new String(file.readAllBytes(), UTF_8);
       for (String url : urls) {
-        String[] credentials =
-            url.replaceAll(".*user=(\\w+)&password=(\\w+).*", "$1 $2").split(" ", -1);
+        Address shard = new Address(url);
         yaml =
             yaml.replaceFirst("jdbc:mysql://shard-\\S+", Matcher.quoteReplacement(url))
-                .replaceFirst("username: shop", "username: " + credentials[0])
-                .replaceFirst("password: change-me", "password: '" + credentials[1] + "'");
+                .replaceFirst("username: shop", "username: " + shard.user())
+                .replaceFirst("password: change-me", "password: '" + shard.password() + "'");
       }
       return yaml;
     } catch (IOException e) {

@@ -14,6 +14,10 @@ final class Sql {
     Jdbi.create(url).useHandle(h -> TABLES.forEach(table -> h.execute("DELETE FROM " + table)));
   }
 
+  static void run(String url, String script) {
+    Jdbi.create(url).useHandle(handle -> handle.createScript(script).executeAsSeparateStatements());
+  }
+
   static <T> List<T> list(Jdbi server, Class<T> type, String query, Object... arguments) {
     return server.withHandle(handle -> handle.select(query, arguments).mapTo(type).list());
   }
