@@ -19,10 +19,6 @@ public final class Recipe extends SqlCounters {
   public static final Rival UPDATE_LAST =
       Rival.of("recipe-update-last", (site, shelf) -> new Recipe(site.sandbox(), shelf, true));
 
-  /** The recipe on a pool with autocommit off, which saves two round trips. */
-  public static final Rival NO_AUTOCOMMIT =
-      Rival.of("recipe-tuned-pool", (site, shelf) -> new Recipe(site.sandbox(false), shelf, false));
-
   private final boolean updateLast;
   private final String onConflict;
 

@@ -16,7 +16,7 @@ import java.util.OptionalLong;
  */
 public final class SqlCards extends Transactions {
   public static final Rival RIVAL =
-      Rival.of("sql-cards", (site, shelf) -> new SqlCards(site.sandbox(false), shelf));
+      Rival.of("sql-cards", (site, shelf) -> new SqlCards(site.sandbox(), shelf));
 
   private static final long HOUR = Duration.ofHours(1).toMillis();
 

@@ -9,12 +9,11 @@ import java.sql.SQLException;
 public final class SqlDraws extends SqlCounters {
   /** Locks all three in id order, splits the amount, and writes it in one UPDATE. */
   public static final Rival LOCK_ALL =
-      Rival.of("sql-lock-all", (site, shelf) -> new SqlDraws(site.sandbox(false), shelf, false));
+      Rival.of("sql-lock-all", (site, shelf) -> new SqlDraws(site.sandbox(), shelf, false));
 
   /** Tries a conditional UPDATE of the nearest alone, and locks all three only if that is short. */
   public static final Rival NEAREST_FIRST =
-      Rival.of(
-          "sql-nearest-first", (site, shelf) -> new SqlDraws(site.sandbox(false), shelf, true));
+      Rival.of("sql-nearest-first", (site, shelf) -> new SqlDraws(site.sandbox(), shelf, true));
 
   public static final int WAREHOUSES = 3;
 

@@ -1,6 +1,5 @@
 package dev.headroom.bench.rivals;
 
-import dev.headroom.bench.servers.Jdbc;
 import dev.headroom.bench.servers.Sandbox;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,8 +27,8 @@ abstract class Transactions implements Counters {
   @Override
   public final Answer deduct(String id, int[] items) throws SQLException {
     for (int attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-      try {
-        Answer answer = Jdbc.transaction(database.pool(), c -> attemptOrUndo(c, id, items));
+      try (Connection connection = database.pool().getConnection()) {
+        Answer answer = commitOrUndo(connection, id, items);
         if (answer != Answer.REFUSED) {
           return answer;
         }
@@ -45,13 +44,16 @@ abstract class Transactions implements Counters {
     return Answer.REFUSED;
   }
 
-  private Answer attemptOrUndo(Connection connection, String id, int[] items) throws SQLException {
+  private Answer commitOrUndo(Connection connection, String id, int[] items) throws SQLException {
     Answer answer = attempt(connection, id, items);
     if (answer != Answer.APPLIED) {
       connection.rollback();
     }
     if (answer == Answer.REJECTED) {
       recordRejection(connection, id, items);
+    }
+    if (answer != Answer.REFUSED) {
+      connection.commit();
     }
     return answer;
   }

@@ -19,13 +19,10 @@ public final class Jdbc {
 
   private Jdbc() {}
 
-  /** Commits the work. If it throws, the pool rolls back. */
+  /** Commits the work, on the pool of a {@link Sandbox}. If it throws, the pool rolls back. */
   @CanIgnoreReturnValue
   public static <T> T transaction(DataSource pool, Work<T> work) throws SQLException {
     try (Connection connection = pool.getConnection()) {
-      if (connection.getAutoCommit()) {
-        connection.setAutoCommit(false);
-      }
       T result = work.run(connection);
       connection.commit();
       return result;

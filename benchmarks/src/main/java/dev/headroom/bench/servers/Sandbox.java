@@ -35,7 +35,7 @@ public final class Sandbox implements AutoCloseable {
   private final Thread onInterrupt = new Thread(this::drop);
 
   /** With a {@code keptName}, it is the same database in each run, and is never dropped. */
-  Sandbox(String url, boolean autoCommit, @Nullable String keptName) throws SQLException {
+  Sandbox(String url, @Nullable String keptName) throws SQLException {
     this.url = url;
     this.isKept = keptName != null;
     this.name =
@@ -44,7 +44,11 @@ public final class Sandbox implements AutoCloseable {
                 keptName, HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
     pool.setJdbcUrl(url());
     pool.setMaximumPoolSize(POOL_SIZE);
-    pool.setAutoCommit(autoCommit);
+    pool.setAutoCommit(false);
+    if (url.startsWith("jdbc:mysql:")) {
+      // Otherwise Connector/J tells the server of each setAutoCommit, even if it changes nothing.
+      pool.addDataSourceProperty("useLocalSessionState", "true");
+    }
     Runtime.getRuntime().addShutdownHook(onInterrupt);
     try {
       // On MySQL, a schema is a database.
@@ -55,6 +59,7 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
+  /** Returns a pool on which a transaction costs its statements and its commit, and no more. */
   public DataSource pool() {
     return pool;
   }
@@ -119,7 +124,8 @@ public final class Sandbox implements AutoCloseable {
   }
 
   private void maintain(String command, String listOfTables) throws SQLException {
-    try (Connection connection = pool.getConnection();
+    // VACUUM cannot run in a transaction.
+    try (Connection connection = DriverManager.getConnection(url());
         Statement statement = connection.createStatement();
         ResultSet tables = statement.executeQuery(listOfTables)) {
       tables.next();

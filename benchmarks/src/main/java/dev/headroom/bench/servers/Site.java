@@ -29,15 +29,11 @@ public final class Site implements AutoCloseable {
   }
 
   public Sandbox sandbox() throws SQLException {
-    return sandbox(true);
+    return sandbox(null);
   }
 
-  public Sandbox sandbox(boolean autoCommit) throws SQLException {
-    return sandbox(autoCommit, null);
-  }
-
-  private Sandbox sandbox(boolean autoCommit, @Nullable String keptName) throws SQLException {
-    Sandbox sandbox = own(new Sandbox(servers.sql(setting), autoCommit, keptName));
+  private Sandbox sandbox(@Nullable String keptName) throws SQLException {
+    Sandbox sandbox = own(new Sandbox(servers.sql(setting), keptName));
     sandbox.fillPool();
     return sandbox;
   }
@@ -53,7 +49,7 @@ public final class Site implements AutoCloseable {
 
   /** Returns a sandbox that takes long to fill. If the servers are kept, so is it. */
   public Sandbox largeSandbox(String name) throws SQLException {
-    return sandbox(true, servers.areKept() ? name : null);
+    return sandbox(servers.areKept() ? name : null);
   }
 
   /** Returns a Redis that syncs its log before each answer. */

@@ -121,6 +121,8 @@ final class ViewCases {
     LongSummaryStatistics nanos = new LongSummaryStatistics();
     try (Connection connection = database.pool().getConnection();
         PreparedStatement query = connection.prepareStatement(sql)) {
+      // Each look-up stands alone, as a report's does.
+      connection.setAutoCommit(true);
       query.setQueryTimeout(30);
       do {
         query.setString(1, lookUp.value().apply(ThreadLocalRandom.current().nextInt(PROBES)));

@@ -4,6 +4,7 @@ import static dev.headroom.bench.servers.Setting.NEAR;
 import static dev.headroom.bench.servers.Setting.POSTGRES;
 
 import dev.headroom.bench.builds.Usage;
+import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.rivals.Bucket4j;
 import dev.headroom.bench.rivals.Redis;
 import dev.headroom.bench.rivals.Shelf;
@@ -22,6 +23,7 @@ final class Asynchronous extends Workload {
     bench.enterBlocking("", shelf, IN_FLIGHT, Bucket4j.BATCHED);
     bench.enterInFlight("", shelf, Redis.SCRIPT);
     bench.compare();
-    bench.target(NEAR, 2, Usage.CONSUME, Bucket4j.BATCHED);
+    // The target is for --baseline 4cf1749.
+    bench.target(NEAR, 1, Usage.OWN.name(), Usage.OWN.name() + Row.BASELINE);
   }
 }

@@ -7,6 +7,7 @@ import dev.headroom.bench.driver.Audited;
 import dev.headroom.bench.driver.ClosedLoop;
 import dev.headroom.bench.driver.Disturbance;
 import dev.headroom.bench.driver.Entry;
+import dev.headroom.bench.driver.Fleet;
 import dev.headroom.bench.driver.Pace;
 import dev.headroom.bench.driver.Rounds;
 import dev.headroom.bench.driver.Row;
@@ -16,6 +17,7 @@ import dev.headroom.bench.report.Hardware;
 import dev.headroom.bench.report.Result;
 import dev.headroom.bench.report.Target;
 import dev.headroom.bench.rivals.Contender;
+import dev.headroom.bench.rivals.Counters;
 import dev.headroom.bench.rivals.Rival;
 import dev.headroom.bench.rivals.Shelf;
 import dev.headroom.bench.servers.Engine;
@@ -97,6 +99,18 @@ public final class Bench {
   void enterBlocking(String group, Shelf shelf, int callers, Contender... contenders) {
     enter(
         group, rival -> ClosedLoop.blocking(Audited.open(rival, site, shelf), callers), contenders);
+  }
+
+  /** Enters so many instances of each contender, which share one store. */
+  void enterInstances(Shelf shelf, int instances, Contender... contenders) {
+    enter(
+        "",
+        rival -> {
+          Counters first = rival.opener().open(site, shelf);
+          site.analyse();
+          return Fleet.blocking(first, shelf, instances, instances * Workload.CALLERS_AN_INSTANCE);
+        },
+        contenders);
   }
 
   void enterInFlight(String group, Shelf shelf, Contender... contenders) {

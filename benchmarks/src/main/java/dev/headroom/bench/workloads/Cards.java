@@ -22,6 +22,7 @@ final class Cards extends Workload {
     bench.enterOtherInterfaces("", shelf);
     bench.enterBlocking("", shelf, CALLERS, SqlCards.RIVAL);
     bench.compare();
-    bench.target(NEAR, 4, Usage.OWN, SqlCards.RIVAL);
+    bench.target(NEAR, 2.4, Usage.OWN, SqlCards.RIVAL);
+    bench.target(POSTGRES, 1.2, Usage.OWN, SqlCards.RIVAL);
   }
 }

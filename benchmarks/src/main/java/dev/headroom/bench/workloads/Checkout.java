@@ -6,7 +6,6 @@ import static dev.headroom.bench.servers.Setting.PLAIN;
 import static dev.headroom.bench.servers.Setting.POSTGRES;
 
 import dev.headroom.bench.builds.Usage;
-import dev.headroom.bench.driver.Row;
 import dev.headroom.bench.rivals.NoCounter;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
@@ -31,9 +30,8 @@ final class Checkout extends Workload {
     bench.enterBlocking("", shelf, CALLERS, Recipe.PLAIN, Recipe.UPDATE_LAST, Slots.SKIP_LOCKED);
     // In a full run, the JVM is still cold here.
     bench.compare(bench.pace.withWarmupTimes(bench.site.setting() == NEAR ? 4 : 1));
-    bench.target(NEAR, 25, Usage.OWN, Recipe.PLAIN);
-    bench.target(NEAR, 5, Usage.OWN, Slots.SKIP_LOCKED);
-    bench.target(FAR, 30, Usage.OWN, Recipe.PLAIN);
-    bench.target(NEAR, 1, Usage.HOLD.name(), Usage.HOLD.name() + Row.BASELINE);
+    bench.target(NEAR, 32, Usage.OWN, Recipe.PLAIN);
+    bench.target(FAR, 42, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 3.5, Usage.HOLD, Recipe.PLAIN);
   }
 }

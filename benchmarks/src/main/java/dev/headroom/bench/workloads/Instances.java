@@ -3,7 +3,6 @@ package dev.headroom.bench.workloads;
 import static dev.headroom.bench.servers.Setting.FAR;
 
 import dev.headroom.bench.builds.Usage;
-import dev.headroom.bench.driver.Fleet;
 import dev.headroom.bench.rivals.Bucket4j;
 import dev.headroom.bench.rivals.Recipe;
 import dev.headroom.bench.rivals.Shelf;
@@ -19,17 +18,10 @@ final class Instances extends Workload {
   @Override
   public void run(Bench bench) throws Exception {
     Shelf shelf = Shelf.ample(1);
-    bench.enter(
-        "",
-        rival ->
-            Fleet.blocking(
-                rival.opener().open(bench.site, shelf), shelf, INSTANCES, 32 * INSTANCES),
-        Usage.OWN,
-        Usage.CONSUME,
-        Bucket4j.BATCHED);
+    bench.enterInstances(shelf, INSTANCES, Usage.OWN, Usage.CONSUME, Bucket4j.BATCHED);
     // Its row lock sets its pace, however many instances wait for it.
     bench.enterBlocking("", shelf, CALLERS, Recipe.PLAIN);
     bench.compare();
-    bench.target(FAR, 1.2, Usage.OWN, Bucket4j.BATCHED);
+    bench.target(FAR, 1.1, Usage.OWN, Bucket4j.BATCHED);
   }
 }

@@ -18,5 +18,6 @@ final class Joined extends Workload {
     bench.enterBlocking(
         "", Shelf.ample(1_000), CALLERS, Usage.JOINED, Usage.SPRING_JOINED, Recipe.PLAIN);
     bench.compare();
+    bench.target(NEAR, 0.8, Usage.JOINED, Recipe.PLAIN);
   }
 }

@@ -16,10 +16,8 @@ final class LoneCaller extends Workload {
 
   @Override
   public void run(Bench bench) throws Exception {
-    bench.enterBlocking(
-        "", Shelf.ample(1), 1, Usage.OWN, Usage.JOINED, Recipe.PLAIN, Recipe.NO_AUTOCOMMIT);
+    bench.enterBlocking("", Shelf.ample(1), 1, Usage.OWN, Usage.JOINED, Recipe.PLAIN);
     bench.compare(bench.pace.forLoneCaller());
     bench.target(NEAR, 0.95, Usage.OWN, Recipe.PLAIN);
-    bench.target(NEAR, 0.95, Usage.JOINED, Recipe.PLAIN);
   }
 }

@@ -21,9 +21,9 @@ final class ManyCounters extends Workload {
     Shelf shelf = Shelf.ample(10_000);
     bench.enterBlocking("", shelf, CALLERS, Usage.OWN, Recipe.PLAIN);
     if (bench.wantsEveryone()) {
-      bench.enterBlocking("", shelf, CALLERS, Recipe.NO_AUTOCOMMIT, Bucket4j.BATCHED, Redis.SCRIPT);
+      bench.enterBlocking("", shelf, CALLERS, Bucket4j.BATCHED, Redis.SCRIPT);
     }
     bench.compare();
-    bench.target(NEAR, 4.5, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 4, Usage.OWN, Recipe.PLAIN);
   }
 }

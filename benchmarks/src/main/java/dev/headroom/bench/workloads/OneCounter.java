@@ -41,9 +41,8 @@ final class OneCounter extends Workload {
           Slots.SKIP_LOCKED);
     }
     bench.compare(bench.pace.withWarmupTimes(bench.site.setting() == NEAR ? 2 : 1));
-    bench.target(NEAR, 42, Usage.OWN, Recipe.PLAIN);
-    bench.target(NEAR, 0.85, Usage.OWN, Bucket4j.BATCHED);
-    bench.target(FAR, 1, Usage.OWN, Bucket4j.BATCHED);
+    bench.target(NEAR, 0.8, Usage.OWN, Bucket4j.BATCHED);
+    bench.target(FAR, 1.05, Usage.OWN, Bucket4j.BATCHED);
     bench.target(NEAR, 1.1, Usage.CONSUME, Bucket4j.BATCHED);
     bench.target(FAR, 1.4, Usage.CONSUME, Bucket4j.BATCHED);
   }

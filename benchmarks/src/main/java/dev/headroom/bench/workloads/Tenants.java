@@ -18,6 +18,6 @@ final class Tenants extends Workload {
   public void run(Bench bench) throws Exception {
     bench.enterBlocking("", Shelf.ample(Goods.TENANTS, 1_000), CALLERS, Usage.OWN, Recipe.PLAIN);
     bench.compare();
-    bench.target(NEAR, 3.5, Usage.OWN, Recipe.PLAIN);
+    bench.target(NEAR, 4, Usage.OWN, Recipe.PLAIN);
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 /** One load, whose contenders share a table on the pages. */
 public abstract class Workload {
   static final int CALLERS = 64;
+  static final int CALLERS_AN_INSTANCE = 32;
   static final int IN_FLIGHT = 2_048;
 
   private final String name;
@@ -22,6 +23,8 @@ public abstract class Workload {
   public static List<Workload> usual() {
     return List.of(
         new Checkout(),
+        new CheckoutOnInstances(8),
+        new CheckoutOnInstances(3),
         new Carts(),
         new OneCounter(),
         new Asynchronous(),
