@@ -9,6 +9,7 @@ enum Cause {
   FULL_QUEUE("queue|too many"),
   EXPIRED_HOLDS("expir|due hold"),
   LIMIT_FUNCTION("limit function|limit of"),
+  WRITER("writer"),
   BUSY_POOL("connection"),
   HELD_POOL("(?-i)^(?=.*connection)(?=.*DataSource)");
 

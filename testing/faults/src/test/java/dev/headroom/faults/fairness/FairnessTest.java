@@ -34,7 +34,7 @@ class FairnessTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("chosen")
-  @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  @Timeout(value = 400, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void othersStayQuickAndTheTroubledAreToldWhy(Scenario scenario) throws Exception {
     SoftAssertions softly = new SoftAssertions();
     try (Stage stage = new Stage(warmUp, softly)) {

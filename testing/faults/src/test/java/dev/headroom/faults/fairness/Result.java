@@ -15,8 +15,9 @@ import org.assertj.core.api.SoftAssertions;
  * How the calls of one scenario ended.
  *
  * @param others empty if the scenario leaves no unrelated call a way to succeed
+ * @param innocent those that share a counter or a writer with the trouble
  */
-record Result(List<Answer> others, List<Answer> troubled) {
+record Result(List<Answer> others, List<Answer> troubled, List<Answer> innocent, String remark) {
   private static final String ROW = "| %-20s | %6s | %6s | %6s | %6s | %6s | %s |%n";
   private static final int KINDS_SHOWN = 4;
 
@@ -26,7 +27,7 @@ record Result(List<Answer> others, List<Answer> troubled) {
   }
 
   String row(String name) {
-    String ends = summary(troubled) + "; slowest " + Latencies.of(troubled).max() + " ms";
+    String ends = (remark + ends("", troubled) + ends("Innocent: ", innocent)).strip();
     if (others.isEmpty()) {
       return ROW.formatted(name, "", "", "", "", "", ends);
     }
@@ -36,11 +37,18 @@ record Result(List<Answer> others, List<Answer> troubled) {
         name, others.size(), failed, millis.p50(), millis.p99(), millis.max(), ends);
   }
 
+  private static String ends(String label, List<Answer> answers) {
+    return answers.isEmpty()
+        ? ""
+        : label + summary(answers) + "; slowest " + Latencies.of(answers).max() + " ms. ";
+  }
+
   void check(List<Cause> causes, SoftAssertions softly) {
     Predicate<Answer> isClear =
         answer ->
             answer.succeeded() || causes.stream().anyMatch(c -> c.isNamedBy(answer.failure()));
     softly.assertThat(summary(except(troubled, isClear))).as("not naming %s", causes).isEmpty();
+    softly.assertThat(summary(except(innocent, Answer::succeeded))).as("innocent").isEmpty();
     if (!others.isEmpty()) {
       softly.assertThat(summary(except(troubled, Answer::isInTime))).as("overdue").isEmpty();
       softly.assertThat(summary(except(others, Answer::succeeded))).as("others").isEmpty();

@@ -6,7 +6,9 @@ import static dev.headroom.faults.fairness.Cause.FULL_QUEUE;
 import static dev.headroom.faults.fairness.Cause.HELD_POOL;
 import static dev.headroom.faults.fairness.Cause.LIMIT_FUNCTION;
 import static dev.headroom.faults.fairness.Cause.LOCK;
+import static dev.headroom.faults.fairness.Cause.WRITER;
 
+import dev.headroom.faults.fairness.HeapProbe.Load;
 import java.util.List;
 
 /**
@@ -32,6 +34,22 @@ record Scenario(String name, Script script, List<Cause> causes) {
           of("hung-limit", CallerTrouble::limitFunctionHangsOnce, LIMIT_FUNCTION),
           of("empty-pool", PoolTrouble::asyncCallWithALimitFunction, BUSY_POOL),
           of("held-pool", PoolTrouble::callersHoldEveryConnection, HELD_POOL),
+          of("locked-buyer", WriterTrouble::oneLockedBuyer, LOCK, WRITER),
+          of("locked-buyers", WriterTrouble::severalLockedBuyers, LOCK, WRITER),
+          of("throwing-writer", WriterTrouble::alwaysThrows, WRITER, FULL_QUEUE),
+          of("bad-rows", WriterTrouble::someRowsAreBad, WRITER),
+          of("slow-writer", WriterTrouble::slowAndReadsTheOutcome),
+          of("slow-statement", WriterTrouble::slowStatement),
+          of("hung-value", WriterTrouble::hangsForOneValue, WRITER),
+          of("unique-balance", WriterTrouble::uniqueBalanceOnTwoInstances),
+          of("cached-windows", MemoryTrouble::cachedWindows),
+          of("cached-lots", MemoryTrouble::cachedLots),
+          of("cached-keys", stage -> MemoryTrouble.probe(stage, Load.CACHED_KEYS)),
+          of("cached-holds", stage -> MemoryTrouble.probe(stage, Load.CACHED_HOLDS)),
+          of("wide-deduct", MemoryTrouble.wideCall(Load.WIDE_DEDUCT)),
+          of("wide-levels", MemoryTrouble.wideCall(Load.WIDE_LEVELS)),
+          of("wide-balances", MemoryTrouble.wideCall(Load.WIDE_BALANCES)),
+          of("wide-check", MemoryTrouble.wideCall(Load.WIDE_CHECK)),
           of("many-tenants", BulkTrouble::manyTenants, FULL_QUEUE),
           of("many-readers", CallerTrouble::manyReaders, FULL_QUEUE, BUSY_POOL),
           of("many-due-holds", BulkTrouble::manyDueHolds, EXPIRED_HOLDS),

@@ -28,10 +28,15 @@ final class Stage implements AutoCloseable {
   final ExecutorService threads = Executors.newCachedThreadPool();
   final Others others = new Others(headroom, threads);
   final Calls troubled = new Calls();
+
+  /** Calls that share a counter or a writer with the trouble, and must still be applied. */
+  final Calls innocent = new Calls();
+
   final SoftAssertions softly;
 
   private final Duration warmUp;
   private CompletableFuture<List<Answer>> measured = completedFuture(List.of());
+  private String remark = "";
   private volatile boolean over;
 
   Stage(Duration warmUp, SoftAssertions softly) throws SQLException {
@@ -58,6 +63,17 @@ final class Stage implements AutoCloseable {
     return answer;
   }
 
+  /** Makes an innocent call, on this thread. */
+  void innocent(Supplier<CompletableFuture<?>> call) {
+    long due = System.nanoTime();
+    innocent.add(due, Answer.of(due, call));
+  }
+
+  /** Sets what the scenario's row says beside its calls. */
+  void remark(String text) {
+    remark = text;
+  }
+
   /** Makes a blocking call of the trouble, on a thread of its own. */
   @CanIgnoreReturnValue
   CompletableFuture<Answer> troubleBlocking(Supplier<?> call) {
@@ -67,8 +83,9 @@ final class Stage implements AutoCloseable {
   /** Waits for the trouble's calls, and then for the others. */
   Result finish() {
     List<Answer> answers = troubled.await();
+    List<Answer> neighbours = innocent.await();
     over = true;
-    return new Result(measured.join(), answers);
+    return new Result(measured.join(), answers, neighbours, remark);
   }
 
   @Override
