@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 /** A shelf in Headroom's terms: its counters, their first stock, and what a request asks. */
 final class Catalog {
   static final Stock STOCK = Stock.named("warehouse");
-  private static final int ITEMS_A_REQUEST = 1_000;
+  private static final int LINES_A_REQUEST = 1_000;
   private static final int LOTS = 100;
 
   /** Short of a day, so that nothing rolls off during a run. */
@@ -137,9 +137,10 @@ final class Catalog {
   }
 
   private void inChunks(Function<int[], Outcome> write) {
-    for (int from = 0; from < shelf.items(); from += ITEMS_A_REQUEST) {
+    int chunk = LINES_A_REQUEST / Math.max(1, limits.size());
+    for (int from = 0; from < shelf.items(); from += chunk) {
       write
-          .apply(IntStream.range(from, Math.min(shelf.items(), from + ITEMS_A_REQUEST)).toArray())
+          .apply(IntStream.range(from, Math.min(shelf.items(), from + chunk)).toArray())
           .orThrow();
     }
   }
