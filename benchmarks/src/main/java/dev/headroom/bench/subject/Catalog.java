@@ -139,9 +139,7 @@ final class Catalog {
   private void inChunks(Function<int[], Outcome> write) {
     int chunk = LINES_A_REQUEST / Math.max(1, limits.size());
     for (int from = 0; from < shelf.items(); from += chunk) {
-      write
-          .apply(IntStream.range(from, Math.min(shelf.items(), from + chunk)).toArray())
-          .orThrow();
+      write.apply(IntStream.range(from, Math.min(shelf.items(), from + chunk)).toArray()).orThrow();
     }
   }
 

@@ -78,7 +78,7 @@ final class HeapProbe {
       case CACHED_WINDOWS -> fillCaches(WINDOWS, 200, n -> deductOne(ROLLING, n));
       case CACHED_LOTS -> fillCaches(ITEMS_WITH_LOTS, 200, n -> deductOne(STOCK, n));
       case CACHED_KEYS -> fillCaches(120_000, 500, this::deductUnderLongNames);
-      case CACHED_HOLDS -> fillCaches(1_000, 5, this::reserveManyLines);
+      case CACHED_HOLDS -> fillCaches(20_000, 200, this::reserveUnderLongNames);
       case WIDE_DEDUCT -> callWide(this::deductAll);
       case WIDE_LEVELS ->
           callWide(
@@ -108,12 +108,12 @@ final class HeapProbe {
   }
 
   /** The holds share their counters, so it is the holds that weigh. */
-  private CompletableFuture<Outcome> reserveManyLines(int n) {
+  private CompletableFuture<Outcome> reserveUnderLongNames(int n) {
     List<Line> lines =
-        IntStream.range(0, 200)
+        IntStream.range(0, 4)
             .mapToObj(key -> Shop.PER_BUYER.counter(longKey(key)).line(1))
             .toList();
-    return headroom.async().reserve("hold-" + n, Shop.TTL, lines);
+    return headroom.note("n".repeat(990) + n).async().reserve(longKey(n), Shop.TTL, lines);
   }
 
   private static String longKey(int n) {
