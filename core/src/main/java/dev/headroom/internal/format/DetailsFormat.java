@@ -46,14 +46,10 @@ public final class DetailsFormat {
     out.writeNumberField("shortage", fill.shortage());
     out.writeNumberField("until", fill.lapsesAt());
     Json.amount(out, "amount", fill.amount());
-    Json.amount(out, "after", fill.after());
   }
 
   private static Fill fill(Json fill) {
     return new Fill(
-        fill.number("shortage", 0),
-        fill.number("until", 0),
-        fill.amountOrZero("amount"),
-        fill.amountOrZero("after"));
+        fill.number("shortage", 0), fill.number("until", 0), fill.amountOrZero("amount"));
   }
 }

@@ -8,7 +8,6 @@ import dev.headroom.internal.model.Fill;
 import dev.headroom.internal.model.Part;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -109,7 +108,7 @@ final class Backorders {
     if (last != null && last.shortage() == present() && last.lapsesAt() == part.lapsesAt()) {
       fills.set(fills.size() - 1, last.of(last.amount().add(part.amount())));
     } else {
-      fills.add(new Fill(present(), part.lapsesAt(), part.amount(), ZERO));
+      fills.add(new Fill(present(), part.lapsesAt(), part.amount()));
     }
     if (fills.size() > MAX_FILLS) {
       fills.remove(0);
@@ -120,19 +119,7 @@ final class Backorders {
     return shortages;
   }
 
-  /** Each says what comes back before it, which the SQL views could not add up. */
   List<Fill> fills() {
-    List<Fill> placed = new ArrayList<>(fills.size());
-    long shortage = present();
-    BigDecimal after = owed;
-    for (int i = fills.size() - 1; i >= 0; i--) {
-      Fill fill = fills.get(i);
-      after = fill.shortage() == shortage ? after : ZERO;
-      shortage = fill.shortage();
-      placed.add(new Fill(shortage, fill.lapsesAt(), fill.amount(), after));
-      after = after.add(fill.amount());
-    }
-    Collections.reverse(placed);
-    return placed;
+    return List.copyOf(fills);
   }
 }
