@@ -243,6 +243,18 @@
   </build>
 
   <profiles>
+    <!-- Kept out of a plain build, which would fetch all of Kafka Connect for it. -->
+    <profile>
+      <id>debezium</id>
+      <activation>
+        <property>
+          <name>debezium.version</name>
+        </property>
+      </activation>
+      <modules>
+        <module>testing/debezium</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

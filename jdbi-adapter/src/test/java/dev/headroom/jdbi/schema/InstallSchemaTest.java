@@ -157,6 +157,12 @@ class InstallSchemaTest {
   @ParameterizedTest
   @CsvSource({
     "MySQL, 5.7.44",
+    "MySQL, 8.0.19",
+    "MySQL, 5.5.5-10.11.14-MariaDB",
+    "MariaDB, 11.2.6-MariaDB",
+    "MariaDB, 11.4.8-MariaDB",
+    "MariaDB, 11.8.3-MariaDB",
+    "MariaDB, 12.0.2-MariaDB",
     "MySQL, 5.5.5-10.6.18-MariaDB",
     "MariaDB, 10.6.18-MariaDB",
     "PostgreSQL, 14.12",
@@ -181,7 +187,7 @@ class InstallSchemaTest {
 
     assertThatThrownBy(() -> JdbiHeadroom.builder(source).installSchema().build())
         .isInstanceOf(SchemaException.class)
-        .hasMessageContainingAll(product + " " + version, "Use MySQL 8.0.17+");
+        .hasMessageContainingAll(product + " " + version, "Use MySQL 8.0.20+");
   }
 
   @Test

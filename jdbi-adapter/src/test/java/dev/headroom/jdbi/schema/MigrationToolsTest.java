@@ -26,12 +26,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class MigrationToolsTest {
   @ParameterizedTest
   @EnumSource
-  void flywayInstallsTheSchema(DatabaseKind kind) {
+  void flywayInstallsTheSchemaFromTheNewestFileAlone(DatabaseKind kind) {
     String url = shopDatabase(kind);
 
-    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest"))
-        .containsExactly("1", "1.1", "2", "3");
-    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest")).isEmpty();
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "2", "latest"))
+        .containsExactly("3");
 
     assertHeadroomWorksOn(url);
   }
@@ -40,10 +39,10 @@ class MigrationToolsTest {
   @EnumSource
   void flywayUpgradesFormat1(DatabaseKind kind) {
     String url = shopDatabase(kind);
-    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "1")).containsExactly("1");
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "0", "1")).containsExactly("1");
     new OldDatabase(kind, url).insertRows();
 
-    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest"))
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "0", "latest"))
         .containsExactly("1.1", "2", "3");
 
     assertTheOldRowsAreIn(url);
@@ -60,10 +59,11 @@ class MigrationToolsTest {
         Files.copy(file, oldJar.resolve(name));
       }
     }
-    assertThat(flyway(url, "filesystem:" + oldJar, "latest")).containsExactly("1", "1.1", "2");
+    assertThat(flyway(url, "filesystem:" + oldJar, "0", "latest")).containsExactly("1", "1.1", "2");
     new OldDatabase(kind, url).insertRowsOfFormat2();
 
-    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "latest")).containsExactly("3");
+    assertThat(flyway(url, "classpath:" + kind.schemaLocation(), "0", "latest"))
+        .containsExactly("3");
 
     assertTheRowsOfFormat2AreIn(url);
   }
@@ -103,13 +103,13 @@ class MigrationToolsTest {
   }
 
   /** A history table of its own keeps Headroom's versions apart from the application's. */
-  private static List<String> flyway(String url, String location, String target) {
+  private static List<String> flyway(String url, String location, String baseline, String target) {
     return Flyway.configure()
         .dataSource(url, null, null)
         .locations(location)
         .table("headroom_flyway_history")
         .baselineOnMigrate(true)
-        .baselineVersion("0")
+        .baselineVersion(baseline)
         .target(target)
         .load()
         .migrate()

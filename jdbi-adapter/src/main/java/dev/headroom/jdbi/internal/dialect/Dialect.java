@@ -27,17 +27,18 @@ public interface Dialect {
     // Either family's driver may be talking to either server; only the version text tells.
     boolean mariaDb = version.contains("MariaDB");
     Version number = Version.parse(mariaDb ? version.replaceFirst("^5\\.5\\.5-", "") : version);
-    boolean supportedMySql = mySqlFamily && !mariaDb && number.atLeast(8, 0, 17);
+    // Before 8.0.20, the views' collation cannot be compared with others (Bug#30350111).
+    boolean supportedMySql = mySqlFamily && !mariaDb && number.atLeast(8, 0, 20);
     if (sharded) {
       if (supportedMySql && product.equals("MySQL")) {
         return new ShardingSphere(number);
       }
       throw new SchemaException(
-          "Behind ShardingSphere, Headroom supports only MySQL 8.0.17+, not %s %s"
+          "Behind ShardingSphere, Headroom supports only MySQL 8.0.20+, not %s %s"
               .formatted(product, version),
           null);
     }
-    if (mariaDb && number.atLeast(10, 11, 0)) {
+    if (mariaDb && MariaDb.isSupported(number)) {
       return new MariaDb(number, false);
     }
     if (supportedMySql) {
@@ -50,7 +51,7 @@ public interface Dialect {
       return new H2();
     }
     throw new SchemaException(
-        "Headroom does not support %s %s. Use MySQL 8.0.17+, MariaDB 10.11+, PostgreSQL 15+ or H2 2.2+"
+        "Headroom does not support %s %s. Use MySQL 8.0.20+, MariaDB 10.11.15+ (11.4.9+, 11.8.4+, 12.1.2+), PostgreSQL 15+ or H2 2.2+"
             .formatted(product, version),
         null);
   }

@@ -8,7 +8,7 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** MariaDB 10.11 and later. */
+/** MariaDB 10.11.15 and later. */
 class MariaDb extends MySql {
   private static final int CHANGED_SINCE_SNAPSHOT = 1020;
   private static final int STATEMENT_TIMEOUT = 1969;
@@ -19,6 +19,16 @@ class MariaDb extends MySql {
   MariaDb(Version version, boolean snapshotIsolation) {
     super(version);
     this.snapshotIsolation = snapshotIsolation;
+  }
+
+  /** Before each series' fix of MDEV-27898, a view on JSON_TABLE needs rights on all databases. */
+  static boolean isSupported(Version version) {
+    return switch (version.major() + "." + version.minor()) {
+      case "10.11" -> version.patch() >= 15;
+      case "11.4" -> version.patch() >= 9;
+      case "11.8" -> version.patch() >= 4;
+      default -> version.atLeast(12, 1, 2);
+    };
   }
 
   @Override

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** MySQL 8.0.17 and later, on InnoDB. */
+/** MySQL 8.0.20 and later, on InnoDB. */
 class MySql implements Dialect {
   private static final int TABLE_ACCESS_DENIED = 1142;
   private static final int NO_SUCH_TABLE = 1146;
@@ -197,9 +197,9 @@ class MySql implements Dialect {
                 : " ON DUPLICATE KEY UPDATE " + table.assignments(c -> "VALUES(" + c + ")"));
   }
 
-  /** The alias replaces VALUES(), which is deprecated from then on. */
+  /** The alias replaces VALUES(), which MySQL has deprecated. */
   boolean hasRowAlias() {
-    return version.atLeast(8, 0, 19);
+    return true;
   }
 
   /** It is text, for the views, and would come in the connection's character set. */

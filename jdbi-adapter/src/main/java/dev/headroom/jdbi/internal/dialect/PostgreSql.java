@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import dev.headroom.SchemaException;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -21,6 +22,33 @@ final class PostgreSql implements Dialect {
   private static final String ADMIN_SHUTDOWN = "57P01";
   private static final String CRASH_SHUTDOWN = "57P02";
   private static final String STARTING_UP = "57P03";
+
+  @Override
+  public Dialect fitTo(SqlConnection db) {
+    String encoding =
+        Sql.of("SELECT getdatabaseencoding()").query(db, (row, c) -> row.getString(1)).get(0);
+    if (!encoding.equals("UTF8")) {
+      throw new SchemaException(
+          "The database's encoding is "
+              + encoding
+              + ", which cannot hold every key and id. Use a database created with ENCODING 'UTF8'",
+          null);
+    }
+    // Two indexes call this function, with the rights of whoever writes a row.
+    List<String> denied =
+        Sql.of(
+                "SELECT quote_ident(current_user) WHERE NOT"
+                    + " has_function_privilege(to_regprocedure('headroom_text(bytea)'), 'EXECUTE')")
+            .query(db, (row, context) -> row.getString(1));
+    if (!denied.isEmpty()) {
+      throw new SchemaException(
+          "This account may not run the function that Headroom's indexes call. Run: GRANT EXECUTE"
+              + " ON FUNCTION headroom_text TO "
+              + denied.get(0),
+          null);
+    }
+    return this;
+  }
 
   @Override
   public Optional<Pipelining> pipelining() {
