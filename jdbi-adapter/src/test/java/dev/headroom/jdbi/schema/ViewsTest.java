@@ -19,8 +19,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -33,15 +33,15 @@ import org.junit.jupiter.api.Test;
 class ViewsTest extends OnEveryDatabase {
   private static final Duration HOUR = Duration.ofHours(1);
   private static final String ODD = "주문 🛒 'a\"/\\u0000%_ ";
-  private static final List<String> VIEWS =
-      List.of(
-          "headroom_stock",
-          "headroom_limit",
-          "headroom_open_hold",
-          "headroom_request",
-          "headroom_movement");
-  private static final List<String> BENEATH_THE_VIEWS =
-      List.of("headroom_figures", "headroom_counter", "headroom_hold", "headroom_ledger");
+
+  /** The manual's table: each view, and what else its reader must be granted. */
+  private static final Map<String, List<String>> VIEWS =
+      Map.of(
+          "headroom_stock", List.of("headroom_figures", "headroom_counter", "headroom_hold"),
+          "headroom_limit", List.of("headroom_figures", "headroom_counter", "headroom_hold"),
+          "headroom_request", List.of("headroom_ledger"),
+          "headroom_movement", List.of("headroom_counter", "headroom_ledger"),
+          "headroom_open_hold", List.of("headroom_counter", "headroom_hold", "headroom_ledger"));
 
   private final Instant start =
       Instant.now().minus(HOUR.multipliedBy(2)).truncatedTo(ChronoUnit.MICROS);
@@ -221,38 +221,30 @@ class ViewsTest extends OnEveryDatabase {
         .reserve(
             "cart", DAY, List.of(SHOES.line(1), Limit.named("once").of(1).counter("k").line(1)))
         .orThrow();
-    String user = "support_" + Long.toHexString(System.nanoTime());
-    sql.execute(
-        "CREATE USER "
-            + user
-            + switch (kind) {
-              case MYSQL, MARIADB -> " IDENTIFIED BY 'secret'";
-              case POSTGRES, H2 -> " PASSWORD 'secret'";
-            });
-    Consumer<List<String>> grant =
-        names -> names.forEach(name -> sql.execute("GRANT SELECT ON " + name + " TO " + user));
-    grant.accept(VIEWS);
-    try (Handle support =
-        Jdbi.open(
-            fixture.url().replaceAll("([?&])(user|password)=[^&]*", "$1ignored$2=1"),
-            user,
-            "secret")) {
-      if (kind != DatabaseKind.H2) {
-        for (String view : VIEWS) {
-          assertThatThrownBy(() -> support.execute("SELECT * FROM " + view), "%s", view)
-              .isInstanceOf(JdbiException.class);
-        }
-      }
-      grant.accept(BENEATH_THE_VIEWS);
-      for (String view : VIEWS) {
-        assertThat(support.select("SELECT * FROM " + view).mapToMap().list()).as(view).isNotEmpty();
 
-        assertThatThrownBy(() -> sql.execute("DELETE FROM " + view), "%s", view)
+    VIEWS.forEach(
+        (view, beneath) -> {
+          assertReadsOnceGranted(view, beneath);
+          assertThatThrownBy(() -> sql.execute("DELETE FROM " + view), "%s", view)
+              .isInstanceOf(JdbiException.class);
+        });
+  }
+
+  private void assertReadsOnceGranted(String view, List<String> beneath) {
+    String user = "support_" + Long.toHexString(System.nanoTime());
+    sql.execute("CREATE USER " + user + (isMySql() ? " IDENTIFIED BY" : " PASSWORD") + " 'secret'");
+    sql.execute("GRANT SELECT ON " + view + " TO " + user);
+    String url = fixture.url().replaceAll("([?&])(user|password)=[^&]*", "$1ignored$2=1");
+    try (Handle support = Jdbi.open(url, user, "secret")) {
+      if (kind != DatabaseKind.H2) {
+        assertThatThrownBy(() -> support.execute("SELECT * FROM " + view), "%s", view)
             .isInstanceOf(JdbiException.class);
+        beneath.forEach(table -> sql.execute("GRANT SELECT ON " + table + " TO " + user));
       }
+      assertThat(support.select("SELECT * FROM " + view).mapToMap().list()).as(view).isNotEmpty();
     } finally {
       if (kind == DatabaseKind.POSTGRES) {
-        sql.execute("REVOKE ALL ON ALL TABLES IN SCHEMA public FROM " + user);
+        sql.execute("DROP OWNED BY " + user);
       }
       sql.execute("DROP USER " + user);
     }
@@ -286,7 +278,7 @@ class ViewsTest extends OnEveryDatabase {
             "headroom_movement WHERE tenant = '' AND counter_name = 'credit' AND counter_key = 'u7'")) {
       assertThat(rowsReadBy(lookUp)).as(lookUp).isBetween(1L, 300L);
     }
-    for (String view : VIEWS) {
+    for (String view : VIEWS.keySet()) {
       assertThat(rowsReadBy(view)).as(view).isLessThan(100_000);
     }
   }
