@@ -1,5 +1,6 @@
 package dev.headroom.scale;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -67,9 +68,10 @@ class LargeUpgradeTest {
                 """
                 INSERT INTO headroom_ledger (tenant, kind, subject, position, attempt, written_at, body)
                 SELECT 'shop-%s', kind, ids.subject, position, attempt, written_at, body FROM ids, headroom_ledger l
-                WHERE tenant = '' AND kind = 'R' AND l.subject = 'joined' AND position = 0 AND attempt = 0
+                WHERE tenant = '' AND kind = 'R' AND l.subject = ? AND position = 0 AND attempt = 0
                 """
-                    .formatted(tenant));
+                    .formatted(tenant),
+                "joined".getBytes(UTF_8));
       }
       assertThat(stored).isEqualTo(1_000_000);
     }
