@@ -262,8 +262,8 @@ class ShardedTest {
     String installed = shards.servers.get(0).url();
     String empty = shards.servers.get(1).newDatabase();
 
-    assertStartFails(Shards.configuration(installed, empty), "Install Headroom's schema on each");
-    assertStartFails(Shards.configuration(empty, installed), "Install Headroom's schema on each");
+    assertStartFails(Shards.configuration(installed, empty), "install Headroom's schema on each");
+    assertStartFails(Shards.configuration(empty, installed), "install Headroom's schema on each");
   }
 
   @Test
