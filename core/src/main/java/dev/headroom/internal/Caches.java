@@ -3,20 +3,10 @@ package dev.headroom.internal;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Weigher;
-import java.util.function.ToIntFunction;
 
 /** Bounded caches that tidy themselves on their users' threads, and so need none of their own. */
 public final class Caches {
   private Caches() {}
-
-  /** Returns a cache in which a large value counts as several. */
-  public static <K, V> Cache<K, V> of(int entries, ToIntFunction<V> countsAs) {
-    return Caffeine.newBuilder()
-        .executor(Runnable::run)
-        .maximumWeight(entries)
-        .weigher((K key, V value) -> countsAs.applyAsInt(value))
-        .build();
-  }
 
   /** Returns a cache of so many bytes, given about how many an entry keeps alive. */
   public static <K, V> Cache<K, V> ofBytes(long bytes, Weigher<K, V> bytesOf) {

@@ -4,10 +4,11 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where counters, requests, holds and history are kept. A store makes no business decision but
- * {@link StoreTransaction#take}, and reports every failure as a {@link StoreException}.
+ * {@link WriteSet.Take}, and reports every failure as a {@link StoreException}.
  */
 public interface CounterStore extends AutoCloseable {
   /**
@@ -16,14 +17,6 @@ public interface CounterStore extends AutoCloseable {
    * @param lockWait about how long a statement may wait for a lock
    */
   StoreTransaction begin(Duration lockWait);
-
-  /**
-   * As {@link #begin}, for a transaction that expects to meet no used id and no changed row, and
-   * runs no writer. The store may make it {@linkplain StoreTransaction#isPipelined pipelined}.
-   */
-  default StoreTransaction beginPipelined(Duration lockWait) {
-    return begin(lockWait);
-  }
 
   /** Runs reads that take no locks. They need not share a snapshot. */
   <T> T read(Function<StoreReader, T> reads);
@@ -42,15 +35,11 @@ public interface CounterStore extends AutoCloseable {
   }
 
   /**
-   * Erases whatever the store keeps of the tenant outside its tables, and returns how many rows
-   * that was.
+   * Erases whatever the store keeps outside its tables, and returns how many rows that was.
+   *
+   * @param series the tenant's counters, in every window; null for the whole tenant
    */
-  default long forgetElsewhere(String tenant) {
-    return 0;
-  }
-
-  /** As {@link #forgetElsewhere(String)}, for these counters of one tenant in every window. */
-  default long forgetElsewhere(String tenant, Set<CounterId> series) {
+  default long forgetElsewhere(String tenant, @Nullable Set<CounterId> series) {
     return 0;
   }
 

@@ -30,6 +30,8 @@ public record LedgerKey(Kind kind, RowId subject, long position, long attempt)
     HISTORY("H"),
     /** The requests that a counter was short for in one transaction. */
     REJECTIONS("J"),
+    /** How many versions later a transaction wrote a counter's pages than its requests say. */
+    MOVED("M"),
     /** A transaction that is not yet in the feed, or the state of that queue. */
     PENDING("P"),
     /** A request at position 0, and after it the links to its later pages of history. */
@@ -58,7 +60,7 @@ public record LedgerKey(Kind kind, RowId subject, long position, long attempt)
     public RowId subject(String tenant, String text) {
       return switch (this) {
         case REQUEST -> new RequestId(tenant, text);
-        case HISTORY, REJECTIONS -> new CounterId(tenant, text, null);
+        case HISTORY, MOVED, REJECTIONS -> new CounterId(tenant, text, null);
         case ALL_FEEDS, FEED, PENDING -> new LogId(tenant, text);
       };
     }

@@ -15,7 +15,7 @@ public final class StoreException extends RuntimeException {
     LOCKED,
     /** There is no working connection. */
     UNAVAILABLE,
-    /** A pipelined transaction found a row otherwise than it had expected. */
+    /** A row was not as a {@link WriteSet} required. */
     MISSED,
     /** A commit certainly did not happen. The cause is a {@code StoreException} that says why. */
     REFUSED,

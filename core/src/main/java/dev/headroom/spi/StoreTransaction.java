@@ -1,9 +1,9 @@
 package dev.headroom.spi;
 
-import java.math.BigDecimal;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -12,19 +12,6 @@ import java.util.function.BooleanSupplier;
  * methods are sorted, and must be locked in that order. Locks last until the transaction ends.
  */
 public interface StoreTransaction extends StoreReader, AutoCloseable {
-  /**
-   * Returns whether it holds its writes back until it must read or commit, to send them together.
-   * Each write then reports at once that it has found all as expected. If the database finds
-   * otherwise, a later method throws {@link StoreException.Kind#MISSED}, and nothing can commit.
-   */
-  default boolean isPipelined() {
-    return false;
-  }
-
-  /** Locks counters that must stand exactly so. Only a pipelined transaction is asked to. */
-  default void expectCounters(List<CounterRow> rows) {
-    throw new UnsupportedOperationException();
-  }
 
   /**
    * Locks those of the requests that exist, and returns their newest state, with bodies cut to this
@@ -61,22 +48,15 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   Map<CounterId, Long> nextDeadlines(List<CounterId> counters, long after);
 
   /**
-   * The conditional UPDATE. For each counter where {@code used + amount <= limit}: locks it, adds
-   * the amount to {@code used} and 1 to {@code version}.
+   * Applies a batch's writes. If a row is not as the set requires, it throws {@link
+   * StoreException.Kind#MISSED}, and the transaction must not commit. A store may hold the writes
+   * back to send them with the commit, and throw there.
    *
-   * @param details for some of them, what it also sets {@code details} to; never empty text
-   * @return how many counters it changed
+   * @return false, in place of that exception, if an expected counter differs and nothing has been
+   *     written. The transaction can then go on
    */
-  int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details);
-
-  /**
-   * As {@link #take} for one counter, but only if its row is exactly as expected, and it also sets
-   * {@code nextDue} and {@code details}. This saves reading the row afterwards. A store may always
-   * decline.
-   */
-  default boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
-    return false;
-  }
+  @CanIgnoreReturnValue
+  boolean write(WriteSet writes);
 
   /**
    * Overwrites a request and replaces its holds with closed rows, if all of them are exactly as
@@ -92,49 +72,28 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
     return false;
   }
 
-  /** Overwrites counters that this transaction has locked. */
-  void updateCounters(List<CounterRow> rows);
-
-  /** Inserts rows, or overwrites those that exist. Any request among them is locked or claimed. */
-  void putLedger(List<? extends LedgerRow> rows);
+  /** Applies a change of upkeep's. */
+  void edit(Edit edit);
 
   /** Locks and overwrites a row, if it is there with exactly the body that is expected. */
   boolean replaceLedger(LedgerRow expected, LedgerRow replacement);
 
-  /** As {@link CounterStore#isSharded}. */
-  default boolean isSharded() {
-    return false;
-  }
-
-  /** Inserts rows of holds, open or closed, none of which exists. */
-  void insertHolds(List<HoldRow> rows);
-
-  /** Deletes the rows, waiting for whoever has locked one, and returns how many were there. */
-  int deleteHolds(List<HoldRow> rows);
-
-  /** Deletes the rows with these identities. */
-  void deleteLedger(List<? extends LedgerRow> rows);
-
-  /** Deletes counters that this transaction has locked. */
-  void deleteCounters(List<CounterId> ids);
-
   /**
-   * Runs a caller's writer in this transaction. What the writer throws becomes the cause of a
-   * {@link StoreException.Kind#OTHER}, unless it met a lock or the transaction has ended.
+   * Hands callers' writers their calls, in this transaction. What a writer throws becomes the cause
+   * of a {@link StoreException.Kind#OTHER}. Writers that meet a lock or outlast the limit are
+   * stopped, with {@link StoreException.Kind#LOCKED}.
+   *
+   * @param undoable whether the transaction must go on after either of those, without this run's
+   *     rows
    */
-  default void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
+  default void runWriters(
+      Map<StoreWriter<?>, List<StoreWriter.Decided>> calls, Duration limit, boolean undoable) {
     throw new StoreException(
         StoreException.Kind.OTHER,
         "No writers",
         new UnsupportedOperationException(
             "This store runs no writers. To test one, use JdbiHeadroom on H2 in memory"));
   }
-
-  /**
-   * Takes the transaction from a writer that is still running, for {@link #close} to follow. Unlike
-   * every other method, it is called from another thread.
-   */
-  default void stopWriter() {}
 
   /**
    * Makes the work durable. If it throws anything but {@link StoreException.Kind#ROLLED_BACK} or

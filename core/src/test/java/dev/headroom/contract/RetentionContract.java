@@ -97,6 +97,25 @@ abstract class RetentionContract extends Topic {
   }
 
   @Test
+  void aRequestThatOutlivesItsHistoryKeepsItsFirstVerdict() {
+    receive(SHOES.line(10));
+    Headroom other = anotherNode();
+    applied(other.deduct("elsewhere", SHOES.line(1)));
+    Outcome renewed = applied(headroom.deduct("renewed", SHOES.line(3)));
+    Outcome held = applied(other.reserve("held", LONG_ENOUGH.plus(DAY), SHOES.line(2)));
+    clock.advance(LONG_ENOUGH);
+    applied(headroom.refund("refund", "renewed", SHOES.line(1)));
+
+    upkeep.purge();
+
+    assertThat(headroom.history(SHOES, 0, 10))
+        .map(HistoryEntry::requestId)
+        .containsExactly("held", "refund");
+    assertReplays(renewed, other.deduct("renewed", SHOES.line(3)));
+    assertReplays(held, headroom.reserve("held", DAY, SHOES.line(2)));
+  }
+
+  @Test
   void anOpenHoldAndItsFinishedWindowAreSpared() {
     receive(SHOES.line(10));
     applied(headroom.reserve("cart", Duration.ofDays(9), List.of(SHOES.line(4), DAILY.line(30))));

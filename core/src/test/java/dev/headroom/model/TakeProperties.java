@@ -10,16 +10,15 @@ import dev.headroom.Stock;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.Edit;
+import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
+import dev.headroom.spi.WriteSet;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -62,50 +61,84 @@ public abstract class TakeProperties {
     }
   }
 
+  /** How the counters come to be locked. */
+  public enum Path {
+    LOCKED,
+    AS_CACHED,
+    /** The cache is wrong about one of them, so nothing may be taken. */
+    OUTDATED
+  }
+
   protected abstract CounterStore store();
 
-  @Property(seed = "1", tries = 400)
-  public void oneCounter(@ForAll("takes") Take take) {
-    manyCounters(List.of(take));
+  @Property(seed = "1", tries = 150)
+  public void oneCounter(@ForAll("takes") Take take, @ForAll Path path) {
+    check(List.of(take), path);
   }
 
-  @Property(seed = "2", tries = 100)
-  public void manyCounters(@ForAll("manyTakes") List<Take> takes) {
+  /** At most one amount is too large, so that each decides the outcome. */
+  @Property(seed = "2", tries = 50)
+  public void manyCounters(
+      @ForAll("manyTakes") List<Take> others, @ForAll("takes") Take take, @ForAll Path path) {
+    List<Take> takes = new ArrayList<>(others.stream().filter(Take::fits).toList());
+    takes.add(takes.size() / 2, take);
+    check(takes, path);
+  }
+
+  private void check(List<Take> takes, Path path) {
     List<CounterRow> before = new ArrayList<>();
     List<CounterRow> after = new ArrayList<>();
-    SortedMap<CounterId, BigDecimal> amounts = new TreeMap<>();
-    Map<CounterId, String> details = new HashMap<>();
+    List<WriteSet.Take> amounts = new ArrayList<>();
+    boolean allFit = takes.stream().allMatch(Take::fits) && path != Path.OUTDATED;
     for (int i = 0; i < takes.size(); i++) {
-      before.add(takes.get(i).before(i));
+      CounterRow row = takes.get(i).before(i);
       String parts = i % 3 == 1 ? "{\"parts\":[[1," + i + "]]}" : "";
-      if (!parts.isEmpty()) {
-        details.put(before.get(i).id(), parts);
-      }
-      after.add(takes.get(i).after(i).withDetails(takes.get(i).fits() ? parts : ""));
-      amounts.put(before.get(i).id(), takes.get(i).amount());
+      before.add(row);
+      after.add(allFit ? takes.get(i).after(i).withDetails(parts) : row);
+      amounts.add(new WriteSet.Take(row.id(), takes.get(i).amount(), parts));
     }
+    List<CounterId> ids = before.stream().map(CounterRow::id).toList();
     try (StoreTransaction tx = begin()) {
       tx.createCounters(before);
-
-      assertThat(tx.take(amounts, details)).isEqualTo(takes.stream().filter(Take::fits).count());
-      assertThat(tx.counters(List.copyOf(amounts.keySet())))
+      tx.commit();
+    }
+    try {
+      assertThat(commits(before, amounts, path)).isEqualTo(allFit);
+      assertThat(store().<List<CounterRow>>read(reader -> reader.counters(ids)))
           .containsExactlyInAnyOrderElementsOf(after);
+    } finally {
+      try (StoreTransaction tx = begin()) {
+        tx.edit(Edit.delete(List.of(), List.of(), ids));
+        tx.commit();
+      }
     }
   }
 
-  @Property(seed = "3", tries = 200)
-  public void oneCounterOnlyIfItIsAsExpected(@ForAll("takes") Take take) {
-    CounterRow row = take.before(0);
+  private boolean commits(List<CounterRow> rows, List<WriteSet.Take> takes, Path path) {
+    List<CounterRow> expected = new ArrayList<>(path == Path.LOCKED ? List.of() : rows);
     try (StoreTransaction tx = begin()) {
-      tx.createCounters(List.of(row));
-
-      assertThat(tx.takeFrom(row.with(row.used(), 2), take.amount(), NEVER, "")).isFalse();
-      assertThat(tx.takeFrom(row, take.amount(), NEVER, "")).isEqualTo(take.fits());
-      assertThat(tx.counters(List.of(row.id()))).containsExactly(take.after(0));
+      if (path == Path.LOCKED) {
+        assertThat(tx.lockCounters(rows.stream().map(CounterRow::id).toList())).hasSameSizeAs(rows);
+      } else if (path == Path.OUTDATED) {
+        CounterRow last = expected.remove(rows.size() - 1);
+        expected.add(last.with(last.used(), 2));
+      }
+      if (!tx.write(
+          new WriteSet(
+              List.of(), expected, List.of(), takes, List.of(), List.of(), List.of(), List.of(),
+              List.of()))) {
+        return false;
+      }
+      tx.commit();
+      return true;
+    } catch (StoreException e) {
+      StoreException why =
+          e.kind() == StoreException.Kind.REFUSED ? (StoreException) e.getCause() : e;
+      assertThat(why.kind()).isEqualTo(StoreException.Kind.MISSED);
+      return false;
     }
   }
 
-  /** No transaction commits, so each one finds the store empty. */
   private StoreTransaction begin() {
     return store().begin(Duration.ofMinutes(1));
   }

@@ -74,7 +74,7 @@ class AfterCommitTest {
     try (StoreHeadroom other = StoreHeadroom.builder(data).sweeper(false).build()) {
       InterceptedStore.Interceptor losesTheAnswer =
           (method, proceed) -> {
-            if (method.equals("runWriter")) {
+            if (method.equals("runWriters")) {
               writerRuns.incrementAndGet();
               return null;
             }

@@ -54,6 +54,7 @@ final class Checker {
     history.exchanges().stream()
         .collect(groupingBy(exchange -> exchange.call().name(), TreeMap::new, toList()))
         .forEach(checker::checkId);
+    checker.violations.addAll(Orders.violations(history.placed(), history.orders()));
     checker.checkUnknownsSettle();
     checker.checkUsedIsWhatStands();
     checker.require(history.reconciliation().isClean(), "drift", history.reconciliation());
@@ -143,10 +144,7 @@ final class Checker {
 
   /** One id has one first verdict, which the ledger keeps and every repeat gets. */
   private void checkRequest(String id, RequestRecord record, List<Exchange> exchanges) {
-    List<Exchange> verdicts =
-        exchanges.stream()
-            .filter(e -> e.outcome() != null && !isRejected(e, Reason.UNKNOWN_REQUEST))
-            .toList();
+    List<Exchange> verdicts = exchanges.stream().filter(this::isToBeRecorded).toList();
     long firsts = verdicts.stream().filter(Exchange::isFirstVerdict).count();
     require(firsts <= 1, "two first verdicts", id, exchanges);
     if (record == null || record.operation() == RELEASE || record.operation() == CANCEL) {
@@ -176,6 +174,15 @@ final class Checker {
           "refused although it fitted",
           record);
     }
+  }
+
+  /** That a step's target is unknown is recorded only once a writer has been told so. */
+  @SuppressWarnings("ReferenceEquality") // A call that is sent again may have no writer.
+  private boolean isToBeRecorded(Exchange exchange) {
+    return exchange.outcome() != null
+        && (!isRejected(exchange, Reason.UNKNOWN_REQUEST)
+            || exchange.outcome().replayed()
+            || history.placed().stream().anyMatch(placed -> placed.exchange() == exchange));
   }
 
   /** A hold is confirmed or released, never both, and each closing step takes effect once. */

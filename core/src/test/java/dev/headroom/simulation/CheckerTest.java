@@ -11,6 +11,8 @@ import dev.headroom.Reconciliation;
 import dev.headroom.RequestRecord;
 import dev.headroom.Stock;
 import dev.headroom.StoreHeadroom;
+import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.model.Call;
 import dev.headroom.model.Cell;
 import dev.headroom.model.Workload;
@@ -20,6 +22,8 @@ import dev.headroom.simulation.History.Told;
 import dev.headroom.simulation.InterceptedStore.Interceptor;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.Edit;
+import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
@@ -29,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -81,14 +86,26 @@ class CheckerTest {
 
   @Test
   void losingHistory() {
-    assertThat(kinds(Simulation.run(1, CheckerTest::withoutHistory)))
+    assertThat(kinds(Simulation.run(1, store -> beforeEachCommit(store, CheckerTest::loseHistory))))
         .contains("applied but not in the history", "drift");
   }
 
   @Test
   void neverExpiringHolds() {
-    assertThat(violationsWhen("insertHolds", proceed -> null))
+    Consumer<StoreTransaction> losesHolds =
+        tx ->
+            tx.edit(
+                Edit.deleteHolds(
+                    tx.scanHolds(HoldRow.beforeAll(new CounterId("", "", null)), true, 9_999)));
+
+    assertThat(kinds(Simulation.run(1, store -> beforeEachCommit(store, losesHolds))))
         .contains("used differs from what stands");
+  }
+
+  @Test
+  void keepingTheRowsOfAWriterThatFailed() {
+    assertThat(violationsWhen("runWriters", onFailure(e -> null)))
+        .contains("a writer's rows differ from the verdict");
   }
 
   @Test
@@ -136,7 +153,15 @@ class CheckerTest {
 
     assertThat(
             kinds(
-                new History(List.of(), List.of(), Set.of(), Map.of("r1", transfer), oneEnd, CLEAN)))
+                new History(
+                    List.of(),
+                    List.of(),
+                    Set.of(),
+                    Map.of("r1", transfer),
+                    oneEnd,
+                    CLEAN,
+                    List.of(),
+                    List.of())))
         .containsExactly("a transfer that does not add up");
   }
 
@@ -159,20 +184,33 @@ class CheckerTest {
         Cell.of(ITEM, Workload.START), entries.get(entries.size() - 1).balance(), entries);
   }
 
-  private static CounterStore withoutHistory(CounterStore store) {
+  private static void loseHistory(StoreTransaction tx) {
+    tx.edit(
+        Edit.delete(
+            tx.scanPages(new CounterId("", "", null), new CounterId("", "~", null), 9_999).stream()
+                // Without the others, a repeat would throw and not reach the checker.
+                .filter(
+                    page ->
+                        PageFormat.decode(page).entries().stream()
+                            .map(Entry::operation)
+                            .noneMatch(Set.of(Operation.DEDUCT, Operation.RESERVE)::contains))
+                .toList()));
+  }
+
+  private static CounterStore beforeEachCommit(
+      CounterStore store, Consumer<StoreTransaction> sabotage) {
     return new CounterStore() {
       @Override
       public StoreTransaction begin(Duration lockWait) {
         StoreTransaction tx = store.begin(lockWait);
-        Interceptor losesPages =
+        Interceptor interceptor =
             (method, proceed) -> {
               if (method.equals("commit")) {
-                tx.deleteLedger(
-                    tx.scanPages(new CounterId("", "", null), new CounterId("", "~", null), 9_999));
+                sabotage.accept(tx);
               }
               return proceed.get();
             };
-        return InterceptedStore.intercept(tx, losesPages);
+        return InterceptedStore.intercept(tx, interceptor);
       }
 
       @Override
@@ -209,7 +247,9 @@ class CheckerTest {
   }
 
   private static List<String> violationsOf(List<Exchange> exchanges, List<Account> accounts) {
-    return kinds(new History(exchanges, List.of(), Set.of(), Map.of(), accounts, CLEAN));
+    return kinds(
+        new History(
+            exchanges, List.of(), Set.of(), Map.of(), accounts, CLEAN, List.of(), List.of()));
   }
 
   private static List<String> kinds(History history) {

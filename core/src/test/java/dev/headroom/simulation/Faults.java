@@ -75,6 +75,12 @@ final class Faults {
 
       @Override
       public Object call(String method, Supplier<Object> proceed) {
+        // A store undoes a run of writers that fails, so here the fault comes first.
+        if (method.equals("runWriters") && statements++ == number) {
+          throw new StoreException(fault.kind, "In a writer", strike(fault));
+        } else if (method.equals("runWriters")) {
+          return proceed.get();
+        }
         Object result = proceed.get();
         if (!method.equals("commit") && !method.equals("close") && statements++ == number) {
           throw strike(fault);

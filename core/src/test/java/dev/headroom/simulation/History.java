@@ -28,6 +28,8 @@ import java.util.concurrent.CancellationException;
  * @param ledger the record of every id that has one
  * @param accounts every counter in every window that a call could have reached
  * @param reconciliation the library's own check
+ * @param placed the calls that had a writer
+ * @param orders the rows that writers have committed
  */
 record History(
     List<Exchange> exchanges,
@@ -35,7 +37,9 @@ record History(
     Set<Event> events,
     Map<String, RequestRecord> ledger,
     List<Account> accounts,
-    Reconciliation reconciliation) {
+    Reconciliation reconciliation,
+    List<Orders.Placed> placed,
+    List<Orders.Row> orders) {
 
   enum Told {
     VERDICT,

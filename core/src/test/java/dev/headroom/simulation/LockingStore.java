@@ -3,12 +3,14 @@ package dev.headroom.simulation;
 import dev.headroom.internal.memory.MemoryStore;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
+import dev.headroom.spi.WriteSet;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -21,29 +23,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * READ COMMITTED with row locks, for many open transactions on one thread. A transaction keeps its
  * writes to itself: it replays them before each statement, and for good when it commits.
  */
 final class LockingStore implements CounterStore {
-  private static final Set<String> WRITES =
-      Set.of(
-          "claim",
-          "createCounters",
-          "take",
-          "takeFrom",
-          "updateCounters",
-          "putLedger",
-          "insertHolds",
-          "deleteHolds",
-          "deleteLedger",
-          "deleteCounters");
+  private static final Set<String> WRITES = Set.of("claim", "createCounters", "write", "edit");
   private static final Object STRANGER = new Object();
 
   private final CounterStore committed = new MemoryStore();
   private final Map<Object, Object> owners = new HashMap<>();
   private final Consumer<Boolean> meanwhile;
+  private final List<Orders.Row> orders = new ArrayList<>();
 
   /** Others may act before each statement. They are told whether it would wait for a lock. */
   LockingStore(Consumer<Boolean> meanwhile) {
@@ -53,6 +46,11 @@ final class LockingStore implements CounterStore {
   /** Returns the rows without the locks. */
   CounterStore committed() {
     return committed;
+  }
+
+  /** Returns the rows of callers' writers that are committed. */
+  List<Orders.Row> orders() {
+    return orders;
   }
 
   /** Locks the row, if it is free, as a transaction of the application's would. */
@@ -86,6 +84,8 @@ final class LockingStore implements CounterStore {
     private final boolean waits;
     private final List<Consumer<StoreTransaction>> writes = new ArrayList<>();
 
+    private final List<Orders.Row> written = new ArrayList<>();
+
     Transaction(boolean waits) {
       this.waits = waits;
     }
@@ -97,13 +97,24 @@ final class LockingStore implements CounterStore {
         owners.values().removeIf(this::equals);
         return null;
       }
+      if (name.equals("runWriters")) {
+        meanwhile.accept(true);
+        Orders.write(
+            (Map<?, ?>) arguments[0], (Duration) arguments[1], (Boolean) arguments[2], written);
+        return null;
+      }
       boolean write = WRITES.contains(name);
       List<?> rows = write || name.startsWith("lock") ? rowsOf(arguments[0]) : List.of();
       meanwhile.accept(waits && rows.stream().anyMatch(this::isAnothers));
       try (StoreTransaction tx = committed.begin(Duration.ZERO)) {
         writes.forEach(earlier -> earlier.accept(tx));
         Object result = InterceptedStore.invoke(tx, method, arguments);
-        if (write) {
+        if (name.equals("commit")) {
+          orders.addAll(written);
+        } else if (name.equals("write") && result.equals(false)) {
+          // As under READ COMMITTED, a row that does not match is not kept locked.
+          return false;
+        } else if (write) {
           lock(rows);
           writes.add(again -> InterceptedStore.invoke(again, method, arguments));
         } else if (name.startsWith("lock")) {
@@ -129,8 +140,26 @@ final class LockingStore implements CounterStore {
   }
 
   private static List<?> rowsOf(Object argument) {
-    if (argument instanceof Map<?, ?> amounts) {
-      return List.copyOf(amounts.keySet());
+    if (argument instanceof Edit edit) {
+      return rowsOf(
+          Stream.of(edit.ledgerToDelete(), edit.holdsToDelete(), edit.ledgerToPut())
+              .flatMap(List::stream)
+              .toList());
+    }
+    if (argument instanceof WriteSet set) {
+      return rowsOf(
+          Stream.of(
+                  set.inserts(),
+                  set.expected(),
+                  set.countersBefore(),
+                  set.takes().stream().map(WriteSet.Take::counter).toList(),
+                  set.countersAfter(),
+                  set.holdsToDelete(),
+                  set.holdsToInsert(),
+                  set.puts(),
+                  set.deletes())
+              .flatMap(List::stream)
+              .toList());
     }
     Collection<?> rows = argument instanceof Collection<?> many ? many : List.of(argument);
     return rows.stream().map(LockingStore::keyOf).toList();

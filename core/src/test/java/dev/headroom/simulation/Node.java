@@ -11,6 +11,7 @@ import dev.headroom.model.Call;
 import dev.headroom.model.Workload;
 import dev.headroom.spi.CounterStore;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** One instance of the library, with a clock and settings of its own. */
@@ -30,12 +31,13 @@ final class Node {
     engine = new SimulatedNode(store, settings, dice, agenda);
   }
 
-  CompletableFuture<History.Exchange> send(Call call, boolean withdraw) {
+  CompletableFuture<History.Exchange> send(Call call, boolean withdraw, Consumer<Command> prepare) {
     Command command = call.on(commands.of(""));
     if (call.operation() == Operation.CONSUME) {
       // Only a note tells one from another in the history.
       command.note(call.id());
     }
+    prepare.accept(command);
     return engine
         .send(command, withdraw)
         .handle((outcome, failure) -> History.Exchange.of(call, outcome, failure));

@@ -10,6 +10,7 @@ import dev.headroom.Window;
 import dev.headroom.contract.MutableClock;
 import dev.headroom.internal.TestSettings;
 import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.plan.Commands;
 import dev.headroom.model.Call;
 import dev.headroom.model.Cell;
 import dev.headroom.model.Variants;
@@ -22,6 +23,7 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -51,7 +53,10 @@ final class Simulation {
   private static final int MAX_ROUNDS = 2 * CALLS;
   private static final long TIMEOUT = TestSettings.TIMEOUT.toNanos();
   private static final Counter DAILY =
-      Limit.named("spend").per(Window.day(ZoneId.of("America/New_York"))).of(7).counter("u");
+      Limit.named("spend")
+          .per(Window.day(ZoneId.of("America/New_York")))
+          .of(counter -> BigDecimal.valueOf(7))
+          .counter("u");
 
   private final SplittableRandom dice;
   private final Agenda agenda;
@@ -67,11 +72,13 @@ final class Simulation {
   private final Map<RowId, Long> strangersUntil = new HashMap<>();
   private final List<Fault> faults = new ArrayList<>();
   private final List<Exchange> exchanges = new ArrayList<>();
+  private final List<Orders.Placed> placed = new ArrayList<>();
   private final Set<Cell> cells = new LinkedHashSet<>();
   private final Queue<Call> toRepeat = new ArrayDeque<>();
   private final Set<Call> inDoubt = new HashSet<>();
   private Instant time = Workload.START;
   private int callsLeft = CALLS;
+  private int orders;
 
   private Simulation(long seed, UnaryOperator<CounterStore> sabotage) {
     dice = new SplittableRandom(seed);
@@ -193,19 +200,37 @@ final class Simulation {
     for (int i = dice.nextInt(1, 12); i > 0 && (callsLeft > 0 || !toRepeat.isEmpty()); i--) {
       Call call = toRepeat.poll();
       if (call == null) {
-        call = variants.of(withoutFunctions(workload.next(dice)), dice);
+        call = variants.of(withSteadyFunction(workload.next(dice)), dice);
         callsLeft--;
       }
       call.lines().forEach(line -> cells.add(Cell.of(line.counter(), node.clock.instant())));
       if (dice.nextInt(50) == 0) {
         obstruct(call);
       }
-      sent.add(node.send(call, dice.nextInt(50) == 0));
+      sent.add(send(node, call));
     }
   }
 
-  /** A limit function would run on a thread of its own, so a constant takes its place. */
-  private static Call withoutFunctions(Call call) {
+  private CompletableFuture<Exchange> send(Node node, Call call) {
+    List<Orders.Order> order = new ArrayList<>(1);
+    return node.send(
+            call,
+            dice.nextInt(50) == 0,
+            command -> {
+              if (dice.nextInt(3) == 0) {
+                order.add(Orders.attach(command, orders++, dice));
+              }
+              if (dice.nextInt(4) == 0) {
+                Commands.markFunctionsSlow(command);
+              }
+            })
+        .whenComplete(
+            (exchange, none) ->
+                order.forEach(each -> placed.add(new Orders.Placed(each, exchange))));
+  }
+
+  /** The checker cannot follow a function whose answer changes, so a steady one takes its place. */
+  private static Call withSteadyFunction(Call call) {
     List<Line> lines = new ArrayList<>();
     for (Line line : call.lines()) {
       DefinedCounter counter = (DefinedCounter) line.counter();
@@ -248,6 +273,13 @@ final class Simulation {
               observer.history(cell.counter(), cell.within(), 0, 10_000)));
     }
     return new History(
-        exchanges, faults, agenda.events, ledger, accounts, observer.maintenance().reconcile());
+        exchanges,
+        faults,
+        agenda.events,
+        ledger,
+        accounts,
+        observer.maintenance().reconcile(),
+        placed,
+        store.orders());
   }
 }

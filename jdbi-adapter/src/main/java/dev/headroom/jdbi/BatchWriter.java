@@ -50,8 +50,8 @@ public interface BatchWriter<T> extends StoreWriter<T> {
     T value();
 
     /**
-     * Returns what the caller will get. A writer that has been slow runs before the counters are
-     * locked. If it asks for this, it runs again whenever a balance has changed meanwhile.
+     * Returns what the caller will get. A writer runs before the counters are locked. If it asks
+     * for this, and another instance changes a balance meanwhile, it runs again under their locks.
      */
     Outcome outcome();
   }

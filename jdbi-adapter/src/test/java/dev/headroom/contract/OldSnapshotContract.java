@@ -1,6 +1,7 @@
 package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headroom.Counter;
 import dev.headroom.Draw;
@@ -71,6 +72,21 @@ abstract class OldSnapshotContract extends SqlTopic {
     Outcome first = applied(anotherNode().deduct("order", DAILY.line(1)));
 
     assertReplays(first, commit(joined -> joined.deduct("order", DAILY.line(1))));
+  }
+
+  @Test
+  void readsAHoldThatWasReservedSinceOnceItHasConfirmedIt() throws SQLException {
+    assumeTrue(isInnoDb(), "only there does a changed row show past the snapshot");
+    applied(anotherNode().deduct("elsewhere", SHOES.line(2)));
+    Outcome first = applied(headroom.reserve("cart", TTL, SHOES.line(1)));
+
+    applied(
+        commit(
+            joined -> {
+              Outcome confirmed = joined.confirm("cart");
+              assertThat(joined.request("cart").orElseThrow().outcome()).isEqualTo(first);
+              return confirmed;
+            }));
   }
 
   @Test

@@ -28,6 +28,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -346,12 +348,13 @@ abstract class WriterContract extends SqlTopic {
           }
         };
 
-    assertThatThrownBy(() -> jdbi.with(ending, 1).consume(ONE))
+    assertThatThrownBy(() -> jdbi.with(ending, 1).deduct("a", ONE))
         .isInstanceOf(OutcomeUnknownException.class)
         .hasMessageContaining("A writer must not commit or roll back");
     assertThatThrownBy(() -> jdbi.in(begin()).with(ending, 1).consume(ONE))
         .isInstanceOf(OutcomeUnknownException.class);
     assertUsed(SHOES, end.equals("COMMIT") ? 2 : 0);
+    assertThat(jdbi.deduct("a", ONE).orThrow().replayed()).isEqualTo(end.equals("COMMIT"));
   }
 
   @Test
@@ -493,6 +496,89 @@ abstract class WriterContract extends SqlTopic {
 
     rejected(Reason.INSUFFICIENT, slow.join());
     assertThat(orders()).isEmpty();
+  }
+
+  @Test
+  void noCounterIsLockedWhileAWriterRuns() {
+    assumeSpareConnections();
+    Headroom other = anotherNode();
+    ExecutorService elsewhere = Executors.newSingleThreadExecutor();
+    CompletableFuture<Outcome> meanwhile = new CompletableFuture<>();
+    BatchWriter<Integer> overtaken =
+        (connection, applied) -> {
+          orders.write(connection, applied);
+          elsewhere.submit(() -> meanwhile.complete(other.deduct("there", SHOES.line(2)))).get();
+        };
+
+    Outcome first = jdbi.with(overtaken, 1).deduct("here", ONE);
+    elsewhere.shutdown();
+
+    assertThat(applied(meanwhile.join()).movements().get(0).balance()).isEqualTo(balance(10, 2));
+    assertThat(applied(first).movements().get(0).balance()).isEqualTo(balance(10, 3));
+    assertReplays(first, other.deduct("here", ONE));
+    assertThat(orders()).containsExactly(1);
+  }
+
+  @Test
+  void aWriterThatStoresABalanceStoresTheTrueOne() {
+    Headroom other = anotherNode();
+    BatchWriter<String> tickets =
+        (connection, applied) -> {
+          for (BatchWriter.Entry<String> entry : applied) {
+            insertOrder(
+                connection,
+                entry.outcome().orThrow().movements().get(0).balance().used().intValue());
+          }
+        };
+
+    for (int i = 0; i < 6; i++) {
+      applied((i % 2 == 0 ? jdbi : other).with(tickets, "").deduct("ticket " + i, ONE));
+    }
+
+    assertThat(orders()).containsExactly(1, 2, 3, 4, 5, 6);
+  }
+
+  @Test
+  void eachOfManyBadEntriesFailsAlone() {
+    applied(jdbi.restock("more", SHOES.line(100)));
+    applied(jdbi.with(orders, 0).deduct("first", ONE));
+
+    List<CompletableFuture<Outcome>> calls =
+        inOneBatch(
+            async ->
+                IntStream.range(0, 24)
+                    .mapToObj(i -> async.with(orders, i % 4 == 0 ? 0 : i).deduct("order " + i, ONE))
+                    .toList());
+
+    for (int i = 0; i < calls.size(); i++) {
+      Throwable failure = calls.get(i).handle((outcome, e) -> e).join();
+      assertThat(failure instanceof NotAppliedException)
+          .as("call %s failed", i)
+          .isEqualTo(i % 4 == 0);
+    }
+    assertThat(orders()).hasSize(19);
+    assertUsed(SHOES, 19);
+    assertThat(jdbi.request("order 4")).isEmpty();
+  }
+
+  @Test
+  void aRowThatIsLockedHoldsUpOnlyItsOwnCall() throws SQLException {
+    assumeSpareConnections();
+    Connection stranger = begin();
+    insertOrder(stranger, 2);
+
+    List<CompletableFuture<Outcome>> calls =
+        inOneBatch(
+            async ->
+                IntStream.rangeClosed(1, 4)
+                    .mapToObj(i -> async.with(orders, i).deduct("order " + i, ONE))
+                    .toList());
+    List.of(0, 2, 3).forEach(i -> applied(calls.get(i).join()));
+    assertThat(calls.get(1)).isNotDone();
+    stranger.rollback();
+
+    applied(calls.get(1).join());
+    assertThat(orders()).containsExactly(1, 2, 3, 4);
   }
 
   @Test

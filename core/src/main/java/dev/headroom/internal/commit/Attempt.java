@@ -1,6 +1,5 @@
 package dev.headroom.internal.commit;
 
-import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -8,6 +7,7 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.DueHolds;
@@ -15,10 +15,13 @@ import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Planner;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
+import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
+import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
+import dev.headroom.spi.WriteSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,220 +31,182 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at a batch in one transaction: lock, plan, write. Both ways to run go through here.
+ * One try at a batch in one transaction. It has the steps that a {@link Strategy} puts in order,
+ * and the plan, which is made again whenever a step learns something new.
  *
  * <p>Locks are taken in one order: the requests that are named, the new ids, the counters, the rows
- * of holds. So a ledger row is inserted before its verdict is known. To write it only once, the
- * batch is first planned on a guess of the counters, and only what the guess got wrong is written
- * again.
+ * of holds. So a request's row is inserted before its verdict is certain, from a plan on the cached
+ * counters, and is written again only if that verdict changes.
  */
 public final class Attempt {
-  /** A row of a hold was gone when it was to be deleted. The next attempt must check the holds. */
-  public static final class HoldsChanged extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    HoldsChanged() {
-      super("A hold was confirmed or expired meanwhile");
-    }
-  }
-
-  /**
-   * The guess hid that a limit function must be asked. The next attempt will see that before it
-   * locks.
-   */
-  public static final class HintOutdated extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-  }
-
-  /** A right guess saves one statement, and a wrong one costs a delete for each counter's page. */
-  private static final int MAX_GUESSED_COUNTERS = 32;
-
   /** JSON tools keep this many bits of a number. */
   private static final long TOKENS = 1L << 53;
 
   private final StoreTransaction tx;
   private final List<Command> commands;
-  private final Batching batching;
-  private final boolean joined;
-  private final boolean checksHolds;
+  private final Options options;
   private final Settings settings;
-  private final Hints hints;
+  private final RowCache cache;
   private final long token = ThreadLocalRandom.current().nextLong(TOKENS);
-  private final Map<Command, Decision.Postponed> postponed = new HashMap<>();
+  private final Map<Command, Decision.Postponed> postponed;
   private final Ledger ledger;
   private final Counters counters;
   private long now;
-  private boolean foreseen;
-  private boolean repeats;
 
-  /**
-   * Prepares an attempt.
-   *
-   * @param checksHolds whether an earlier one ended in {@link HoldsChanged}
-   */
-  @SuppressWarnings("ReferenceEquality")
+  /** The counters that the batch may change, each with the row to insert if it does not exist. */
+  private SortedMap<CounterId, CounterRow> footprint = new TreeMap<>();
+
+  /** What the plan rests on. */
+  private Map<CounterId, CounterRow> rows = Map.of();
+
+  private DueHolds due = DueHolds.NONE;
+  private @Nullable Plan plan;
+  private boolean isLocked;
+  private boolean wasAsCached = true;
+  private boolean metRepeats;
+
   public Attempt(
       StoreTransaction tx,
       List<Command> commands,
-      Batching batching,
-      boolean checksHolds,
+      Options options,
       Settings settings,
-      Hints hints) {
+      RowCache cache) {
     this.tx = tx;
     this.commands = commands;
-    this.batching = batching;
-    this.joined = batching == Batching.JOINED;
-    this.checksHolds = checksHolds;
+    this.options = options;
     this.settings = settings;
-    this.hints = hints;
-    this.ledger = new Ledger(tx, token, joined, batching.mustStaySmall());
-    this.counters = new Counters(tx, hints, batching);
+    this.cache = cache;
+    this.postponed = new HashMap<>(options.postponed());
+    this.ledger = new Ledger(tx, token, options);
+    this.counters = new Counters(tx, cache, options);
+    commands.forEach(command -> command.follower().onAttempt(token, commands.size()));
   }
 
-  /** Decides every command and writes the result. The caller commits. */
-  public Plan run() {
+  public Plan plan() {
+    return requireNonNull(plan);
+  }
+
+  /** Locks the earlier requests that the batch names. */
+  public void lockTargets() {
+    Set<RequestId> targets = new TreeSet<>();
     for (Command command : commands) {
-      command.follower().onAttempt(token, commands.size());
-    }
-    Plan closed = lockTargets();
-    if (closed != null) {
-      return closed;
-    }
-    SortedMap<CounterId, CounterRow> footprint = footprint();
-    // A plain read in a caller's transaction may be old or, if SERIALIZABLE, lock out of order.
-    Map<CounterId, CounterRow> guessed = counters.guess(footprint, !joined);
-    Plan guess = plan(guessed, DueHolds.NONE);
-    if (batching.askBriefly(guess)) {
-      footprint = footprint();
-      guessed = counters.guess(footprint, false);
-      guess = plan(guessed, DueHolds.NONE);
-    }
-    batching.expect(guess);
-    repeats = !ledger.claim(newIds(), guess, mayGuessHistory(footprint.keySet()));
-    if (repeats) {
-      footprint = footprint();
-    }
-    batching.awaitTurn();
-    Map<CounterId, CounterRow> actual = counters.lock(footprint, sumIfOneCounter(footprint), guess);
-    DueHolds due =
-        DueHoldSearch.run(
-            tx, commands, actual.values(), checksHolds ? ledger.found() : Map.of(), now);
-    foreseen = guessed.entrySet().containsAll(actual.entrySet());
-    boolean asGuessed = foreseen && !repeats && due.equals(DueHolds.NONE);
-    Plan plan = asGuessed ? guess : plan(actual, due);
-    for (int i = 0; !joined && !asGuessed && i < commands.size(); i++) {
-      // Stepping aside would cost the call its place in line.
-      if (plan.decisions().get(i) instanceof Decision.NeedsLimits
-          && !(guess.decisions().get(i) instanceof Decision.Postponed)
-          && hints.forget(actual.keySet())) {
-        throw new HintOutdated();
+      RequestId target = command.target();
+      if (target != null && !options.isLocked(target) && !postponed.containsKey(command)) {
+        targets.add(target);
       }
     }
-    write(plan);
-    return plan;
-  }
-
-  /** Returns the plan, if taking these locks has already carried it out. */
-  private @Nullable Plan lockTargets() {
-    Set<RequestId> sorted = new TreeSet<>();
-    commands.stream()
-        .map(Command::target)
-        .filter(id -> id != null && !batching.isLocked(id))
-        .forEach(sorted::add);
-    List<RequestId> targets = List.copyOf(sorted);
-    if (joined && !targets.isEmpty()) {
-      RequestId id = targets.get(0);
-      Request hinted = hints.takeHold(id);
-      Request seen =
-          hinted != null ? hinted : tx.request(id).map(RequestFormat::decode).orElse(null);
-      if (seen == null) {
-        // A locking read of a missing id would lock the gap around it; inserting it does not.
-        ledger.claimAsUnknown(id);
-        return null;
-      }
-      Plan closed = closeAtOnce(id, seen);
-      if (closed != null) {
-        tx.putLedger(ledger.recordsOf(closed));
-        return closed;
-      }
-    }
-    ledger.lock(targets);
-    return null;
-  }
-
-  /** A checkout's full confirm changes one request, so one statement can both lock and write it. */
-  private @Nullable Plan closeAtOnce(RequestId id, Request seen) {
-    now = settings.now();
-    // It sets no savepoint, which a writer that fails would need.
-    if (checksHolds
-        || !commands.get(0).attachments().isEmpty()
-        || commands.get(0).hidesCounters()
-        || seen.stateAt(now) != RequestState.HELD) {
-      return null;
-    }
-    Plan plan =
-        Planner.plan(
-            commands,
-            new Planner.Facts(Map.of(id, seen), Map.of(), DueHolds.NONE, Map.of(), Set.of()),
-            now,
-            token);
-    Request closed = requireNonNull(plan.requests().get(id));
-    return closed.state() != RequestState.HELD
-            && tx.closeHold(
-                RequestFormat.encode(id, seen),
-                RequestFormat.encode(id, closed),
-                plan.holdsToDelete(),
-                plan.holdsToInsert(),
-                () -> !seen.isDue(settings.now()))
-        ? plan
-        : null;
+    ledger.lock(List.copyOf(targets));
   }
 
   /**
-   * Returns the counters that the batch may change, in lock order, each with the row to insert if
-   * it does not exist. It reads the clock, which must come after the requests are locked.
+   * As {@link #lockTargets}, in a caller's transaction. Returns true if that has already carried
+   * the plan out: a checkout's full confirm changes one request, so one statement can lock and
+   * write it.
    */
-  private SortedMap<CounterId, CounterRow> footprint() {
+  public boolean lockOrCloseTarget() {
+    Command command = commands.get(0);
+    RequestId id = command.target();
+    if (id == null) {
+      return false;
+    }
+    Request cached = cache.takeHold(id);
+    Request seen = cached != null ? cached : tx.request(id).map(RequestFormat::decode).orElse(null);
+    if (seen == null) {
+      // A locking read of a missing id would lock the gap around it; inserting it does not.
+      ledger.claim(List.of(id), null);
+      return false;
+    }
     now = settings.now();
-    SortedMap<CounterId, CounterRow> footprint = new TreeMap<>();
+    // Closing sets no savepoint, which a writer that fails would need.
+    if (!options.checksHolds()
+        && command.attachments().isEmpty()
+        && !command.hidesCounters()
+        && seen.stateAt(now) == RequestState.HELD
+        && close(id, seen)) {
+      return true;
+    }
+    lockTargets();
+    return false;
+  }
+
+  private boolean close(RequestId id, Request hold) {
+    plan =
+        Planner.plan(
+            commands,
+            new Planner.Facts(Map.of(id, hold), Map.of(), DueHolds.NONE, Map.of(), Set.of()),
+            now,
+            token);
+    Request closed = requireNonNull(plan.requests().get(id));
+    if (closed.state() == RequestState.HELD
+        || !tx.closeHold(
+            RequestFormat.encode(id, hold),
+            RequestFormat.encode(id, closed),
+            plan.holdsToDelete(),
+            plan.holdsToInsert(),
+            () -> !hold.isDue(settings.now()))) {
+      return false;
+    }
+    tx.edit(Edit.put(ledger.recordsOf(plan)));
+    return true;
+  }
+
+  /**
+   * Plans on the cached counters. It reads the clock, which must come after requests are locked.
+   */
+  public void planOnCache() {
+    now = settings.now();
+    findFootprint();
+    replan();
+  }
+
+  private void findFootprint() {
+    footprint = new TreeMap<>();
+    Consumer<CounterRow> add = row -> footprint.putIfAbsent(row.id(), row);
     for (Command command : commands) {
       Decision.Postponed why =
           postponed.containsKey(command) ? postponed.get(command) : obstacle(command);
       if (why != null) {
         postponed.put(command, why);
       } else {
-        command.footprint(
-            ledger.found(), now, checksHolds, row -> footprint.putIfAbsent(row.id(), row));
+        command.footprint(ledger.found(), now, options.checksHolds(), add);
       }
     }
-    return footprint;
+    ledger.completeRepeats(commands);
+    rows = counters.cached(footprint);
   }
 
   private Decision.@Nullable Postponed obstacle(Command command) {
-    if (batching.hasSlowWriter(command)) {
-      return new Decision.SlowWriter();
-    }
-    int lines = ledger.read(command.ids(), batching.isSized(command));
+    int lines = ledger.read(command.ids(), options.sized().contains(command));
     if (lines > 0) {
       return new Decision.TooLarge(lines);
     }
-    return batching.expectsLocks()
-        ? locksOf(command).stream()
-            .filter(batching::isLocked)
+    return options.locked() == null
+        ? null
+        : locksOf(command).stream()
+            .filter(options::isLocked)
             .findFirst()
             .map(Decision.Locked::new)
-            .orElse(null)
-        : null;
+            .orElse(null);
   }
 
   /** Returns every id and counter that the command would lock, as far as this attempt has read. */
   public List<RowId> locksOf(Command command) {
-    List<RowId> rows = new ArrayList<>(command.ids());
-    command.footprint(ledger.found(), now, checksHolds, row -> rows.add(row.id()));
-    return rows;
+    List<RowId> locks = new ArrayList<>(command.ids());
+    command.footprint(ledger.found(), now, options.checksHolds(), row -> locks.add(row.id()));
+    return locks;
+  }
+
+  private void replan() {
+    plan =
+        Planner.plan(
+            commands,
+            new Planner.Facts(ledger.found(), rows, due, postponed, options.outOfTurn()),
+            now,
+            token);
   }
 
   private List<RequestId> newIds() {
@@ -257,61 +222,175 @@ public final class Attempt {
   }
 
   /**
-   * A step writes the ledger again in any case. And a joined call may return to its savepoint,
-   * where an undone insert would leave the gap locked that the counter's next pages go into.
+   * Writes the ids with the rest, if the batch can expect them to be new and its counters as
+   * cached.
    */
-  private boolean mayGuessHistory(Set<CounterId> footprint) {
-    return !joined
-        && (footprint.size() <= MAX_GUESSED_COUNTERS || counters.areExpected(footprint))
-        && !counters.areContested()
-        && commands.stream().allMatch(command -> command.target() == null);
+  boolean writeIfAllIsAsCached() {
+    if (!options.trustsIds()
+        || commands.stream().anyMatch(Command::hasWriter)
+        || !trustsCounters()) {
+      return false;
+    }
+    List<RequestId> ids = newIds();
+    // An id that the plan leaves unused may be a repeat's, which only a claim can tell.
+    if (!plan().requests().keySet().containsAll(ids)) {
+      return false;
+    }
+    List<LedgerRow> puts = new ArrayList<>(0);
+    ledger.found().keySet().stream()
+        .filter(plan().requests()::containsKey)
+        .forEach(
+            id -> puts.add(RequestFormat.encode(id, requireNonNull(plan().requests().get(id)))));
+    return write(ledger.inserts(ids, plan()), new Ledger.Writes(puts, List.of()));
   }
 
-  /** Returns all that the batch asks, if it only takes from one counter; otherwise zero. */
-  private BigDecimal sumIfOneCounter(Map<CounterId, CounterRow> footprint) {
-    BigDecimal sum = ZERO;
-    if (footprint.size() == 1
-        && postponed.isEmpty()
-        && commands.stream()
-            .allMatch(command -> command.op().onlyTakes() && command.draws().isEmpty())) {
-      for (Command command : commands) {
-        if (!command.isRepeat(ledger.found())) {
-          sum = sum.add(command.items().get(0).amount());
+  /** Inserts the new ids, and so learns which calls are repeats. */
+  void claimIds() {
+    metRepeats = !ledger.claim(newIds(), plan);
+    if (metRepeats) {
+      findFootprint();
+      // Another time would change every new row, so the clock is read again only for a hold's sake.
+      if (ledger.found().values().stream().anyMatch(found -> found.state() == RequestState.HELD)) {
+        now = settings.now();
+        findFootprint();
+      }
+      replan();
+    }
+  }
+
+  /** Plans without the commands whose writers have not written their rows. */
+  void leaveOut(Set<Command> unwritten) {
+    if (!unwritten.isEmpty()) {
+      unwritten.forEach(command -> postponed.put(command, new Decision.Unwritten()));
+      replan();
+    }
+  }
+
+  /** Writes the plan on the condition that the counters are as cached, if that is likely. */
+  boolean writeIfCountersAreAsCached() {
+    return trustsCounters() && write(List.of(), ledger.writes(plan()));
+  }
+
+  /** The cache knows nothing of the rows of holds. */
+  private boolean trustsCounters() {
+    if (!wasAsCached || options.checksHolds() || !counters.areTrusted(footprint.keySet())) {
+      return false;
+    }
+    for (Command command : commands) {
+      if (command.op().readsOpenHolds()) {
+        return false;
+      }
+    }
+    for (CounterRow row : rows.values()) {
+      if (row.nextDue() <= now) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Locks the counters, and plans on them as they really are. */
+  void lockCounters() {
+    Map<CounterId, CounterRow> actual = counters.lock(footprint);
+    isLocked = true;
+    due =
+        DueHoldSearch.run(
+            tx, commands, actual.values(), options.checksHolds() ? ledger.found() : Map.of(), now);
+    wasAsCached = actual.equals(rows);
+    if (!wasAsCached || !due.equals(DueHolds.NONE)) {
+      List<Decision> guessed = plan().decisions();
+      rows = actual;
+      replan();
+      for (int i = 0; !options.joined() && i < commands.size(); i++) {
+        // Stepping aside would cost the call its place in line.
+        if (plan().decisions().get(i) instanceof Decision.NeedsLimits
+            && !(guessed.get(i) instanceof Decision.Postponed)
+            && cache.forget(actual.keySet())) {
+          throw new Redo(Redo.Why.LIMIT_DUE);
         }
       }
     }
-    return sum;
   }
 
-  private Plan plan(Map<CounterId, CounterRow> rows, DueHolds due) {
-    return Planner.plan(
-        commands,
-        new Planner.Facts(ledger.found(), rows, due, postponed, batching.outOfTurn()),
-        now,
-        token);
+  /** Writes the plan, once the counters are locked. */
+  void write() {
+    write(List.of(), ledger.writes(plan()));
   }
 
-  private void write(Plan plan) {
-    if (!plan.holdsToDelete().isEmpty()
-        && tx.deleteHolds(plan.holdsToDelete()) < plan.holdsToDelete().size()) {
-      throw new HoldsChanged();
+  @CanIgnoreReturnValue
+  private boolean write(List<LedgerRow> inserts, Ledger.Writes records) {
+    List<Account> accounts = plan().accounts();
+    CounterWrites changes = CounterWrites.of(accounts);
+    List<CounterRow> expected = new ArrayList<>(isLocked ? 0 : accounts.size());
+    if (!isLocked) {
+      accounts.forEach(account -> expected.add(account.before()));
     }
-    counters.write(plan.accounts());
-    ledger.write(plan);
-    if (!plan.holdsToInsert().isEmpty()) {
-      tx.insertHolds(plan.holdsToInsert());
+    try {
+      boolean written =
+          tx.write(
+              new WriteSet(
+                  inserts,
+                  expected,
+                  changes.before(),
+                  changes.takes(),
+                  changes.after(),
+                  plan().holdsToDelete(),
+                  plan().holdsToInsert(),
+                  records.puts(),
+                  records.deletes()));
+      wasAsCached &= written;
+      return written;
+    } catch (StoreException e) {
+      throw explain(e);
+    }
+  }
+
+  /** Says what it means if the store has found a row otherwise than the write set required. */
+  public RuntimeException explain(StoreException e) {
+    if (e.kind() != StoreException.Kind.MISSED) {
+      return e;
+    }
+    if (!plan().holdsToDelete().isEmpty() && (isLocked || options.joined())) {
+      return new Redo(Redo.Why.HOLDS_CHANGED);
+    }
+    return isLocked
+        ? new IllegalStateException("The conditional UPDATE refused what the rule allows", e)
+        : new Redo(Redo.Why.CACHE_MISS);
+  }
+
+  /**
+   * Completes a transaction that a writer has ended. If the writer has committed, the ids and the
+   * callers' rows stand, but nothing has been taken. So the calls are decided again, without
+   * writers.
+   */
+  public void completeIn(StoreTransaction later) {
+    if (ledger.deleteClaims(later)) {
+      Attempt again = new Attempt(later, commands, options, settings, cache);
+      again.postponed.putAll(postponed);
+      again.lockTargets();
+      again.planOnCache();
+      Strategy.LOCKED.apply(again, Writers.none(later), () -> {});
+      later.commit();
     }
   }
 
   /** Returns whether an id that it claimed was in use. */
   public boolean metRepeats() {
-    return repeats;
+    return metRepeats;
   }
 
-  /** Notes how the plan left things, and returns whether the counters had stood as guessed. */
-  @CanIgnoreReturnValue
-  public boolean committed(Plan plan) {
-    hints.remember(plan, foreseen, !joined);
-    return foreseen;
+  /** Returns whether the counters stood as cached. */
+  public boolean wasAsCached() {
+    return wasAsCached;
+  }
+
+  /** Caches the rows as the plan has left them. */
+  public void committed() {
+    cache.rememberCounters(plan().accounts(), !wasAsCached, !options.joined());
+    if (!options.joined() && plan().holdsToInsert().size() + plan().holdsToDelete().size() > 0) {
+      plan()
+          .requests()
+          .forEach((id, request) -> cache.rememberHold(id, ledger.asStored(id, request)));
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.headroom.internal.commit;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.headroom.Outcome;
+import dev.headroom.internal.InWriter;
 import dev.headroom.internal.plan.Attachment;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
@@ -11,20 +12,16 @@ import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
 import dev.headroom.spi.StoreWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One writer, and the calls of a plan that it is given: those that have just got their first
- * verdict.
- */
+/** A call that has writers, and the first verdict that they are handed. */
 public final class Handover {
-
-  /** The writer threw. The cause is what it threw. */
+  /** A writer threw. The cause is what it threw. */
   public static final class Failed extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -33,112 +30,88 @@ public final class Handover {
     }
   }
 
-  private static final ThreadLocal<Boolean> IN_WRITER = ThreadLocal.withInitial(() -> false);
+  final Command command;
+  private volatile Decision.Answer answer;
+  private volatile @Nullable Outcome seen;
 
-  private final StoreWriter<?> writer;
-  private final List<Handed> calls = new ArrayList<>();
-
-  private Handover(StoreWriter<?> writer) {
-    this.writer = writer;
+  private Handover(Command command, Decision.Answer answer) {
+    this.command = command;
+    this.answer = answer;
   }
 
-  /** Returns one for each writer that has something to do, in the order of their first calls. */
+  /** Returns one for each call that has a writer and has just got its first verdict. */
   public static List<Handover> of(List<Command> commands, Plan plan) {
-    Map<StoreWriter<?>, Handover> byWriter = new LinkedHashMap<>();
+    List<Handover> handovers = new ArrayList<>(0);
     for (int i = 0; i < commands.size(); i++) {
-      Command command = commands.get(i);
-      if (!command.attachments().isEmpty()
+      if (!commands.get(i).attachments().isEmpty()
           && plan.decisions().get(i) instanceof Decision.Answer answer
           && !answer.replayed()) {
-        for (Attachment attached : command.attachments()) {
-          byWriter
-              .computeIfAbsent(attached.writer(), Handover::new)
-              .calls
-              .add(new Handed(command, attached.value(), answer));
-        }
+        handovers.add(new Handover(commands.get(i), answer));
       }
     }
-    return List.copyOf(byWriter.values());
+    return handovers;
   }
 
-  /** A writer's own write would wait for the transaction that waits for the writer. */
-  public static void refuseInWriter() {
-    if (IN_WRITER.get()) {
-      throw new IllegalStateException(
-          "A writer must not call Headroom's writes. Nothing was changed");
+  /** Runs each of the calls' writers once, in the order of their first calls. */
+  public static void run(
+      StoreTransaction tx, List<Handover> calls, Duration limit, boolean undoable) {
+    Map<StoreWriter<?>, List<StoreWriter.Decided>> byWriter = new LinkedHashMap<>();
+    for (Handover call : calls) {
+      for (Attachment attached : call.command.attachments()) {
+        byWriter
+            .computeIfAbsent(attached.writer(), writer -> new ArrayList<>())
+            .add(new Handed(call, attached.value()));
+      }
     }
-  }
-
-  public StoreWriter<?> writer() {
-    return writer;
-  }
-
-  public int size() {
-    return calls.size();
-  }
-
-  public void run(StoreTransaction tx) {
-    IN_WRITER.set(true);
     try {
-      tx.runWriter(writer, calls);
+      if (!byWriter.isEmpty()) {
+        InWriter.during(() -> tx.runWriters(byWriter, limit, undoable));
+      }
     } catch (StoreException e) {
       throw e.kind() == StoreException.Kind.OTHER ? new Failed(e.getCause()) : e;
-    } finally {
-      IN_WRITER.set(false);
     }
   }
 
   /**
-   * Returns whether all that writers were told ahead of a plan, and looked at, is true of that
-   * plan. Whoever looks later, as a callback after the commit may, sees that plan.
+   * Returns whether a writer has looked at the whole outcome, so that its rows may depend on it.
    */
-  public static boolean settle(List<Handover> ahead, List<Handover> actual) {
-    List<Handed> told = ahead.stream().flatMap(each -> each.calls.stream()).toList();
-    List<Handed> truth = actual.stream().flatMap(each -> each.calls.stream()).toList();
-    return told.size() == truth.size()
-        && IntStream.range(0, told.size()).allMatch(i -> told.get(i).become(truth.get(i)));
+  boolean wasRead() {
+    return seen != null;
   }
 
-  private static final class Handed implements StoreWriter.Decided {
-    private final Command command;
-    private final Object value;
-    private volatile Decision.Answer answer;
-    private volatile @Nullable Outcome seen;
+  boolean isApplied() {
+    return answer.verdict().isApplied();
+  }
 
-    Handed(Command command, Object value, Decision.Answer answer) {
-      this.command = command;
-      this.value = value;
-      this.answer = answer;
+  /**
+   * Returns whether all that its writers were told, and looked at, is true of a later plan. Whoever
+   * looks afterwards, as a callback after the commit may, sees that plan.
+   */
+  boolean become(Handover later) {
+    if (!command.equals(later.command) || isApplied() != later.isApplied()) {
+      return false;
     }
+    answer = later.answer;
+    return seen == null || Outcomes.of(answer, command).equals(seen);
+  }
 
+  private record Handed(Handover call, Object value) implements StoreWriter.Decided {
     @Override
     public String requestId() {
-      return command.nameText();
-    }
-
-    @Override
-    public Object value() {
-      return value;
+      return call.command.nameText();
     }
 
     @Override
     public boolean isApplied() {
-      return answer.verdict().isApplied();
+      return call.isApplied();
     }
 
     @Override
     public Outcome outcome() {
-      Outcome outcome = requireNonNullElseGet(seen, () -> Outcomes.of(answer, command));
-      seen = outcome;
+      Outcome outcome =
+          requireNonNullElseGet(call.seen, () -> Outcomes.of(call.answer, call.command));
+      call.seen = outcome;
       return outcome;
-    }
-
-    boolean become(Handed actual) {
-      if (!command.equals(actual.command) || isApplied() != actual.isApplied()) {
-        return false;
-      }
-      answer = actual.answer;
-      return seen == null || actual.outcome().equals(seen);
     }
   }
 }

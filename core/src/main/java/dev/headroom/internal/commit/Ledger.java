@@ -1,10 +1,19 @@
 package dev.headroom.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Operation;
+import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.plan.Account;
+import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Plan;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
@@ -12,11 +21,11 @@ import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The ids that one transaction has locked, and what it writes to the ledger. */
@@ -26,29 +35,40 @@ public final class Ledger {
 
   private static final int SURPRISE_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;
 
+  /** The ledger's part of a {@link WriteSet}. */
+  record Writes(List<LedgerRow> puts, List<LedgerRow> deletes) {}
+
   private final StoreTransaction tx;
   private final long token;
+
+  /** Claims an id for which no request is planned. */
+  private final Request placeholder;
+
   private final int maxBody;
-  private final boolean joined;
+  private final Options options;
 
   /** Locked, and left unparsed until the batch is known to have room for them. */
   private final Map<RequestId, LedgerRow.OfRequest> unread = new HashMap<>();
 
   private final Map<RequestId, Request> found = new HashMap<>();
-  private final Map<RequestId, Request> inserted = new HashMap<>();
+
+  /** The rows that this transaction has inserted. */
+  private final Map<RequestId, Request> claimed = new HashMap<>();
+
+  /** The plan from which they were made. */
+  private @Nullable Plan claimedFor;
+
+  private final Set<RequestId> rewritten = new HashSet<>(0);
   private long surpriseLeft;
 
-  /** The plan whose history was inserted with the ids, and that history. */
-  private @Nullable Plan early;
-
-  private List<LedgerRow> earlyRecords = List.of();
-
-  Ledger(StoreTransaction tx, long token, boolean joined, boolean mustStaySmall) {
-    this.joined = joined;
+  Ledger(StoreTransaction tx, long token, Options options) {
+    this.options = options;
     this.tx = tx;
     this.token = token;
-    this.maxBody = mustStaySmall ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
-    this.surpriseLeft = mustStaySmall ? SURPRISE_BYTES : Long.MAX_VALUE;
+    this.placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
+    this.maxBody =
+        options.mustStaySmall() ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
+    this.surpriseLeft = options.mustStaySmall() ? SURPRISE_BYTES : Long.MAX_VALUE;
   }
 
   Map<RequestId, Request> found() {
@@ -56,7 +76,7 @@ public final class Ledger {
   }
 
   boolean has(RequestId id) {
-    return unread.containsKey(id) || found.containsKey(id) || inserted.containsKey(id);
+    return unread.containsKey(id) || found.containsKey(id) || claimed.containsKey(id);
   }
 
   /** Locks those of the sorted ids that exist. */
@@ -88,35 +108,36 @@ public final class Ledger {
     return 0;
   }
 
-  void claimAsUnknown(RequestId id) {
-    claim(List.of(id), Map.of());
+  /** Reads the balances of the first verdicts that these commands repeat. */
+  void completeRepeats(List<Command> commands) {
+    Map<RequestId, Request> lacking = new HashMap<>(0);
+    for (int i = 0; i < commands.size() && !found.isEmpty(); i++) {
+      RequestId id = commands.get(i).id();
+      Request earlier = id == null ? null : found.get(id);
+      if (earlier != null && earlier.lacksBalances()) {
+        lacking.put(id, earlier);
+      }
+    }
+    if (!lacking.isEmpty()) {
+      found.putAll(FirstBalances.read(tx, lacking));
+    }
   }
 
   /**
-   * Locks each of the sorted ids, by inserting it as the guess has it. Returns whether all were
+   * Locks each of the sorted ids, by inserting it as the plan has it. Returns whether all were
    * free.
-   *
-   * @param withHistory whether to insert its history too, which saves a statement if the guess
-   *     holds and costs one if not
    */
-  boolean claim(List<RequestId> ids, Plan guess, boolean withHistory) {
-    if (withHistory) {
-      early = guess;
-      earlyRecords = recordsOf(guess);
-    }
-    return claim(ids, guess.requests());
-  }
-
   @CanIgnoreReturnValue
-  private boolean claim(List<RequestId> ids, Map<RequestId, Request> expected) {
-    Request placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
-    List<LedgerRow> rows = new ArrayList<>(ids.size() + earlyRecords.size());
+  boolean claim(List<RequestId> ids, @Nullable Plan plan) {
+    claimedFor = plan;
+
+    List<LedgerRow> rows = new ArrayList<>(ids.size());
     for (RequestId id : ids) {
-      Request request = expected.getOrDefault(id, placeholder);
-      inserted.put(id, request);
+      Request planned = plan == null ? null : plan.requests().get(id);
+      Request request = planned == null ? placeholder : FirstBalances.leftOut(planned, Map.of());
+      claimed.put(id, request);
       rows.add(RequestFormat.encode(id, request));
     }
-    rows.addAll(earlyRecords);
     if (rows.isEmpty() || tx.claim(rows)) {
       return true;
     }
@@ -129,45 +150,108 @@ public final class Ledger {
       // Each body carries this attempt's token, so only our own insert can match.
       boolean ours =
           rows.get(i).body().length() == row.size() && rows.get(i).body().startsWith(row.body());
-      (ours ? unread : inserted).remove(row.id());
+      (ours ? unread : claimed).remove(row.id());
     }
     return false;
   }
 
-  /** Writes a plan's requests and history, with no statement for what is already right. */
-  @SuppressWarnings("ReferenceEquality") // A guess that holds is kept as the plan.
-  void write(Plan plan) {
-    List<LedgerRow> changed = new ArrayList<>();
-    List<LedgerRow> unused = new ArrayList<>();
+  /** Returns the rows of these new ids, as the plan has them, and then the plan's history. */
+  List<LedgerRow> inserts(List<RequestId> ids, Plan plan) {
+    List<LedgerRow> rows = new ArrayList<>(ids.size() + 2);
+    ids.forEach(id -> rows.add(RequestFormat.encode(id, requireNonNull(plan.requests().get(id)))));
+    rows.addAll(recordsOf(plan));
+    return rows;
+  }
+
+  /**
+   * Returns the plan's history, and those of its requests that were not claimed as they must stay.
+   */
+  @SuppressWarnings("ReferenceEquality") // A plan that holds is kept.
+  Writes writes(Plan plan) {
+    rewritten.clear();
+    Map<CounterId, Long> moved = plan == claimedFor ? Map.of() : moved(plan);
+    List<LedgerRow> puts = new ArrayList<>();
+    Map<LedgerKey, Long> movedRows = new HashMap<>(0);
     plan.requests()
         .forEach(
             (id, request) -> {
-              if (!request.equals(inserted.get(id))) {
-                changed.add(RequestFormat.encode(id, request));
+              Request stored = claimed.get(id);
+              if (stored == null
+                  || stored == placeholder
+                  || (plan != claimedFor
+                      && !stored.equals(FirstBalances.leftOut(request, moved)))) {
+                rewritten.add(id);
+                puts.add(RequestFormat.encode(id, request));
+              } else if (!moved.isEmpty()) {
+                noteMoves(stored, moved, movedRows);
               }
             });
-    inserted.keySet().stream()
-        .filter(id -> !plan.requests().containsKey(id))
-        .map(LedgerRow.OfRequest::placeholder)
-        .forEach(unused::add);
-    if (plan != early) {
-      List<LedgerRow> records = recordsOf(plan);
-      changed.addAll(records);
-      Set<LedgerKey> kept =
-          earlyRecords.isEmpty()
-              ? Set.of()
-              : records.stream().map(LedgerRow::key).collect(Collectors.toSet());
-      earlyRecords.stream().filter(guessed -> !kept.contains(guessed.key())).forEach(unused::add);
+    puts.addAll(recordsOf(plan));
+    movedRows.forEach((key, versions) -> puts.add(IndexFormat.moved(key, plan.at(), versions)));
+    List<LedgerRow> unused = new ArrayList<>(0);
+    for (RequestId id : claimed.keySet()) {
+      if (!plan.requests().containsKey(id)) {
+        unused.add(LedgerRow.OfRequest.placeholder(id));
+      }
     }
-    if (!changed.isEmpty()) {
-      tx.putLedger(changed);
+    return new Writes(puts, unused);
+  }
+
+  /** Returns by how many versions others have moved each counter on since the ids were claimed. */
+  private Map<CounterId, Long> moved(Plan plan) {
+    Map<CounterId, Long> expected = new HashMap<>();
+    if (claimedFor != null) {
+      claimedFor
+          .accounts()
+          .forEach(account -> expected.put(account.before().id(), account.before().version()));
     }
-    if (!unused.isEmpty()) {
-      tx.deleteLedger(unused);
+    Map<CounterId, Long> moved = new HashMap<>();
+    for (Account account : plan.accounts()) {
+      CounterRow row = account.before();
+      long versions = row.version() - expected.getOrDefault(row.id(), row.version());
+      if (versions > 0) {
+        moved.put(row.id(), versions);
+      }
+    }
+    return moved;
+  }
+
+  private void noteMoves(Request stored, Map<CounterId, Long> moved, Map<LedgerKey, Long> rows) {
+    for (Verdict.Effect effect : stored.verdict().effects()) {
+      Long versions = moved.get(effect.counter());
+      if (versions != null && effect.lacksBalance()) {
+        rows.put(
+            IndexFormat.movedKey(
+                effect.counter(), LedgerRow.OfHistory.versionAt(-effect.page()), token),
+            versions);
+      }
     }
   }
 
+  /**
+   * Deletes, in a later transaction, the claims that have been committed. Returns whether there
+   * were any.
+   */
+  boolean deleteClaims(StoreTransaction later) {
+    List<RequestId> ids = claimed.keySet().stream().sorted().toList();
+    List<LedgerRow.OfRequest> ours =
+        ids.isEmpty()
+            ? List.of()
+            : later.lockRequests(ids, Integer.MAX_VALUE).stream()
+                .filter(row -> RequestFormat.decode(row).verdict().token() == token)
+                .toList();
+    if (!ours.isEmpty()) {
+      later.edit(Edit.delete(ours));
+    }
+    return !ours.isEmpty();
+  }
+
+  /** Returns a request of the plan that was written, as its row has it. */
+  Request asStored(RequestId id, Request planned) {
+    return rewritten.contains(id) ? planned : claimed.getOrDefault(id, planned);
+  }
+
   List<LedgerRow> recordsOf(Plan plan) {
-    return Records.of(plan, joined, tx.isSharded());
+    return Records.of(plan, options.joined(), options.sharded());
   }
 }

@@ -59,15 +59,17 @@ final class Records {
     return records.rows;
   }
 
+  /** The commonest entries are always of a first verdict, whose row names their pages. */
+  static boolean namesItsPages(Operation operation) {
+    return operation == Operation.DEDUCT || operation == Operation.RESERVE;
+  }
+
   private void addPages(Account account) {
     CounterId counter = account.before().id();
     for (Page page : account.pages(plan.at())) {
       rows.add(PageFormat.encode(counter, page, token));
       for (Entry entry : page.entries()) {
-        // The commonest entries are always of a first verdict, which names its own pages.
-        boolean first =
-            entry.operation() == Operation.DEDUCT || entry.operation() == Operation.RESERVE;
-        if (!first && !entry.requestId().isEmpty()) {
+        if (!namesItsPages(entry.operation()) && !entry.requestId().isEmpty()) {
           links
               .computeIfAbsent(
                   new RequestId(counter.tenant(), entry.requestId()), id -> new LinkedHashSet<>())

@@ -1,4 +1,4 @@
-/** One try at a batch in one store transaction: lock, plan, write. */
+/** One try at a batch in one store transaction: plan, lock, write. Start at {@code Strategy}. */
 @NullMarked
 package dev.headroom.internal.transaction;
 

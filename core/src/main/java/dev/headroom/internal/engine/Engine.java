@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.Headroom;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Write;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.commit.Failures;
-import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.commit.RowCache;
 import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.internal.maintenance.Upkeep;
@@ -33,7 +34,7 @@ public final class Engine implements AutoCloseable {
   final LimitFunctions limits;
   final GroupCommit commits;
   final Upkeep upkeep;
-  final Hints hints = new Hints();
+  final RowCache cache = new RowCache();
   private final CounterStore store;
   private final Semaphore readers = new Semaphore(READS_AT_ONCE, true);
 
@@ -41,7 +42,7 @@ public final class Engine implements AutoCloseable {
     this.store = store;
     this.settings = settings;
     this.limits = new LimitFunctions(settings);
-    this.commits = new GroupCommit(store, settings, hints);
+    this.commits = new GroupCommit(store, settings, cache);
     this.upkeep = new Upkeep(store, commits, settings, tenant -> new View(this, tenant, null));
     settings.listener().onStart(commits::depth, settings.sweeper());
     upkeep.start();
@@ -58,7 +59,7 @@ public final class Engine implements AutoCloseable {
   /** Checks a write, and gives it what its views have added. */
   Command command(Write write, String tenant, long startedNanos) {
     if (write instanceof Op.OfUser op) {
-      return op.check(arguments(tenant, startedNanos));
+      return checked(op, arguments(tenant, startedNanos));
     }
     if (write instanceof Carried.InTenant in) {
       return command(in.write(), TenantNames.stored(in.name()), startedNanos);
@@ -75,6 +76,18 @@ public final class Engine implements AutoCloseable {
   Arguments arguments(String tenant, long startedNanos) {
     return new Arguments(
         tenant, settings.clock().instant(), new CallQuotes(limits, tenant, startedNanos));
+  }
+
+  /**
+   * Checks a write's arguments. Whatever starts a limit function does so here, and not in the
+   * planner.
+   */
+  private static Command checked(Op.OfUser op, Arguments in) {
+    Command command = op.check(in);
+    if (op.meetsOwnLimits()) {
+      ((CallQuotes) in.quotes()).use(command.items(), Micros.of(in.time()));
+    }
+    return command;
   }
 
   /** Reads on Headroom's own connections, when it is this read's turn. */

@@ -7,11 +7,15 @@ import dev.headroom.HeadroomListener;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
+import dev.headroom.internal.InWriter;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.Attempt;
-import dev.headroom.internal.commit.Batching;
 import dev.headroom.internal.commit.Failures;
 import dev.headroom.internal.commit.Handover;
+import dev.headroom.internal.commit.Options;
+import dev.headroom.internal.commit.Redo;
+import dev.headroom.internal.commit.Strategy;
+import dev.headroom.internal.commit.Writers;
 import dev.headroom.internal.limits.CallQuotes;
 import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Quote;
@@ -21,6 +25,7 @@ import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import dev.headroom.spi.TransactionEnd;
@@ -33,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a batch of one in the caller's transaction. It never commits and never retries a failure.
  *
- * @param engine whose settings and hints it uses
+ * @param engine whose settings and cache it uses
  * @param store the caller's transaction
  * @param end null if Headroom cannot see how that ends
  */
@@ -45,8 +50,19 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     return Failures.read(store, true, reads);
   }
 
+  /** Reads past the transaction's snapshot, as a write does. */
+  <T> T readNewest(Function<StoreReader, T> reads) {
+    try (StoreTransaction tx = store.begin(engine.settings.timeout())) {
+      T read = reads.apply(tx);
+      tx.commit();
+      return read;
+    } catch (StoreException e) {
+      throw Failures.of(e, true);
+    }
+  }
+
   Decision run(Command command) {
-    Handover.refuseInWriter();
+    InWriter.refuseWrite();
     CallQuotes quotes = (CallQuotes) command.quotes();
     try {
       askBeforeLocking(command, quotes);
@@ -61,7 +77,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
           if (!(decision instanceof Decision.Postponed)) {
             return decision;
           }
-        } catch (Attempt.HoldsChanged e) {
+        } catch (Redo holdsChanged) {
           checksHolds = true;
         }
         engine.settings.listener().onRetry(HeadroomListener.RetryCause.EXPIRED_HOLDS);
@@ -114,14 +130,21 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     Settings settings = engine.settings;
     settings.listener().onAttempt(1);
     try (StoreTransaction tx = store.begin(settings.timeout())) {
+      List<Command> commands = List.of(command);
       Attempt attempt =
-          new Attempt(tx, List.of(command), Batching.JOINED, checksHolds, settings, engine.hints);
-      Plan plan = attempt.run();
-      Handover.of(List.of(command), plan).forEach(handover -> handover.run(tx));
+          new Attempt(
+              tx, commands, Options.joined(store.isSharded(), checksHolds), settings, engine.cache);
+      if (!attempt.lockOrCloseTarget()) {
+        attempt.planOnCache();
+        Strategy.OPTIMISTIC.apply(attempt, Writers.none(tx), () -> {});
+      }
+      Plan plan = attempt.plan();
+      // Writers come last, so that they run once: a savepoint does not undo all that they may do.
+      Handover.run(tx, Handover.of(commands, plan), settings.timeout(), false);
       // Also without a verdict: a return to the savepoint would leave gaps locked where ids were
       // claimed.
       tx.commit();
-      attempt.committed(plan);
+      attempt.committed();
       if (plan.expired() > 0) {
         requireNonNullElse(end, tell -> tell.accept(true))
             .tell(

@@ -108,6 +108,7 @@ record Levels(Reads reads) {
   private BigDecimal limitOn(Item item, CounterRow row, long now) {
     Settings settings = reads.engine().settings;
     CallQuotes quotes = (CallQuotes) reads.in().quotes();
+    quotes.use(List.of(item), now);
     Quote quote = quotes.quote(item, now);
     boolean needsAmount = row.version() == 0 && quote.source() == CounterRow.Source.FUNCTION;
     long deadline = System.nanoTime() + settings.timeout().toNanos();
@@ -134,7 +135,18 @@ record Levels(Reads reads) {
   List<Shortfall> check(List<? extends Demand> demands) {
     Arguments.Demands placed = reads.in().demands(demands);
     List<Item> items = placed.items();
-    Map<CounterId, Account> accounts = accounts(items);
+    Map<CounterId, CounterRow.WithHolds> stored = stored(items, reads.now(), HoldRow.Which.DUE);
+    Map<CounterId, Account> accounts = new HashMap<>();
+    for (Item item : items) {
+      Account account = account(item, requireNonNull(stored.remove(item.id())));
+      // Whether stock fits does not depend on its lots, and those of many items would fill the
+      // heap.
+      accounts.put(
+          item.id(),
+          item.counter().isStock()
+              ? Account.asRead(new CounterRow.WithHolds(account.figures(), List.of()), reads.now())
+              : account);
+    }
     Allocation allocation =
         Allocation.of(
             items.stream().map(Item::charge).toList(),

@@ -7,6 +7,7 @@ import dev.headroom.Counter;
 import dev.headroom.Line;
 import dev.headroom.RequestRecord;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.commit.FirstBalances;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
@@ -52,7 +53,16 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
 
   Optional<RequestRecord> request(String requestId) {
     RequestId id = in.id(requestId);
-    return read(reader -> reader.request(id).map(RequestFormat::decode))
+    return read(reader ->
+            reader
+                .request(id)
+                .map(row -> FirstBalances.read(reader, id, RequestFormat.decode(row))))
+        // A transaction that has changed a request sees it, though its snapshot lacks the history.
+        .map(
+            request ->
+                joined != null && request.lacksBalances()
+                    ? joined.readNewest(reader -> FirstBalances.read(reader, id, request))
+                    : request)
         .filter(Request::usesItsId)
         .map(request -> recordOf(requestId, request));
   }

@@ -8,6 +8,7 @@ import dev.headroom.internal.format.PendingFormat;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Published;
 import dev.headroom.internal.scan.Chores;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreReader;
@@ -72,7 +73,7 @@ public record Publisher(Chores chores, Settings settings) {
     // a new one on all.
     List<LedgerRow> lock = List.of(PendingFormat.lock(owner, settings.now()));
     if (!tx.claim(lock)) {
-      tx.putLedger(lock);
+      tx.edit(Edit.put(lock));
     }
     return head(tx, owner);
   }
@@ -169,7 +170,7 @@ public record Publisher(Chores chores, Settings settings) {
     }
 
     private boolean hasOneTenant() {
-      return tx.isSharded() || tx.nextTenant("").isEmpty();
+      return chores.store().isSharded() || tx.nextTenant("").isEmpty();
     }
 
     private void add(String tenant, List<Published> changes) {
@@ -193,16 +194,17 @@ public record Publisher(Chores chores, Settings settings) {
 
     private void add(LedgerRow row) {
       rows.add(row);
-      if (!tx.isSharded()) {
+      if (!chores.store().isSharded()) {
         rows.add(FeedFormat.pointerTo(row, token));
       }
     }
 
     private void write(List<Backlog.Queued> done) {
       rows.add(PendingFormat.encode(owner, new PendingFormat.Head(last, lostBefore)));
-      tx.putLedger(rows);
+      tx.edit(Edit.put(rows));
       if (!done.isEmpty()) {
-        tx.deleteLedger(done.stream().map(queued -> LedgerRow.of(queued.key(), 0, "")).toList());
+        tx.edit(
+            Edit.delete(done.stream().map(queued -> LedgerRow.of(queued.key(), 0, "")).toList()));
       }
     }
   }

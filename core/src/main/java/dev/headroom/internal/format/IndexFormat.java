@@ -61,4 +61,29 @@ public final class IndexFormat {
         () -> Json.name("list of rejections of " + row.key().subject(), row.key().subject()),
         body -> body.texts("ids"));
   }
+
+  public static LedgerKey movedKey(CounterId counter, long expectedVersion, long token) {
+    return new LedgerKey(LedgerKey.Kind.MOVED, counter, expectedVersion, token);
+  }
+
+  /**
+   * The body repeats the token for the views, which must not name a column that an upgrade renames.
+   */
+  public static LedgerRow moved(LedgerKey key, long at, long versions) {
+    return new LedgerRow.Other(
+        key,
+        at,
+        Json.write(
+            out -> {
+              out.writeNumberField("token", key.attempt());
+              out.writeNumberField("later", versions);
+            }));
+  }
+
+  public static long movedBy(LedgerRow row) {
+    return Json.read(
+        row.body(),
+        () -> "pointer to the history of " + row.key().subject(),
+        body -> Long.parseLong(body.text("later")));
+  }
 }

@@ -192,10 +192,12 @@ public final class RequestFormat {
       Json.amount(out, "moved", effect.usedChange());
     }
     Json.unlessZero(out, "added", effect.limitChange());
-    Json.amount(out, "used", effect.used());
-    Json.amount(out, "limit", effect.limit());
+    if (!effect.lacksBalance()) {
+      Json.amount(out, "used", effect.used());
+      Json.amount(out, "limit", effect.limit());
+    }
     Json.unlessNever(out, "resetsAt", effect.resetsAt());
-    Json.unlessZero(out, "page", effect.page());
+    Json.unlessZero(out, "page", Math.abs(effect.page()));
   }
 
   public static Request decode(LedgerRow.OfRequest row) {
@@ -264,7 +266,7 @@ public final class RequestFormat {
   }
 
   private static Verdict firstVerdict(Json owner, Map<CounterId, Json> lines) {
-    return verdict(owner, lines, line -> line.has("used") ? line : null);
+    return verdict(owner, lines, line -> line.has("used") || line.has("page") ? line : null);
   }
 
   private static List<Charge> charges(Map<CounterId, Json> lines, String name) {
@@ -325,7 +327,7 @@ public final class RequestFormat {
         effect.amountOrZero("limit"),
         effect.amountOrZero("used"),
         effect.number("resetsAt", Micros.NEVER),
-        effect.number("page", 0));
+        effect.number("page", 0) * (effect.has("used") ? 1 : -1));
   }
 
   static void write(JsonGenerator out, CounterId counter) throws IOException {

@@ -94,14 +94,29 @@ public final class CallQuotes implements Quotes {
     }
     long age = Math.abs(now - answer.at());
     boolean fresh = answer.amount() != null && age < definition.refreshMicros();
-    if (fresh
-        && !asked
-        && isNearItsEnd(item, answer.at(), now)
-        && answer.uses().incrementAndGet() == BUSY) {
-      refreshAhead(item);
-    }
+
     return new Quote(
         definition, CounterRow.Source.FUNCTION, answer.amount(), answer.at(), !(asked || fresh));
+  }
+
+  /**
+   * Counts a use of each item's answer, and asks ahead for those that are busy and near their end.
+   */
+  public void use(List<Item> items, long now) {
+    for (Item item : items) {
+      Definition definition = item.counter().definition();
+      if (definition.amount() instanceof Definition.Lookup
+          && item.counter().given() == null
+          && !definition.isFixedPerWindow()) {
+        LimitFunctions.Answer answer = answerFor(item);
+        if (answer.amount() != null
+            && now - answer.at() < definition.refreshMicros()
+            && isNearItsEnd(item, answer.at(), now)
+            && answer.uses().incrementAndGet() == BUSY) {
+          refreshAhead(item);
+        }
+      }
+    }
   }
 
   @Override

@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -120,8 +121,19 @@ public final class LimitFunctions {
   /** A pool for each limit, so that a function which hangs keeps no other from running. */
   private final Cache<String, GrowingPool> pools = Caches.of(1_000);
 
+  private final Function<String, Executor> poolOf;
+
   public LimitFunctions(Settings settings) {
     this.settings = settings;
+    this.poolOf =
+        limit ->
+            pools.get(limit, name -> new GrowingPool("limit", RUNS_PER_LIMIT, settings.executor()));
+  }
+
+  /** Runs every function on this executor. */
+  public LimitFunctions(Settings settings, Executor executor) {
+    this.settings = settings;
+    this.poolOf = limit -> executor;
   }
 
   Answer known(Key key) {
@@ -203,11 +215,7 @@ public final class LimitFunctions {
     if (caller != null) {
       caller.execute(task);
     } else {
-      pools
-          .get(
-              item.counter().name(),
-              name -> new GrowingPool("limit", RUNS_PER_LIMIT, settings.executor()))
-          .execute(task);
+      poolOf.apply(item.counter().name()).execute(task);
       ended
           .thenApply(Optional::isPresent)
           .orTimeout(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)

@@ -29,6 +29,7 @@ final class DamageAudit {
         List.of(
             LedgerKey.Kind.ALL_FEEDS,
             LedgerKey.Kind.FEED,
+            LedgerKey.Kind.MOVED,
             LedgerKey.Kind.REJECTIONS,
             LedgerKey.Kind.PENDING)) {
       scans.ledger(kind, tenant, this::check);
@@ -53,6 +54,7 @@ final class DamageAudit {
     return switch (row.key().kind()) {
       case ALL_FEEDS -> FeedFormat.targetOf(row);
       case FEED -> FeedFormat.decode(row);
+      case MOVED -> IndexFormat.movedBy(row);
       case REJECTIONS -> IndexFormat.rejections(row);
       case PENDING -> PendingFormat.read(row);
       case REQUEST -> IndexFormat.links(row);

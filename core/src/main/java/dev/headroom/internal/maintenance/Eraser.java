@@ -1,6 +1,5 @@
 package dev.headroom.internal.maintenance;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.feed.Publisher;
@@ -13,6 +12,7 @@ import dev.headroom.internal.scan.Chores;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -26,7 +26,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -90,7 +89,7 @@ final class Eraser {
           }
           delete(changes);
         });
-    return rows + chores.store().forgetElsewhere(tenant);
+    return rows + chores.store().forgetElsewhere(tenant, null);
   }
 
   /** A mark of retention names no tenant, and other readers need it. */
@@ -107,7 +106,7 @@ final class Eraser {
   }
 
   private void delete(List<LedgerRow> some) {
-    rows += some.isEmpty() ? 0 : chores.run(tx -> delete(some, tx::deleteLedger));
+    rows += some.isEmpty() ? 0 : chores.run(tx -> apply(tx, Edit.delete(some)));
   }
 
   /**
@@ -140,20 +139,26 @@ final class Eraser {
         tx.scanHolds(HoldRow.beforeAll(first), true, Scans.CHUNK).stream()
             .takeWhile(hold -> now.test(hold.counter()))
             .toList();
+    LedgerRow.Chunk moves =
+        tx.scanLedger(LedgerKey.before(LedgerKey.Kind.MOVED, first), true, Scans.CHUNK);
+    List<LedgerRow> moved =
+        moves.rows().stream().takeWhile(row -> now.test((CounterId) row.key().subject())).toList();
     boolean isAll =
-        (history.isLast() || pages.size() < history.rows().size()) && holds.size() < Scans.CHUNK;
+        (history.isLast() || pages.size() < history.rows().size())
+            && (moves.isLast() || moved.size() < moves.rows().size())
+            && holds.size() < Scans.CHUNK;
     return dequeue(tx, pages)
-        + delete(pages, tx::deleteLedger)
-        + delete(holds, tx::deleteHolds)
-        + (isAll ? delete(counters, tx::deleteCounters) : 0);
+        + apply(
+            tx,
+            Edit.delete(
+                Stream.concat(pages.stream(), moved.stream()).toList(),
+                holds,
+                isAll ? counters : List.of()));
   }
 
-  @CanIgnoreReturnValue
-  static <T> int delete(List<T> some, Consumer<List<T>> statement) {
-    if (!some.isEmpty()) {
-      statement.accept(some);
-    }
-    return some.size();
+  static int apply(StoreTransaction tx, Edit edit) {
+    tx.edit(edit);
+    return edit.size();
   }
 
   /** A page tells which transaction wrote it, so no other row of the queue is read. */
@@ -280,6 +285,6 @@ final class Eraser {
               });
     }
     holds.sort(HoldRow.ORDER);
-    return seen.size() + delete(holds, tx::deleteHolds);
+    return seen.size() + apply(tx, Edit.deleteHolds(holds));
   }
 }

@@ -5,6 +5,7 @@ import dev.headroom.internal.feed.Publisher;
 import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.PendingFormat;
 import dev.headroom.internal.scan.Scans;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreTransaction;
@@ -72,9 +73,9 @@ final class FeedTrim {
   private static boolean replace(StoreTransaction tx, List<LedgerRow> old) {
     LedgerRow last = old.get(old.size() - 1);
     if (old.size() > 1) {
-      tx.deleteLedger(old.subList(0, old.size() - 1));
+      tx.edit(Edit.delete(old.subList(0, old.size() - 1)));
     }
-    tx.putLedger(List.of(FeedFormat.lost(last.key(), last.writtenAt())));
+    tx.edit(Edit.put(List.of(FeedFormat.lost(last.key(), last.writtenAt()))));
     return true;
   }
 }

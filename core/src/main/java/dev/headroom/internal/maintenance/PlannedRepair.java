@@ -13,6 +13,7 @@ import dev.headroom.internal.scan.Chores;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.StoreTransaction;
 import java.util.List;
 
@@ -99,7 +100,7 @@ public final class PlannedRepair implements Repair {
             row.floor(),
             row.recounts(),
             tally.storedParts().isPresent() ? row.details() : "");
-    tx.updateCounters(List.of(restored));
+    tx.edit(Edit.overwrite(List.of(restored)));
     return restored;
   }
 

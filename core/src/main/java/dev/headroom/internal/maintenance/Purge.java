@@ -3,16 +3,20 @@ package dev.headroom.internal.maintenance;
 import dev.headroom.HeadroomException;
 import dev.headroom.NotAppliedException;
 import dev.headroom.RequestState;
+import dev.headroom.internal.Damage;
 import dev.headroom.internal.Halving;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.commit.FirstBalances;
 import dev.headroom.internal.feed.Publisher;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Period;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -23,8 +27,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
@@ -46,6 +52,10 @@ final class Purge {
   private final long now;
   private final long cutoff;
   private CounterId purgedUpTo = Scans.first("");
+
+  /** Counters whose old pages have the balances of a request that someone has locked. */
+  private final Set<CounterId> stillNeeded = new HashSet<>();
+
   private long deleted;
   private boolean warned;
 
@@ -72,7 +82,17 @@ final class Purge {
   }
 
   private void purge(String tenant) {
+    stillNeeded.clear();
     scans.ledger(LedgerKey.Kind.REQUEST, tenant, this::purgeRequests);
+    scans.ledger(
+        LedgerKey.Kind.MOVED,
+        tenant,
+        rows ->
+            delete(
+                old(rows)
+                    .filter(row -> !stillNeeded.contains((CounterId) row.key().subject()))
+                    .toList(),
+                Purge::deleteUncounted));
     scans.ledger(
         LedgerKey.Kind.REJECTIONS,
         tenant,
@@ -86,10 +106,30 @@ final class Purge {
   }
 
   private void purgeRequests(List<LedgerRow> rows) {
-    delete(
-        old(rows).filter(LedgerRow.OfRequest.class::isInstance).map(Purge::requestOf).toList(),
-        this::deleteRequests);
+    Halving.search(
+        rows.stream()
+            .filter(
+                row ->
+                    row instanceof LedgerRow.OfRequest
+                        && (row.writtenAt() < cutoff || !pagesNeededBy(row).isEmpty()))
+            .toList(),
+        some -> transact(tx -> deleteRequests(tx, some.stream().map(Purge::requestOf).toList())),
+        left -> stillNeeded.addAll(pagesNeededBy(left)));
     delete(old(rows).filter(LedgerRow.Other.class::isInstance).toList(), Purge::deleteLinks);
+  }
+
+  /** Returns the counters in whose old pages alone the request's first balances are. */
+  private List<CounterId> pagesNeededBy(LedgerRow row) {
+    // Only a request that has changed since its first verdict has that field.
+    if (row.writtenAt() >= cutoff && !row.body().contains("\"createdAt\"")) {
+      return List.of();
+    }
+    return Damage.ignoring(() -> RequestFormat.decode((LedgerRow.OfRequest) row)).stream()
+        .filter(request -> request.createdAt() < cutoff)
+        .flatMap(request -> request.verdict().effects().stream())
+        .filter(Verdict.Effect::lacksBalance)
+        .map(Verdict.Effect::counter)
+        .toList();
   }
 
   private static RequestId requestOf(LedgerRow row) {
@@ -108,14 +148,13 @@ final class Purge {
 
   /** Rows that only help to find others are no news to the user. */
   private static int deleteUncounted(StoreTransaction tx, List<LedgerRow> rows) {
-    if (!rows.isEmpty()) {
-      tx.deleteLedger(rows);
-    }
+    tx.edit(Edit.delete(rows));
     return 0;
   }
 
   private int deleteRequests(StoreTransaction tx, List<RequestId> ids) {
     List<LedgerRow> old = new ArrayList<>();
+    Map<RequestId, Request> outliveTheirPages = new TreeMap<>();
     for (LedgerRow.OfRequest row : tx.lockRequests(ids, Integer.MAX_VALUE)) {
       Request request = RequestFormat.decode(row);
       // A hold that nobody closed last changed at its deadline.
@@ -130,11 +169,18 @@ final class Purge {
                           && charge.parts().stream().anyMatch(part -> part.lapsesAt() > now));
       if (!recent && !rolling && request.counters().noneMatch(this::mayBeCurrent)) {
         old.add(row);
+      } else if (request.lacksBalances()) {
+        outliveTheirPages.put(row.id(), request);
       }
     }
-    if (!old.isEmpty()) {
-      tx.deleteLedger(old);
+    if (!outliveTheirPages.isEmpty()) {
+      tx.edit(
+          Edit.put(
+              FirstBalances.read(tx, outliveTheirPages).entrySet().stream()
+                  .map(each -> RequestFormat.encode(each.getKey(), each.getValue()))
+                  .toList()));
     }
+    tx.edit(Edit.delete(old));
     return old.size();
   }
 
@@ -143,7 +189,10 @@ final class Purge {
   }
 
   private void purgeCounters(List<CounterRow> rows) {
-    List<CounterRow> past = rows.stream().filter(row -> !mayBeCurrent(row.id())).toList();
+    List<CounterRow> past =
+        rows.stream()
+            .filter(row -> !mayBeCurrent(row.id()) && !stillNeeded.contains(row.id()))
+            .toList();
     List<CounterId> withClosedHolds = withClosedHolds(past.stream().map(CounterRow::id).toList());
     HistoryFold fold =
         new HistoryFold(
@@ -160,6 +209,7 @@ final class Purge {
     List<CounterRow> finished =
         rows.stream()
             .filter(row -> (row.resetsAt() < cutoff || row.isBlank()) && fold.isAllOld(row.id()))
+            .filter(row -> !stillNeeded.contains(row.id()))
             .toList();
     delete(finished, (tx, some) -> deleteCounters(tx, some, fold));
   }
@@ -184,17 +234,17 @@ final class Purge {
   private void deleteClosedHolds(List<CounterId> counters) {
     for (boolean more = !counters.isEmpty(); more; ) {
       List<HoldRow> rows = closedHolds(counters);
-      more = !rows.isEmpty() && transact(tx -> tx.deleteHolds(rows)) && rows.size() == Scans.CHUNK;
+      more =
+          !rows.isEmpty()
+              && transact(tx -> Eraser.apply(tx, Edit.deleteHolds(rows)))
+              && rows.size() == Scans.CHUNK;
     }
   }
 
   private static int writeFold(
       StoreTransaction tx, List<LedgerRow> totals, List<LedgerRow> folded) {
     // Deleting first locks pages in key order, as another node's purge does.
-    if (!folded.isEmpty()) {
-      tx.deleteLedger(folded);
-    }
-    tx.putLedger(totals);
+    tx.edit(Edit.replace(folded, totals));
     return folded.size();
   }
 
@@ -214,13 +264,7 @@ final class Purge {
         Stream.concat(dead.stream(), gone.stream())
             .flatMap(id -> fold.totalsOf(id).stream())
             .toList();
-    if (!totals.isEmpty()) {
-      tx.deleteLedger(totals);
-    }
-    if (!dead.isEmpty()) {
-      tx.deleteCounters(dead);
-    }
-    return dead.size() + totals.size();
+    return Eraser.apply(tx, Edit.delete(totals, List.of(), dead));
   }
 
   /** Deletes what it can. A locked or damaged row is left. */

@@ -7,17 +7,18 @@ import dev.headroom.Rule;
 import dev.headroom.internal.Micros;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
+import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
+import dev.headroom.spi.WriteSet;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the tables in place, and remembers how to undo each change. */
@@ -90,40 +91,36 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
   }
 
   @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
-    int changed = 0;
-    for (CounterRow row : counters(List.copyOf(amounts.keySet()))) {
-      changed +=
-          takeFrom(
-                  row,
-                  requireNonNull(amounts.get(row.id())),
-                  row.nextDue(),
-                  details.getOrDefault(row.id(), row.details()))
-              ? 1
-              : 0;
-    }
-    return changed;
-  }
-
-  @Override
-  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
-    CounterRow row = counters.get(expected.id());
-    if (row == null || !row.equals(expected) || !Rule.canDeduct(row.limit(), row.used(), amount)) {
+  public boolean write(WriteSet writes) {
+    if (!writes.expected().stream().allMatch(row -> row.equals(counters.get(row.id())))) {
       return false;
     }
-    setCounter(
-        row.id(),
-        row.with(row.used().add(amount), row.version() + 1).dueAt(nextDue).withDetails(details));
+    require(claim(writes.inserts()), "An id is in use");
+    updateCounters(writes.countersBefore());
+    for (WriteSet.Take take : writes.takes()) {
+      CounterRow row = requireNonNull(counters.get(take.counter()));
+      require(Rule.canDeduct(row.limit(), row.used(), take.amount()), "An amount does not fit");
+      setCounter(row.id(), take.appliedTo(row));
+    }
+    updateCounters(writes.countersAfter());
+    require(deleteHolds(writes.holdsToDelete()), "A hold is gone");
+    writes.holdsToInsert().forEach(hold -> set(holds, hold, hold));
+    putLedger(writes.puts());
+    deleteLedger(writes.deletes());
     return true;
   }
 
-  @Override
-  public void updateCounters(List<CounterRow> rows) {
+  private static void require(boolean asRequired, String otherwise) {
+    if (!asRequired) {
+      throw new StoreException(StoreException.Kind.MISSED, otherwise, null);
+    }
+  }
+
+  private void updateCounters(List<CounterRow> rows) {
     rows.forEach(row -> setCounter(row.id(), row));
   }
 
-  @Override
-  public void putLedger(List<? extends LedgerRow> rows) {
+  private void putLedger(List<? extends LedgerRow> rows) {
     rows.forEach(row -> set(ledger, row.key(), row));
   }
 
@@ -137,26 +134,24 @@ final class MemoryTransaction extends Tables implements StoreTransaction {
     return true;
   }
 
-  @Override
-  public void insertHolds(List<HoldRow> rows) {
-    rows.forEach(hold -> set(holds, hold, hold));
-  }
-
-  @Override
-  public int deleteHolds(List<HoldRow> rows) {
+  @CanIgnoreReturnValue
+  private boolean deleteHolds(List<HoldRow> rows) {
     int before = holds.size();
     rows.forEach(hold -> set(holds, hold, null));
-    return before - holds.size();
+    return before - holds.size() == rows.size();
   }
 
-  @Override
-  public void deleteLedger(List<? extends LedgerRow> rows) {
+  private void deleteLedger(List<? extends LedgerRow> rows) {
     rows.forEach(row -> set(ledger, row.key(), null));
   }
 
   @Override
-  public void deleteCounters(List<CounterId> ids) {
-    ids.forEach(id -> setCounter(id, null));
+  public void edit(Edit edit) {
+    deleteLedger(edit.ledgerToDelete());
+    deleteHolds(edit.holdsToDelete());
+    edit.countersToDelete().forEach(id -> setCounter(id, null));
+    updateCounters(edit.countersToOverwrite());
+    putLedger(edit.ledgerToPut());
   }
 
   @Override

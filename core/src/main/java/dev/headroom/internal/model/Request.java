@@ -195,6 +195,17 @@ public record Request(
     return rows;
   }
 
+  /** Returns the same request with its first verdict in another form. */
+  public Request with(Verdict first) {
+    return new Request(
+        call, first, state, charges, captured, deadline, closing, createdAt, updatedAt, updatedBy,
+        handed);
+  }
+
+  public boolean lacksBalances() {
+    return verdict.effects().stream().anyMatch(Verdict.Effect::lacksBalance);
+  }
+
   /** Returns the same request with other amounts, as of its last change. */
   public Request with(List<Charge> charges, List<Charge> captured) {
     return new Request(

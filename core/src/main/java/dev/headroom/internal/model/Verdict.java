@@ -1,5 +1,7 @@
 package dev.headroom.internal.model;
 
+import static java.math.BigDecimal.ZERO;
+
 import dev.headroom.Reason;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Micros;
@@ -37,6 +39,10 @@ public record Verdict(
   /** Returns the same verdict as that of another attempt. */
   public Verdict by(long token) {
     return new Verdict(reason, effects, deadline, early, token);
+  }
+
+  public Verdict with(List<Effect> others) {
+    return new Verdict(reason, others, deadline, early, token);
   }
 
   public Verdict withoutEffects() {
@@ -81,6 +87,23 @@ public record Verdict(
       limitChange = Amounts.plain(limitChange);
       limit = Amounts.plain(limit);
       used = Amounts.plain(used);
+    }
+
+    /**
+     * Returns it as it is stored before its counter is locked: with no balance, and with the page
+     * where it is expected. A negative page marks that.
+     */
+    public Effect withoutBalance(long expectedPage) {
+      return new Effect(
+          counter, named, usedChange, limitChange, ZERO, ZERO, resetsAt, -expectedPage);
+    }
+
+    public boolean lacksBalance() {
+      return page < 0;
+    }
+
+    public Effect withBalance(BigDecimal limit, BigDecimal used, long page) {
+      return new Effect(counter, named, usedChange, limitChange, limit, used, resetsAt, page);
     }
   }
 }

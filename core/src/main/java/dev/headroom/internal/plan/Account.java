@@ -61,6 +61,7 @@ public final class Account {
   private long resetsAt;
 
   private BigDecimal taken = ZERO;
+  private BigDecimal movedOut = ZERO;
   private BigDecimal limitAtLastTake = ZERO;
   private BigDecimal usedAtLastTake = ZERO;
 
@@ -229,11 +230,23 @@ public final class Account {
     }
     enter(entry);
     if (underTheRule) {
-      taken = taken.add(more.amount());
-      limitAtLastTake = limit;
-      usedAtLastTake = used;
+      tookUnderTheRule(more.amount());
     }
     return effect(more, more.amount(), ZERO);
+  }
+
+  /**
+   * A transfer lowers the limit, but the conditional UPDATE checks it as if it raised {@code used}.
+   */
+  void movedOut(BigDecimal amount) {
+    movedOut = movedOut.add(amount);
+    tookUnderTheRule(amount);
+  }
+
+  private void tookUnderTheRule(BigDecimal amount) {
+    taken = taken.add(amount);
+    limitAtLastTake = limit.add(movedOut);
+    usedAtLastTake = used.add(movedOut);
   }
 
   /** Lowers {@code used}. Returns null if that frees nothing. */

@@ -345,7 +345,15 @@ public final class Books {
     changes.forEach(change -> account(change.counter()).open());
     List<Charge> standing =
         changes.stream().map(change -> account(change.counter()).withBackorder(change)).toList();
-    return new Posting(changeLimits(command, Compensation.moving(changes)), standing);
+    List<Verdict.Effect> effects = new ArrayList<>(changes.size());
+    for (Charge change : Compensation.moving(changes)) {
+      Account account = account(change.counter());
+      effects.add(account.changeLimit(command, change));
+      if (change.amount().signum() < 0) {
+        account.movedOut(change.amount().negate());
+      }
+    }
+    return new Posting(applied(effects), standing);
   }
 
   public Verdict applied(List<Verdict.Effect> effects) {

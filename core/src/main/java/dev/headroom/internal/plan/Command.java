@@ -118,12 +118,12 @@ public final class Command {
         op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
   }
 
-  /** Sets the time of an earlier try that a slow writer has seen or that may stand, or never. */
+  /** Sets the time of an earlier try that may stand. */
   public void triedAt(long time) {
     triedAt = time;
   }
 
-  /** Returns a hold's deadline. It stays that of the trial, unless that has passed. */
+  /** Returns a hold's deadline. It stays that of such a try, unless that has passed. */
   public long deadline(long now, Duration ttl) {
     long asTried = deadlineAsTried(now, ttl);
     return asTried > now ? asTried : now + Micros.of(ttl);
@@ -180,7 +180,7 @@ public final class Command {
     return id != null || (op instanceof Step step && (step.isUndo() || hasWriter()));
   }
 
-  boolean hasWriter() {
+  public boolean hasWriter() {
     return !attachments.isEmpty();
   }
 

@@ -44,8 +44,8 @@ public sealed interface Decision {
   /** It shares an id with a command before it that was postponed. */
   record Behind() implements Postponed {}
 
-  /** Its writer is too slow to run while others wait for the counters. */
-  record SlowWriter() implements Postponed {}
+  /** Its writer has failed or is too slow, so its rows are not in this transaction. */
+  record Unwritten() implements Postponed {}
 
   /**
    * What a limit function must be asked.

@@ -7,6 +7,7 @@ import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Item;
@@ -66,6 +67,11 @@ public final class Outcomes {
   }
 
   private static Balance balance(Verdict.Effect effect) {
+    if (effect.lacksBalance()) {
+      throw new IllegalStateException(
+          Texts.oneLine(
+              "The stored history of " + effect.counter() + " is damaged: it lacks this request"));
+    }
     return new Balance(effect.limit(), effect.used(), Micros.unlessNever(effect.resetsAt()));
   }
 

@@ -1,6 +1,9 @@
 package dev.headroom.internal.schedule;
 
-import dev.headroom.HeadroomListener;
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.internal.commit.Options;
+import dev.headroom.internal.commit.Strategy;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.spi.CounterRow;
@@ -18,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of one transaction, and what became of it. */
+/** The calls of one transaction, and how they are to be run. */
 final class Batch {
   private static final AtomicLong NUMBERS = new AtomicLong();
 
@@ -26,10 +29,8 @@ final class Batch {
   final long startedAt;
   final boolean large;
 
-  /** Whether it is for calls whose writers are slow. */
-  boolean aside;
-
-  @Nullable SlowWriters slowWriters;
+  /** The level of its writers; see {@link WriterRecords}. */
+  int level;
 
   final List<Ticket> tickets = new ArrayList<>();
   final Set<Tenant> tenants = new HashSet<>(2);
@@ -45,12 +46,21 @@ final class Batch {
   boolean followed;
   boolean forCrowd;
   boolean isRunning;
+
+  // How the scheduler wants it run.
+  Strategy strategy = Strategy.OPTIMISTIC;
   Duration lockWait = Duration.ZERO;
-  boolean trustsIds;
-  boolean trustsHints;
+  Duration writerLimit = Duration.ZERO;
+  int firstPart;
+  boolean mayLead;
+  private boolean trustsIds;
+  private boolean trustsCache;
+  private boolean checksHolds;
+  private final Set<Command> sized = new HashSet<>(0);
+  private final Map<Command, Decision.Postponed> postponed = new HashMap<>(0);
 
   /** The rows that others hold; null if there has been none for a while. */
-  @Nullable Set<RowId> locked;
+  private @Nullable Set<RowId> locked;
 
   private int following;
   private int maxCompany = Integer.MAX_VALUE;
@@ -61,15 +71,6 @@ final class Batch {
 
   /** Completes with whether every call got its verdict. */
   final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-
-  // Set by the worker for the scheduler to read afterwards.
-  final Map<Call, Decision.Postponed> postponed = new HashMap<>();
-  HeadroomListener.@Nullable RetryCause setback;
-  boolean hasCulprit;
-  boolean reachedCommit;
-  boolean foreseen;
-  boolean metRepeats;
-  boolean missed;
 
   Batch(long startedAt, boolean large, @Nullable Batch ahead) {
     this.startedAt = startedAt;
@@ -88,8 +89,7 @@ final class Batch {
     return calls.isEmpty()
         || ticket.isOver()
         || (calls.size() < Math.min(maxCompany, call.maxCompany)
-            && calls.get(0).company() == call.company()
-            && (!aside || calls.get(0).writerKeys.equals(call.writerKeys)));
+            && calls.get(0).company() == call.company());
   }
 
   /** Adds a ticket. One without a cost has no call any more, and only keeps its place. */
@@ -134,6 +134,48 @@ final class Batch {
         }
       }
     }
+  }
+
+  /**
+   * Chooses the strategy and the options, from what its calls and the batches before it have met.
+   */
+  void advise(Pace pace, WriterRecords writers) {
+    boolean untroubled = locked == null;
+    boolean needsLock = writers.needLock(this);
+    for (Call call : calls) {
+      untroubled &= call.failures == 0 && !call.missedCache;
+      needsLock |= call.needsLock;
+      checksHolds |= call.checksHolds;
+      firstPart = Math.max(firstPart, call.firstPart);
+      if (call.storedLines > 0) {
+        sized.add(call.command);
+      }
+      if (level == 0 && writers.levelOf(call) > 0) {
+        postponed.put(call.command, new Decision.Unwritten());
+      }
+    }
+    strategy = needsLock ? Strategy.LOCKED : Strategy.OPTIMISTIC;
+    mayLead = calls.size() >= pace.leastToOverlap();
+    writerLimit = writers.limit(level, calls.size());
+    trustsCache = untroubled && !large && pace.trustsCache();
+    // Behind another batch, claiming the ids is the work that can be done meanwhile.
+    trustsIds = ahead == null && pace.trustsIds();
+  }
+
+  Options options(boolean sharded) {
+    Batch first = ahead;
+    return new Options(
+        false,
+        sharded,
+        trustsIds,
+        trustsCache,
+        checksHolds,
+        !large,
+        sized,
+        outOfTurn,
+        postponed,
+        locked,
+        first == null ? List.of() : requireNonNull(first.expected));
   }
 
   /**

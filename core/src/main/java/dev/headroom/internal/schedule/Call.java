@@ -40,6 +40,7 @@ public final class Call {
   }
 
   final Command command;
+  final List<Class<?>> writers;
   private final HeadroomListener listener;
 
   /** The calling thread, if a limit function may run there. */
@@ -59,13 +60,12 @@ public final class Call {
   int maxCompany = Integer.MAX_VALUE;
   boolean checksHolds;
   boolean lacksConnection;
-  boolean wasTooSlow;
-  boolean hasMissed;
-  boolean failedAhead;
+  boolean missedCache;
+  boolean needsLock;
+  int writerLevel;
+  int firstPart;
+  WriterRecords.@Nullable Streak streak;
   boolean lostConnectionInWriter;
-
-  /** In the lanes of slow writers, what it must have in common with the rest of its batch. */
-  List<Object> writerKeys = List.of();
 
   /** Whether its own writer is why it has no verdict yet. */
   volatile boolean writerIsAtFault;
@@ -87,6 +87,7 @@ public final class Call {
 
   Call(Command command, HeadroomListener listener) {
     this.command = command;
+    this.writers = command.hasWriter() ? WriterRecords.writersOf(command) : List.of();
     this.listener = listener;
   }
 
@@ -170,6 +171,7 @@ public final class Call {
   }
 
   /** Returns false if the call has ended, and so must not be committed. */
+  @CanIgnoreReturnValue
   boolean beginCommit() {
     return moveTo(State.COMMITTING);
   }

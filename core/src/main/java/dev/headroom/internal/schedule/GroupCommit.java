@@ -3,10 +3,10 @@ package dev.headroom.internal.schedule;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headroom.NotAppliedException;
 import dev.headroom.internal.GrowingPool;
+import dev.headroom.internal.InWriter;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Threads;
-import dev.headroom.internal.commit.Handover;
-import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.commit.RowCache;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Sweep;
@@ -18,10 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
@@ -68,17 +66,16 @@ public final class GroupCommit {
   /** Blocking callers that have their answer and have not yet been given a processor. */
   private final AtomicInteger waking = new AtomicInteger();
 
-  private final Set<BatchRun> runs = ConcurrentHashMap.newKeySet();
-
   @GuardedBy("scheduler")
   private boolean workerOnItsWay;
 
   @GuardedBy("scheduler")
   private boolean ticking;
 
-  public GroupCommit(CounterStore store, Settings settings, Hints hints) {
+  public GroupCommit(CounterStore store, Settings settings, RowCache cache) {
     this.settings = settings;
-    this.context = new BatchRun.Context(store, settings, hints, () -> tell(now -> {}));
+    this.context =
+        new BatchRun.Context(store, settings, cache, System::nanoTime, () -> tell(now -> {}));
     this.outage = store::outage;
     this.admission = new Admission(settings.queueCapacity());
     this.scheduler =
@@ -91,7 +88,7 @@ public final class GroupCommit {
    * queue: one that gives back or records is often made on the way out of an interrupted task.
    */
   public Decision run(Command command) {
-    Handover.refuseInWriter();
+    InWriter.refuseWrite();
     Thread caller = Thread.currentThread();
     boolean interruptible = command.op().onlyTakes();
     if (interruptible && caller.isInterrupted()) {
@@ -152,7 +149,7 @@ public final class GroupCommit {
 
   /** Queues the command, and tells of its call on a callback thread once that has ended. */
   public Call submit(Command command, Consumer<Call> whenDone) {
-    Handover.refuseInWriter();
+    InWriter.refuseWrite();
     Call call = newCall(command);
     call.onDone =
         () ->
@@ -217,11 +214,7 @@ public final class GroupCommit {
         return;
       }
     }
-    for (BatchRun run : runs) {
-      if (run.takeOverIfLate(System.nanoTime())) {
-        workers.execute(() -> workFrom(finish(run, run::giveUpWriter)));
-      }
-    }
+
     tell(
         now -> {
           scheduler.tick(now);
@@ -241,40 +234,32 @@ public final class GroupCommit {
   }
 
   private void workFrom(@Nullable Batch first) {
-    for (Batch batch = first; batch != null; ) {
-      BatchRun run = new BatchRun(context, batch);
-      runs.add(run);
-      batch =
-          finish(
-              run,
-              () -> {
-                if (run.prepare()) {
-                  run.commit();
-                }
-              });
+    AtomicReference<@Nullable Batch> next = new AtomicReference<>(first);
+    for (Batch batch = first; batch != null; batch = next.get()) {
+      Batch done = batch;
+      Result result = runAndAnswer(done);
+      tell(
+          now -> {
+            scheduler.finished(done, result, now);
+            next.set(scheduler.next(now));
+            startProbes(now);
+          });
     }
   }
 
-  /** Does the rest of a run, hands its batch back, and returns this thread's next one. */
-  private @Nullable Batch finish(BatchRun run, Runnable rest) {
+  private Result runAndAnswer(Batch batch) {
     try {
-      rest.run();
-      letCallersWake(run.batch);
-    } catch (WriterRun.TakenOver e) {
-      return null;
+      Result result = new BatchRun(context, batch).run();
+      letCallersWake(batch);
+      return result;
     } catch (Throwable e) {
-      log.error("A batch of {} calls ended unexpectedly", run.batch.calls.size(), e);
-      run.failInDoubt("The batch ended unexpectedly", e);
+      log.error("A batch of {} calls ended unexpectedly", batch.calls.size(), e);
+      // These may have been committed, and another run could apply them again.
+      batch.calls.stream()
+          .filter(Call::isCommitting)
+          .forEach(call -> call.fail("The batch ended unexpectedly", e));
+      return Result.of(Result.Ending.FAILED, e);
     }
-    runs.remove(run);
-    AtomicReference<@Nullable Batch> next = new AtomicReference<>();
-    tell(
-        now -> {
-          scheduler.finished(run.batch, now);
-          next.set(scheduler.next(now));
-          startProbes(now);
-        });
-    return next.get();
   }
 
   /**
@@ -335,12 +320,7 @@ public final class GroupCommit {
   public void close() {
     Duration wait = settings.timeout().plusSeconds(1);
     admission.closeAndDrain(wait);
-    // A writer may outlast its calls, and would keep their transaction open for good.
-    for (BatchRun run : runs) {
-      if (run.takeOverIfLate(System.nanoTime() + wait.toNanos())) {
-        run.giveUpWriter();
-      }
-    }
+
     Threads.stop(workers);
     Threads.stop(timer);
     callbacks.stop(wait);

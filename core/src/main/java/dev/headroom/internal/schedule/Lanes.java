@@ -18,14 +18,10 @@ final class Lanes {
   private static final int SIDE_BY_SIDE = 2;
   private static final int MIN_CALLS_TO_SPLIT = 32;
 
-  /** Below this, a second commit on the same counter costs more than overlapping saves. */
-  static final int MIN_CALLS_TO_FOLLOW = 256;
-
   private static final int MAX_COST = 2_048;
   private static final int SMALL_COST = 64;
   private static final int MAX_LARGE_LINES = 5_000;
   private static final int MAX_WITHOUT_CONNECTION = 256;
-  private static final int ASIDE_LANES = 2;
 
   private final Settings settings;
   private final boolean sharded;
@@ -37,9 +33,7 @@ final class Lanes {
   private final List<Batch> running = new ArrayList<>();
 
   /** Tickets with slow writers. Their batches take none of the others' lanes. */
-  private final Deque<Ticket> aside = new ArrayDeque<>();
-
-  private int runningAside;
+  private final AsideQueues aside = new AsideQueues();
 
   Lanes(
       Settings settings,
@@ -62,7 +56,7 @@ final class Lanes {
       return;
     }
     if (ticket.aside) {
-      aside.addLast(ticket);
+      aside.add(ticket);
     } else if (!ticket.call.isLarge()) {
       tenants.offer(ticket, first);
     } else if (first) {
@@ -73,11 +67,7 @@ final class Lanes {
   }
 
   boolean mayStart(long now) {
-    return mayStartAside() || mayStartInLine(now);
-  }
-
-  private boolean mayStartAside() {
-    return !aside.isEmpty() && runningAside < ASIDE_LANES;
+    return aside.mayStart() || mayStartInLine(now);
   }
 
   private boolean mayStartInLine(long now) {
@@ -137,16 +127,16 @@ final class Lanes {
     Batch ahead = running.get(0);
     int size = ahead.tickets.size();
     boolean worthIt =
-        size >= MIN_CALLS_TO_FOLLOW
-            && lines.size() - size >= Math.max(MIN_CALLS_TO_FOLLOW, size / 2);
+        size >= pace.leastToOverlap()
+            && lines.size() - size >= Math.max(pace.leastToOverlap(), size / 2);
     return worthIt && ahead.mayBeFollowed() && now - ahead.startedAt < ORDERLY_NANOS ? ahead : null;
   }
 
   /** Fills a lane, if a batch may start. The caller seals it. */
   @Nullable Batch next(long now) {
-    if (mayStartAside()) {
-      runningAside++;
-      return takeFirst(aside, now);
+    if (aside.mayStart()) {
+
+      return aside.start(queue -> takeFirst(queue, now));
     }
     if (!mayStartInLine(now)) {
       return null;
@@ -170,11 +160,11 @@ final class Lanes {
 
   private Batch takeFirst(Deque<Ticket> queue, long now) {
     Batch batch = new Batch(now, true, null);
-    batch.aside = queue.element().aside;
+    batch.level = queue.element().aside ? Math.max(1, queue.element().level) : 0;
     for (Ticket ticket = queue.peek(); ticket != null; ticket = queue.peek()) {
       if (!batch.tickets.isEmpty()
           && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES
-              || (batch.aside && batch.calls.size() == settings.maxBatchSize())
+              || (batch.level > 0 && batch.calls.size() == settings.maxBatchSize())
               || !batch.suits(ticket, sharded))) {
         break;
       }
@@ -201,7 +191,16 @@ final class Lanes {
             && settings.maxTransactions() > 1
             && waiting >= MIN_CALLS_TO_SPLIT
             && lines.isSpread(waiting);
-    int share = Math.min(settings.maxBatchSize(), split ? (waiting + 1) / 2 : Integer.MAX_VALUE);
+    // Likewise on one counter, where the second half follows the first.
+    boolean leads =
+        running.isEmpty()
+            && settings.maxTransactions() > 1
+            && pace.guessesHold
+            && lines.size() >= 2 * pace.leastToOverlap();
+    int share =
+        Math.min(
+            settings.maxBatchSize(),
+            split ? (waiting + 1) / 2 : leads ? (lines.size() + 1) / 2 : Integer.MAX_VALUE);
     Tenant tenant = null;
     // Batches that are slow for their size look stalled too. More of them would only slow each
     // other.
@@ -267,7 +266,7 @@ final class Lanes {
   }
 
   void free(Batch batch) {
-    runningAside -= batch.aside ? 1 : 0;
+    aside.free(batch);
     running.remove(batch);
     batch.isRunning = false;
     batch.tenants.forEach(tenant -> tenant.running.remove(batch));

@@ -50,7 +50,7 @@ final class Obstacles {
       if (why instanceof Decision.Locked) {
         return "while another transaction held the counter or the id";
       }
-      if (why instanceof Decision.SlowWriter) {
+      if (why instanceof Decision.Unwritten) {
         return "for a slow writer";
       }
       return why instanceof Decision.Backlog
@@ -133,7 +133,7 @@ final class Obstacles {
     RowId row;
     if (why instanceof Decision.NeedsLimits limits) {
       row = limits.questions().get(0).item().id();
-    } else if (why instanceof Decision.SlowWriter) {
+    } else if (why instanceof Decision.Unwritten) {
       // No call can name the empty id.
       row = new RequestId("", "");
     } else {

@@ -2,6 +2,7 @@ package dev.headroom.internal.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.OverloadedException;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.model.Item;
@@ -33,12 +34,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Trouble.</b> A batch waits only briefly for a lock. Calls that need what someone else
  * holds, a limit function's answer or a long sweep step aside behind an {@link Obstacles obstacle},
- * with later calls on their ids. All other calls of a failed batch go back to the head of the line:
- * after a pause, in halves to find a culprit, or with a longer wait, as the failure suggests.
+ * with later calls on their ids. All other calls of a failed batch go back to the head of the line,
+ * as {@link Retries} says.
  *
- * <p><b>Slow writers.</b> A call whose writer kept a batch waiting leaves the lines of its
- * counters, and so do later calls with that writer until it is quick again. They have two lanes of
- * their own.
+ * <p><b>Writers.</b> A call whose writer is late leaves the lines of its counters, by the rule in
+ * {@link WriterRecords}. Such calls have lanes of their own.
  *
  * <p><b>Threads.</b> {@link GroupCommit} holds this object's monitor for every call of it, and that
  * guards all tickets, tenants, lines and obstacles. A {@link Batch} belongs to its worker from
@@ -54,7 +54,8 @@ final class Scheduler {
   private final Lines lines = new Lines();
   private final Tenants tenants = new Tenants();
   private final Lanes lanes;
-  private final SlowWriters slowWriters = new SlowWriters();
+  private final WriterRecords writers;
+  private final Retries retries;
 
   /** In the order of their deadlines. */
   private final Set<Call> unanswered = new LinkedHashSet<>();
@@ -83,16 +84,20 @@ final class Scheduler {
     this.settings = settings;
     this.admission = admission;
     this.clearer = clearer;
-    this.pace = new Pace(settings.timeout(), dice);
+    this.pace = new Pace(settings.timeout());
+    this.writers = new WriterRecords(settings.timeout());
+    this.retries = new Retries(writers, dice);
     this.obstacles = new Obstacles(settings.timeout());
     this.lanes = new Lanes(settings, sharded, pace, lines, tenants, this::timeOut);
   }
 
   /** Takes a call, or throws if there is no room for it. */
   void arrive(Call call, long now) {
-    slowWriters.refuseIfStuck(call.command);
+
     Tenant tenant = tenants.get(call.command.tenant());
+    call.streak = WriterRecords.refuseIfFailing(call, tenant);
     admission.enter(call, () -> loadOn(call, tenant));
+    WriterRecords.countAccepted(call.streak);
     call.deadline = now + settings.timeout().toNanos();
     call.tenant = tenant;
     tenant.count(call, 1, now);
@@ -112,11 +117,9 @@ final class Scheduler {
   private void line(Call call) {
     if (!obstacles.catches(call)) {
       Ticket ticket = new Ticket(call, tickets++);
-      ticket.aside = call.wasTooSlow || slowWriters.serve(call.command);
+      ticket.level = writers.levelOf(call);
+      ticket.aside = ticket.level > 0;
       lines.join(ticket);
-      if (ticket.aside) {
-        call.writerKeys = slowWriters.keysOf(call.command);
-      }
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);
     }
@@ -131,35 +134,36 @@ final class Scheduler {
   @Nullable Batch next(long now) {
     Batch batch = lanes.next(now);
     if (batch != null) {
-      batch.slowWriters = slowWriters;
-      pace.advise(batch);
+
       batch.seal(pace.lockWait(batch, obstacles.areMany()), obstacles.lockedRows(now));
+      batch.advise(pace, writers);
     }
     return batch;
   }
 
   /** Takes a batch back from its worker. */
-  void finished(Batch batch, long now) {
+  void finished(Batch batch, Result result, long now) {
     lanes.free(batch);
-    pace.learn(batch, now);
+    pace.learn(batch, result, now);
+    writers.learn(batch, result.writers());
     tenants.resume();
+    int failed = 0;
     List<Ticket> again = new ArrayList<>(0);
     for (Ticket ticket : batch.tickets) {
       ticket.batch = null;
-      Decision.Postponed why = batch.postponed.get(ticket.call);
       if (!ticket.isOver()) {
-        ticket.call.backInLine();
-        if (why != null) {
-          postpone(ticket, why, now);
-        } else {
-          pace.retry(ticket, batch, now);
-        }
+        Retries.Next next = retries.after(ticket, batch, result, now);
+        failed += next instanceof Retries.Fail ? 1 : 0;
+        proceed(ticket, next, now);
       }
       if (ticket.isOver()) {
         end(ticket, now);
       } else {
         again.add(ticket);
       }
+    }
+    if (failed < batch.calls.size()) {
+      reportRetry(result);
     }
     for (int i = again.size() - 1; i >= 0; i--) {
       lanes.offer(again.get(i), !again.get(i).call.isLarge() || batch.large);
@@ -170,6 +174,34 @@ final class Scheduler {
     }
     if (batch.large) {
       lanes.tooLate(now).forEach(this::refuse);
+    }
+  }
+
+  private void proceed(Ticket ticket, Retries.Next next, long now) {
+    Call call = ticket.call;
+    if (next instanceof Retries.Fail failure) {
+      ticket.moved = true;
+      forget(call, now);
+      errands.add(() -> call.fail(failure.what(), failure.cause()));
+    } else if (next instanceof Retries.StepAside aside && call.isSweep()) {
+      ticket.moved = true;
+      forget(call, now);
+      errands.add(() -> call.answer(aside.why()));
+    } else {
+      call.backInLine();
+      if (next instanceof Retries.StepAside aside) {
+        postpone(ticket, aside.why(), now);
+      }
+    }
+  }
+
+  private void reportRetry(Result result) {
+    RetryCause cause =
+        result.postponed().values().stream().anyMatch(Decision.Backlog.class::isInstance)
+            ? RetryCause.EXPIRED_HOLDS
+            : result.ending().cause;
+    if (cause != null) {
+      errands.add(() -> settings.listener().onRetry(cause));
     }
   }
 
@@ -192,7 +224,7 @@ final class Scheduler {
     } else if (!(why instanceof Decision.Behind)) {
       call.lockWaits += why instanceof Decision.Locked ? 1 : 0;
       Obstacles.Obstacle fresh = obstacles.setAside(ticket, why, now);
-      if (fresh != null && why instanceof Decision.SlowWriter) {
+      if (fresh != null && why instanceof Decision.Unwritten) {
         changingLanes = fresh;
       } else if (fresh != null && !(why instanceof Decision.Locked)) {
         errands.add(() -> clearer.accept(fresh));
@@ -211,6 +243,9 @@ final class Scheduler {
   private void forget(Call call, long now) {
     if (unanswered.remove(call)) {
       requireNonNull(call.tenant).count(call, -1, now);
+      if (call.streak != null) {
+        call.streak.callEnded();
+      }
     }
   }
 

@@ -4,7 +4,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ final class Tenant {
   /** Its steps and large calls, which others may overtake, in order. */
   private final SortedSet<Ticket> overtaken =
       new TreeSet<>(Comparator.comparingLong(ticket -> ticket.number));
+
+  /** The writers whose last call for it has failed. */
+  final Map<Class<?>, WriterRecords.Streak> failingWriters = new HashMap<>(0);
 
   int calls;
   int steps;

@@ -47,6 +47,9 @@ final class Ticket {
    */
   boolean aside;
 
+  /** The level of its own writers. */
+  int level;
+
   Ticket(Call call, long number) {
     this.call = call;
     this.tenant = requireNonNull(call.tenant);

@@ -15,6 +15,7 @@ import dev.headroom.Stock;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.TestSettings;
 import dev.headroom.internal.commit.Ledger;
+import dev.headroom.internal.commit.Writers;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Commands;
@@ -22,7 +23,9 @@ import dev.headroom.internal.plan.Decision;
 import dev.headroom.spi.CounterId;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -92,9 +95,7 @@ class SchedulerTest {
   void aBatchWithACulpritIsHalved() {
     IntStream.range(0, 4).forEach(i -> deduct("" + i, "a"));
     Batch failed = next("0", "1", "2", "3");
-    failed.hasCulprit = true;
-    failed.setback = HeadroomListener.RetryCause.SPLIT;
-    finish(failed);
+    finish(failed, Result.of(Result.Ending.FAILED, null));
 
     commit(next("0", "1"));
     commit(next("2", "3"));
@@ -368,18 +369,24 @@ class SchedulerTest {
   }
 
   private void commit(Batch batch) {
-    batch.reachedCommit = true;
     batch.calls.forEach(call -> call.answer(VERDICT));
-    finish(batch);
+    finish(batch, Result.of(Result.Ending.COMMITTED, null));
   }
 
   private void postpone(Batch batch, Decision.Postponed why) {
-    batch.calls.forEach(call -> batch.postponed.put(call, why));
-    finish(batch);
+    Map<Call, Decision.Postponed> postponed = new HashMap<>();
+    batch.calls.forEach(call -> postponed.put(call, why));
+    finish(
+        batch,
+        new Result(Result.Ending.OVERTAKEN, null, postponed, Writers.Report.NONE, true, false));
   }
 
   private void finish(Batch batch) {
-    scheduler.finished(batch, now);
+    finish(batch, Result.of(Result.Ending.OVERTAKEN, null));
+  }
+
+  private void finish(Batch batch, Result result) {
+    scheduler.finished(batch, result, now);
     runErrands();
   }
 

@@ -3,7 +3,8 @@ package dev.headroom.internal.schedule;
 import dev.headroom.Outcome;
 import dev.headroom.OverloadedException;
 import dev.headroom.internal.Settings;
-import dev.headroom.internal.commit.Hints;
+import dev.headroom.internal.commit.RowCache;
+import dev.headroom.internal.commit.Strategy;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Outcomes;
@@ -31,7 +32,13 @@ public final class SimulatedNode {
     TIME_OUT_AT_OBSTACLE,
     WITHDRAWAL,
     OVERLOAD,
-    HOLD_SWEPT
+    HOLD_SWEPT,
+    LOCKED_STRATEGY,
+    CACHE_MISS,
+    VERDICT_CHANGED_AFTER_WRITER,
+    WRITERS_SIFTED,
+    WRITER_STEPPED_ASIDE,
+    WAIT_FOR_LIMIT_FUNCTION
   }
 
   /** Time and threads. */
@@ -52,7 +59,7 @@ public final class SimulatedNode {
 
   public SimulatedNode(CounterStore store, Settings settings, RandomGenerator dice, World world) {
     this.world = world;
-    this.context = new BatchRun.Context(store, settings, new Hints(), () -> {});
+    this.context = new BatchRun.Context(store, settings, new RowCache(), world::nanos, () -> {});
     this.admission = new Admission(settings.queueCapacity());
     this.scheduler = new Scheduler(settings, store.isSharded(), admission, dice, this::clear);
   }
@@ -62,6 +69,7 @@ public final class SimulatedNode {
     CompletableFuture<Outcome> answer = new CompletableFuture<>();
     Call call = new Call(command, context.settings().listener());
     call.onDone = () -> deliver(call, answer);
+    call.caller = Runnable::run;
     try {
       scheduler.arrive(call, world.nanos());
     } catch (OverloadedException e) {
@@ -154,8 +162,9 @@ public final class SimulatedNode {
 
   private void prepare(Batch batch) {
     BatchRun run = new BatchRun(context, batch);
-    if (!run.prepare()) {
-      world.later(() -> finish(batch));
+    Result failure = run.prepare();
+    if (failure != null) {
+      world.later(() -> finish(batch, failure));
       return;
     }
     if (++openTransactions > 1) {
@@ -163,19 +172,28 @@ public final class SimulatedNode {
     }
     world.later(
         () -> {
-          run.commit();
+          Result result = run.commit();
           openTransactions--;
-          world.later(() -> finish(batch));
+          world.later(() -> finish(batch, result));
         });
   }
 
-  private void finish(Batch batch) {
-    if (batch.postponed.containsValue(new Decision.OutOfTurn())) {
-      world.saw(Event.CALL_OUT_OF_TURN);
-    }
-    scheduler.finished(batch, world.nanos());
+  private void finish(Batch batch, Result result) {
+    sawIf(result.postponed().containsValue(new Decision.OutOfTurn()), Event.CALL_OUT_OF_TURN);
+    sawIf(result.isCommitted() && batch.strategy == Strategy.LOCKED, Event.LOCKED_STRATEGY);
+    sawIf(result.ending() == Result.Ending.CACHE_MISS, Event.CACHE_MISS);
+    sawIf(result.ending() == Result.Ending.VERDICTS_CHANGED, Event.VERDICT_CHANGED_AFTER_WRITER);
+    sawIf(result.isCommitted() && !result.writers().troubles().isEmpty(), Event.WRITERS_SIFTED);
+    sawIf(result.isCommitted() && batch.level > 0, Event.WRITER_STEPPED_ASIDE);
+    scheduler.finished(batch, result, world.nanos());
     startProbes();
     takeBatch();
+  }
+
+  private void sawIf(boolean happened, Event event) {
+    if (happened) {
+      world.saw(event);
+    }
   }
 
   private void startProbes() {
@@ -202,7 +220,14 @@ public final class SimulatedNode {
 
   private void clear(Obstacles.Obstacle obstacle) {
     if (!(obstacle.why instanceof Decision.Backlog backlog)) {
-      throw new AssertionError("No limit here has a function, yet: " + obstacle.why);
+      world.saw(Event.WAIT_FOR_LIMIT_FUNCTION);
+      world.later(
+          () -> {
+            obstacle.first.ask((Decision.NeedsLimits) obstacle.why).join();
+            scheduler.cleared(obstacle, world.nanos());
+            react();
+          });
+      return;
     }
     sweep(
         backlog.counter(),

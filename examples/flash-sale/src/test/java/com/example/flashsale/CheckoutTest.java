@@ -7,10 +7,8 @@ import static com.example.flashsale.Order.State.REFUSED;
 import static com.example.flashsale.Order.State.REVERSED;
 import static com.example.flashsale.Order.State.REVERSING;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.example.flashsale.Shop.Buyer;
-import dev.headroom.NotAppliedException;
 import dev.headroom.testservers.TestServer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -187,9 +185,8 @@ class CheckoutTest {
     shop.bean(Checkout.class).resolveUnknownPayments();
     assertThat(ann.order("a").state()).isEqualTo(REVERSED);
 
-    assertThatThrownBy(
-            () -> shop.bean(Inventory.class).onApproval(whilePaying, shop.bean(Approvals.class)))
-        .isInstanceOf(NotAppliedException.class);
+    assertThat(shop.bean(Inventory.class).onApproval(whilePaying, shop.bean(Approvals.class)))
+        .isFalse();
 
     assertThat(ann.available("tie")).isEqualTo(1);
   }

@@ -88,9 +88,7 @@ class ServerTroubleTest {
       assertThat(repeating.deduct("order 0", SHOES.line(1)).replayed()).isTrue();
     }
 
-    assertThat(complaintsSince(start))
-        .allSatisfy(line -> assertThat(line).contains("Headroom", "harmless"))
-        .hasSizeLessThanOrEqualTo(kind.equals("postgres") ? 7 : 0);
+    assertThat(complaintsSince(start)).isEmpty();
   }
 
   @Test

@@ -103,17 +103,7 @@ class IndexAuditTest {
         .containsAll(
             Arrays.stream(StoreTransaction.class.getMethods())
                 .map(Method::getName)
-                .filter(
-                    name ->
-                        !Set.of(
-                                "commit",
-                                "close",
-                                "isSharded",
-                                "isPipelined",
-                                "runWriter",
-                                "stopWriter",
-                                "expectCounters")
-                            .contains(name))
+                .filter(name -> !Set.of("commit", "close", "runWriters").contains(name))
                 .toList());
   }
 

@@ -8,6 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.headroom.Counter;
 import dev.headroom.Draw;
+import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Limit;
@@ -127,19 +128,74 @@ class RoundTripsTest {
             () ->
                 headroom.deduct(
                     "cart", List.of(SHOES.line(1), SOCKS.line(2), LOTS.line(1), ROLLING.line(3))),
+            () -> headroom.transfer("move", LOTS.line(1), SOCKS),
             () -> headroom.deduct("draw", Draw.of(8).from(SHOES, SOCKS)));
 
     for (Supplier<Outcome> call : calls) {
       sent.clear();
       call.get().orThrow();
-      assertThat(sent).singleElement().asString().contains("<= limit_amount").endsWith("COMMIT");
+      assertThat(sent.get(0)).contains("<= limit_amount");
+      assertOneString();
     }
     sent.clear();
     assertThat(headroom.deduct("sold out", SHOES.line(1)).isApplied()).isFalse();
-    assertThat(sent).hasSize(1);
+    assertOneString();
     assertThat(other.balances(List.of(SHOES, SOCKS, LOTS, ROLLING)).values())
         .extracting(balance -> balance.used().intValue())
         .containsExactly(10, 4, 2, 5);
+  }
+
+  @Test
+  void eachKindOfCallHasItsRoundTrips() {
+    BatchWriter<String> writer =
+        (connection, applied) -> connection.createStatement().execute("SELECT 1");
+    headroom.with(writer, "").reserve("first", HOUR, SHOES.line(1)).orThrow();
+    headroom.reserve("second", HOUR, SHOES.line(1)).orThrow();
+    sent.clear();
+
+    headroom.with(writer, "").deduct("checkout", SHOES.line(1)).orThrow();
+    assertTrips(3, 4);
+    headroom.confirm("first").orThrow();
+    assertTrips(2, 3);
+    headroom.release("second").orThrow();
+    assertTrips(2, 3);
+    headroom.restock("more", SHOES.line(1)).orThrow();
+    assertOneString();
+    headroom.inTransaction(
+        (connection, joined) -> joined.deduct("joined", SHOES.line(1)).orThrow());
+    assertThat(sent).hasSize(4).endsWith("commit");
+  }
+
+  @Test
+  void besideAnotherInstanceTheRowsComeFirstAndAreWrittenOnce() {
+    BatchWriter<String> writer =
+        (connection, applied) -> connection.createStatement().execute("SELECT 1");
+    other.deduct("elsewhere", SHOES.line(1)).orThrow();
+    headroom.with(writer, "").deduct("finds out", SHOES.line(1)).orThrow();
+    other.deduct("elsewhere again", SHOES.line(1)).orThrow();
+    sent.clear();
+
+    Outcome first = headroom.with(writer, "").deduct("checkout", SHOES.line(1));
+
+    assertThat(sent.get(0)).startsWith("INSERT INTO headroom_ledger");
+    assertThat(sent.get(1)).isEqualTo("SELECT 1");
+    assertThat(sent.get(2)).contains("FOR UPDATE");
+    assertThat(sent.get(3)).contains("<= limit_amount").doesNotContain("'R'");
+    assertTrips(4, 4);
+    assertThat(other.deduct("checkout", SHOES.line(1)).orThrow().movements())
+        .isEqualTo(first.orThrow().movements())
+        .singleElement()
+        .returns(BigDecimal.valueOf(4), movement -> movement.balance().used());
+    List<String> inView =
+        fixture
+            .jdbi()
+            .withHandle(
+                h ->
+                    h.select(
+                            "SELECT operation FROM headroom_movement WHERE request_id = 'checkout'")
+                        .mapTo(String.class)
+                        .list());
+    assertThat(inView).containsExactly("DEDUCT");
   }
 
   @ParameterizedTest
@@ -197,6 +253,28 @@ class RoundTripsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'); DROP TABLE headroom_hold; -- ",
+        "\\' OR 1 #",
+        "? ?",
+        "{d 'x'}",
+        "서울 \uD83D\uDC5F",
+        "a\0\r\n\u001a"
+      })
+  void anyTextStaysTextInTheString(String text) {
+    Counter odd = WAREHOUSE.counter(text);
+    Headroom view = headroom.tenant(text).note(text);
+    view.restock("delivery", odd.line(new BigDecimal("2.5"))).orThrow();
+
+    view.reserve(text, HOUR, odd.line(1)).orThrow();
+
+    assertThat(other.tenant(text).request(text).orElseThrow().note()).contains(text);
+    assertThat(other.tenant(text).level(odd).held()).isOne();
+    assertThat(other.tenant(text).balance(odd).available()).isEqualTo("1.5");
+  }
+
   @Test
   void aBackslashIsNeverStoredTwice() {
     assumeTrue(kind == DatabaseKind.MYSQL, "the other drivers follow the session's mode");
@@ -225,7 +303,7 @@ class RoundTripsTest {
     }
     sent.clear();
     headroom.consume(lines).orThrow();
-    assertThat(sent).hasSize(1);
+    assertOneString();
     other.consume(List.of(lines.get(469), lines.get(469))).orThrow();
 
     assertThat(headroom.consume(lines).isApplied()).isFalse();
@@ -268,11 +346,12 @@ class RoundTripsTest {
   }
 
   @Test
-  void aUsersSqlNeverGetsAConnectionForSeveralStatements() {
+  void aUsersSqlIsOneStatementAtATime() {
     assumeTrue(kind != DatabaseKind.POSTGRES, "its driver always splits a string");
     BatchWriter<String> injected =
         (connection, applied) -> connection.createStatement().execute(applied.get(0).value());
 
+    headroom.with(injected, "DO 'a; b' /* ; DO 2 */").consume(SHOES.line(1)).orThrow();
     assertThatThrownBy(() -> headroom.with(injected, "DO 1; DO 2").consume(SHOES.line(1)))
         .hasCauseInstanceOf(SQLSyntaxErrorException.class);
     assertThatThrownBy(
@@ -317,7 +396,20 @@ class RoundTripsTest {
     assertThat(requests).isZero();
   }
 
-  /** Notes each prepared statement and each commit, but for the session's settings. */
+  /**
+   * PostgreSQL would log a failed check as an error, so there the client checks before it commits.
+   */
+  private void assertOneString() {
+    assertTrips(1, 2);
+  }
+
+  private void assertTrips(int elsewhere, int onPostgres) {
+    assertThat(sent).hasSize(kind == DatabaseKind.POSTGRES ? onPostgres : elsewhere);
+    assertThat(sent.get(sent.size() - 1)).endsWith("COMMIT");
+    sent.clear();
+  }
+
+  /** Notes each statement and each commit, but for the clock's and the session's settings. */
   private final class RecordingPool extends HikariDataSource {
     RecordingPool() {
       setJdbcUrl(fixture.url());
@@ -336,7 +428,7 @@ class RoundTripsTest {
               (execution, queries) ->
                   queries.stream()
                       .map(QueryInfo::getQuery)
-                      .filter(sql -> sql.contains("headroom_"))
+                      .filter(sql -> sql.contains("headroom_") || sql.matches("COMMIT|SELECT 1"))
                       .forEach(sent::add))
           .afterMethod(
               call -> {

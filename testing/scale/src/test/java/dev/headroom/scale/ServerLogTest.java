@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headroom.testservers.TestServer;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,11 +26,26 @@ class ServerLogTest {
       Traffic.fromTwoInstances(server.url());
 
       List<String> log = server.log();
-      List<String> alarms = log.stream().skip(linesOfItsOwn).filter(ALARM.asPredicate()).toList();
-      // A batch in one round trip can only stop itself by an error, which PostgreSQL logs.
+      List<String> alarms =
+          IntStream.range(linesOfItsOwn, log.size())
+              .filter(line -> ALARM.matcher(log.get(line)).find())
+              .mapToObj(line -> withItsStatement(log.subList(line, log.size())))
+              .toList();
+      // On a busy machine a batch may give up on the other instance's lock, which PostgreSQL logs.
       assertThat(alarms)
-          .allMatch(line -> line.contains("Headroom: harmless"))
+          .allMatch(
+              entry ->
+                  entry.matches(".*(lock timeout|could not obtain lock).*Headroom: harmless.*"))
           .hasSizeLessThanOrEqualTo(kind.equals("postgres") ? 10 : 0);
     }
+  }
+
+  private static String withItsStatement(List<String> fromAlarm) {
+    return fromAlarm.get(0)
+        + fromAlarm.stream()
+            .limit(3)
+            .filter(line -> line.contains("STATEMENT:"))
+            .findFirst()
+            .orElse("");
   }
 }

@@ -84,7 +84,7 @@ final class CallersTransaction implements AutoCloseable {
 
   void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
     beforeWrite();
-    WriterConnection lent = new WriterConnection(database, connection);
+    WriterConnection lent = new WriterConnection(database, connection, sql -> {});
     lent.run(
         () -> {
           scope.runJoined(lent.handOver(writer, calls));

@@ -59,7 +59,7 @@ public final class Connections implements AutoCloseable {
     waiting.incrementAndGet();
     try {
       Connection connection = borrow();
-      if (isInAutoCommit(connection)) {
+      if (ownWait != null || isInAutoCommit(connection)) {
         return connection;
       }
       // A transaction-aware DataSource hands a thread the connection of its open transaction.

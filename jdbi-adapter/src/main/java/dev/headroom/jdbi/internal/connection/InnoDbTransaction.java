@@ -2,9 +2,12 @@ package dev.headroom.jdbi.internal.connection;
 
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
+import dev.headroom.spi.WriteSet;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +55,7 @@ final class InnoDbTransaction extends JoinedTransaction {
       absent.removeIf(
           placeholder -> rows.stream().anyMatch(row -> row.id().equals(placeholder.id())));
       if (!absent.isEmpty()) {
-        deleteLedger(absent);
+        edit(Edit.delete(absent));
       }
     }
     return rows;
@@ -63,8 +66,10 @@ final class InnoDbTransaction extends JoinedTransaction {
     List<CounterRow> rows = super.lockCounters(ids);
     if (writesWhatItLocks && !rows.isEmpty()) {
       // The server skips an UPDATE that changes nothing, so this takes two.
-      updateCounters(rows.stream().map(row -> row.with(row.used(), row.version() + 1)).toList());
-      updateCounters(rows);
+      edit(
+          Edit.overwrite(
+              rows.stream().map(row -> row.with(row.used(), row.version() + 1)).toList()));
+      edit(Edit.overwrite(rows));
     }
     return rows;
   }
@@ -94,11 +99,21 @@ final class InnoDbTransaction extends JoinedTransaction {
   }
 
   @Override
-  public void putLedger(List<? extends LedgerRow> rows) {
-    super.putLedger(rows);
-    rows.stream()
-        .filter(LedgerRow.OfHistory.class::isInstance)
-        .forEach(row -> pages.add((LedgerRow.OfHistory) row));
+  public List<LedgerRow> ledgerRows(List<LedgerKey> keys) {
+    return ledgerRows(keys, " LOCK IN SHARE MODE");
+  }
+
+  @Override
+  public boolean write(WriteSet writes) {
+    if (!super.write(writes)) {
+      return false;
+    }
+    for (LedgerRow row : writes.puts()) {
+      if (row instanceof LedgerRow.OfHistory page) {
+        pages.add(page);
+      }
+    }
+    return true;
   }
 
   @Override

@@ -57,6 +57,11 @@ public final class JoinedStore implements CounterStore {
   }
 
   @Override
+  public boolean isSharded() {
+    return dialect.isRouted();
+  }
+
+  @Override
   public <T> T read(Function<StoreReader, T> reads) {
     try (CallersTransaction caller =
         new CallersTransaction(shared.database, connection, shared.own.scope())) {

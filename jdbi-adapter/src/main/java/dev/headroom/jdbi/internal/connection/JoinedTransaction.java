@@ -7,6 +7,7 @@ import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** One joined call's statements. Its commit keeps them in the caller's transaction. */
@@ -59,7 +60,7 @@ class JoinedTransaction extends SqlTransaction {
     if (holds.size() == 1 && closed.size() == 1) {
       return replaceHold(holds.get(0), closed.get(0));
     }
-    if (!holds.isEmpty() && deleteHolds(holds) < holds.size()) {
+    if (!holds.isEmpty() && !deleteHolds(holds)) {
       return false;
     }
     if (!closed.isEmpty()) {
@@ -69,8 +70,9 @@ class JoinedTransaction extends SqlTransaction {
   }
 
   @Override
-  public void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
-    caller.runWriter(writer, calls);
+  public void runWriters(
+      Map<StoreWriter<?>, List<StoreWriter.Decided>> calls, Duration limit, boolean undoable) {
+    calls.forEach(caller::runWriter);
   }
 
   @Override

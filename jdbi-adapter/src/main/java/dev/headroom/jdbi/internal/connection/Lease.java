@@ -69,12 +69,16 @@ final class Lease {
     }
   }
 
-  /** If it throws, the lease is over. */
-  void beginTransaction(Duration lockWait, Consumer<Sql> send) {
+  /**
+   * If it throws, the lease is over.
+   *
+   * @param exclusive whether only Headroom's own transactions use the connection
+   */
+  void beginTransaction(Duration lockWait, boolean exclusive, Consumer<Sql> send) {
     try {
       expectAnswersWithin(silence.plus(lockWait));
       if (session == null) {
-        session = database.dialect().takeOver(db, silence);
+        session = database.dialect().takeOver(db, silence, exclusive);
         connection.setAutoCommit(false);
       }
       session.begin(lockWait, send);

@@ -29,7 +29,7 @@ public final class OwnStore implements CounterStore {
   private final @Nullable Pipelines pipelines;
   private final WriteWatch watch = new WriteWatch();
   private volatile Runnable closeOthers = () -> {};
-  private volatile WriterScope scope = (connection, committed, writer) -> writer.call();
+  private final WriterThreads writers = new WriterThreads();
 
   /**
    * Creates the store.
@@ -53,37 +53,32 @@ public final class OwnStore implements CounterStore {
   }
 
   public void runWritersIn(WriterScope scope) {
-    this.scope = scope;
+    writers.runIn(scope);
   }
 
   WriterScope scope() {
-    return scope;
+    return writers.scope();
   }
 
   @Override
   public StoreTransaction begin(Duration lockWait) {
     database.outage().failDuringPause();
+    StoreTransaction pipelined = pipelines == null ? null : pipelines.tryBegin(lockWait, writers);
+    if (pipelined != null) {
+      return pipelined;
+    }
     Lease lease = leases.take();
-    lease.beginTransaction(lockWait, statement -> statement.update(lease.db));
+    lease.beginTransaction(lockWait, false, statement -> statement.update(lease.db));
     if (database.dialect().isInnoDb()) {
       watch.add(lease.db, lockWait);
     }
-    return new OwnTransaction(
-        database,
-        lease,
-        lockWait,
-        scope,
+    Runnable release =
         () -> {
           watch.remove(lease.db);
           leases.put(lease);
-        });
-  }
-
-  @Override
-  public StoreTransaction beginPipelined(Duration lockWait) {
-    database.outage().failDuringPause();
-    StoreTransaction tx = pipelines == null ? null : pipelines.tryBegin(lockWait);
-    return tx != null ? tx : begin(lockWait);
+        };
+    return new OwnTransaction(
+        new OwnTransaction.Parts(database, lease, lockWait, writers, release), lease::fail);
   }
 
   @Override
@@ -109,13 +104,8 @@ public final class OwnStore implements CounterStore {
   }
 
   @Override
-  public long forgetElsewhere(String tenant) {
-    return inOldTables(tenant, OldRows::forgetAll);
-  }
-
-  @Override
-  public long forgetElsewhere(String tenant, Set<CounterId> series) {
-    return inOldTables(tenant, rows -> rows.forget(series));
+  public long forgetElsewhere(String tenant, @Nullable Set<CounterId> series) {
+    return inOldTables(tenant, rows -> series == null ? rows.forgetAll() : rows.forget(series));
   }
 
   private interface Erasing {
@@ -153,6 +143,7 @@ public final class OwnStore implements CounterStore {
     if (pipelines != null) {
       pipelines.close();
     }
+    writers.close();
     watch.close();
     leases.close();
     database.connections().close();

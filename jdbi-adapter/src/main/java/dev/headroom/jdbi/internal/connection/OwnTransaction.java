@@ -1,72 +1,111 @@
 package dev.headroom.jdbi.internal.connection;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headroom.jdbi.WriterScope;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.jdbi.internal.sql.SqlTransaction;
 import dev.headroom.spi.StoreException;
+import dev.headroom.spi.StoreException.Kind;
 import dev.headroom.spi.StoreWriter;
+import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One of Headroom's own transactions, on a connection that it has borrowed. */
-final class OwnTransaction extends SqlTransaction {
+class OwnTransaction extends SqlTransaction {
+  /**
+   * What a transaction runs on.
+   *
+   * @param release gives the lease back
+   */
+  record Parts(
+      Database database, Lease lease, Duration lockWait, WriterThreads writers, Runnable release) {}
 
-  private final Database database;
-  private final Lease lease;
-  private final WriterScope scope;
-  private final Runnable release;
+  private static final String SAVEPOINT = "headroom_rows";
+
+  protected final Lease lease;
+  private final Parts parts;
   private final CompletableFuture<Boolean> committed = new CompletableFuture<>();
 
-  @GuardedBy("this")
-  private @Nullable WriterConnection lent;
+  /** Set while no writer's rows have been kept since, so that the next run can use it too. */
+  private @Nullable Savepoint savepoint;
 
-  @GuardedBy("this")
-  private boolean stopped;
-
-  OwnTransaction(
-      Database database, Lease lease, Duration lockWait, WriterScope scope, Runnable release) {
-    super(lease.db, database.dialect(), lockWait, lease::fail);
-    this.database = database;
-    this.lease = lease;
-    this.scope = scope;
-    this.release = release;
+  OwnTransaction(Parts parts, Function<Exception, StoreException> onFailure) {
+    super(parts.lease.db, parts.database.dialect(), parts.lockWait, onFailure);
+    this.parts = parts;
+    this.lease = parts.lease;
   }
 
   @Override
-  public void runWriter(StoreWriter<?> writer, List<? extends StoreWriter.Decided> calls) {
-    WriterConnection loan = new WriterConnection(database, lease.connection);
-    synchronized (this) {
-      if (stopped) {
+  public void runWriters(
+      Map<StoreWriter<?>, List<StoreWriter.Decided>> calls, Duration limit, boolean undoable) {
+    run(() -> true);
+    CompletableFuture<Boolean> fate = new CompletableFuture<>();
+    try {
+      if (undoable && savepoint == null) {
+        savepoint = lease.connection.setSavepoint(SAVEPOINT);
+      }
+    } catch (SQLException e) {
+      throw lost(e);
+    }
+    try {
+      WriterConnection loan =
+          new WriterConnection(parts.database, lease.connection, this::checkSeveralStatements);
+      parts.writers.run(calls, loan, lease, fate, limit);
+    } catch (StoreException e) {
+      fate.complete(false);
+      if (undoable && (e.kind() == Kind.OTHER || e.kind() == Kind.LOCKED)) {
+        undo(e);
+      }
+      throw e;
+    }
+    savepoint = null;
+    tell(fate);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It only passes the result on.
+  private void tell(CompletableFuture<Boolean> fate) {
+    committed.whenComplete(
+        (result, unknown) -> {
+          if (unknown == null) {
+            fate.complete(result);
+          } else {
+            fate.completeExceptionally(unknown);
+          }
+        });
+  }
+
+  private void undo(StoreException why) {
+    try {
+      if (!lease.isBroken()) {
+        lease.connection.rollback(savepoint);
         return;
       }
-      lent = loan;
+    } catch (SQLException e) {
+      why.addSuppressed(e);
     }
-    loan.run(
-        () -> {
-          scope.run(loan.connection(), committed, loan.handOver(writer, calls));
-          return true;
-        },
-        lease::failInWriter);
+    throw lost(requireNonNullElse(why.getCause(), why));
   }
 
-  @Override
-  public synchronized void stopWriter() {
-    stopped = true;
-    if (lent == null || lent.takeBack()) {
-      lease.rollBack();
-    }
-    // The writer may have unwrapped the connection.
+  /** Without its savepoint the transaction cannot go on, whatever the error is called. */
+  private StoreException lost(Throwable why) {
     lease.discard();
+    return new StoreException(Kind.UNAVAILABLE, String.valueOf(why.getMessage()), why);
   }
 
+  /** Is told of a writer's SQL that has more after a semicolon. */
+  protected void checkSeveralStatements(String sql) throws SQLException {}
+
   @Override
-  public void commit() {
+  public final void commit() {
     try {
-      lease.commit();
+      sendCommit();
     } catch (StoreException e) {
-      if (lease.isBroken()) {
+      if (lease.isBroken() && e.kind() != Kind.REFUSED) {
         committed.completeExceptionally(e);
       }
       throw e;
@@ -74,11 +113,19 @@ final class OwnTransaction extends SqlTransaction {
     committed.complete(true);
   }
 
+  protected void sendCommit() {
+    lease.commit();
+  }
+
+  protected void sendRollback() {
+    lease.rollBack();
+  }
+
   @Override
-  public void close() {
+  public final void close() {
     if (committed.complete(false)) {
-      lease.rollBack();
+      sendRollback();
     }
-    release.run();
+    parts.release.run();
   }
 }

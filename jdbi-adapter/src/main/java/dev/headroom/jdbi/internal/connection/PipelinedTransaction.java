@@ -1,148 +1,147 @@
 package dev.headroom.jdbi.internal.connection;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Pipelining;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.Table;
+import dev.headroom.jdbi.internal.sql.Channel;
+import dev.headroom.jdbi.internal.sql.Chunks;
 import dev.headroom.jdbi.internal.sql.Errors;
-import dev.headroom.jdbi.internal.sql.SqlTransaction;
-import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.StoreException;
-import java.math.BigDecimal;
+import dev.headroom.spi.WriteSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of Headroom's own transactions, whose writes wait for its next read or its commit and then
- * travel together.
+ * One of Headroom's own transactions, whose write set waits for the commit and travels with it as
+ * one string. So the counters stay locked for no round trip of their own.
  */
-final class PipelinedTransaction extends SqlTransaction {
-
+final class PipelinedTransaction extends OwnTransaction implements Channel {
   /** PostgreSQL takes 65,535 at once, and the largest statement has fewer than the rest. */
   private static final int MAX_ARGUMENTS = 30_000;
 
-  private final Lease lease;
   private final Pipelining pipelining;
   private final Duration lockWait;
-  private final Function<Exception, StoreException> onFailure;
-  private final Runnable release;
+  private final boolean writersMaySendSeveral;
+  private final Runnable beforeCommit;
   private final int maxKeys;
-
-  /** Counters that must be locked before any other statement. */
-  private List<CounterRow> expected = List.of();
-
   private @Nullable Sql waiting;
   private int bytes;
-  private boolean committed;
+
+  /** Whether a statement that waits has a check which only the client can judge. */
+  private boolean awaitsAnswers;
 
   PipelinedTransaction(
-      Lease lease,
-      Dialect dialect,
-      Pipelining pipelining,
-      Duration lockWait,
-      Function<Exception, StoreException> onFailure,
-      Runnable release) {
-    super(lease.db, dialect, lockWait, onFailure);
-    this.onFailure = onFailure;
-    this.lease = lease;
+      Parts parts, Pipelining pipelining, boolean writersMaySendSeveral, Runnable beforeCommit) {
+    super(parts, e -> failure(parts.lease(), pipelining, e));
     this.pipelining = pipelining;
-    this.lockWait = lockWait;
-    this.maxKeys = dialect.maxKeys();
-    this.release = release;
+    this.lockWait = parts.lockWait();
+    this.writersMaySendSeveral = writersMaySendSeveral;
+    this.beforeCommit = beforeCommit;
+    this.maxKeys = parts.database().dialect().maxKeys();
   }
 
-  @Override
-  public boolean isPipelined() {
-    return true;
+  private static StoreException failure(Lease lease, Pipelining pipelining, Exception e) {
+    return Errors.sqlCause(e).filter(pipelining::isMiss).isPresent() ? missed(e) : lease.fail(e);
+  }
+
+  private static StoreException missed(@Nullable Exception cause) {
+    return new StoreException(StoreException.Kind.MISSED, "A row was not as expected", cause);
   }
 
   void hold(Sql statement) {
-    lockExpected();
     int more = statement.bytes();
-    if (waiting != null && (bytes + more > MAX_BYTES || waiting.arguments() > MAX_ARGUMENTS)) {
+    if (waiting != null
+        && (bytes + more > Chunks.MAX_BYTES || waiting.arguments() > MAX_ARGUMENTS)) {
       run(() -> true);
     }
     waiting = waiting == null ? statement : waiting.add("; ").add(statement);
     bytes += more;
   }
 
-  @Override
-  protected void catchUp() {
-    lockExpected();
-    Sql statements = waiting;
-    waiting = null;
-    bytes = 0;
-    if (statements != null) {
-      statements.execute(db);
-    }
-  }
-
-  @Override
-  protected void send(Sql write) {
-    hold(pipelining.bounded(write, lockWait));
-  }
-
-  @Override
   @CanIgnoreReturnValue
-  protected int change(Sql write, int rows) {
-    hold(pipelining.changing(pipelining.bounded(write, lockWait), rows));
-    return rows;
-  }
-
-  @Override
-  protected boolean insertAbsent(Table table, List<@Nullable Object[]> rows) {
-    send(pipelining.inserting(table.insert(rows), rows.size()));
+  private boolean holdChecked(Sql statement, boolean mayMiss) {
+    hold(statement);
+    awaitsAnswers |= mayMiss && !pipelining.missesQuietly();
     return true;
   }
 
   @Override
-  public void expectCounters(List<CounterRow> rows) {
-    expected = rows;
-  }
-
-  /**
-   * If the UPDATE comes next and takes from every one, it can lock and check them in the same pass.
-   */
-  @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
-    if (!pipelining.updatesInKeyOrder() || amounts.size() != expected.size()) {
-      return super.take(amounts, details);
+  protected void catchUp() {
+    Sql statements = waiting;
+    boolean judged = awaitsAnswers;
+    waiting = null;
+    bytes = 0;
+    awaitsAnswers = false;
+    if (statements != null && !statements.execute(db, judged)) {
+      throw missed(null);
     }
-    withExpected(rows -> change(takingFrom(rows, amounts, details), rows.size()));
-    return amounts.size();
   }
 
-  private void lockExpected() {
-    withExpected(rows -> hold(pipelining.locking(asExpected(rows), rows.size(), lockWait)));
+  @Override
+  public boolean write(WriteSet writes) {
+    return write(writes, this);
   }
 
-  private void withExpected(Consumer<List<CounterRow>> chunk) {
-    List<CounterRow> rows = expected;
-    expected = List.of();
+  @Override
+  public void send(Sql write) {
+    hold(pipelining.bounded(write, lockWait));
+  }
+
+  @Override
+  public boolean change(Sql write, int rows, boolean mayMiss) {
+    return holdChecked(
+        pipelining.changing(pipelining.bounded(write, lockWait), rows, mayMiss), mayMiss);
+  }
+
+  @Override
+  public boolean insertNew(Table table, List<@Nullable Object[]> rows) {
+    return holdChecked(
+        pipelining.inserting(pipelining.bounded(table.insert(rows), lockWait), rows.size()), true);
+  }
+
+  @Override
+  public boolean lockExpected(List<CounterRow> rows) {
     for (int from = 0; from < rows.size(); from += maxKeys) {
-      chunk.accept(rows.subList(from, Math.min(rows.size(), from + maxKeys)));
+      List<CounterRow> chunk = rows.subList(from, Math.min(rows.size(), from + maxKeys));
+      holdChecked(pipelining.locking(asExpected(chunk), chunk.size(), lockWait), true);
+    }
+    return true;
+  }
+
+  @Override
+  public boolean locksWhileTaking(int counters) {
+    return counters == 1 || pipelining.updatesInKeyOrder();
+  }
+
+  @Override
+  protected void checkSeveralStatements(String sql) throws SQLException {
+    if (!writersMaySendSeveral) {
+      pipelining.requireOneStatement(lease.connection, sql);
     }
   }
 
   @Override
-  public void commit() {
-    lockExpected();
+  protected void sendCommit() {
+    try {
+      if (awaitsAnswers) {
+        run(() -> true);
+      }
+    } catch (StoreException e) {
+      throw Lease.refused(e);
+    }
+    beforeCommit.run();
     waiting = waiting == null ? Sql.of("COMMIT") : waiting.add("; COMMIT");
     try {
       catchUp();
-      committed = true;
       lease.committed();
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(sql -> pipelining.stoppedShort(db, sql)).isPresent()) {
-        throw Lease.refused(onFailure.apply(e));
+        throw Lease.refused(failure(lease, pipelining, e));
       }
       // The old transaction must end before its fate can be learnt.
       lease.discard();
@@ -154,10 +153,7 @@ final class PipelinedTransaction extends SqlTransaction {
   }
 
   @Override
-  public void close() {
-    if (!committed) {
-      lease.rollBackBySql();
-    }
-    release.run();
+  protected void sendRollback() {
+    lease.rollBackBySql();
   }
 }

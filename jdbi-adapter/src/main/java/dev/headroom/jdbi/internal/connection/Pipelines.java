@@ -2,15 +2,15 @@ package dev.headroom.jdbi.internal.connection;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.headroom.jdbi.internal.dialect.Pipelining;
-import dev.headroom.jdbi.internal.sql.Errors;
 import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
+import dev.headroom.spi.WriteSet;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The part of Headroom's own connections that take several statements at once. They are a pool
- * apart, so that no SQL of a user's can reach them.
+ * apart, which callers' transactions never get, so their sessions need not be restored.
  */
 public final class Pipelines implements AutoCloseable {
 
@@ -35,22 +35,17 @@ public final class Pipelines implements AutoCloseable {
   /** So that not every batch waits for that long, while the server takes no more connections. */
   private static final Duration PAUSE = Duration.ofSeconds(5);
 
-  /**
-   * After a miss that the server logs, plain connections serve for four times as long each time.
-   */
-  private static final Duration FIRST_REST = Duration.ofSeconds(5);
-
-  private static final Duration LONGEST_REST = Duration.ofMinutes(20);
-
   private final Database database;
   private final Pipelining pipelining;
+  private final boolean writersMaySendSeveral;
   private final Leases leases;
   private final WriteWatch watch = new WriteWatch();
   private final Semaphore free = new Semaphore(SIZE);
   private volatile long nextTry = System.nanoTime();
-  private long rest;
 
-  private Pipelines(Database database, Pipelining pipelining, Duration timeout) {
+  private Pipelines(
+      Database database, Pipelining pipelining, Duration timeout, boolean writersMaySendSeveral) {
+    this.writersMaySendSeveral = writersMaySendSeveral;
     this.database = database;
     this.pipelining = pipelining;
     this.leases = new Leases(database, OwnStore.silence(timeout), Leases.Terms.EXCLUSIVE);
@@ -91,11 +86,14 @@ public final class Pipelines implements AutoCloseable {
     pool.setMaximumPoolSize(SIZE);
     pool.setLeakDetectionThreshold(0);
     Connections connections = OwnPool.of(pool, timeout, CONNECT_WAIT);
+    pool.setAutoCommit(false);
+    String settings = url + "&" + own.getDataSourceProperties();
     Pipelines pipelines =
         new Pipelines(
             new Database(connections, database.outage(), database.dialect(), database.handles()),
             pipelining,
-            timeout);
+            timeout,
+            settings.toLowerCase(Locale.ROOT).contains("allowmultiqueries=true"));
     Optional<String> failure = pipelines.trial();
     if (failure.isPresent()) {
       pipelines.close();
@@ -116,19 +114,25 @@ public final class Pipelines implements AutoCloseable {
    * on the server.
    */
   private Optional<String> trial() {
-    boolean provokesMiss = !pipelining.logsMisses();
     try {
       Lease lease = leases.take();
-      try (StoreTransaction tx = begin(lease, Duration.ofSeconds(1), () -> {})) {
+      try (StoreTransaction tx =
+          begin(lease, Duration.ofSeconds(1), new WriterThreads(), () -> {})) {
         database.dialect().fitTo(lease.db);
-        if (provokesMiss) {
-          tx.take(
-              new TreeMap<>(Map.of(new CounterId("", "no such counter", null), BigDecimal.ONE)),
-              Map.of());
-        }
+        tx.write(
+            new WriteSet(
+                List.of(),
+                List.of(CounterRow.empty(new CounterId("", "no such counter", null), 0)),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of()));
         tx.commit();
       }
-      return provokesMiss ? Optional.of("a wrong count did not stop the commit") : Optional.empty();
+      return Optional.of("a wrong count did not stop the commit");
     } catch (RuntimeException e) {
       return e.getCause() instanceof StoreException why && why.kind() == StoreException.Kind.MISSED
           ? Optional.empty()
@@ -137,12 +141,12 @@ public final class Pipelines implements AutoCloseable {
   }
 
   /** Returns null if none of these connections is to be had now. */
-  @Nullable StoreTransaction tryBegin(Duration lockWait) {
+  @Nullable StoreTransaction tryBegin(Duration lockWait, WriterThreads writers) {
     if (System.nanoTime() - nextTry < 0 || !free.tryAcquire()) {
       return null;
     }
     try {
-      return begin(leases.take(), lockWait, free::release);
+      return begin(leases.take(), lockWait, writers, free::release);
     } catch (RuntimeException e) {
       nextTry = System.nanoTime() + PAUSE.toNanos();
       free.release();
@@ -151,44 +155,25 @@ public final class Pipelines implements AutoCloseable {
     }
   }
 
-  private StoreTransaction begin(Lease lease, Duration lockWait, Runnable onClose) {
+  private StoreTransaction begin(
+      Lease lease, Duration lockWait, WriterThreads writers, Runnable onClose) {
+    Runnable release =
+        () -> {
+          watch.remove(lease.db);
+          leases.put(lease);
+          onClose.run();
+        };
     PipelinedTransaction tx =
         new PipelinedTransaction(
-            lease,
-            database.dialect(),
+            new OwnTransaction.Parts(database, lease, lockWait, writers, release),
             pipelining,
-            lockWait,
-            e -> failure(lease, e),
-            () -> {
-              watch.remove(lease.db);
-              leases.put(lease);
-              onClose.run();
-            });
-    lease.beginTransaction(lockWait, tx::hold);
-    if (pipelining.needsCancelling()) {
+            writersMaySendSeveral,
+            pipelining.needsCancelling() ? () -> {} : () -> watch.remove(lease.db));
+    lease.beginTransaction(lockWait, true, tx::hold);
+    if (database.dialect().isInnoDb()) {
       watch.add(lease.db, lockWait);
     }
     return tx;
-  }
-
-  private StoreException failure(Lease lease, Exception e) {
-    if (Errors.sqlCause(e).filter(pipelining::isMiss).isEmpty()) {
-      return lease.fail(e);
-    }
-    if (pipelining.logsMisses()) {
-      restAfterMiss();
-    }
-    return new StoreException(StoreException.Kind.MISSED, "A guess was wrong", e);
-  }
-
-  private synchronized void restAfterMiss() {
-    long now = System.nanoTime();
-    long longest = LONGEST_REST.toNanos();
-    if (now - nextTry >= 0) {
-      boolean isHabit = rest > 0 && now - nextTry < longest;
-      rest = isHabit ? Math.min(4 * rest, longest) : FIRST_REST.toNanos();
-      nextTry = now + rest;
-    }
   }
 
   @Override

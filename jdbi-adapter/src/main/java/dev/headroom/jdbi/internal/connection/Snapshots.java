@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.CRC32C;
 
 /**
  * Tells when a joined read on InnoDB could mix two moments: a row that the transaction has written
@@ -22,16 +23,15 @@ public final class Snapshots {
   private static final int MAX_COUNTERS = 100_000;
 
   /** The version at which each connection last left a counter. */
-  private final Cache<Connection, Map<CounterId, Long>> written =
+  private final Cache<Connection, Map<Long, Long>> written =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
   void wrote(Connection connection, List<LedgerRow.OfHistory> pages) {
-    Map<CounterId, Long> versions =
-        written.get(identityOf(connection), c -> new ConcurrentHashMap<>(2));
+    Map<Long, Long> versions = written.get(identityOf(connection), c -> new ConcurrentHashMap<>(2));
     if (versions.size() > MAX_COUNTERS) {
       versions.clear();
     }
-    pages.forEach(page -> versions.put(page.counter(), page.version()));
+    pages.forEach(page -> versions.put(digest(page.counter()), page.version()));
   }
 
   /**
@@ -41,8 +41,15 @@ public final class Snapshots {
   boolean mayMix(Connection connection, CounterRow.WithHolds found, long horizon) {
     CounterRow row = found.row();
     boolean hasHolds = row.nextDue() <= horizon || !found.holds().isEmpty();
-    Map<CounterId, Long> versions = hasHolds ? written.getIfPresent(identityOf(connection)) : null;
-    return versions != null && versions.getOrDefault(row.id(), -1L) == row.version();
+    Map<Long, Long> versions = hasHolds ? written.getIfPresent(identityOf(connection)) : null;
+    return versions != null && versions.getOrDefault(digest(row.id()), -1L) == row.version();
+  }
+
+  /** Stands for an id, which may have thousands of bytes. */
+  private static long digest(CounterId id) {
+    CRC32C other = new CRC32C();
+    other.update(id.bytes());
+    return other.getValue() << Integer.SIZE | Integer.toUnsignedLong(id.hashCode());
   }
 
   /**

@@ -58,6 +58,12 @@ final class WriterConnection implements WatchedConnection.Gate {
 
   private static final Set<String> NEED_FENCE = Set.of("unwrap", "setSavepoint");
 
+  /** Throws if the application's own connections would not run this text. */
+  interface Guard {
+    void check(String sql) throws SQLException;
+  }
+
+  private final Guard severalStatements;
   private final Database database;
   private final Connection real;
   private final WatchedConnection watched;
@@ -80,8 +86,10 @@ final class WriterConnection implements WatchedConnection.Gate {
   private @Nullable Savepoint fence;
 
   private boolean fenced;
+  private boolean unwrapped;
 
-  WriterConnection(Database database, Connection connection) {
+  WriterConnection(Database database, Connection connection, Guard severalStatements) {
+    this.severalStatements = severalStatements;
     this.database = database;
     this.real = connection;
     this.watched = new WatchedConnection(database, connection, this);
@@ -165,11 +173,13 @@ final class WriterConnection implements WatchedConnection.Gate {
   }
 
   private void requireFence(boolean keep, Function<Exception, StoreException> onTrouble) {
+    Savepoint savepoint = fence;
+    fence = null;
     try {
       if (keep) {
-        real.releaseSavepoint(fence);
+        real.releaseSavepoint(savepoint);
       } else {
-        real.rollback(fence);
+        real.rollback(savepoint);
       }
     } catch (SQLException e) {
       throw database.dialect().classify(e) != StoreException.Kind.OTHER
@@ -181,8 +191,11 @@ final class WriterConnection implements WatchedConnection.Gate {
     }
   }
 
-  /** Ends the loan from another thread. Returns whether the connection is now out of use. */
-  boolean takeBack() {
+  /**
+   * Ends the loan from another thread. Returns whether the connection is now out of the writer's
+   * reach, and so can be used again.
+   */
+  boolean takeBack(Function<Exception, StoreException> onTrouble) {
     over = true;
     try {
       for (int i = 0; i < CANCELS; i++) {
@@ -191,11 +204,18 @@ final class WriterConnection implements WatchedConnection.Gate {
           statement.cancel();
         }
         if (inUse.tryLock(CANCEL_MILLIS, TimeUnit.MILLISECONDS)) {
-          inUse.unlock();
-          return true;
+          try {
+            closeStatements();
+            if (fence != null && !unwrapped) {
+              requireFence(false, onTrouble);
+            }
+            return !unwrapped;
+          } finally {
+            inUse.unlock();
+          }
         }
       }
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException e) {
       log.debug("Could not cancel a writer's statement", e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -267,6 +287,11 @@ final class WriterConnection implements WatchedConnection.Gate {
       refusal = new SQLException("A writer must not " + what + ": the transaction is not its own");
       throw refusal;
     }
+    int end = sql == null ? -1 : sql.indexOf(';');
+    if (sql != null && end >= 0 && !sql.substring(end + 1).isBlank()) {
+      severalStatements.check(sql);
+    }
+    unwrapped |= method.equals("unwrap");
     if (NEED_FENCE.contains(method) || (sql != null && NEEDS_FENCE.matcher(sql).lookingAt())) {
       setFence();
     }

@@ -142,8 +142,9 @@ public interface Dialect {
    *
    * @param silence how long the server should let a transaction sit idle, so that the locks of a
    *     client that has vanished are freed
+   * @param exclusive whether nobody else uses the connection, so that its settings may stay
    */
-  Session takeOver(SqlConnection db, Duration silence) throws SQLException;
+  Session takeOver(SqlConnection db, Duration silence, boolean exclusive) throws SQLException;
 
   /** Adjusts a caller's connection for one joined write, and returns how to undo that. */
   default Runnable join(SqlConnection db, Duration lockWait) {

@@ -65,7 +65,8 @@ final class H2 implements Dialect {
   }
 
   @Override
-  public Session takeOver(SqlConnection db, Duration silence) throws SQLException {
+  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive)
+      throws SQLException {
     Connection connection = db.jdbc();
     int isolation = connection.getTransactionIsolation();
     long lockTimeout = lockTimeout(db);

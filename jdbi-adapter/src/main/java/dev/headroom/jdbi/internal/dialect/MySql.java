@@ -243,15 +243,22 @@ class MySql implements Dialect {
   }
 
   @Override
-  public Session takeOver(SqlConnection db, Duration silence) throws SQLException {
+  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive)
+      throws SQLException {
     Map<String, String> own = ownSession(silence);
     Map<String, String> found = new LinkedHashMap<>();
-    // Without Jdbi, whose handle a transaction that only writes never opens.
-    try (Statement statement = db.jdbc().createStatement();
-        ResultSet row = statement.executeQuery("SELECT @@" + String.join(", @@", own.keySet()))) {
-      row.next();
-      for (String name : own.keySet()) {
-        found.put(name, row.getString(found.size() + 1));
+    if (exclusive) {
+      // The server would end the session while it is idle in its pool.
+      found.put("wait_timeout", "DEFAULT");
+      db.sendLiterals();
+    } else {
+      // Without Jdbi, whose handle a transaction that only writes never opens.
+      try (Statement statement = db.jdbc().createStatement();
+          ResultSet row = statement.executeQuery("SELECT @@" + String.join(", @@", own.keySet()))) {
+        row.next();
+        for (String name : own.keySet()) {
+          found.put(name, row.getString(found.size() + 1));
+        }
       }
     }
     set(db, own);

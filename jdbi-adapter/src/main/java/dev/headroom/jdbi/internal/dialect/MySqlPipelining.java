@@ -2,6 +2,8 @@ package dev.headroom.jdbi.internal.dialect;
 
 import dev.headroom.spi.StoreException;
 import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -70,7 +72,23 @@ record MySqlPipelining(MySql dialect) implements Pipelining {
   }
 
   @Override
-  public Sql changing(Sql write, int rows) {
+  public boolean missesQuietly() {
+    return true;
+  }
+
+  /**
+   * The server's own parser tells a semicolon in a text or a comment from the end of a statement.
+   */
+  @Override
+  public void requireOneStatement(Connection connection, String sql) throws SQLException {
+    try (PreparedStatement prepare = connection.prepareStatement("PREPARE headroom_check FROM ?")) {
+      prepare.setString(1, connection.nativeSQL(sql));
+      prepare.executeUpdate();
+    }
+  }
+
+  @Override
+  public Sql changing(Sql write, int rows, boolean mayMiss) {
     return write.add("; SET @headroom = " + FAILS_IF + "(ROW_COUNT() <> ?)", (long) rows);
   }
 

@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.dialect;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -21,10 +22,14 @@ public interface Pipelining {
     return plain;
   }
 
-  /** Returns whether the server writes each failed check to its log, so that they must be rare. */
-  default boolean logsMisses() {
-    return false;
-  }
+  /**
+   * Returns whether the server keeps a failed check out of its log. If not, a check that may miss
+   * returns true or false instead, and the commit waits for that answer.
+   */
+  boolean missesQuietly();
+
+  /** Throws unless the text is one statement, where a plain connection would take no more. */
+  default void requireOneStatement(Connection connection, String sql) throws SQLException {}
 
   /** Returns what inserts so many rows, and fails if one of them exists. */
   default Sql inserting(Sql insert, int rows) {
@@ -47,7 +52,7 @@ public interface Pipelining {
   }
 
   /** Returns what runs the write, and fails unless it has changed so many rows. */
-  Sql changing(Sql write, int rows);
+  Sql changing(Sql write, int rows, boolean mayMiss);
 
   /**
    * Returns what locks the counters that are found, in order, and fails unless they are so many.

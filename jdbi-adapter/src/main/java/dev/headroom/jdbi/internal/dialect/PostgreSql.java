@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 15 and later. */
 final class PostgreSql implements Dialect {
+  /**
+   * A batch waits only briefly for a lock. The server logs each such timeout, with its statement.
+   */
+  static final String HARMLESS = "/* Headroom: harmless if it gives up on a lock */ ";
+
   private static final String UNDEFINED_TABLE = "42P01";
   private static final String SERIALIZATION_FAILURE = "40001";
   private static final String DEADLOCK = "40P01";
@@ -56,6 +61,11 @@ final class PostgreSql implements Dialect {
   }
 
   @Override
+  public String selectToLock(Duration lockWait) {
+    return HARMLESS + "SELECT ";
+  }
+
+  @Override
   public String schemaFolder() {
     return "postgresql";
   }
@@ -84,7 +94,7 @@ final class PostgreSql implements Dialect {
 
   /** Every setting ends with its transaction, which also suits a pooler in transaction mode. */
   @Override
-  public Session takeOver(SqlConnection db, Duration silence) {
+  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive) {
     return new Session() {
       @Override
       public void begin(Duration lockWait, Consumer<Sql> send) {

@@ -4,7 +4,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.spi.RowId;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -115,26 +117,56 @@ public final class Sql implements StatementCustomizer {
    */
   @CanIgnoreReturnValue
   public int update(SqlConnection db) {
-    return run(db, PreparedStatement::executeUpdate);
+    return run(
+        db,
+        (statement, sql) ->
+            sql == null
+                ? ((PreparedStatement) statement).executeUpdate()
+                : statement.executeUpdate(sql));
   }
 
-  /** Runs one or several statements of any kind, for their effects and their errors. */
-  public void execute(SqlConnection db) {
-    run(
-        db,
-        statement -> {
-          // A driver that streams would return at the first result, before the later errors.
-          statement.setFetchSize(0);
-          return statement.execute() ? 1 : 0;
-        });
+  /**
+   * Runs one or several statements of any kind, for their effects and their errors.
+   *
+   * @param judged whether to return false if the first value of any result is false
+   */
+  public boolean execute(SqlConnection db, boolean judged) {
+    return run(
+            db,
+            (statement, sql) -> {
+              // A driver that streams would return at the first result, before the later errors.
+              statement.setFetchSize(0);
+              boolean isResult =
+                  sql == null ? ((PreparedStatement) statement).execute() : statement.execute(sql);
+              return !judged || areAllTrue(statement, isResult) ? 1 : 0;
+            })
+        == 1;
+  }
+
+  private static boolean areAllTrue(Statement statement, boolean startsWithResult)
+      throws SQLException {
+    boolean all = true;
+    for (boolean isResult = startsWithResult;
+        isResult || statement.getUpdateCount() != -1;
+        isResult = statement.getMoreResults()) {
+      if (isResult) {
+        ResultSet result = statement.getResultSet();
+        all &= result.next() && result.getBoolean(1);
+      }
+    }
+    return all;
   }
 
   @CanIgnoreReturnValue
   private int run(SqlConnection db, SqlConnection.Execution execution) {
     try {
+      if (db.takesLiterals()) {
+        String sql = MySqlLiterals.spelledOut(text.toString(), arguments, bytes());
+        return db.execute(db.plainStatement(), sql, execution, arguments.size());
+      }
       PreparedStatement statement = db.prepare(text.toString());
       bind(statement);
-      int changed = db.execute(statement, execution, arguments.size());
+      int changed = db.execute(statement, null, execution, arguments.size());
       statement.clearParameters();
       return changed;
     } catch (SQLException e) {

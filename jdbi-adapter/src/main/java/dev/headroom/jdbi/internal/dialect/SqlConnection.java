@@ -31,7 +31,8 @@ public final class SqlConnection implements AutoCloseable {
   static final long NANOS_PER_ARGUMENT = 100_000;
 
   interface Execution {
-    int of(PreparedStatement statement) throws SQLException;
+    /** The text is null for a prepared statement. */
+    int of(Statement statement, @Nullable String sql) throws SQLException;
   }
 
   private record Write(Statement statement, long doneBy, CompletableFuture<Boolean> cancelled) {
@@ -51,6 +52,8 @@ public final class SqlConnection implements AutoCloseable {
   private final boolean staysPut;
   private @Nullable Handle handle;
   private int timeoutSeconds;
+  private boolean takesLiterals;
+  private @Nullable Statement plain;
 
   /**
    * Wraps the connection.
@@ -88,6 +91,23 @@ public final class SqlConnection implements AutoCloseable {
     handle().getConfig(SqlStatements.class).setQueryTimeout(seconds);
   }
 
+  /** From now on, writes are sent with {@link MySqlLiterals}. */
+  void sendLiterals() {
+    takesLiterals = true;
+  }
+
+  boolean takesLiterals() {
+    return takesLiterals;
+  }
+
+  Statement plainStatement() throws SQLException {
+    if (plain == null) {
+      plain = connection.createStatement();
+      plain.setEscapeProcessing(false);
+    }
+    return plain;
+  }
+
   /** Returns a statement that this object will close. */
   PreparedStatement prepare(String text) throws SQLException {
     if (!staysPut || (kept.size() == MAX_KEPT && !kept.containsKey(text))) {
@@ -105,11 +125,12 @@ public final class SqlConnection implements AutoCloseable {
   }
 
   /** Runs a write that has so many arguments, where {@link #overdueWrite} can see it. */
-  int execute(PreparedStatement statement, Execution execution, int arguments) throws SQLException {
+  int execute(Statement statement, @Nullable String sql, Execution execution, int arguments)
+      throws SQLException {
     Write write = new Write(statement, System.nanoTime() + arguments * NANOS_PER_ARGUMENT);
     writing.set(write);
     try {
-      return execution.of(statement);
+      return execution.of(statement, sql);
     } catch (SQLException e) {
       // Connector/J reports its own cancel without any code.
       boolean cancelled = writing.get() == null && !Dialect.isConnectionLost(e);
@@ -162,7 +183,8 @@ public final class SqlConnection implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    try (Handle unused = handle) {
+    try (Handle unused = handle;
+        Statement unusedToo = plain) {
       closeKept();
     }
   }

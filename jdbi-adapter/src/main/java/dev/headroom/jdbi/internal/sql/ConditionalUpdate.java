@@ -1,10 +1,8 @@
 package dev.headroom.jdbi.internal.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.spi.CounterId;
-import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.WriteSet;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,63 +14,47 @@ import java.util.stream.Collectors;
 final class ConditionalUpdate {
   private ConditionalUpdate() {}
 
-  /** For one counter that must stand as expected. */
-  static Sql of(String table, CounterRow row, BigDecimal amount, long nextDue, String details) {
-    Sql update =
-        Sql.of(
-            "UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ?",
-            amount);
-    if (nextDue != row.nextDue()) {
-      update.add(", next_due = ?", nextDue);
-    }
-    if (!details.equals(row.details())) {
-      update.add(", details = ?", details.isEmpty() ? null : details);
-    }
-    return update
-        .add(" WHERE ")
-        .matching("counter_key", List.of(row.id()))
-        .add(" AND used_amount + ? <= limit_amount", amount)
-        .add(Expected.counters(List.of(row)));
-  }
-
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */
-  static Sql of(
-      String table,
-      List<CounterId> counters,
-      Map<CounterId, BigDecimal> amounts,
-      Map<CounterId, String> details) {
-    Sql amount = amountOfEach(counters, amounts);
+  static Sql of(String table, List<WriteSet.Take> takes) {
+    Sql amount = amountOfEach(takes);
     return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ")
         .add(amount)
-        .add(detailsOfEach(counters, details))
+        .add(detailsOfEach(takes))
         .add(" WHERE ")
-        .matching("counter_key", counters)
+        .matching("counter_key", countersOf(takes))
         .add(" AND used_amount + ")
         .add(amount)
         .add(" <= limit_amount");
   }
 
-  private static Sql detailsOfEach(List<CounterId> counters, Map<CounterId, String> details) {
-    List<CounterId> changed = counters.stream().filter(details::containsKey).toList();
+  private static List<CounterId> countersOf(List<WriteSet.Take> takes) {
+    return takes.stream().map(WriteSet.Take::counter).toList();
+  }
+
+  private static Sql detailsOfEach(List<WriteSet.Take> takes) {
+    List<WriteSet.Take> changed = takes.stream().filter(take -> !take.details().isEmpty()).toList();
     if (changed.isEmpty()) {
       return Sql.of("");
     }
     Sql sql = Sql.of(", details = CASE");
     // The key comes first, since it rules out nearly every row.
     changed.forEach(
-        id ->
+        take ->
             sql.add(
                 " WHEN counter_key = ? AND tenant = ? THEN ?",
-                id.bytes(),
-                id.tenant(),
-                details.get(id)));
+                take.counter().bytes(),
+                take.counter().tenant(),
+                take.details()));
     return sql.add(" ELSE details END");
   }
 
   /** The commonest amount comes last, and needs no list of its own. */
-  private static Sql amountOfEach(List<CounterId> counters, Map<CounterId, BigDecimal> amounts) {
-    Map<BigDecimal, List<CounterId>> byAmount =
-        counters.stream().collect(Collectors.groupingBy(id -> requireNonNull(amounts.get(id))));
+  private static Sql amountOfEach(List<WriteSet.Take> takes) {
+    if (takes.size() == 1) {
+      return Sql.of("?", takes.get(0).amount());
+    }
+    Map<BigDecimal, List<WriteSet.Take>> byAmount =
+        takes.stream().collect(Collectors.groupingBy(WriteSet.Take::amount));
     BigDecimal commonest =
         Collections.max(
                 byAmount.entrySet(), Comparator.comparingInt(group -> group.getValue().size()))
@@ -85,8 +67,10 @@ final class ConditionalUpdate {
     String decimal = "CAST(? AS DECIMAL(38, 8))";
     Sql sql = Sql.of("CASE");
     byAmount.forEach(
-        (amount, ids) ->
-            sql.add(" WHEN ").matching("counter_key", ids).add(" THEN " + decimal, amount));
+        (amount, same) ->
+            sql.add(" WHEN ")
+                .matching("counter_key", countersOf(same))
+                .add(" THEN " + decimal, amount));
     return sql.add(" ELSE " + decimal + " END", commonest);
   }
 }

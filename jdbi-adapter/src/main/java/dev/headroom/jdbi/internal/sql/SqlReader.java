@@ -243,8 +243,16 @@ public class SqlReader implements StoreReader {
 
   @Override
   public List<LedgerRow> ledgerRows(List<LedgerKey> keys) {
+    return ledgerRows(keys, "");
+  }
+
+  protected final List<LedgerRow> ledgerRows(List<LedgerKey> keys, String locking) {
     return byKeys(
-        selectLedger("body"), Rows.LEDGER, keys.stream().map(Rows::of).toList(), Rows::ledgerRow);
+        selectLedger("body"),
+        Rows.LEDGER,
+        keys.stream().map(Rows::of).toList(),
+        locking,
+        Rows::ledgerRow);
   }
 
   private String selectLedger(String body) {
@@ -292,6 +300,7 @@ public class SqlReader implements StoreReader {
         dialect.select() + Rows.HOLD_COLUMNS,
         Rows.HOLDS,
         identities.stream().map(row -> Rows.HOLDS.keyOf(Rows.of(row))).toList(),
+        "",
         Rows::hold);
   }
 
@@ -307,13 +316,19 @@ public class SqlReader implements StoreReader {
   }
 
   private <T> List<T> byKeys(
-      String start, Table table, List<@Nullable Object[]> keys, RowMapper<T> mapper) {
+      String start,
+      Table table,
+      List<@Nullable Object[]> keys,
+      String locking,
+      RowMapper<T> mapper) {
     List<T> rows = new ArrayList<>(keys.size());
     for (int from = 0; from < keys.size(); from += dialect.maxKeys()) {
       Sql query =
-          table.whereKeys(
-              start + " FROM " + from(table),
-              keys.subList(from, Math.min(keys.size(), from + dialect.maxKeys())));
+          table
+              .whereKeys(
+                  start + " FROM " + from(table),
+                  keys.subList(from, Math.min(keys.size(), from + dialect.maxKeys())))
+              .add(locking);
       rows.addAll(run(() -> query.query(db, mapper)));
     }
     return rows;

@@ -7,36 +7,30 @@ import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import dev.headroom.spi.StoreException;
 import dev.headroom.spi.StoreTransaction;
-import java.math.BigDecimal;
+import dev.headroom.spi.WriteSet;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The locks and writes of one transaction. A subclass says how it ends. */
 public abstract class SqlTransaction extends SqlReader implements StoreTransaction {
-  private static final int MAX_ROWS = 1_024;
-
-  /**
-   * Drivers may double values by escaping them; this stays under the smallest usual packet limit.
-   */
-  protected static final int MAX_BYTES = 1 << 20;
 
   private static final int FIRST_HOLDS = 200;
 
   private final Duration lockWait;
+  private final Writing direct;
 
   protected SqlTransaction(
       SqlConnection db,
@@ -45,25 +39,11 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       Function<Exception, StoreException> onFailure) {
     super(db, dialect, onFailure);
     this.lockWait = lockWait;
+    this.direct = new Writing(dialect, new Direct());
   }
 
   /** Runs before every write but {@link #replaceLedger}. */
   protected void beforeWrite() {}
-
-  /** Runs a write whose count does not matter. */
-  protected void send(Sql write) {
-    run(() -> write.update(db));
-  }
-
-  /** Runs a write that is expected to change so many rows, and returns how many it has. */
-  protected int change(Sql write, int expected) {
-    return run(() -> write.update(db));
-  }
-
-  /** Inserts the rows that are absent, and returns true only if all were. */
-  protected boolean insertAbsent(Table table, List<@Nullable Object[]> rows) {
-    return run(() -> dialect.claim(db, table, rows));
-  }
 
   /**
    * Returns the {@code FROM} and {@code WHERE} that find these sorted rows if they still stand so.
@@ -72,32 +52,6 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ")
         .matching("counter_key", rows.stream().map(CounterRow::id).toList())
         .add(Expected.counters(rows));
-  }
-
-  /** Returns the conditional UPDATE for these sorted rows, if they still stand so. */
-  protected final Sql takingFrom(
-      List<CounterRow> rows, Map<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
-    return ConditionalUpdate.of(
-            from(Rows.COUNTERS), rows.stream().map(CounterRow::id).toList(), amounts, details)
-        .add(Expected.counters(rows));
-  }
-
-  @Override
-  public int take(SortedMap<CounterId, BigDecimal> amounts, Map<CounterId, String> details) {
-    beforeWrite();
-    int changed = 0;
-    for (List<CounterId> ids : chunks(List.copyOf(amounts.keySet()))) {
-      changed +=
-          change(ConditionalUpdate.of(from(Rows.COUNTERS), ids, amounts, details), ids.size());
-    }
-    return changed;
-  }
-
-  @Override
-  public boolean takeFrom(CounterRow expected, BigDecimal amount, long nextDue, String details) {
-    beforeWrite();
-    return change(ConditionalUpdate.of(from(Rows.COUNTERS), expected, amount, nextDue, details), 1)
-        == 1;
   }
 
   @Override
@@ -113,11 +67,6 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
                 Rows.of(expected.key()))
             .add(" AND body = ?", expected.body());
     return run(() -> update.update(db)) == 1;
-  }
-
-  @Override
-  public boolean isSharded() {
-    return dialect.isRouted();
   }
 
   /** Turns an open hold's row into a closed one, if it is still there. */
@@ -193,27 +142,22 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
 
   @Override
   public boolean claim(List<? extends LedgerRow> rows) {
-    int chunksWithRepeats =
-        write(rows, Rows::of, MAX_ROWS, chunk -> insertAbsent(Rows.LEDGER, chunk) ? 0 : 1);
-    return chunksWithRepeats == 0;
-  }
-
-  @Override
-  public void putLedger(List<? extends LedgerRow> rows) {
-    sendAll(rows, Rows::of, chunk -> dialect.upsert(Rows.LEDGER, chunk));
+    return Chunks.each(
+        rows, Rows::of, Chunks.MAX_ROWS, chunk -> direct.channel().insertNew(Rows.LEDGER, chunk));
   }
 
   @Override
   public void createCounters(List<CounterRow> rows) {
-    write(
+    beforeWrite();
+    Chunks.each(
         rows,
         this::newCounter,
-        MAX_ROWS,
+        Chunks.MAX_ROWS,
         (List<@Nullable Object[]> chunk) ->
             run(
                 () -> {
                   dialect.createCounters(db, Rows.NEW_COUNTERS, chunk);
-                  return 0;
+                  return true;
                 }));
   }
 
@@ -228,77 +172,67 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   @Override
-  public void updateCounters(List<CounterRow> rows) {
-    sendAll(rows, Rows::of, chunk -> dialect.upsert(Rows.COUNTERS, chunk));
+  public boolean write(WriteSet writes) {
+    return direct.write(writes);
+  }
+
+  protected final boolean write(WriteSet writes, Channel channel) {
+    return new Writing(dialect, channel).write(writes);
   }
 
   @Override
-  public void insertHolds(List<HoldRow> rows) {
-    sendAll(rows, Rows::of, Rows.HOLDS::insert);
+  public void edit(Edit edit) {
+    direct.delete(Rows.LEDGER, edit.ledgerToDelete(), Rows::of, false);
+    direct.delete(Rows.HOLDS, edit.holdsToDelete(), Rows::of, false);
+    direct.delete(
+        Rows.COUNTERS,
+        edit.countersToDelete(),
+        id -> new Object[] {id.tenant(), id.bytes()},
+        false);
+    direct.updateCounters(edit.countersToOverwrite());
+    direct.putLedger(edit.ledgerToPut());
   }
 
-  @Override
+  protected final void insertHolds(List<HoldRow> rows) {
+    direct.send(rows, Rows::of, Rows.HOLDS::insert);
+  }
+
+  /** Returns whether all were there. */
   @CanIgnoreReturnValue
-  public int deleteHolds(List<HoldRow> rows) {
-    return delete(Rows.HOLDS, rows, Rows::of);
+  protected final boolean deleteHolds(List<HoldRow> rows) {
+    return direct.delete(Rows.HOLDS, rows, Rows::of, true);
   }
 
-  @Override
-  public void deleteLedger(List<? extends LedgerRow> rows) {
-    delete(Rows.LEDGER, rows, Rows::of);
-  }
-
-  @Override
-  public void deleteCounters(List<CounterId> ids) {
-    delete(Rows.COUNTERS, ids, id -> new Object[] {id.tenant(), id.bytes()});
-  }
-
-  @CanIgnoreReturnValue
-  private <T> int delete(Table table, List<T> rows, Function<T, @Nullable Object[]> toRow) {
-    return write(
-        rows,
-        row -> table.keyOf(toRow.apply(row)),
-        dialect.maxKeys(),
-        chunk -> change(dialect.delete(table, chunk), chunk.size()));
-  }
-
-  private <T> void sendAll(
-      List<T> items,
-      Function<T, @Nullable Object[]> toRow,
-      Function<List<@Nullable Object[]>, Sql> statement) {
-    write(
-        items,
-        toRow,
-        MAX_ROWS,
-        chunk -> {
-          send(statement.apply(chunk));
-          return 0;
-        });
-  }
-
-  /** Runs the statement on chunks that are bounded in rows and in bytes, and sums its results. */
-  @CanIgnoreReturnValue
-  private <T> int write(
-      List<T> items,
-      Function<T, @Nullable Object[]> toRow,
-      int maxRows,
-      ToIntFunction<List<@Nullable Object[]>> statement) {
-    beforeWrite();
-    int total = 0;
-    int bytes = 0;
-    List<@Nullable Object[]> chunk = new ArrayList<>();
-    for (int i = 0; i < items.size(); i++) {
-      @Nullable Object[] row = toRow.apply(items.get(i));
-      chunk.add(row);
-      for (Object value : row) {
-        bytes += Sql.bytesOf(value);
-      }
-      if (chunk.size() == maxRows || bytes >= MAX_BYTES || i == items.size() - 1) {
-        total += statement.applyAsInt(chunk);
-        chunk.clear();
-        bytes = 0;
-      }
+  /** Sends each statement at once. */
+  private final class Direct implements Channel {
+    @Override
+    public void send(Sql write) {
+      beforeWrite();
+      run(() -> write.update(db));
     }
-    return total;
+
+    @Override
+    public boolean change(Sql write, int rows, boolean mayMiss) {
+      beforeWrite();
+      return run(() -> write.update(db)) == rows;
+    }
+
+    @Override
+    public boolean insertNew(Table table, List<@Nullable Object[]> rows) {
+      beforeWrite();
+      return run(() -> dialect.claim(db, table, rows));
+    }
+
+    @Override
+    public boolean lockExpected(List<CounterRow> rows) {
+      return Set.copyOf(lockCounters(rows.stream().map(CounterRow::id).toList()))
+          .equals(Set.copyOf(rows));
+    }
+
+    /** Of several counters, the UPDATE would take from some even if another differs. */
+    @Override
+    public boolean locksWhileTaking(int counters) {
+      return counters == 1;
+    }
   }
 }

@@ -197,8 +197,16 @@ JOIN (headroom_ledger p,
   ON p.tenant = c.tenant AND p.kind = 'H'
   AND p.subject = CONVERT(c.counter_key USING utf8mb4) AND c.counter_key = CAST(p.subject AS BINARY)
 LEFT JOIN (
-  SELECT tenant, subject, counter, page
-  FROM headroom_ledger, JSON_TABLE(`body`, '$.lines[*]' COLUMNS (counter JSON PATH '$.counter', page BIGINT PATH '$.page')) line
+  SELECT tenant, subject, counter, page + 1048576 * COALESCE(CAST(JSON_EXTRACT(moved_body, '$.later') AS SIGNED), 0) AS page
+  FROM (headroom_ledger,
+        JSON_TABLE(`body`, '$' COLUMNS (
+          decided_by BIGINT PATH '$.token',
+          NESTED PATH '$.lines[*]' COLUMNS (counter JSON PATH '$.counter', page BIGINT PATH '$.page'))) line)
+  LEFT JOIN (
+    SELECT tenant AS moved_tenant, subject AS moved_counter, position AS expected, body AS moved_body
+    FROM headroom_ledger WHERE kind = 'M') m
+    ON moved_tenant = tenant AND moved_counter = JSON_UNQUOTE(CONVERT(counter USING utf8mb4))
+    AND expected = page DIV 1048576 AND CAST(JSON_EXTRACT(moved_body, '$.token') AS SIGNED) = decided_by
   WHERE kind = 'R') r
   ON r.tenant = p.tenant AND r.subject = JSON_UNQUOTE(CONVERT(e.id USING utf8mb4))
   AND p.subject = JSON_UNQUOTE(CONVERT(r.counter USING utf8mb4)) AND p.position = r.page;

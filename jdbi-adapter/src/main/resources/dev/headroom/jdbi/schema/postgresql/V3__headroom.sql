@@ -77,6 +77,14 @@ CREATE OR REPLACE FUNCTION headroom_links(body JSONB) RETURNS TABLE (counter_key
 LANGUAGE SQL STABLE STRICT PARALLEL SAFE ROWS 1 COST 1000
 AS 'SELECT convert_to(counter, ''UTF8''), page FROM jsonb_to_recordset(body -> ''lines'') line (counter TEXT, page BIGINT)';
 
+-- A request's transaction may have written a page at a later version of the counter than the request says.
+CREATE OR REPLACE FUNCTION headroom_page(of_tenant TEXT, of_counter BYTEA, page BIGINT, request JSONB) RETURNS BIGINT
+LANGUAGE SQL STABLE STRICT PARALLEL SAFE COST 1
+RETURN page + 1048576 * COALESCE(
+  (SELECT CAST(CAST(body AS JSONB) ->> 'later' AS BIGINT) FROM headroom_ledger
+   WHERE tenant = of_tenant COLLATE "C" AND kind = 'M' AND subject = of_counter
+     AND position = page / 1048576 AND CAST(body AS JSONB) -> 'token' = request -> 'token'), 0);
+
 CREATE INDEX IF NOT EXISTS headroom_hold_id ON headroom_hold USING hash (headroom_text(request_id)) WHERE closed_at = 9223372036854775807;
 CREATE INDEX IF NOT EXISTS headroom_ledger_id ON headroom_ledger USING hash (headroom_text(subject)) WHERE kind = 'R';
 
@@ -176,9 +184,9 @@ SELECT c.tenant, headroom_text(r.subject) AS request_id,
 FROM headroom_counter c
 JOIN headroom_ledger p ON p.tenant = c.tenant AND p.kind = 'H' AND p.subject = c.counter_key
 CROSS JOIN headroom_entries(headroom_json(p.body)) e
-LEFT JOIN (headroom_ledger r CROSS JOIN headroom_links(headroom_json(r.body)) line)
+LEFT JOIN (headroom_ledger r CROSS JOIN headroom_json(r.body) request CROSS JOIN headroom_links(request) line)
   ON r.tenant = p.tenant AND r.kind = 'R' AND headroom_text(r.subject) = e.id
-  AND p.subject = line.counter_key AND p.position = line.page;
+  AND p.subject = line.counter_key AND p.position = headroom_page(r.tenant, line.counter_key, line.page, request);
 
 CREATE TABLE IF NOT EXISTS headroom_schema (
   version INT NOT NULL PRIMARY KEY

@@ -1,0 +1,59 @@
+package dev.headroom.internal.commit;
+
+import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
+import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.RowId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an attempt is told of the calls and the transactions round it.
+ *
+ * @param joined whether it runs in a caller's transaction
+ * @param sharded whether each tenant has its own queue for the feed
+ * @param trustsIds whether its ids are so likely to be new that it may find out with the commit
+ * @param trustsCache whether cached counters are likely to be right
+ * @param checksHolds whether an earlier attempt found the row of a hold gone
+ * @param mustStaySmall whether large stored requests must be left to a batch of their own
+ * @param sized the commands for whose stored requests room was made
+ * @param outOfTurn the commands that have overtaken a call which might make room for them
+ * @param postponed the commands that must sit this attempt out
+ * @param locked the rows that others are known to hold; null if there has been none for a while
+ * @param expected how the batch ahead expects to leave its counters
+ */
+public record Options(
+    boolean joined,
+    boolean sharded,
+    boolean trustsIds,
+    boolean trustsCache,
+    boolean checksHolds,
+    boolean mustStaySmall,
+    Set<Command> sized,
+    Set<Command> outOfTurn,
+    Map<Command, Decision.Postponed> postponed,
+    @Nullable Set<RowId> locked,
+    List<CounterRow> expected) {
+
+  /** A joined call has no other calls round it, and cannot learn of a repeat with the commit. */
+  public static Options joined(boolean sharded, boolean checksHolds) {
+    return new Options(
+        true,
+        sharded,
+        false,
+        true,
+        checksHolds,
+        false,
+        Set.of(),
+        Set.of(),
+        Map.of(),
+        null,
+        List.of());
+  }
+
+  boolean isLocked(RowId row) {
+    return locked != null && locked.contains(row);
+  }
+}

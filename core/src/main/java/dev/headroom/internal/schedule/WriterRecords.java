@@ -1,0 +1,176 @@
+package dev.headroom.internal.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.NotAppliedException;
+import dev.headroom.internal.commit.Writers;
+import dev.headroom.internal.plan.Command;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one rule for writers. Each run has a time limit, and a call whose writer outlasts it moves up
+ * a level, where the limit is four times as long. Level 0 is in line with all other calls. Above it
+ * a call keeps no place on its counters, and shares a batch only with its like. A new call starts
+ * at the level that its writer last needed.
+ *
+ * <p>A writer is known by its class, since a lambda that captures is a new object for each call.
+ */
+final class WriterRecords {
+  private static final long FIRST_LIMIT = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long NANOS_PER_CALL = 250_000;
+
+  /**
+   * After a writer has read a balance that proved wrong, so many batches lock before they write.
+   */
+  private static final int LOCKED_BATCHES = 16;
+
+  /**
+   * A writer that has failed so often in a row for one tenant has only a few calls accepted at
+   * once.
+   */
+  private static final int FAILURES_TO_REFUSE = 256;
+
+  private static final int CALLS_WHILE_FAILING = 16;
+
+  private static final class Standing {
+    int level;
+    int lockedBatches;
+  }
+
+  /** One writer's failures since its last success, for one tenant. */
+  static final class Streak {
+    private int failures;
+    private int accepted;
+    private @Nullable Throwable last;
+
+    void callEnded() {
+      accepted--;
+    }
+  }
+
+  private final Map<Class<?>, Standing> records = new WeakHashMap<>();
+  private final long longestLimit;
+
+  WriterRecords(Duration timeout) {
+    longestLimit = Math.max(FIRST_LIMIT, timeout.toNanos() / 3);
+  }
+
+  static List<Class<?>> writersOf(Command command) {
+    List<Class<?>> writers = new ArrayList<>(command.attachments().size());
+    command.attachments().forEach(attached -> writers.add(attached.writer().getClass()));
+    return writers;
+  }
+
+  int levelOf(Call call) {
+    int level = call.writerLevel;
+    for (int i = 0; i < call.writers.size() && !records.isEmpty(); i++) {
+      Standing record = records.get(call.writers.get(i));
+      level = record == null ? level : Math.max(level, record.level);
+    }
+    return level;
+  }
+
+  int above(int level) {
+    return limit(level, 0).toNanos() < longestLimit ? level + 1 : Math.max(1, level);
+  }
+
+  Duration limit(int level, int calls) {
+    return Duration.ofNanos(
+        Math.min(longestLimit, FIRST_LIMIT << (2 * level)) + NANOS_PER_CALL * calls);
+  }
+
+  /**
+   * Returns whether the batch should lock first. Only quick writers may keep others from a counter
+   * so.
+   */
+  boolean needLock(Batch batch) {
+    if (batch.level == 0 && !records.isEmpty()) {
+      for (Call call : batch.calls) {
+        for (Class<?> writer : call.writers) {
+          Standing record = records.get(writer);
+          if (record != null && record.lockedBatches > 0) {
+            record.lockedBatches--;
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  void learn(Batch batch, Writers.Report report) {
+    if (report.dependOnGuess()) {
+      batch.calls.forEach(
+          call -> update(call.command, record -> record.lockedBatches = LOCKED_BATCHES));
+    }
+    List<Command> late =
+        report.troubles().keySet().stream()
+            .filter(command -> report.troubles().get(command) instanceof Writers.Late)
+            .toList();
+    if (batch.level > 0 && !report.written().isEmpty()) {
+      int needed = levelFor(report.nanos(), report.written().size());
+      report.written().forEach(command -> update(command, record -> record.level = needed));
+    } else if (late.size() > 1 && report.written().isEmpty()) {
+      // One late call may be its own row's fault.
+      late.forEach(command -> update(command, record -> record.level = above(batch.level)));
+    }
+    for (Call call : batch.calls) {
+      Map<Class<?>, Streak> streaks = requireNonNull(call.tenant).failingWriters;
+      if (report.troubles().get(call.command) instanceof Writers.Threw threw) {
+        for (Class<?> writer : call.writers) {
+          Streak streak = streaks.computeIfAbsent(writer, w -> new Streak());
+          streak.failures++;
+          streak.last = threw.cause();
+        }
+      } else if (!streaks.isEmpty() && call.isDone() && !report.written().isEmpty()) {
+        call.writers.forEach(streaks::remove);
+      }
+    }
+  }
+
+  private int levelFor(long nanos, int calls) {
+    int level = 0;
+    while (limit(level, calls).toNanos() < 2 * nanos && above(level) > level) {
+      level++;
+    }
+    return level;
+  }
+
+  private void update(Command command, Consumer<Standing> change) {
+    writersOf(command)
+        .forEach(writer -> change.accept(records.computeIfAbsent(writer, w -> new Standing())));
+  }
+
+  /**
+   * Throws if the call's writer keeps failing, and enough of its calls are on their way to tell
+   * when it stops.
+   */
+  static @Nullable Streak refuseIfFailing(Call call, Tenant tenant) {
+    for (int i = 0; i < call.writers.size() && !tenant.failingWriters.isEmpty(); i++) {
+      Streak streak = tenant.failingWriters.get(call.writers.get(i));
+      if (streak != null && streak.failures >= FAILURES_TO_REFUSE) {
+        if (streak.accepted >= CALLS_WHILE_FAILING) {
+          throw new NotAppliedException(
+              "The writer has failed for its last %s calls (%s). Nothing was changed"
+                  .formatted(streak.failures, streak.last),
+              streak.last);
+        }
+        return streak;
+      }
+    }
+    return null;
+  }
+
+  static void countAccepted(@Nullable Streak streak) {
+    if (streak != null) {
+      streak.accepted++;
+    }
+  }
+}

@@ -1,9 +1,0 @@
-package dev.headroom.jdbi.properties;
-
-import dev.headroom.jdbi.SqlFixture;
-
-class PrimaryTakeTest extends SqlTakeProperties {
-  PrimaryTakeTest() {
-    super(SqlFixture.primary());
-  }
-}
