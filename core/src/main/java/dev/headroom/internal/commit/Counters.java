@@ -99,9 +99,7 @@ final class Counters {
   @CanIgnoreReturnValue
   private List<CounterId> lockInto(Map<CounterId, CounterRow> rows, List<CounterId> ids) {
     read(ids, tx::lockCounters, row -> rows.put(row.id(), row));
-    return rows.size() == ids.size() && rows.keySet().containsAll(ids)
-        ? List.of()
-        : ids.stream().filter(id -> !rows.containsKey(id)).toList();
+    return ids.stream().filter(id -> !rows.containsKey(id)).toList();
   }
 
   private static void read(

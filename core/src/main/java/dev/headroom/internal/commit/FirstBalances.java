@@ -135,7 +135,7 @@ public final class FirstBalances {
   }
 
   private static void find(List<Line> lines, Page page, Map<Line, Verdict.Effect> whole) {
-    Figures after = new Figures(page.limit(), page.used());
+    Figures after = page.opening();
     for (Entry entry : page.entries()) {
       after = entry.appliedTo(after);
       for (Line line : lines) {

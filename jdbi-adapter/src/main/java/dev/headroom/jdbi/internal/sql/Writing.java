@@ -29,7 +29,7 @@ record Writing(Dialect dialect, Channel channel) {
             && writes.countersBefore().isEmpty()
             && channel.locksWhileTaking(expected.size());
     if (!(inOnePass
-        ? take(writes.takes(), expected)
+        ? take(writes.takes(), expected, true)
         : expected.isEmpty() || channel.lockExpected(expected))) {
       require(writes.inserts().isEmpty(), "A counter has changed");
       return false;
@@ -55,10 +55,6 @@ record Writing(Dialect dialect, Channel channel) {
     if (!asRequired) {
       throw new StoreException(StoreException.Kind.MISSED, otherwise, null);
     }
-  }
-
-  private boolean take(List<WriteSet.Take> takes, List<CounterRow> expected) {
-    return take(takes, expected, true);
   }
 
   /** The rows are either none, or one for each take. */
