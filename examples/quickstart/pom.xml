@@ -9,7 +9,7 @@
   <version>1.0</version>
 
   <properties>
-    <headroom.version>0.2.0</headroom.version>
+    <headroom.version>0.3.0</headroom.version>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
