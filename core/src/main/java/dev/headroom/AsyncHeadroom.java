@@ -1,7 +1,7 @@
 package dev.headroom;
 
 import dev.headroom.internal.Work;
-import dev.headroom.internal.engine.Amending;
+import dev.headroom.internal.engine.DecoratingView;
 import dev.headroom.spi.StoreWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {
 
   /** As {@link Headroom#note}. */
   default AsyncHeadroom note(String note) {
-    return Amending.note(this, note);
+    return DecoratingView.note(this, note);
   }
 
   /** As {@link Headroom#with(Runnable)}. */
@@ -27,11 +27,11 @@ public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {
 
   /** As {@link Headroom#with(Runnable, Consumer)}. */
   default AsyncHeadroom with(Runnable work, Consumer<Outcome.Rejected> ifRejected) {
-    return Amending.with(this, Work.WRITER, new Work(work, ifRejected));
+    return DecoratingView.with(this, Work.WRITER, new Work(work, ifRejected));
   }
 
   /** As {@link Headroom#with(StoreWriter, Object)}. */
   default <T> AsyncHeadroom with(StoreWriter<T> writer, T value) {
-    return Amending.with(this, writer, value);
+    return DecoratingView.with(this, writer, value);
   }
 }

@@ -6,8 +6,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Work;
-import dev.headroom.internal.engine.Amending;
 import dev.headroom.internal.engine.BulkRecount;
+import dev.headroom.internal.engine.DecoratingView;
 import dev.headroom.internal.engine.PastCounts;
 import dev.headroom.internal.memory.MemoryStore;
 import dev.headroom.spi.StoreWriter;
@@ -316,7 +316,7 @@ public interface Headroom extends Writes<Outcome> {
    * back in look-ups and history, and is no part of what makes a repeat the same.
    */
   default Headroom note(String note) {
-    return Amending.note(this, note);
+    return DecoratingView.note(this, note);
   }
 
   /**
@@ -342,7 +342,7 @@ public interface Headroom extends Writes<Outcome> {
    * transaction. On SQL the writer is a {@code dev.headroom.jdbi.BatchWriter}.
    */
   default <T> Headroom with(StoreWriter<T> writer, T value) {
-    return Amending.with(this, writer, value);
+    return DecoratingView.with(this, writer, value);
   }
 
   /**

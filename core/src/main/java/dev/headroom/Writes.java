@@ -7,7 +7,7 @@ import dev.headroom.internal.ops.Adjust;
 import dev.headroom.internal.ops.Allocate;
 import dev.headroom.internal.ops.Cancel;
 import dev.headroom.internal.ops.Capture;
-import dev.headroom.internal.ops.ChargeAnyway;
+import dev.headroom.internal.ops.ChargeOp;
 import dev.headroom.internal.ops.ClearLimit;
 import dev.headroom.internal.ops.Confirm;
 import dev.headroom.internal.ops.ConfirmOrRetake;
@@ -16,7 +16,6 @@ import dev.headroom.internal.ops.Consume;
 import dev.headroom.internal.ops.Deduct;
 import dev.headroom.internal.ops.Extend;
 import dev.headroom.internal.ops.Increase;
-import dev.headroom.internal.ops.MoveStock;
 import dev.headroom.internal.ops.Pause;
 import dev.headroom.internal.ops.Recount;
 import dev.headroom.internal.ops.Refund;
@@ -28,6 +27,7 @@ import dev.headroom.internal.ops.SetDeadline;
 import dev.headroom.internal.ops.SetFloor;
 import dev.headroom.internal.ops.SetLimit;
 import dev.headroom.internal.ops.Settle;
+import dev.headroom.internal.ops.TransferOp;
 import dev.headroom.internal.ops.WriteOff;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -68,7 +68,7 @@ public interface Writes<R> {
    * Of a draw, the last source does.
    */
   default R charge(String requestId, List<? extends Demand> lines) {
-    return submit(new ChargeAnyway(requestId, lines));
+    return submit(new ChargeOp(requestId, lines));
   }
 
   /** Records one amount, as {@link #charge(String, List)} does. */
@@ -157,7 +157,7 @@ public interface Writes<R> {
    * sale, and lots keep their names and deadlines.
    */
   default R transfer(String requestId, List<Transfer> transfers) {
-    return submit(new MoveStock(requestId, transfers));
+    return submit(new TransferOp(requestId, transfers));
   }
 
   /** Moves stock from one counter to another, if it is available. */

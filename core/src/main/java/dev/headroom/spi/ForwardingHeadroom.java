@@ -21,8 +21,8 @@ import dev.headroom.StockLevel;
 import dev.headroom.Write;
 import dev.headroom.Writes;
 import dev.headroom.internal.Overrides;
-import dev.headroom.internal.engine.Amending;
-import dev.headroom.internal.engine.Carried;
+import dev.headroom.internal.engine.DecoratedWrite;
+import dev.headroom.internal.engine.DecoratingView;
 import dev.headroom.internal.engine.ForwardingAsync;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -82,7 +82,7 @@ public abstract class ForwardingHeadroom implements Headroom {
   private <R> R send(Write write, BiFunction<Headroom, Write, R> submit) {
     return write(
         h ->
-            write instanceof Carried.InTenant in
+            write instanceof DecoratedWrite.InTenant in
                 ? submit.apply(h.tenant(in.name()), in.write())
                 : submit.apply(h, write));
   }
@@ -207,7 +207,7 @@ public abstract class ForwardingHeadroom implements Headroom {
   public Headroom with(Runnable work, Consumer<Outcome.Rejected> ifRejected) {
     // A delegate that runs no work refuses now, and not at the first write.
     Headroom unused = delegate().with(work, ifRejected);
-    return Amending.with(this, work, ifRejected);
+    return DecoratingView.with(this, work, ifRejected);
   }
 
   @Override

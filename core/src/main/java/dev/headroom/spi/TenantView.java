@@ -5,7 +5,7 @@ import dev.headroom.Headroom;
 import dev.headroom.Maintenance;
 import dev.headroom.Outcome;
 import dev.headroom.Write;
-import dev.headroom.internal.engine.Carried;
+import dev.headroom.internal.engine.DecoratedWrite;
 import dev.headroom.internal.engine.ForwardingAsync;
 import java.util.function.Function;
 
@@ -28,7 +28,7 @@ final class TenantView extends ForwardingHeadroom {
 
   @Override
   public Outcome submit(Write write) {
-    return wrapper.submit(new Carried.InTenant(write, tenant));
+    return wrapper.submit(new DecoratedWrite.InTenant(write, tenant));
   }
 
   @Override
@@ -49,7 +49,8 @@ final class TenantView extends ForwardingHeadroom {
   @Override
   public AsyncHeadroom async() {
     AsyncHeadroom async = wrapper.async();
-    return new ForwardingAsync(async, write -> async.submit(new Carried.InTenant(write, tenant)));
+    return new ForwardingAsync(
+        async, write -> async.submit(new DecoratedWrite.InTenant(write, tenant)));
   }
 
   @Override

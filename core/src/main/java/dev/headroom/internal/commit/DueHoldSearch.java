@@ -1,7 +1,7 @@
 package dev.headroom.internal.commit;
 
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.DueHolds;
@@ -112,7 +112,7 @@ final class DueHoldSearch {
     NavigableSet<CounterId> counters = new TreeSet<>();
     for (Command command : commands) {
       if (command.op().readsOpenHolds()) {
-        command.items().stream().map(Item::id).filter(locked::contains).forEach(counters::add);
+        command.items().stream().map(CallLine::id).filter(locked::contains).forEach(counters::add);
       }
     }
     int max = DueHolds.MAX_OPEN + 1;

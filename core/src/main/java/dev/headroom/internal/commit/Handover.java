@@ -32,10 +32,10 @@ public final class Handover {
   }
 
   final Command command;
-  private volatile Decision.Answer answer;
+  private volatile Decision.Decided answer;
   private volatile @Nullable Outcome seen;
 
-  private Handover(Command command, Decision.Answer answer) {
+  private Handover(Command command, Decision.Decided answer) {
     this.command = command;
     this.answer = answer;
   }
@@ -45,7 +45,7 @@ public final class Handover {
     List<Handover> handovers = new ArrayList<>(0);
     for (int i = 0; i < commands.size(); i++) {
       if (!commands.get(i).attachments().isEmpty()
-          && plan.decisions().get(i) instanceof Decision.Answer answer
+          && plan.decisions().get(i) instanceof Decision.Decided answer
           && !answer.replayed()) {
         handovers.add(new Handover(commands.get(i), answer));
       }

@@ -21,7 +21,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     long started = System.nanoTime();
     Command command = engine.command(write, tenant, started);
     engine.begin(command, CallListener.Mode.ASYNC);
-    Answer answer = new Answer();
+    OutcomeFuture answer = new OutcomeFuture();
     try {
       answer.call =
           engine.commits.submit(command, call -> deliver(answer, command, call::decision, started));
@@ -37,7 +37,8 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     return answer;
   }
 
-  private void deliver(Answer answer, Command command, Supplier<Decision> decision, long started) {
+  private void deliver(
+      OutcomeFuture answer, Command command, Supplier<Decision> decision, long started) {
     Outcome outcome;
     try {
       outcome = Outcomes.of(decision.get(), command);
@@ -68,7 +69,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     return AsyncHeadroom.super.with(work, ifRejected);
   }
 
-  private static final class Answer extends CompletableFuture<Outcome> {
+  private static final class OutcomeFuture extends CompletableFuture<Outcome> {
     /** Dropped with the answer, so that a future that is kept does not keep the request twice. */
     volatile @Nullable Call call;
 

@@ -116,7 +116,7 @@ record Claims(Reads reads) {
     reads
         .read(
             reader ->
-                OneMoment.ask(
+                ConsistentRead.ask(
                     reader, List.of(item), reads.now(), account -> account.inventory().takers()))
         .values()
         .forEach(takers -> takers.getOrDefault(lot, Set.of()).forEach(offer));
@@ -166,7 +166,7 @@ record Claims(Reads reads) {
       StoreReader reader, LedgerRow.OfRequest first, Predicate<CounterId> items, long now) {
     RequestId id = first.id();
     LedgerRow.OfRequest row = first;
-    for (int i = 0; i < OneMoment.MAX_TRIES; i++) {
+    for (int i = 0; i < ConsistentRead.MAX_TRIES; i++) {
       Request stored = RequestFormat.decode(row);
       Set<HoldRow> holds = holdRows(reader, id, stored, items, now);
       Request request = holds.isEmpty() ? stored : stored.withLotsOf(List.copyOf(holds));
@@ -229,7 +229,7 @@ record Claims(Reads reads) {
                         new CounterRow.WithHolds(CounterRow.empty(item, now), List.of()), now)));
       }
     }
-    pieces.putAll(OneMoment.ask(reader, toRead, now, question));
+    pieces.putAll(ConsistentRead.ask(reader, toRead, now, question));
     return pieces;
   }
 }

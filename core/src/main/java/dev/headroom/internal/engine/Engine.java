@@ -11,7 +11,7 @@ import dev.headroom.internal.Settings;
 import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.commit.Failures;
 import dev.headroom.internal.commit.RowCache;
-import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.internal.maintenance.Upkeep;
 import dev.headroom.internal.memory.MemoryStore;
@@ -100,10 +100,10 @@ public final class Engine implements AutoCloseable {
     if (write instanceof Op.OfUser op) {
       return checked(op, arguments(tenant, startedNanos));
     }
-    if (write instanceof Carried.InTenant in) {
+    if (write instanceof DecoratedWrite.InTenant in) {
       return command(in.write(), TenantNames.stored(in.name()), startedNanos);
     }
-    if (write instanceof Carried.Amended amended) {
+    if (write instanceof DecoratedWrite.Amended amended) {
       Command command = command(amended.write(), tenant, startedNanos);
       amended.amendment().accept(command);
       return command;
@@ -114,7 +114,7 @@ public final class Engine implements AutoCloseable {
 
   Arguments arguments(String tenant, long startedNanos) {
     return new Arguments(
-        tenant, settings.clock().instant(), new CallQuotes(limits, tenant, startedNanos));
+        tenant, settings.clock().instant(), new CallLimitResolver(limits, tenant, startedNanos));
   }
 
   /**
@@ -124,7 +124,7 @@ public final class Engine implements AutoCloseable {
   private static Command checked(Op.OfUser op, Arguments in) {
     Command command = op.check(in);
     if (op.meetsOwnLimits()) {
-      ((CallQuotes) in.quotes()).use(command.items(), Micros.of(in.time()));
+      ((CallLimitResolver) in.resolver()).use(command.items(), Micros.of(in.time()));
     }
     return command;
   }

@@ -6,9 +6,9 @@ import dev.headroom.HistoryEntry;
 import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Page;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
@@ -30,7 +30,7 @@ record History(Reads reads) {
     List<LedgerRow.OfHistory> pages(StoreReader reader, long position, int max);
   }
 
-  List<HistoryEntry> of(Item item, long after, int max) {
+  List<HistoryEntry> of(CallLine item, long after, int max) {
     check(after, max);
     List<HistoryEntry> entries =
         read(
@@ -44,7 +44,7 @@ record History(Reads reads) {
     return entries;
   }
 
-  List<HistoryEntry> newestFirst(Item item, long after, int max) {
+  List<HistoryEntry> newestFirst(CallLine item, long after, int max) {
     check(after, max);
     long before = after == 0 ? Long.MAX_VALUE : after;
     return read(
@@ -88,7 +88,7 @@ record History(Reads reads) {
     return entries;
   }
 
-  private void checkNotAhead(Item item, long cursor) {
+  private void checkNotAhead(CallLine item, long cursor) {
     Function<StoreReader, Long> version =
         reader -> reader.counters(List.of(item.id())).stream().mapToLong(CounterRow::version).sum();
     long given = LedgerRow.OfHistory.versionAt(cursor);

@@ -16,9 +16,9 @@ import dev.headroom.internal.commit.Options;
 import dev.headroom.internal.commit.Redo;
 import dev.headroom.internal.commit.Strategy;
 import dev.headroom.internal.commit.Writers;
-import dev.headroom.internal.limits.CallQuotes;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.limits.CallLimitResolver;
+import dev.headroom.internal.model.CallLine;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Plan;
@@ -77,15 +77,15 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
   }
 
   private Decision decide(Command command) {
-    CallQuotes quotes = (CallQuotes) command.quotes();
+    CallLimitResolver resolver = (CallLimitResolver) command.resolver();
     try {
-      askBeforeLocking(command, quotes);
+      askBeforeLocking(command, resolver);
       boolean checksHolds = false;
       for (int round = 0; round < MAX_ROUNDS; round++) {
         try {
           Decision decision = attempt(command, checksHolds);
           if (decision instanceof Decision.NeedsLimits needs) {
-            needs.questions().forEach(question -> quotes.askAndWait(question, true));
+            needs.questions().forEach(question -> resolver.askAndWait(question, true));
             continue;
           }
           if (!(decision instanceof Decision.Postponed)) {
@@ -107,34 +107,34 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
       }
       throw Failures.of(e, true);
     } finally {
-      quotes.end();
+      resolver.end();
     }
     throw new NotAppliedException(
         "Too many expired holds are in the way; let the sweeper run", null);
   }
 
   /** A caller's transaction cannot give a lock back, so functions run before the first. */
-  private void askBeforeLocking(Command command, CallQuotes quotes) {
+  private void askBeforeLocking(Command command, CallLimitResolver resolver) {
     if (!command.op().meetsOwnLimits()) {
       return;
     }
     long now = engine.settings.now();
-    List<Item> unsure =
+    List<CallLine> unsure =
         command.items().stream()
-            .filter(item -> !item.counter().isStock() && quotes.quote(item, now).mayAsk())
+            .filter(item -> !item.counter().isStock() && resolver.resolved(item, now).mayAsk())
             .toList();
     if (!unsure.isEmpty()) {
       Map<CounterId, CounterRow> rows = new HashMap<>();
-      read(reader -> reader.counters(unsure.stream().map(Item::id).toList()))
+      read(reader -> reader.counters(unsure.stream().map(CallLine::id).toList()))
           .forEach(row -> rows.put(row.id(), row));
-      for (Item item : unsure) {
-        Quote quote = quotes.quote(item, now);
+      for (CallLine item : unsure) {
+        ResolvedLimit resolved = resolver.resolved(item, now);
         CounterRow row = rows.getOrDefault(item.id(), CounterRow.empty(item.id(), now));
-        if (quote.mustAsk(row, now)) {
-          quotes.askOrFollow(Decision.Question.of(item, quote, row));
+        if (resolved.mustAsk(row, now)) {
+          resolver.askOrFollow(Decision.Question.of(item, resolved, row));
         } else if (row.source() == CounterRow.Source.FUNCTION
-            && CallQuotes.isNearItsEnd(item, row.limitAt(), now)) {
-          quotes.refreshAhead(item);
+            && CallLimitResolver.isNearItsEnd(item, row.limitAt(), now)) {
+          resolver.refreshAhead(item);
         }
       }
     }

@@ -1,7 +1,7 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.HeadroomListener;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.spi.CounterId;
 import java.util.Map;
@@ -20,8 +20,8 @@ final class JoinedQueues {
   }
 
   void arrive(Command command, Thread caller) {
-    Item busy = null;
-    for (Item item : command.items()) {
+    CallLine busy = null;
+    for (CallLine item : command.items()) {
       Thread holder = holders.putIfAbsent(item.id(), caller);
       busy = holder == null || holder.equals(caller) ? busy : item;
     }

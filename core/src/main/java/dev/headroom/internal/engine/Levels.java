@@ -14,18 +14,18 @@ import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
-import dev.headroom.internal.limits.CallQuotes;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.limits.CallLimitResolver;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
-import dev.headroom.internal.plan.Allocation;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Lack;
 import dev.headroom.internal.plan.LimitAccount;
 import dev.headroom.internal.plan.Outcomes;
+import dev.headroom.internal.plan.Refusal;
+import dev.headroom.internal.plan.Sourcing;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.spi.CounterId;
@@ -41,41 +41,42 @@ import java.util.function.Function;
 
 /** Where counters stand, as a write would find them. */
 record Levels(Reads reads) {
-  Map<Counter, StockLevel> of(List<Item> items) {
+  Map<Counter, StockLevel> of(List<CallLine> items) {
     return each(items, HoldRow.Which.OPEN, reading -> reading.level(reads.now(), true));
   }
 
   /** Summing open holds costs a row for each, so it is done only for the balance of a lot. */
-  Map<Counter, Balance> balances(List<Item> items) {
+  Map<Counter, Balance> balances(List<CallLine> items) {
     boolean ofLots = items.stream().anyMatch(item -> !item.lots().isEmpty());
-    return each(items, ofLots ? HoldRow.Which.OPEN : HoldRow.Which.DUE, Reading::balance);
+    return each(items, ofLots ? HoldRow.Which.OPEN : HoldRow.Which.DUE, CounterReading::balance);
   }
 
   private <T> Map<Counter, T> each(
-      List<Item> items, HoldRow.Which which, Function<Reading, T> answer) {
+      List<CallLine> items, HoldRow.Which which, Function<CounterReading, T> answer) {
     long now = reads.now();
     Map<CounterId, CounterRow.WithHolds> stored = stored(items, now, which);
     Map<Counter, T> answers = new LinkedHashMap<>();
-    for (Item item : items) {
+    for (CallLine item : items) {
       CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
       answers.computeIfAbsent(
           item.asNamed(),
           counter -> {
             Account account = account(item, found);
             return answer.apply(
-                new Reading(item, account, account.withAllocations(found.holds()), now));
+                new CounterReading(item, account, account.withAllocations(found.holds()), now));
           });
     }
     return answers;
   }
 
   /** Returns a row for each item, which is empty if there is none. */
-  Map<CounterId, CounterRow.WithHolds> stored(List<Item> items, long time, HoldRow.Which which) {
-    List<CounterId> ids = items.stream().map(Item::id).distinct().sorted().toList();
+  Map<CounterId, CounterRow.WithHolds> stored(
+      List<CallLine> items, long time, HoldRow.Which which) {
+    List<CounterId> ids = items.stream().map(CallLine::id).distinct().sorted().toList();
     Map<CounterId, CounterRow.WithHolds> stored = new HashMap<>();
     if (!ids.isEmpty()) {
       reads
-          .read(reader -> OneMoment.read(reader, ids, time, which))
+          .read(reader -> ConsistentRead.read(reader, ids, time, which))
           .forEach(found -> stored.put(found.row().id(), found));
     }
     ids.forEach(
@@ -86,46 +87,46 @@ record Levels(Reads reads) {
   }
 
   /** The limit and the end are those that a write would meet, unless the window is over. */
-  Account account(Item item, CounterRow.WithHolds found) {
+  Account account(CallLine item, CounterRow.WithHolds found) {
     long now = reads.now();
     CounterRow row = found.row();
     Account account = Account.asRead(found, now);
     item.requireKept(row, reads.engine().settings.retention(), now);
     if (account instanceof LimitAccount limit && !item.keepsItsLimit(row, now)) {
-      limit.meet("", item, quoteFor(item, row, now), !item.namesItsWindow(), now);
+      limit.updateLimit("", item, resolvedFor(item, row, now), !item.namesItsWindow(), now);
     }
     return account;
   }
 
-  private Quote quoteFor(Item item, CounterRow row, long now) {
+  private ResolvedLimit resolvedFor(CallLine item, CounterRow row, long now) {
     Settings settings = reads.engine().settings;
-    CallQuotes quotes = (CallQuotes) reads.in().quotes();
-    quotes.use(List.of(item), now);
-    Quote quote = quotes.quote(item, now);
-    boolean needsAmount = row.version() == 0 && quote.source() == CounterRow.Source.FUNCTION;
+    CallLimitResolver resolver = (CallLimitResolver) reads.in().resolver();
+    resolver.use(List.of(item), now);
+    ResolvedLimit resolved = resolver.resolved(item, now);
+    boolean needsAmount = row.version() == 0 && resolved.source() == CounterRow.Source.FUNCTION;
     long deadline = System.nanoTime() + settings.timeout().toNanos();
-    while (quote.mustAsk(row, now) || (needsAmount && quote.amount() == null)) {
-      if (quote.failure() != null) {
-        throw quote.failure();
+    while (resolved.mustAsk(row, now) || (needsAmount && resolved.amount() == null)) {
+      if (resolved.failure() != null) {
+        throw resolved.failure();
       }
       if (System.nanoTime() - deadline > 0) {
         throw new NotAppliedException(
             "Timed out waiting for the limit function of " + item.counter(), null);
       }
-      quotes.askAndWait(
-          Decision.Question.of(item, quote, row),
+      resolver.askAndWait(
+          Decision.Question.of(item, resolved, row),
           reads.joined() != null || settings.callersTransaction().getAsBoolean());
-      quote = quotes.quote(item, now);
+      resolved = resolver.resolved(item, now);
     }
-    return quote;
+    return resolved;
   }
 
   List<Shortfall> check(List<? extends Demand> demands) {
     Arguments.Demands placed = reads.in().demands(demands);
-    List<Item> items = placed.items();
+    List<CallLine> items = placed.items();
     Map<CounterId, CounterRow.WithHolds> stored = stored(items, reads.now(), HoldRow.Which.DUE);
     Map<CounterId, Account> accounts = new HashMap<>();
-    for (Item item : items) {
+    for (CallLine item : items) {
       Account account = account(item, requireNonNull(stored.remove(item.id())));
       // The lots of many items would fill the heap.
       accounts.put(
@@ -134,9 +135,9 @@ record Levels(Reads reads) {
               ? stock.withoutLots(reads.now())
               : account);
     }
-    Allocation allocation =
-        Allocation.of(
-            items.stream().map(Item::charge).toList(),
+    Sourcing allocation =
+        Sourcing.of(
+            items.stream().map(CallLine::charge).toList(),
             placed.draws(),
             true,
             id -> requireNonNull(accounts.get(id)),
@@ -144,7 +145,7 @@ record Levels(Reads reads) {
     Verdict refusal =
         new Verdict(
             Reason.INSUFFICIENT,
-            allocation.lacks().stream().map(Lack::shortfall).toList(),
+            allocation.refusals().stream().map(Refusal::shortfall).toList(),
             Micros.NEVER,
             false,
             0);
@@ -152,7 +153,7 @@ record Levels(Reads reads) {
   }
 
   List<Lot> lots(Counter counter) {
-    List<Item> items =
+    List<CallLine> items =
         reads.in().stockLines("lots", List.of(requireNonNull(counter, "counter").line(ZERO)));
     CounterRow.WithHolds found =
         stored(items, reads.now(), HoldRow.Which.DUE).values().iterator().next();

@@ -20,8 +20,8 @@ import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
+import dev.headroom.internal.model.Periods;
 import dev.headroom.internal.model.Request;
-import dev.headroom.internal.model.Tiling;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.spi.CounterId;
@@ -247,7 +247,7 @@ record Listings(Reads reads) {
             .anyMatch(
                 row -> isPresent(row, sample) || (!row.isBlank() && row.startsAt() > reads.now()));
     CounterId next =
-        series.inWindow(isDone ? "~" : Tiling.of(calendar).labelBefore(reads.in().time()), null);
+        series.inWindow(isDone ? "~" : Periods.of(calendar).labelBefore(reads.in().time()), null);
     return next.compareTo(last) > 0 ? next : last;
   }
 

@@ -6,7 +6,7 @@ import dev.headroom.Counter;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.StockFormat;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.spi.CounterId;
@@ -31,8 +31,8 @@ record PastLevels(Reads reads) {
   Map<Counter, StockLevel> of(Collection<Counter> counters, Instant time, boolean withHeld) {
     Instant then = time.isAfter(reads.in().time()) ? reads.in().time() : time;
     long asOf = Micros.of(then);
-    List<Item> items = reads.items(counters, then);
-    for (Item item : items) {
+    List<CallLine> items = reads.items(counters, then);
+    for (CallLine item : items) {
       if (item.id().recoversOverTime()) {
         throw new IllegalArgumentException(
             item.counter()
@@ -43,7 +43,7 @@ record PastLevels(Reads reads) {
     Map<CounterId, CounterRow.WithHolds> stored =
         levels.stored(items, asOf, withHeld ? HoldRow.Which.OPEN_THEN : HoldRow.Which.DUE);
     Map<Counter, Rewind> rewinds = new LinkedHashMap<>();
-    for (Item item : items) {
+    for (CallLine item : items) {
       CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
       if (found.holds().stream().anyMatch(holds -> holds.lapsesAt() == HoldRow.UNTIMED)) {
         throw Rewind.tooOld(item.counter(), asOf);
@@ -55,7 +55,7 @@ record PastLevels(Reads reads) {
             .requireKept(found.row(), reads.engine().settings.retention(), reads.now());
       }
       Account account = version == 0 ? levels.account(item, found) : Account.asRead(found, asOf);
-      Reading reading = new Reading(item, account, found.holds(), asOf);
+      CounterReading reading = new CounterReading(item, account, found.holds(), asOf);
       String lot = item.charge().lot();
       if (lot != null) {
         // The row has only the lots that have free units now.

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Counter;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.spi.StoreReader;
 import java.time.Instant;
@@ -31,11 +31,11 @@ record Reads(Engine engine, @Nullable Joined joined, Arguments in) {
     return Micros.of(in.time());
   }
 
-  Item item(Counter counter, Instant time) {
+  CallLine item(Counter counter, Instant time) {
     return in.item(requireNonNull(counter, "counter").line(ZERO)).at(time);
   }
 
-  List<Item> items(Collection<Counter> counters, Instant time) {
+  List<CallLine> items(Collection<Counter> counters, Instant time) {
     return Arguments.bounded("counters", counters, 0).stream()
         .map(counter -> item(counter, time))
         .toList();

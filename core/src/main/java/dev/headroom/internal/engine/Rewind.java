@@ -22,7 +22,7 @@ import java.util.List;
 final class Rewind {
   private final Counter counter;
   private final long asOf;
-  private final Reading then;
+  private final CounterReading then;
 
   private boolean hasUndone;
   private boolean hasKept;
@@ -34,7 +34,7 @@ final class Rewind {
   private boolean foundItsTime;
 
   /** Starts from the stored version of the row, and its holds as of that time. */
-  Rewind(Reading then, long asOf) {
+  Rewind(CounterReading then, long asOf) {
     this.counter = then.item.asNamed();
     this.then = then;
     this.asOf = asOf;

@@ -9,7 +9,7 @@ import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Tiling;
+import dev.headroom.internal.model.Periods;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import java.util.ArrayList;
@@ -115,7 +115,7 @@ final class Search {
   private CounterId nearThePresent(CounterId first) {
     Window calendar = requireNonNull(Definition.of(first).calendar());
     CounterId from =
-        first.series().inWindow(Tiling.of(calendar).labelBefore(reads.in().time()), null);
+        first.series().inWindow(Periods.of(calendar).labelBefore(reads.in().time()), null);
     return rowsAfter(from, 1).stream()
         .map(CounterRow::id)
         .filter(id -> id.series().equals(first.series()))

@@ -25,7 +25,7 @@ import dev.headroom.StockLevel;
 import dev.headroom.Write;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.TenantNames;
-import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.plan.Arguments;
@@ -82,7 +82,7 @@ final class View implements Headroom {
   @Override
   public Headroom with(Runnable work, Consumer<Outcome.Rejected> ifRejected) {
     engine.requireWorkHost();
-    return Amending.with(this, work, ifRejected);
+    return DecoratingView.with(this, work, ifRejected);
   }
 
   @Override
@@ -208,7 +208,9 @@ final class View implements Headroom {
       CounterFamily family, BigDecimal available, String afterKey, int max) {
     Arguments in =
         new Arguments(
-            tenant, engine.settings.clock().instant(), CallQuotes.ofListing(engine.limits, tenant));
+            tenant,
+            engine.settings.clock().instant(),
+            CallLimitResolver.ofListing(engine.limits, tenant));
     return new Listings(new Reads(engine, joined, in)).counters(family, available, afterKey, max);
   }
 

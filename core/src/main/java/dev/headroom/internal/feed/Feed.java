@@ -52,7 +52,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
   }
 
   public static Feed ofAll(Publisher publisher) {
-    if (publisher.chores().store().isSharded()) {
+    if (publisher.transactions().store().isSharded()) {
       throw new IllegalStateException(
           "No one feed covers shards. Follow each tenant's, with tenant(name).changes(after, max)");
     }
@@ -77,7 +77,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
 
   private List<LedgerRow> rowAt(long position) {
     return publisher
-        .chores()
+        .transactions()
         .scans()
         .read(reader -> reader.ledgerRows(List.of(publisher.rowAt(owner(), position))));
   }
@@ -113,7 +113,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
   }
 
   private final class Reading {
-    private final Scans scans = publisher.chores().scans();
+    private final Scans scans = publisher.transactions().scans();
     private final List<Change> changes = new ArrayList<>();
     private final String after;
     private final int max;

@@ -100,7 +100,7 @@ final class Follower implements AutoCloseable {
       // The lease comes first: whoever frees it has stored the cursor before.
       List<LedgerRow> rows =
           publisher
-              .chores()
+              .transactions()
               .scans()
               .read(reader -> reader.ledgerRows(List.of(leaseKey, cursorKey)));
       if (rows.size() == 2) {
@@ -111,7 +111,7 @@ final class Follower implements AutoCloseable {
           List.of(
               FollowerFormat.lease(leaseKey, now, FollowerFormat.NOBODY, 0),
               FollowerFormat.cursor(cursorKey, now, startAfter));
-      publisher.chores().run(tx -> tx.claim(first));
+      publisher.transactions().run(tx -> tx.claim(first));
     }
   }
 
@@ -171,7 +171,7 @@ final class Follower implements AutoCloseable {
 
   private void report(Throwable failure, int failures) {
     // The store logs its own outage.
-    boolean isNews = stopped.getCount() > 0 && publisher.chores().store().outage().isEmpty();
+    boolean isNews = stopped.getCount() > 0 && publisher.transactions().store().outage().isEmpty();
     if (failures == 1 && isNews && failure instanceof CursorExpiredException gap) {
       log.error(
           "The follower '{}' stands still, since it would miss changes. {}, under a new name",
@@ -234,7 +234,7 @@ final class Follower implements AutoCloseable {
       handler.accept(changes);
       // The changes are handled, even if the handler was asked to stop.
       Thread.interrupted();
-      publisher.chores().run(tx -> tx.replaceLedger(cursor, next));
+      publisher.transactions().run(tx -> tx.replaceLedger(cursor, next));
       return;
     }
     scope.run(

@@ -85,7 +85,7 @@ final class FollowerLease {
     LedgerRow next = FollowerFormat.lease(key, publisher.settings().now(), holder, ++beats);
     boolean isHanded =
         publisher
-            .chores()
+            .transactions()
             .run(
                 tx ->
                     tx.ledgerRows(List.of(key)).stream()

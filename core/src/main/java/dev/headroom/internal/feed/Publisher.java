@@ -7,7 +7,7 @@ import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.PendingFormat;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Published;
-import dev.headroom.internal.scan.Chores;
+import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.Edit;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -23,7 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Moves committed transactions from the queue into the feeds. Whoever reads does this, one at a
  * time, so the positions have no gap that a late commit could fill, and no write waits for it.
  */
-public record Publisher(Chores chores, Settings settings) {
+public record Publisher(ShortTransactions transactions, Settings settings) {
   /** A reader parses a whole row for any one of its changes. */
   private static final int LINES_IN_A_ROW = 256;
 
@@ -39,13 +39,13 @@ public record Publisher(Chores chores, Settings settings) {
   record Front(boolean isEmpty, long last) {}
 
   public String ownerFor(String tenant) {
-    return PendingFormat.ownerFor(tenant, chores.store().isSharded());
+    return PendingFormat.ownerFor(tenant, transactions.store().isSharded());
   }
 
   /** Looks at the queue and its head in one statement, which is all that an idle poll needs. */
   Front front(String owner) {
     LedgerRow.Chunk chunk =
-        chores
+        transactions
             .scans()
             .read(reader -> reader.scanLedger(PendingFormat.beforeAll(owner), true, FRONT_ROWS));
     return new Front(
@@ -59,7 +59,7 @@ public record Publisher(Chores chores, Settings settings) {
 
   /** Publishes some of the queue, and returns whether that was all of it. */
   boolean publish(String owner) {
-    return chores.run(
+    return transactions.run(
         tx -> {
           Round round = new Round(tx, owner, Long.MIN_VALUE);
           Backlog backlog = new Backlog(tx, owner);
@@ -76,20 +76,20 @@ public record Publisher(Chores chores, Settings settings) {
     for (boolean isAll = front(owner).isEmpty(); !isAll; ) {
       isAll = publish(owner);
     }
-    long last = chores.scans().read(reader -> head(reader, owner)).last();
-    return last > 0 ? last : chores.run(tx -> new Round(tx, owner, Long.MIN_VALUE).begin());
+    long last = transactions.scans().read(reader -> head(reader, owner)).last();
+    return last > 0 ? last : transactions.run(tx -> new Round(tx, owner, Long.MIN_VALUE).begin());
   }
 
   /** Gives up the transactions before the time, so that retention may then remove their history. */
   public void giveUpBefore(String owner, long cutoff) {
     for (boolean more = true; more; ) {
-      more = chores.run(tx -> new Round(tx, owner, cutoff).dropLost(new Backlog(tx, owner)));
+      more = transactions.run(tx -> new Round(tx, owner, cutoff).dropLost(new Backlog(tx, owner)));
     }
   }
 
   /** Returns once whatever was being published has been. */
   public void awaitRound(String owner) {
-    chores.run(tx -> lock(tx, owner));
+    transactions.run(tx -> lock(tx, owner));
   }
 
   @CanIgnoreReturnValue
@@ -105,7 +105,7 @@ public record Publisher(Chores chores, Settings settings) {
 
   /** Returns the row that each position has, whichever tenant's it is. */
   LedgerKey rowAt(String owner, long position) {
-    return chores.store().isSharded()
+    return transactions.store().isSharded()
         ? FeedFormat.ofTenant(owner, position)
         : FeedFormat.ofAll(position);
   }
@@ -181,10 +181,10 @@ public record Publisher(Chores chores, Settings settings) {
     /** A gap comes after the round's changes, so that a reader first gets all that can be read. */
     void publish(Backlog backlog) {
       List<Backlog.Queued> next = backlog.next();
-      List<Pending> transactions = next.stream().map(Backlog.Queued::pending).toList();
-      long at = transactions.stream().mapToLong(each -> each.stamp().at()).max().orElse(0);
+      List<Pending> pending = next.stream().map(Backlog.Queued::pending).toList();
+      long at = pending.stream().mapToLong(each -> each.stamp().at()).max().orElse(0);
       Set<String> withGaps = new TreeSet<>();
-      Assembly.of(tx, transactions, withGaps::add).forEach(this::add);
+      Assembly.of(tx, pending, withGaps::add).forEach(this::add);
       if (!backlog.victims().isEmpty() && !hasOneTenant()) {
         withGaps.addAll(backlog.victims());
       }
@@ -208,7 +208,7 @@ public record Publisher(Chores chores, Settings settings) {
     }
 
     private boolean hasOneTenant() {
-      return chores.store().isSharded() || tx.nextTenant("").isEmpty();
+      return transactions.store().isSharded() || tx.nextTenant("").isEmpty();
     }
 
     private void add(String tenant, List<Published> changes) {
@@ -232,7 +232,7 @@ public record Publisher(Chores chores, Settings settings) {
 
     private void add(LedgerRow row) {
       rows.add(row);
-      if (!chores.store().isSharded()) {
+      if (!transactions.store().isSharded()) {
         rows.add(FeedFormat.pointerTo(row, token));
       }
     }

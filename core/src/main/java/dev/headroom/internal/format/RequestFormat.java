@@ -7,11 +7,11 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Erased;
-import dev.headroom.internal.model.HandedStep;
+import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.StepReceipt;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
@@ -109,7 +109,7 @@ public final class RequestFormat {
     write(out, lines);
   }
 
-  private static void write(JsonGenerator out, HandedStep step) throws IOException {
+  private static void write(JsonGenerator out, StepReceipt step) throws IOException {
     Map<CounterId, Line> lines = new TreeMap<>();
     step.verdict().effects().forEach(effect -> line(lines, effect).first = effect);
     step.lines().forEach(charge -> line(lines, charge).asked = charge);
@@ -247,7 +247,7 @@ public final class RequestFormat {
               erased(step));
     }
     return new Request(
-        new Asked(
+        new FirstCall(
             body.constant("op", Operation.DEDUCT),
             body.textOrNull("original"),
             asked,
@@ -268,9 +268,9 @@ public final class RequestFormat {
         body.has("emptyRow"));
   }
 
-  private static HandedStep handed(Json step, String tenant) {
+  private static StepReceipt handed(Json step, String tenant) {
     Map<CounterId, Json> lines = lines(step, tenant);
-    return new HandedStep(
+    return new StepReceipt(
         Operation.valueOf(step.text("op")),
         charges(lines, "asked"),
         firstVerdict(step, lines),

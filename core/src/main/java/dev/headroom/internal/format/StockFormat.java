@@ -6,8 +6,8 @@ import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Count;
 import dev.headroom.internal.model.Debt;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.model.Mark;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -145,7 +145,7 @@ public final class StockFormat {
         row.body(), () -> Json.name("record of " + what + " of " + item, item), reader);
   }
 
-  public static String encode(Mark mark) {
+  public static String encode(LevelMark mark) {
     return Json.write(
         out -> {
           write(out, mark.moment());
@@ -160,14 +160,14 @@ public final class StockFormat {
   }
 
   /** Reads a mark, which has been in the caller's hands. */
-  public static Mark mark(String text) {
+  public static LevelMark mark(String text) {
     return Damage.ignoring(
             () ->
                 Json.read(
                     text,
                     () -> "mark",
                     body ->
-                        new Mark(
+                        new LevelMark(
                             moment(body),
                             body.number("recounts", 0),
                             Amounts.plain(body.amountOrZero("expired")),
@@ -181,7 +181,7 @@ public final class StockFormat {
             () -> new IllegalArgumentException("The mark of a level must be as Headroom gave it"));
   }
 
-  private static boolean isSound(Mark mark) {
+  private static boolean isSound(LevelMark mark) {
     return mark.recounts() >= 0
         && mark.firstDebt() >= 0
         && mark.latest() <= Micros.of(Micros.LATEST)
@@ -189,12 +189,13 @@ public final class StockFormat {
             .allMatch(part -> part.amount().signum() > 0 && !LotInfo.isDebt(part.lapsesAt()));
   }
 
-  private static void write(JsonGenerator out, Mark.Moment moment) throws IOException {
+  private static void write(JsonGenerator out, LevelMark.Moment moment) throws IOException {
     out.writeNumberField("version", moment.version());
     out.writeNumberField("at", moment.at());
   }
 
-  private static Mark.Moment moment(Json body) {
-    return new Mark.Moment(Long.parseLong(body.text("version")), Long.parseLong(body.text("at")));
+  private static LevelMark.Moment moment(Json body) {
+    return new LevelMark.Moment(
+        Long.parseLong(body.text("version")), Long.parseLong(body.text("at")));
   }
 }

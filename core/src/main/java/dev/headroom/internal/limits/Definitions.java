@@ -35,7 +35,7 @@ final class Definitions {
   private final Cache<Key, Definition> newest =
       Caches.ofBytes(MAX_BYTES, (key, met) -> key.bytes());
 
-  void meet(String tenant, DefinedCounter counter) {
+  void remember(String tenant, DefinedCounter counter) {
     Key key = new Key(tenant, counter);
     if (!counter.definition().equals(newest.getIfPresent(key))) {
       newest.put(key, counter.definition());

@@ -11,8 +11,8 @@ import dev.headroom.internal.Caches;
 import dev.headroom.internal.GrowingPool;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
@@ -54,7 +54,7 @@ public final class LimitFunctions {
 
   /** A limit that is built anew for each call has another function object, of the same class. */
   record Key(CounterId counter, Class<?> function) {
-    static Key of(Item item) {
+    static Key of(CallLine item) {
       return new Key(item.id(), lookupOf(item).function().getClass());
     }
 
@@ -76,7 +76,7 @@ public final class LimitFunctions {
    * @param thrown what it threw
    * @param failures how many refreshes in a row have failed
    */
-  record Answer(
+  record CachedLimit(
       @Nullable BigDecimal amount,
       long at,
       long tookNanos,
@@ -85,10 +85,11 @@ public final class LimitFunctions {
       boolean answered,
       @Nullable RuntimeException thrown,
       int failures) {
-    static final Answer NONE = new Answer(null, 0, 0, new AtomicInteger(), 0, false, null, 0);
+    static final CachedLimit NONE =
+        new CachedLimit(null, 0, 0, new AtomicInteger(), 0, false, null, 0);
 
-    Answer failed(@Nullable RuntimeException thrown, int more) {
-      return new Answer(
+    CachedLimit failed(@Nullable RuntimeException thrown, int more) {
+      return new CachedLimit(
           amount, at, tookNanos, uses, System.nanoTime(), false, thrown, failures + more);
     }
 
@@ -107,7 +108,7 @@ public final class LimitFunctions {
 
   final Definitions definitions = new Definitions();
 
-  private final Cache<Key, Answer> answers =
+  private final Cache<Key, CachedLimit> answers =
       Caches.ofBytes(
           MAX_ANSWERS_BYTES,
           (key, answer) -> key.bytes() + (answer.thrown == null ? ANSWER_BYTES : FAILURE_BYTES));
@@ -115,7 +116,7 @@ public final class LimitFunctions {
   /** How many runs in a row were slow. One may have been a pause of the machine. */
   private final Cache<Class<?>, Integer> slow = Caches.of(1_000);
 
-  private final AsyncCache<Key, Answer> running =
+  private final AsyncCache<Key, CachedLimit> running =
       Caffeine.newBuilder().executor(Runnable::run).buildAsync();
 
   /** A pool for each limit, so that a function which hangs keeps no other from running. */
@@ -141,28 +142,29 @@ public final class LimitFunctions {
     this.poolOf = limit -> executor;
   }
 
-  Answer known(Key key) {
-    return requireNonNullElse(answers.getIfPresent(key), Answer.NONE);
+  CachedLimit known(Key key) {
+    return requireNonNullElse(answers.getIfPresent(key), CachedLimit.NONE);
   }
 
-  boolean isQuick(Item item) {
+  boolean isQuick(CallLine item) {
     return requireNonNullElse(slow.getIfPresent(Key.of(item).function), 0) < SLOW_RUNS;
   }
 
-  void markSlow(Item item) {
+  void markSlow(CallLine item) {
     slow.put(Key.of(item).function, SLOW_RUNS);
   }
 
   /** Runs the function on this thread, and tells nobody. */
-  Answer run(Item item) {
+  CachedLimit run(CallLine item) {
     long at = settings.now();
     long started = System.nanoTime();
     try {
       BigDecimal amount = lookupOf(item).limitOf(item.inItsWindow());
       long ended = System.nanoTime();
-      return new Answer(amount, at, ended - started, new AtomicInteger(), ended, true, null, 0);
+      return new CachedLimit(
+          amount, at, ended - started, new AtomicInteger(), ended, true, null, 0);
     } catch (Throwable e) {
-      return Answer.NONE.failed(
+      return CachedLimit.NONE.failed(
           e instanceof RuntimeException own
               ? own
               : new IllegalStateException("The limit function of " + item.counter() + " failed", e),
@@ -179,29 +181,31 @@ public final class LimitFunctions {
    */
   @CanIgnoreReturnValue
   @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
-  CompletableFuture<Answer> ask(
-      Decision.Question question, @Nullable Executor caller, @Nullable Consumer<Answer> onlyFor) {
-    Item item = question.item();
+  CompletableFuture<CachedLimit> ask(
+      Decision.Question question,
+      @Nullable Executor caller,
+      @Nullable Consumer<CachedLimit> onlyFor) {
+    CallLine item = question.item();
     Key key = Key.of(item);
-    CompletableFuture<Answer> settled = new CompletableFuture<>();
-    CompletableFuture<Answer> shared = running.get(key, (k, executor) -> settled);
+    CompletableFuture<CachedLimit> settled = new CompletableFuture<>();
+    CompletableFuture<CachedLimit> shared = running.get(key, (k, executor) -> settled);
     if (shared != settled) {
       return shared;
     }
     long asked = System.nanoTime();
-    CompletableFuture<Optional<Answer>> ended = new CompletableFuture<>();
+    CompletableFuture<Optional<CachedLimit>> ended = new CompletableFuture<>();
     FutureTask<Boolean> task =
         new FutureTask<>(
             () -> {
-              Answer meanwhile = known(key);
+              CachedLimit meanwhile = known(key);
               if (!meanwhile.answered || meanwhile.settledNanos - asked < 0) {
-                Answer answer = run(item);
+                CachedLimit answer = run(item);
                 if (onlyFor != null && answer.answered && !settled.isDone()) {
                   onlyFor.accept(answer);
                   answers
                       .asMap()
                       .computeIfPresent(key, (k, last) -> last.failures > 0 ? null : last);
-                  meanwhile = Answer.NONE;
+                  meanwhile = CachedLimit.NONE;
                 } else {
                   meanwhile = record(key, question, answer, settled.isDone());
                 }
@@ -213,7 +217,8 @@ public final class LimitFunctions {
         .completeOnTimeout(Optional.empty(), patienceFor(key), TimeUnit.NANOSECONDS)
         .thenAccept(
             inTime -> {
-              Answer known = inTime.orElseGet(() -> record(key, question, Answer.NONE, false));
+              CachedLimit known =
+                  inTime.orElseGet(() -> record(key, question, CachedLimit.NONE, false));
               running.asMap().remove(key, settled);
               settled.complete(known);
             });
@@ -230,13 +235,13 @@ public final class LimitFunctions {
   }
 
   long patienceFor(Key key) {
-    Answer last = known(key);
+    CachedLimit last = known(key);
     long patience =
         last.failures > 0 ? PATIENCE_WHILE_FAILING : Math.max(PATIENCE, 3 * last.tookNanos);
     return Math.min(patience, settings.timeout().toNanos() / 2);
   }
 
-  private Answer record(Key key, Decision.Question question, Answer run, boolean late) {
+  private CachedLimit record(Key key, Decision.Question question, CachedLimit run, boolean late) {
     if (run.answered && run.tookNanos < QUICK) {
       slow.invalidate(key.function);
     } else if (run.thrown == null) {
@@ -257,14 +262,14 @@ public final class LimitFunctions {
     if (late && question.isRefresh()) {
       return known(key);
     }
-    Answer now =
+    CachedLimit now =
         requireNonNull(
             answers
                 .asMap()
                 .compute(
                     key,
                     (k, last) ->
-                        requireNonNullElse(last, Answer.NONE)
+                        requireNonNullElse(last, CachedLimit.NONE)
                             .failed(run.thrown, question.isRefresh() ? 1 : 0)));
     if (question.isRefresh()) {
       Throwable failure =
@@ -281,7 +286,7 @@ public final class LimitFunctions {
     return now;
   }
 
-  private static Definition.Lookup lookupOf(Item item) {
+  private static Definition.Lookup lookupOf(CallLine item) {
     return (Definition.Lookup) item.counter().definition().amount();
   }
 

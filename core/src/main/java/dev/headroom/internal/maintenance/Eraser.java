@@ -8,8 +8,8 @@ import dev.headroom.internal.format.PendingFormat;
 import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
-import dev.headroom.internal.scan.Chores;
 import dev.headroom.internal.scan.Scans;
+import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
@@ -43,14 +43,14 @@ final class Eraser {
   private static final long CLOCK_MARGIN = Micros.of(Duration.ofHours(1));
 
   private final Publisher publisher;
-  private final Chores chores;
+  private final ShortTransactions transactions;
   private final Scans scans;
   private long rows;
 
   Eraser(Publisher publisher) {
     this.publisher = publisher;
-    this.chores = publisher.chores();
-    this.scans = chores.scans();
+    this.transactions = publisher.transactions();
+    this.scans = transactions.scans();
   }
 
   long rows() {
@@ -93,7 +93,7 @@ final class Eraser {
           }
           delete(changes);
         });
-    return rows + chores.store().forgetElsewhere(tenant, null);
+    return rows + transactions.store().forgetElsewhere(tenant, null);
   }
 
   /** A mark of retention names no tenant, and other readers need it. */
@@ -110,7 +110,7 @@ final class Eraser {
   }
 
   private void delete(List<LedgerRow> some) {
-    rows += some.isEmpty() ? 0 : chores.run(tx -> apply(tx, Edit.delete(some)));
+    rows += some.isEmpty() ? 0 : transactions.run(tx -> apply(tx, Edit.delete(some)));
   }
 
   /**
@@ -120,7 +120,7 @@ final class Eraser {
    */
   void deleteCounters(CounterId first, Predicate<CounterId> inRange) {
     for (long deleted = 1; deleted > 0; rows += deleted) {
-      deleted = chores.run(tx -> deleteSome(tx, first, inRange));
+      deleted = transactions.run(tx -> deleteSome(tx, first, inRange));
     }
   }
 
@@ -266,7 +266,7 @@ final class Eraser {
       UnaryOperator<LedgerRow> change,
       Function<LedgerRow, List<HoldRow>> holdsOf) {
     List<LedgerRow> some = toChange(seen, change);
-    rows += some.isEmpty() ? 0 : chores.run(tx -> rewrite(tx, some, change, holdsOf));
+    rows += some.isEmpty() ? 0 : transactions.run(tx -> rewrite(tx, some, change, holdsOf));
   }
 
   private static int rewrite(

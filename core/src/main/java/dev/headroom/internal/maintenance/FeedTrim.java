@@ -29,7 +29,7 @@ final class FeedTrim {
 
   /** It must come before any history of the queue's tenants is removed. */
   void trim(String tenant) {
-    boolean sharded = publisher.chores().store().isSharded();
+    boolean sharded = publisher.transactions().store().isSharded();
     if (publisher.ownerFor(tenant).equals(tenant)) {
       publisher.giveUpBefore(tenant, cutoff);
       new Eraser(publisher)
@@ -39,7 +39,7 @@ final class FeedTrim {
       trim(FeedFormat.ofAll(0));
       lastPosition =
           publisher
-              .chores()
+              .transactions()
               .scans()
               .read(reader -> reader.scanLedger(FeedFormat.ofAll(0), false, 1))
               .rows()
@@ -55,7 +55,7 @@ final class FeedTrim {
     for (boolean more = true; more; ) {
       List<LedgerRow> old =
           publisher
-              .chores()
+              .transactions()
               .scans()
               .read(reader -> reader.scanLedger(feed, false, Scans.CHUNK))
               .rows()
@@ -64,7 +64,7 @@ final class FeedTrim {
               .toList();
       more = old.size() > 1 || (old.size() == 1 && !FeedFormat.isLost(old.get(0)));
       if (more) {
-        publisher.chores().run(tx -> replace(tx, old));
+        publisher.transactions().run(tx -> replace(tx, old));
       }
     }
   }

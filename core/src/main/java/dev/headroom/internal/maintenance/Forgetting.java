@@ -7,9 +7,9 @@ import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.RequestFormat;
-import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.CounterRef;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Published;
@@ -54,7 +54,7 @@ final class Forgetting {
 
   Forgetting(Publisher publisher, String tenant, Set<CounterId> series) {
     this.eraser = new Eraser(publisher);
-    this.scans = publisher.chores().scans();
+    this.scans = publisher.transactions().scans();
     this.tenant = tenant;
     this.series = series;
   }
@@ -108,7 +108,7 @@ final class Forgetting {
           IndexFormat.links(row).stream().filter(link -> !isErased(link.counter())).toList());
     }
     Request request = RequestFormat.decode(stored);
-    Asked call = request.call();
+    FirstCall call = request.call();
     boolean isStepWithNote = call.original() != null && call.note() != null;
     hasStepsWithNotes |= isStepWithNote;
     if (request.counters().noneMatch(this::isErased)

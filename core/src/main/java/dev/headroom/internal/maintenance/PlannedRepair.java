@@ -12,9 +12,9 @@ import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
-import dev.headroom.internal.ops.Mend;
-import dev.headroom.internal.scan.Chores;
+import dev.headroom.internal.ops.RepairOp;
 import dev.headroom.internal.scan.Scans;
+import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
@@ -29,7 +29,7 @@ public final class PlannedRepair implements Repair {
   private static final long STALE = -1;
 
   private final Finding finding;
-  private final Chores chores;
+  private final ShortTransactions transactions;
   private final Settings settings;
 
   /** The view of the counter's tenant. */
@@ -38,13 +38,14 @@ public final class PlannedRepair implements Repair {
   private final List<Part> correction;
   private final List<HoldRow> unspared;
 
-  PlannedRepair(Finding finding, Chores chores, Settings settings, Headroom tenant) {
+  PlannedRepair(
+      Finding finding, ShortTransactions transactions, Settings settings, Headroom tenant) {
     this.finding = finding;
-    this.chores = chores;
+    this.transactions = transactions;
     this.settings = settings;
     this.tenant = tenant;
     this.correction = correctionFor(finding);
-    this.unspared = finding.unspared(chores.scans());
+    this.unspared = finding.unspared(transactions.scans());
   }
 
   private List<Part> correctionFor(Finding found) {
@@ -89,7 +90,7 @@ public final class PlannedRepair implements Repair {
               + drift().counter()
               + " is damaged. Restore it from a backup, or forget the counter and count it anew");
     }
-    Scans scans = chores.scans();
+    Scans scans = transactions.scans();
     Finding fresh =
         Finding.of(
                 scans,
@@ -101,10 +102,10 @@ public final class PlannedRepair implements Repair {
                     correctionFor(now).equals(correction) && now.unspared(scans).equals(unspared))
             .orElse(null);
     if (fresh != null && fresh.needsNewRow() && tenant.request(requestId).isEmpty()) {
-      chores.run(tx -> restoreRow(tx, fresh.tally()));
+      transactions.run(tx -> restoreRow(tx, fresh.tally()));
     }
     return view.submit(
-        new Mend(
+        new RepairOp(
             requestId,
             finding.usedChange(),
             finding.floorChange(),

@@ -67,7 +67,7 @@ final class Purge {
   private boolean warned;
 
   Purge(Publisher publisher, long now, long cutoff) {
-    this.scans = publisher.chores().scans();
+    this.scans = publisher.transactions().scans();
     this.feeds = new FeedTrim(publisher, cutoff);
     this.now = now;
     this.cutoff = cutoff;

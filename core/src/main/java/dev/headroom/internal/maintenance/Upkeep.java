@@ -16,7 +16,7 @@ import dev.headroom.internal.Threads;
 import dev.headroom.internal.feed.Feed;
 import dev.headroom.internal.feed.Followers;
 import dev.headroom.internal.feed.Publisher;
-import dev.headroom.internal.scan.Chores;
+import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterStore;
@@ -62,7 +62,7 @@ public final class Upkeep implements Maintenance {
       GroupCommit commits,
       Settings settings,
       Function<String, Headroom> views) {
-    this.publisher = new Publisher(new Chores(store, settings.timeout()), settings);
+    this.publisher = new Publisher(new ShortTransactions(store, settings.timeout()), settings);
     this.followers = new Followers(settings);
     this.store = store;
     this.views = views;
@@ -133,16 +133,19 @@ public final class Upkeep implements Maintenance {
 
   @Override
   public Reconciliation reconcile() {
-    return Reconciler.run(publisher.chores().scans(), settings).result();
+    return Reconciler.run(publisher.transactions().scans(), settings).result();
   }
 
   @Override
   public List<Repair> planRepairs() {
-    return Reconciler.run(publisher.chores().scans(), settings).findings().stream()
+    return Reconciler.run(publisher.transactions().scans(), settings).findings().stream()
         .<Repair>map(
             finding ->
                 new PlannedRepair(
-                    finding, publisher.chores(), settings, views.apply(finding.counter().tenant())))
+                    finding,
+                    publisher.transactions(),
+                    settings,
+                    views.apply(finding.counter().tenant())))
         .toList();
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
  * @param change the loss or surplus by lot, as it was at that moment
  * @param deadlineWas 0 for a count; else the lot's deadline until then
  */
-public record Count(long lot, Mark.Moment moment, List<Part> change, long deadlineWas) {
+public record Count(long lot, LevelMark.Moment moment, List<Part> change, long deadlineWas) {
   public static final long WHOLE_ITEM = 0;
 
   public boolean overlaps(long otherLot) {

@@ -95,7 +95,7 @@ public final class DefinedCounter implements Counter {
     if (calendar == null) {
       return null;
     }
-    return label == null ? Period.of(calendar, time) : Tiling.of(calendar).labelled(label);
+    return label == null ? Period.of(calendar, time) : Periods.of(calendar).labelled(label);
   }
 
   public Definition definition() {

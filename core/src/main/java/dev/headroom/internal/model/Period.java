@@ -16,7 +16,7 @@ import java.time.Instant;
 public record Period(String label, Instant start, Instant end) {
   /** Returns the occurrence of a calendar window that contains the instant. */
   public static Period of(Window window, Instant instant) {
-    return Tiling.of(window).periodOf(instant);
+    return Periods.of(window).periodOf(instant);
   }
 
   boolean contains(long time) {
@@ -41,7 +41,7 @@ public record Period(String label, Instant start, Instant end) {
     return tilingOf(counter).latestEnd(counter.window());
   }
 
-  private static Tiling tilingOf(CounterId counter) {
-    return Tiling.of(Calendars.windowOf(counter.fullKind(), counter.zone()));
+  private static Periods tilingOf(CounterId counter) {
+    return Periods.of(Calendars.windowOf(counter.fullKind(), counter.zone()));
   }
 }

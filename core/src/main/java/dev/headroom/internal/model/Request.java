@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  *     which it expires as others do. In format 2 such a hold had no row
  */
 public record Request(
-    Asked call,
+    FirstCall call,
     Verdict verdict,
     RequestState state,
     List<Charge> charges,
@@ -48,12 +48,12 @@ public record Request(
     long createdAt,
     long updatedAt,
     long updatedBy,
-    List<HandedStep> handed,
+    List<StepReceipt> handed,
     boolean hasEmptyRow) {
 
   /** A request that is yet to be marked {@link #by} whoever changed it. */
   public Request(
-      Asked call,
+      FirstCall call,
       Verdict verdict,
       RequestState state,
       List<Charge> charges,
@@ -78,7 +78,7 @@ public record Request(
   }
 
   /** Returns it as an attempt changed it, with the steps that writers have been handed so far. */
-  public Request by(long token, List<HandedStep> handed, boolean hasEmptyRow) {
+  public Request by(long token, List<StepReceipt> handed, boolean hasEmptyRow) {
     return token == updatedBy && handed.equals(this.handed) && hasEmptyRow == this.hasEmptyRow
         ? this
         : new Request(
@@ -125,7 +125,7 @@ public record Request(
   public static Request undoneEarly(Operation undo, long now, long token) {
     Verdict verdict = new Verdict(null, List.of(), Micros.NEVER, true, token);
     return new Request(
-        new Asked(undo, null, List.of()),
+        new FirstCall(undo, null, List.of()),
         verdict,
         undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
         List.of(),
@@ -137,9 +137,9 @@ public record Request(
   }
 
   /** Returns the record of an id of which nothing has arrived but a step with a writer. */
-  public static Request awaited(HandedStep step) {
+  public static Request awaited(StepReceipt step) {
     return new Request(
-        new Asked(step.operation(), null, List.of()),
+        new FirstCall(step.operation(), null, List.of()),
         step.verdict(),
         RequestState.REJECTED,
         List.of(),
@@ -158,7 +158,7 @@ public record Request(
   /** Returns the time from which retention counts. */
   public long writtenAt() {
     long last = updatedAt;
-    for (HandedStep step : handed) {
+    for (StepReceipt step : handed) {
       last = Math.max(last, step.at());
     }
     return last;
@@ -364,11 +364,11 @@ public record Request(
     Stream<List<Charge>> lines =
         Stream.concat(
             Stream.of(asked(), charges, captured, closing == null ? List.of() : closing.kept()),
-            handed.stream().map(HandedStep::lines));
+            handed.stream().map(StepReceipt::lines));
     Stream<Verdict> verdicts =
         Stream.concat(
             closing == null ? Stream.of(verdict) : Stream.of(verdict, closing.verdict()),
-            handed.stream().map(HandedStep::verdict));
+            handed.stream().map(StepReceipt::verdict));
     return Stream.concat(
         lines.flatMap(List::stream).map(Charge::counter),
         verdicts.flatMap(each -> each.effects().stream()).map(Verdict.Effect::counter));

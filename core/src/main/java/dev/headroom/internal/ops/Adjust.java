@@ -3,9 +3,9 @@ package dev.headroom.internal.ops;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public record Adjust(String changeId, String requestId, List<Line> lines) implem
   }
 
   @Override
-  public List<Amendment> amendments(List<Charge> held, List<Charge> lines, Books books) {
+  public List<ClaimChange> amendments(List<Charge> held, List<Charge> lines, Books books) {
     return books.towards(held, true, lines);
   }
 }

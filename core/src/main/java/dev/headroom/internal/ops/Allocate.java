@@ -36,8 +36,8 @@ public record Allocate(String requestId) implements Step {
   }
 
   @Override
-  public Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
-    return new Decision.Answer(
+  public Decision.Decided repeatClosing(Command command, Request.Closing closing, Books books) {
+    return new Decision.Decided(
         closing.step() == operation() ? closing.verdict() : books.applied(List.of()), true);
   }
 }

@@ -8,12 +8,12 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Lack;
 import dev.headroom.internal.plan.Posting;
+import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Holder;
 import dev.headroom.internal.stock.Withdrawal;
@@ -38,14 +38,14 @@ public record Cancel(String requestId) implements Undo {
   @Override
   public Verdict apply(Command command, Request target, RequestState next, Books books) {
     if (target.operation() != Operation.RESTOCK && target.operation() != Operation.TRANSFER) {
-      List<Amendment> back =
-          Amendment.plus(
+      List<ClaimChange> back =
+          ClaimChange.plus(
               books.towards(target.held(books.now()), true, List.of()),
               books.towards(target.sold(), false, List.of()));
       return giveBack(command, target.with(target.charges(), List.of()), back, next, books);
     }
     Map<StockAccount, Withdrawal> withdrawals = new LinkedHashMap<>();
-    List<Lack> lacks = new ArrayList<>(0);
+    List<Refusal> refusals = new ArrayList<>(0);
     for (Charge receipt : target.charges()) {
       if (!receipt.isZero() || !receipt.parts().isEmpty()) {
         StockAccount item = books.stock(receipt.counter());
@@ -56,12 +56,13 @@ public record Cancel(String requestId) implements Undo {
         if (withdrawal.isBlocked()
             || (withdrawal.change().signum() < 0
                 && item.onHandUpTo(least, holders).compareTo(least) < 0)) {
-          lacks.add(item.lack(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
+          refusals.add(
+              item.refusal(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
         }
       }
     }
-    if (!lacks.isEmpty()) {
-      return books.refuse(command, lacks);
+    if (!refusals.isEmpty()) {
+      return books.refuse(command, refusals);
     }
     List<Verdict.Effect> effects = new ArrayList<>();
     withdrawals.forEach(

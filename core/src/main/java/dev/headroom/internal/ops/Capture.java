@@ -9,9 +9,9 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Compensation;
 import dev.headroom.internal.plan.Step;
@@ -35,14 +35,14 @@ public record Capture(String captureId, String requestId, List<Line> lines) impl
   @Override
   public Verdict apply(Command command, Request hold, RequestState next, Books books) {
     List<Charge> asked = Compensation.inWindowsOf(command, hold.charges());
-    List<Amendment> portions = books.portions(hold.charges(), true, asked, false);
+    List<ClaimChange> portions = books.portions(hold.charges(), true, asked, false);
     if (portions == null) {
       return books.rejected(Reason.EXCEEDS_ORIGINAL);
     }
 
     portions.forEach(each -> books.holds().sold(command, hold, each.back(), each.pieces()));
-    List<Charge> kept = Charge.nonZero(portions.stream().map(Amendment::back).toList());
-    List<Charge> rest = portions.stream().map(Amendment::stays).toList();
+    List<Charge> kept = Charge.nonZero(portions.stream().map(ClaimChange::back).toList());
+    List<Charge> rest = portions.stream().map(ClaimChange::stays).toList();
     books.put(
         requireNonNull(command.target()),
         hold.with(rest, Charge.plus(hold.captured(), kept))

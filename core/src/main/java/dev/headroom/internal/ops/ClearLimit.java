@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Counter;
 import dev.headroom.Operation;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.CallLine;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.LimitAccount;
-import dev.headroom.internal.plan.Meetings;
+import dev.headroom.internal.plan.LimitUpdates;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
 import dev.headroom.spi.CounterRow;
@@ -32,22 +32,22 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
 
   @Override
   public Posting apply(Command command, Books books) {
-    Item item = command.items().get(0);
+    CallLine item = command.items().get(0);
     LimitAccount account = books.limit(item.id());
-    Quote quote = books.limits().quote(item);
+    ResolvedLimit resolved = books.limits().resolved(item);
     boolean overridden = account.figures().source() == CounterRow.Source.OVERRIDE;
     if (overridden
-        && quote.source() == CounterRow.Source.FUNCTION
-        && (quote.mayAsk() || quote.amount() == null)) {
-      throw Meetings.withoutLimit(item, quote);
+        && resolved.source() == CounterRow.Source.FUNCTION
+        && (resolved.mayAsk() || resolved.amount() == null)) {
+      throw LimitUpdates.withoutLimit(item, resolved);
     }
-    books.limits().meet(command, command.items());
+    books.limits().updateLimits(command, command.items());
     BigDecimal change = ZERO;
     if (overridden) {
       BigDecimal override = account.figures().limit();
       account.follow(
-          quote.amount() == null ? CounterRow.Source.CLEARED : quote.source(), quote.at());
-      change = requireNonNullElse(quote.amount(), override).subtract(override);
+          resolved.amount() == null ? CounterRow.Source.CLEARED : resolved.source(), resolved.at());
+      change = requireNonNullElse(resolved.amount(), override).subtract(override);
     }
     return Posting.of(books.changeLimits(command, List.of(item.charge().of(change))));
   }

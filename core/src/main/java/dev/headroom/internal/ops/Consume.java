@@ -33,6 +33,6 @@ public record Consume(List<Line> lines) implements Op.OfUser {
 
   @Override
   public Decision decide(Command command, Books books) {
-    return new Decision.Answer(books.take(command, true).verdict(), false);
+    return new Decision.Decided(books.take(command, true).verdict(), false);
   }
 }

@@ -3,9 +3,9 @@ package dev.headroom.internal.ops;
 import dev.headroom.Line;
 import dev.headroom.Operation;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public record Increase(String changeId, String requestId, List<Line> lines) impl
   }
 
   @Override
-  public List<Amendment> amendments(List<Charge> held, List<Charge> lines, Books books) {
-    return Amendment.plus(books.towards(held, true, held), books.towards(List.of(), true, lines));
+  public List<ClaimChange> amendments(List<Charge> held, List<Charge> lines, Books books) {
+    return ClaimChange.plus(books.towards(held, true, held), books.towards(List.of(), true, lines));
   }
 }

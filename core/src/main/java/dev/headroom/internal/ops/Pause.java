@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
@@ -21,7 +21,7 @@ import java.util.List;
 public record Pause(String requestId, Counter counter, Operation operation) implements NewRequest {
   @Override
   public Command check(Arguments in) {
-    List<Item> items = in.lines(List.of(requireNonNull(counter, "counter").line(ZERO)));
+    List<CallLine> items = in.lines(List.of(requireNonNull(counter, "counter").line(ZERO)));
     if (items.get(0).id().hasWindows() && !items.get(0).counter().namesWindow()) {
       throw new IllegalArgumentException(
           "Each window of %s is paused by itself; name one with at".formatted(counter));
@@ -36,7 +36,7 @@ public record Pause(String requestId, Counter counter, Operation operation) impl
 
   @Override
   public Posting apply(Command command, Books books) {
-    books.limits().meet(command, command.items());
+    books.limits().updateLimits(command, command.items());
     Charge line = command.charges().get(0);
     boolean pausing = operation == Operation.PAUSE;
     String name = line.lot();
@@ -48,7 +48,7 @@ public record Pause(String requestId, Counter counter, Operation operation) impl
     LotInfo lot = item.inventory().shelf().find(name);
     return Posting.of(
         lot == null
-            ? books.refuse(command, List.of(item.lack(Reason.UNKNOWN_LOT, name, ZERO, ZERO)))
+            ? books.refuse(command, List.of(item.refusal(Reason.UNKNOWN_LOT, name, ZERO, ZERO)))
             : books.applied(List.of(item.change(command, lot.pausing(pausing), books.now()))));
   }
 }

@@ -9,15 +9,15 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.format.StockFormat;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Lack;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
+import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Counting;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
         throw new IllegalArgumentException("counts must not list both an item and its " + counter);
       }
     }
-    List<Item> items =
+    List<CallLine> items =
         in.stockLines("recount", lines).stream()
             .map(item -> negative.contains(item.counter()) ? item.of(item.amount().negate()) : item)
             .toList();
@@ -71,9 +71,9 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
   public Posting apply(Command command, Books books) {
     Map<Counter, List<StockLevel.Count>> byItem =
         counts.stream().collect(Collectors.groupingBy(count -> count.level().counter().item()));
-    List<Lack> lacks = new ArrayList<>(0);
+    List<Refusal> refusals = new ArrayList<>(0);
     List<Supplier<Verdict.Effect>> bookings = new ArrayList<>();
-    for (Item line : command.items()) {
+    for (CallLine line : command.items()) {
       List<StockLevel.Count> own = requireNonNull(byItem.get(line.counter()));
       StockAccount item = books.stock(line.id());
       Counting counting = item.counting(books.holds().of(line.id()), books.now());
@@ -83,7 +83,7 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
           .toList()
           .stream()
           .findFirst()
-          .ifPresent(lacks::add);
+          .ifPresent(refusals::add);
       bookings.add(
           () -> {
             // No count can be older than an item's first stock and still matter.
@@ -94,18 +94,18 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
           });
     }
     return Posting.of(
-        lacks.isEmpty()
+        refusals.isEmpty()
             ? books.applied(bookings.stream().map(Supplier::get).toList())
-            : books.refuse(command, lacks));
+            : books.refuse(command, refusals));
   }
 
-  private static Optional<Lack> accept(
+  private static Optional<Refusal> accept(
       StockLevel.Count count, StockAccount item, Counting counting) {
     StockLevel level = count.level();
     String name = level.counter().lotName().orElse(null);
     LotInfo lot = name == null ? null : item.inventory().shelf().find(name);
     if (name != null && lot == null) {
-      return Optional.of(item.lack(Reason.UNKNOWN_LOT, name, ZERO, ZERO));
+      return Optional.of(item.refusal(Reason.UNKNOWN_LOT, name, ZERO, ZERO));
     }
     boolean isFresh =
         level.mark().isEmpty()
@@ -115,6 +115,6 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
             : counting.accept(lot, StockFormat.mark(level.mark()), level.onHand(), count.onHand());
     return isFresh
         ? Optional.empty()
-        : Optional.of(item.lack(Reason.STALE_LEVEL, name, ZERO, ZERO));
+        : Optional.of(item.refusal(Reason.STALE_LEVEL, name, ZERO, ZERO));
   }
 }

@@ -9,9 +9,9 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Compensation;
 import dev.headroom.internal.plan.Posting;
@@ -48,7 +48,7 @@ public record Refund(String refundId, String requestId, List<Line> lines) implem
     boolean isFinal = next == RequestState.APPLIED || next == RequestState.CONFIRMED;
     List<Charge> kept = original.sold();
     List<Charge> back = Compensation.inWindowsOf(command, kept);
-    List<Amendment> portions = books.portions(kept, false, back, true);
+    List<ClaimChange> portions = books.portions(kept, false, back, true);
     if (portions == null) {
       return books.rejected(Reason.EXCEEDS_ORIGINAL);
     }

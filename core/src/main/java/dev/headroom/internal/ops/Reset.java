@@ -38,7 +38,7 @@ public record Reset(String requestId, Counter counter) implements NewRequest {
 
   @Override
   public Posting apply(Command command, Books books) {
-    books.limits().meet(command, command.items());
+    books.limits().updateLimits(command, command.items());
     Charge line = command.charges().get(0);
     LimitAccount account = books.limit(line.counter());
     return Posting.of(

@@ -7,9 +7,9 @@ import dev.headroom.internal.Amounts;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Compensation;
 import dev.headroom.internal.plan.Posting;
@@ -27,7 +27,7 @@ interface Resize extends Step {
   List<Charge> wanted(List<Charge> held, List<Charge> lines);
 
   /** Returns what makes it so. */
-  List<Amendment> amendments(List<Charge> held, List<Charge> lines, Books books);
+  List<ClaimChange> amendments(List<Charge> held, List<Charge> lines, Books books);
 
   @Override
   default boolean meetsOwnLimits() {
@@ -48,7 +48,7 @@ interface Resize extends Step {
     Set<CounterId> counters = Charge.amounts(lines).keySet();
     books
         .limits()
-        .meet(
+        .updateLimits(
             command,
             command.items().stream().filter(item -> counters.contains(item.id())).toList());
     Posting posting =

@@ -5,7 +5,7 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.internal.Amounts;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -23,14 +23,14 @@ public record SetFloor(String requestId, Counter counter, BigDecimal floor) impl
 
   @Override
   public Command check(Arguments in) {
-    Item item =
+    CallLine item =
         in.stockLines("setFloor", List.of(Arguments.whole("setFloor", counter).line(ZERO))).get(0);
     return in.request(this, requestId, List.of(item.of(Amounts.checkedSigned("floor", floor))));
   }
 
   @Override
   public Posting apply(Command command, Books books) {
-    Item item = command.items().get(0);
+    CallLine item = command.items().get(0);
     return Posting.of(
         books.applied(List.of(books.stock(item.id()).setFloor(command, item.amount()))));
   }

@@ -3,8 +3,8 @@ package dev.headroom.internal.ops;
 import dev.headroom.Counter;
 import dev.headroom.Operation;
 import dev.headroom.internal.Amounts;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.CallLine;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
@@ -30,21 +30,21 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
 
   @Override
   public Posting apply(Command command, Books books) {
-    Item item = command.items().get(0);
+    CallLine item = command.items().get(0);
     LimitAccount account = books.limit(item.id());
     books.limits().requireKept(item);
-    Quote quote = books.limits().quote(item);
+    ResolvedLimit resolved = books.limits().resolved(item);
     // The change must not depend on whether this node happens to remember an answer.
-    BigDecimal amount = quote.source() == CounterRow.Source.FUNCTION ? null : quote.amount();
+    BigDecimal amount = resolved.source() == CounterRow.Source.FUNCTION ? null : resolved.amount();
     // What a refilling limit starts with is counted from the amount at which it opens.
     if (amount == null && item.id().isRefilling() && account.figures().isBlank()) {
       amount = item.amount();
     }
     if (!item.counter().namesWindow() || !item.keepsItsLimit(account.figures(), books.now())) {
-      account.meet(
+      account.updateLimit(
           requestId,
           item,
-          new Quote(quote.definition(), quote.source(), amount),
+          new ResolvedLimit(resolved.definition(), resolved.source(), amount),
           false,
           books.now());
     }

@@ -3,8 +3,8 @@ package dev.headroom.internal.ops;
 import dev.headroom.RequestState;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
-import dev.headroom.internal.plan.Amendment;
 import dev.headroom.internal.plan.Books;
+import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Posting;
@@ -19,7 +19,7 @@ interface Undo extends Step {
   }
 
   default Verdict giveBack(
-      Command command, Request target, List<Amendment> back, RequestState next, Books books) {
+      Command command, Request target, List<ClaimChange> back, RequestState next, Books books) {
     Verdict verdict =
         target.wasUndoneEarly()
             ? Request.undoneEarly(operation(), books.now(), books.token()).verdict()
@@ -28,8 +28,8 @@ interface Undo extends Step {
   }
 
   @Override
-  default Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
+  default Decision.Decided repeatClosing(Command command, Request.Closing closing, Books books) {
     boolean same = closing.step() == operation() || closing.verdict().early();
-    return new Decision.Answer(same ? closing.verdict() : books.applied(List.of()), true);
+    return new Decision.Decided(same ? closing.verdict() : books.applied(List.of()), true);
   }
 }

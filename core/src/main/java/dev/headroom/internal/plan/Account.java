@@ -140,7 +140,7 @@ public abstract class Account {
   }
 
   /** Returns why it cannot be amended so, or null if it can. */
-  abstract @Nullable Lack lack(Amendment amendment, boolean underTheRule, long now);
+  abstract @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now);
 
   /** Returns what {@code limit - used} will be then, if nothing is written meanwhile. */
   BigDecimal roomAt(long time) {
@@ -197,18 +197,18 @@ public abstract class Account {
   }
 
   /** Returns what turns a claim into the one that a line asks for. */
-  abstract Amendment towards(Charge stood, boolean held, Charge wanted);
+  abstract ClaimChange towards(Charge stood, boolean held, Charge wanted);
 
   /**
    * Returns what takes a line's amount out of a claim: what would be spent last, or else first.
    * Null if the claim does not have that.
    */
-  public abstract @Nullable Amendment portion(
+  public abstract @Nullable ClaimChange portion(
       Charge stood, boolean held, Charge line, boolean last);
 
-  /** Amends a claim. Under the rule, there must be no {@link #lack}. */
-  abstract Amendment.Result apply(
-      Command command, Amendment amendment, boolean underTheRule, long now);
+  /** Amends a claim. Under the rule, there must be no {@link #refusal}. */
+  abstract ClaimChange.Result apply(
+      Command command, ClaimChange amendment, boolean underTheRule, long now);
 
   /** Gives back one row of a hold at its deadline. */
   abstract void giveBack(HoldRow hold, long due);

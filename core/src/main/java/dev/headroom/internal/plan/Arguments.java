@@ -11,9 +11,9 @@ import dev.headroom.Line;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Durations;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
@@ -33,15 +33,15 @@ import java.util.function.Function;
  *
  * @param tenant as it is stored
  * @param time when the call was made, which chooses its windows
- * @param quotes what the call knows of limits
+ * @param resolver what the call knows of limits
  */
-public record Arguments(String tenant, Instant time, Quotes quotes) {
+public record Arguments(String tenant, Instant time, LimitResolver resolver) {
   private static final int MAX_LINES = 5_000;
   private static final Duration MIN_TTL = Duration.ofMillis(1);
   private static final Duration MAX_TTL = Duration.ofDays(3_650);
 
-  public Command request(Op op, String requestId, List<Item> items) {
-    return new Command(op, id(requestId), null, items, quotes);
+  public Command request(Op op, String requestId, List<CallLine> items) {
+    return new Command(op, id(requestId), null, items, resolver);
   }
 
   /** Returns a request of lines and draws. Each source is among its items. */
@@ -56,7 +56,7 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
    * @param items one for each counter, with 0 for one that is only a source
    * @param draws in the order given
    */
-  public record Demands(List<Item> items, List<Drawing> draws) {}
+  public record Demands(List<CallLine> items, List<PlacedDraw> draws) {}
 
   public Demands demands(List<? extends Demand> demands) {
     List<Line> lines = new ArrayList<>(bounded("lines", demands, 1).size());
@@ -73,13 +73,13 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     if (draws.isEmpty()) {
       return new Demands(lines(lines), List.of());
     }
-    Map<Counter, Item> placed =
+    Map<Counter, CallLine> placed =
         byCounter(bounded("lines and sources", lines, 1), line -> item(line).at(time));
     return new Demands(
         inLockOrder(placed.values()), draws.stream().map(draw -> drawing(draw, placed)).toList());
   }
 
-  private static Drawing drawing(Draw draw, Map<Counter, Item> placed) {
+  private static PlacedDraw drawing(Draw draw, Map<Counter, CallLine> placed) {
     List<Charge> sources =
         draw.sources().stream()
             .map(
@@ -89,24 +89,24 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
                         .of(ZERO)
                         .naming(lotsOf(source.line(ZERO))))
             .toList();
-    return new Drawing(draw, sources);
+    return new PlacedDraw(draw, sources);
   }
 
   /** Returns a command that is recorded nowhere but in its counters' history. */
-  public Command withoutId(Op op, List<Item> items) {
-    return new Command(op, null, null, items, quotes);
+  public Command withoutId(Op op, List<CallLine> items) {
+    return new Command(op, null, null, items, resolver);
   }
 
-  public Command step(Op op, String requestId, List<Item> items) {
-    return new Command(op, null, id(requestId), items, quotes);
+  public Command step(Op op, String requestId, List<CallLine> items) {
+    return new Command(op, null, id(requestId), items, resolver);
   }
 
   /** Returns a step that is recorded under an id of its own. */
-  public Command step(Op op, String field, String ownId, String requestId, List<Item> items) {
+  public Command step(Op op, String field, String ownId, String requestId, List<CallLine> items) {
     if (Texts.checked(field, ownId).equals(requestId)) {
       throw new IllegalArgumentException(field + " must differ from requestId");
     }
-    return new Command(op, new RequestId(tenant, ownId), id(requestId), items, quotes);
+    return new Command(op, new RequestId(tenant, ownId), id(requestId), items, resolver);
   }
 
   public RequestId id(String requestId) {
@@ -114,7 +114,7 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
   }
 
   /** Returns the lines in their windows, summed by counter and in lock order. */
-  public List<Item> lines(List<Line> lines) {
+  public List<CallLine> lines(List<Line> lines) {
     return summed(lines, line -> item(line).at(time));
   }
 
@@ -122,18 +122,18 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
    * As {@link #lines}, for lines that refer to an earlier request, whose windows apply unless they
    * name one.
    */
-  public List<Item> referring(List<Line> lines) {
+  public List<CallLine> referring(List<Line> lines) {
     return summed(
         lines,
         line -> {
-          Item item = item(line);
+          CallLine item = item(line);
           return item.counter().namesWindow() ? item.at(time) : item;
         });
   }
 
-  public List<Item> stockLines(String method, List<Line> lines) {
-    List<Item> items = lines(lines);
-    for (Item item : items) {
+  public List<CallLine> stockLines(String method, List<Line> lines) {
+    List<CallLine> items = lines(lines);
+    for (CallLine item : items) {
       if (!item.counter().isStock()) {
         throw new IllegalArgumentException(
             method + " takes only counters of a Stock, not " + item.counter());
@@ -142,7 +142,7 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
     return items;
   }
 
-  public List<Item> limitLine(String method, Counter counter, BigDecimal amount) {
+  public List<CallLine> limitLine(String method, Counter counter, BigDecimal amount) {
     if (requireNonNull(counter, "counter").isStock()) {
       throw new IllegalArgumentException(
           method + " takes only a counter of a Limit, not " + counter + "; use restock or recount");
@@ -151,11 +151,11 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
   }
 
   /** Returns the line without a window. */
-  public Item item(Line line) {
+  public CallLine item(Line line) {
     DefinedCounter counter =
-        quotes.define(
+        resolver.define(
             (DefinedCounter) requireNonNull(line, "lines must not contain null").counter().item());
-    return new Item(counter, counter.series(tenant), line.amount(), null, null, lotsOf(line));
+    return new CallLine(counter, counter.series(tenant), line.amount(), null, null, lotsOf(line));
   }
 
   private static Map<String, BigDecimal> lotsOf(Line line) {
@@ -183,30 +183,31 @@ public record Arguments(String tenant, Instant time, Quotes quotes) {
                     method + " takes a named lot, from Counter.lot, not " + lot));
   }
 
-  private static List<Item> summed(List<Line> lines, Function<Line, Item> toItem) {
+  private static List<CallLine> summed(List<Line> lines, Function<Line, CallLine> toItem) {
     if (bounded("lines", lines, 1).size() == 1) {
       return List.of(toItem.apply(lines.get(0)));
     }
     return inLockOrder(byCounter(lines, toItem).values());
   }
 
-  private static Map<Counter, Item> byCounter(List<Line> lines, Function<Line, Item> toItem) {
-    Map<Counter, Item> summed = new HashMap<>();
+  private static Map<Counter, CallLine> byCounter(
+      List<Line> lines, Function<Line, CallLine> toItem) {
+    Map<Counter, CallLine> summed = new HashMap<>();
     for (Line line : lines) {
-      Item item = toItem.apply(line);
+      CallLine item = toItem.apply(line);
       summed.merge(item.counter(), item, Arguments::sum);
     }
     return summed;
   }
 
   /** A counter that names the present window has the same row as one that names none. */
-  private static List<Item> inLockOrder(Collection<Item> items) {
-    Map<CounterId, Item> byId = new TreeMap<>();
+  private static List<CallLine> inLockOrder(Collection<CallLine> items) {
+    Map<CounterId, CallLine> byId = new TreeMap<>();
     items.forEach(item -> byId.merge(item.id(), item, Arguments::sum));
     return List.copyOf(byId.values());
   }
 
-  private static Item sum(Item first, Item second) {
+  private static CallLine sum(CallLine first, CallLine second) {
     BigDecimal sum =
         Amounts.checked(
             "the summed amount of " + first.counter(), first.amount().add(second.amount()));

@@ -6,10 +6,10 @@ import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.HandedStep;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.StepReceipt;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.internal.stock.SideRows;
@@ -42,7 +42,7 @@ public final class Books {
   private final SideRows sideRows;
   private final Holds holds;
   final Journal journal = new Journal();
-  private final Meetings limits = new Meetings(this);
+  private final LimitUpdates limits = new LimitUpdates(this);
   private final boolean hasBacklog;
 
   /**
@@ -111,7 +111,7 @@ public final class Books {
     changed.put(id, request.by(token, handed(id), hasEmptyRow));
   }
 
-  List<HandedStep> handed(RequestId id) {
+  List<StepReceipt> handed(RequestId id) {
     Request request = recordOf(id);
     return request == null ? List.of() : request.handed();
   }
@@ -119,7 +119,7 @@ public final class Books {
   /**
    * The request keeps the stamp of its last change, by which the feed puts its changes in order.
    */
-  void hand(RequestId id, List<HandedStep> steps) {
+  void hand(RequestId id, List<StepReceipt> steps) {
     Request known = recordOf(id);
     Request request = known != null ? known : Request.awaited(steps.get(0));
     changed.put(id, request.by(request.updatedBy(), steps, request.hasEmptyRow()));
@@ -259,19 +259,18 @@ public final class Books {
     return posting.verdict();
   }
 
-  public Meetings limits() {
+  public LimitUpdates limits() {
     return limits;
   }
 
   /** Takes a command's lines and draws: under the rule, only if every one fits. */
   public Posting take(Command command, boolean underTheRule) {
-    limits.meet(command, command.items());
+    limits.updateLimits(command, command.items());
     List<Charge> lines = command.charges();
     if (!command.draws().isEmpty()) {
-      Allocation allocation =
-          Allocation.of(lines, command.draws(), underTheRule, this::account, now);
-      if (!allocation.lacks().isEmpty()) {
-        return Posting.of(refuse(command, allocation.lacks()));
+      Sourcing allocation = Sourcing.of(lines, command.draws(), underTheRule, this::account, now);
+      if (!allocation.refusals().isEmpty()) {
+        return Posting.of(refuse(command, allocation.refusals()));
       }
       lines = allocation.charges();
     }
@@ -279,13 +278,13 @@ public final class Books {
   }
 
   /** Returns what turns the claims that stand into those that are wanted, in lock order. */
-  public List<Amendment> towards(List<Charge> standing, boolean held, List<Charge> wanted) {
-    List<Amendment> amendments = new ArrayList<>(wanted.size());
+  public List<ClaimChange> towards(List<Charge> standing, boolean held, List<Charge> wanted) {
+    List<ClaimChange> amendments = new ArrayList<>(wanted.size());
     if (standing.isEmpty()) {
       wanted.forEach(
           line ->
               amendments.add(
-                  Amendment.adding(line.of(ZERO).naming(line.lots()), line.with(List.of(), 0))));
+                  ClaimChange.adding(line.of(ZERO).naming(line.lots()), line.with(List.of(), 0))));
       return amendments;
     }
     Map<CounterId, Charge> stands = Charge.byCounter(standing);
@@ -299,25 +298,25 @@ public final class Books {
               && (line.lots().isEmpty() || line.lots().equals(stood.lots()));
       amendments.add(
           same
-              ? Amendment.adding(stood, stood.of(ZERO))
+              ? ClaimChange.adding(stood, stood.of(ZERO))
               : account(stood.counter()).towards(stood, held, line));
     }
     return amendments;
   }
 
   /** Returns what takes these lines out of the claims, or null if those do not have them. */
-  public @Nullable List<Amendment> portions(
+  public @Nullable List<ClaimChange> portions(
       List<Charge> standing, boolean held, List<Charge> lines, boolean last) {
     if (Compensation.exceeds(lines, standing)) {
       return null;
     }
     Map<CounterId, Charge> asked = Charge.byCounter(Charge.nonZero(lines));
-    List<Amendment> amendments = new ArrayList<>(standing.size());
+    List<ClaimChange> amendments = new ArrayList<>(standing.size());
     for (Charge stood : standing) {
       Charge line = asked.get(stood.counter());
-      Amendment amendment =
+      ClaimChange amendment =
           line == null
-              ? Amendment.adding(stood, stood.of(ZERO))
+              ? ClaimChange.adding(stood, stood.of(ZERO))
               : account(stood.counter()).portion(stood, held, line, last);
       if (amendment == null) {
         return null;
@@ -328,43 +327,43 @@ public final class Books {
   }
 
   /** Makes all of the amendments or, if a counter refuses, none. What stands is in their order. */
-  public Posting amend(Command command, List<Amendment> amendments, boolean underTheRule) {
+  public Posting amend(Command command, List<ClaimChange> amendments, boolean underTheRule) {
     if (command.target() != null) {
-      limits.meetMoved(
+      limits.updateMoved(
           command,
           amendments.stream()
               .filter(each -> !each.changesNothing())
               .map(each -> each.stays().of(each.change()))
               .toList());
     }
-    List<Lack> lacks = new ArrayList<>(0);
-    for (Amendment amendment : amendments) {
-      Lack lack =
+    List<Refusal> refusals = new ArrayList<>(0);
+    for (ClaimChange amendment : amendments) {
+      Refusal refusal =
           amendment.changesNothing()
               ? null
-              : account(amendment.stays().counter()).lack(amendment, underTheRule, now);
-      if (lack != null) {
-        lacks.add(lack);
+              : account(amendment.stays().counter()).refusal(amendment, underTheRule, now);
+      if (refusal != null) {
+        refusals.add(refusal);
       }
     }
-    if (!lacks.isEmpty()) {
-      return Posting.of(refuse(command, lacks));
+    if (!refusals.isEmpty()) {
+      return Posting.of(refuse(command, refusals));
     }
 
-    List<Amendment.Result> results = new ArrayList<>(amendments.size());
-    for (Amendment amendment : amendments) {
+    List<ClaimChange.Result> results = new ArrayList<>(amendments.size());
+    for (ClaimChange amendment : amendments) {
       results.add(
           amendment.changesNothing()
-              ? new Amendment.Result(amendment.stays(), null)
+              ? new ClaimChange.Result(amendment.stays(), null)
               : account(amendment.stays().counter()).apply(command, amendment, underTheRule, now));
     }
     return posting(results);
   }
 
-  private Posting posting(List<Amendment.Result> results) {
+  private Posting posting(List<ClaimChange.Result> results) {
     List<Verdict.Effect> effects = new ArrayList<>(results.size());
     List<Charge> charges = new ArrayList<>(results.size());
-    for (Amendment.Result result : results) {
+    for (ClaimChange.Result result : results) {
       charges.add(result.stands());
       if (result.effect() != null) {
         effects.add(result.effect());
@@ -373,8 +372,8 @@ public final class Books {
     return new Posting(applied(effects), charges);
   }
 
-  public Verdict refuse(Command command, List<Lack> lacks) {
-    Verdict refusal = Lack.refusal(lacks, token);
+  public Verdict refuse(Command command, List<Refusal> refusals) {
+    Verdict refusal = Refusal.verdictOf(refusals, token);
     if (refusal.reason() == Reason.INSUFFICIENT && facts.outOfTurn().contains(command)) {
       throw new Planner.Stop(new Decision.OutOfTurn());
     }
@@ -398,7 +397,7 @@ public final class Books {
         return Posting.of(rejected(Reason.TOO_MANY));
       }
     }
-    List<Amendment.Result> results = new ArrayList<>(units.size());
+    List<ClaimChange.Result> results = new ArrayList<>(units.size());
     units.forEach((item, pieces) -> results.add(stock(item).receive(command, pieces)));
     return posting(results);
   }

@@ -9,12 +9,12 @@ import dev.headroom.CallListener;
 import dev.headroom.HeadroomListener;
 import dev.headroom.RequestConflictException;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.model.Asked;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Entry;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
@@ -30,13 +30,13 @@ public final class Command {
   private final Op op;
   private final @Nullable RequestId id;
   private final @Nullable RequestId target;
-  private final List<Item> items;
-  private final @Nullable Quotes quotes;
+  private final List<CallLine> items;
+  private final @Nullable LimitResolver resolver;
   private final List<RequestId> ids;
   private List<Attachment> attachments = List.of();
   private @Nullable String note;
   private long triedAt = Micros.NEVER;
-  private List<Drawing> draws = List.of();
+  private List<PlacedDraw> draws = List.of();
   private CallListener follower = CallListener.NONE;
   private CallListener host = CallListener.NONE;
 
@@ -46,19 +46,19 @@ public final class Command {
    * @param id the id to record it under; null for a step that is recorded in its target
    * @param target the earlier request that it acts on, if any
    * @param items one for each counter, in lock order
-   * @param quotes null for a sweep, which meets no limit
+   * @param resolver null for a sweep, which meets no limit
    */
   public Command(
       Op op,
       @Nullable RequestId id,
       @Nullable RequestId target,
-      List<Item> items,
-      @Nullable Quotes quotes) {
+      List<CallLine> items,
+      @Nullable LimitResolver resolver) {
     this.op = op;
     this.id = id;
     this.target = target;
     this.items = items;
-    this.quotes = quotes;
+    this.resolver = resolver;
     if (id == null) {
       ids = target == null ? List.of() : List.of(target);
     } else {
@@ -78,20 +78,20 @@ public final class Command {
     return target;
   }
 
-  public List<Item> items() {
+  public List<CallLine> items() {
     return items;
   }
 
-  public Quotes quotes() {
-    return requireNonNull(quotes);
+  public LimitResolver resolver() {
+    return requireNonNull(resolver);
   }
 
-  public List<Drawing> draws() {
+  public List<PlacedDraw> draws() {
     return draws;
   }
 
   @CanIgnoreReturnValue
-  Command drawing(List<Drawing> draws) {
+  Command drawing(List<PlacedDraw> draws) {
     this.draws = draws;
     return this;
   }
@@ -119,8 +119,8 @@ public final class Command {
     return host;
   }
 
-  Asked asked() {
-    return new Asked(op.operation(), original(), charges(), op.terms(this), note);
+  FirstCall asked() {
+    return new FirstCall(op.operation(), original(), charges(), op.terms(this), note);
   }
 
   Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
@@ -202,7 +202,7 @@ public final class Command {
   public List<Charge> charges() {
     return items.size() == 1
         ? List.of(items.get(0).charge())
-        : items.stream().map(Item::charge).toList();
+        : items.stream().map(CallLine::charge).toList();
   }
 
   /**
@@ -240,19 +240,19 @@ public final class Command {
   }
 
   /** The row is inserted as its first use will leave it, which saves writing it twice. */
-  private CounterRow opening(Item item, long now) {
+  private CounterRow opening(CallLine item, long now) {
     if (item.counter().isStock() || op instanceof Sweep) {
       return CounterRow.empty(item.id(), now);
     }
-    Quote quote = quotes().quote(item, now);
+    ResolvedLimit resolved = resolver().resolved(item, now);
     return new CounterRow(
         item.id(),
-        requireNonNullElse(quote.amount(), ZERO),
+        requireNonNullElse(resolved.amount(), ZERO),
         ZERO,
         0,
         0,
-        quote.source(),
-        quote.at(),
+        resolved.source(),
+        resolved.at(),
         Micros.NEVER,
         item.startsAt(),
         item.resetsAt(),

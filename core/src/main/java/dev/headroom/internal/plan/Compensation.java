@@ -3,9 +3,9 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
 import dev.headroom.spi.CounterId;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class Compensation {
         charged.stream().collect(Collectors.groupingBy(Charge::series));
     return Charge.summed(
         command.items().stream()
-            .flatMap(Item::asGiven)
+            .flatMap(CallLine::asGiven)
             .map(line -> inWindowOf(line, windows.getOrDefault(line.series(), List.of()))));
   }
 

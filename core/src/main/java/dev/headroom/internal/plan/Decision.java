@@ -1,7 +1,7 @@
 package dev.headroom.internal.plan;
 
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.CallLine;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -12,7 +12,7 @@ import java.util.List;
 /** What the plan says to one command. */
 public sealed interface Decision {
   /** A verdict, new or repeated. */
-  record Answer(Verdict verdict, boolean replayed) implements Decision {}
+  record Decided(Verdict verdict, boolean replayed) implements Decision {}
 
   /**
    * The command contradicts the ledger, or lacks a limit. It changed nothing, and its caller gets
@@ -53,9 +53,9 @@ public sealed interface Decision {
    * @param item the counter and window
    * @param isRefresh whether an amount is known, to go on with if the function fails
    */
-  record Question(Item item, boolean isRefresh) {
-    public static Question of(Item item, Quote quote, CounterRow row) {
-      return new Question(item, row.version() > 0 || quote.amount() != null);
+  record Question(CallLine item, boolean isRefresh) {
+    public static Question of(CallLine item, ResolvedLimit resolved, CounterRow row) {
+      return new Question(item, row.version() > 0 || resolved.amount() != null);
     }
   }
 }

@@ -3,9 +3,9 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.stream.Collectors.toSet;
 
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.CounterRef;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -41,7 +41,7 @@ final class Journal {
   }
 
   void end(Command command, Decision decision, Books books) {
-    if (decision instanceof Decision.Answer answer
+    if (decision instanceof Decision.Decided answer
         && !answer.replayed()
         && !changesNothing
         && !command.ids().isEmpty()) {
@@ -67,10 +67,10 @@ final class Journal {
     Request target = id == null ? null : books.request(id);
     Stream<Charge> lines =
         target == null
-            ? command.items().stream().map(Item::charge)
+            ? command.items().stream().map(CallLine::charge)
             : Stream.concat(target.charges().stream(), target.captured().stream());
     if (target != null && command.id() != null && !command.items().isEmpty()) {
-      Set<CounterId> named = command.items().stream().map(Item::id).collect(toSet());
+      Set<CounterId> named = command.items().stream().map(CallLine::id).collect(toSet());
       lines = lines.filter(line -> named.contains(line.counter()) || named.contains(line.series()));
     }
     Set<CounterId> told = new HashSet<>();

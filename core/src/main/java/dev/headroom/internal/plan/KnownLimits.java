@@ -3,11 +3,11 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.RequestId;
 import java.time.Duration;
@@ -26,11 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param retention null if nothing is deleted
  */
 public record KnownLimits(
-    Map<CounterId, Quoted> ofLines, Map<Charge, Quoted> ofTarget, @Nullable Duration retention) {
+    Map<CounterId, LineLimit> ofLines,
+    Map<Charge, LineLimit> ofTarget,
+    @Nullable Duration retention) {
   static final KnownLimits NONE = new KnownLimits(Map.of(), Map.of(), null);
 
   /** A limit in its window, and what is known of its amount. */
-  record Quoted(Item item, Quote quote) {}
+  record LineLimit(CallLine item, ResolvedLimit resolved) {}
 
   /** Returns those of each command, given the stored requests that the commands name. */
   public static List<KnownLimits> of(
@@ -49,13 +51,13 @@ public record KnownLimits(
       if (charges != null) {
         charges.addAll(command.charges());
       }
-      Map<CounterId, Quoted> ofLines = ofLines(command, now);
-      Map<Charge, Quoted> ofTarget =
+      Map<CounterId, LineLimit> ofLines = ofLines(command, now);
+      Map<Charge, LineLimit> ofTarget =
           charges == null || command.target() == null ? Map.of() : ofTarget(command, charges, now);
       known.add(
           ofLines.isEmpty() && ofTarget.isEmpty()
               ? NONE
-              : new KnownLimits(ofLines, ofTarget, command.quotes().retention()));
+              : new KnownLimits(ofLines, ofTarget, command.resolver().retention()));
     }
     return known;
   }
@@ -69,37 +71,37 @@ public record KnownLimits(
     return charges;
   }
 
-  private static Map<CounterId, Quoted> ofLines(Command command, long now) {
-    Map<CounterId, Quoted> quoted = Map.of();
-    for (Item item : command.items()) {
+  private static Map<CounterId, LineLimit> ofLines(Command command, long now) {
+    Map<CounterId, LineLimit> lineLimit = Map.of();
+    for (CallLine item : command.items()) {
       if (!item.counter().isStock() && !(command.op() instanceof Sweep)) {
-        quoted = quoted.isEmpty() ? new HashMap<>(2 * command.items().size()) : quoted;
-        quoted.put(item.id(), new Quoted(item, command.quotes().quote(item, now)));
+        lineLimit = lineLimit.isEmpty() ? new HashMap<>(2 * command.items().size()) : lineLimit;
+        lineLimit.put(item.id(), new LineLimit(item, command.resolver().resolved(item, now)));
       }
     }
-    return quoted;
+    return lineLimit;
   }
 
   /** A step brings the definition in its own line or, if it has none, that key's newest. */
-  private static Map<Charge, Quoted> ofTarget(Command step, List<Charge> charges, long now) {
+  private static Map<Charge, LineLimit> ofTarget(Command step, List<Charge> charges, long now) {
     Map<CounterId, DefinedCounter> listed = new HashMap<>();
-    for (Item item : step.items()) {
+    for (CallLine item : step.items()) {
       listed.put(item.counter().namesWindow() ? item.id() : item.id().series(), item.counter());
     }
-    Map<Charge, Quoted> quoted = new HashMap<>(0);
+    Map<Charge, LineLimit> lineLimit = new HashMap<>(0);
     for (Charge charge : charges) {
       CounterId id = charge.counter();
-      if (!id.isStock() && !quoted.containsKey(charge.of(ZERO))) {
+      if (!id.isStock() && !lineLimit.containsKey(charge.of(ZERO))) {
         DefinedCounter counter =
             listed.computeIfAbsent(
                 charge.named() ? id : id.series(),
-                unlisted -> step.quotes().define(DefinedCounter.of(id, charge.named())));
-        Item item = new Item(counter, id.series(), ZERO, null).at(Micros.toInstant(now));
+                unlisted -> step.resolver().define(DefinedCounter.of(id, charge.named())));
+        CallLine item = new CallLine(counter, id.series(), ZERO, null).at(Micros.toInstant(now));
         if (item.id().equals(id) && item.resetsAt() > now) {
-          quoted.put(charge.of(ZERO), new Quoted(item, step.quotes().quote(item, now)));
+          lineLimit.put(charge.of(ZERO), new LineLimit(item, step.resolver().resolved(item, now)));
         }
       }
     }
-    return quoted;
+    return lineLimit;
   }
 }

@@ -12,14 +12,14 @@ import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Caches;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.DetailsFormat;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Part;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
@@ -68,17 +68,18 @@ public class LimitAccount extends Account {
    *
    * @param movesOn whether the same line would go to the next window once this one has ended
    */
-  public void meet(String requestId, Item item, Quote quote, boolean movesOn, long now) {
+  public void updateLimit(
+      String requestId, CallLine item, ResolvedLimit resolved, boolean movesOn, long now) {
     CounterRow row = figures();
     boolean first = row.version() == 0;
-    if (first || quote.definition().amount() != Definition.Implied.UNKNOWN) {
+    if (first || resolved.definition().amount() != Definition.Implied.UNKNOWN) {
       id = item.id();
       startsAt = item.startsAt();
       resetsAt = item.resetsAt();
     }
-    BigDecimal amount = quote.replaces(row, now) ? quote.amount() : null;
+    BigDecimal amount = resolved.replaces(row, now) ? resolved.amount() : null;
     if (amount != null) {
-      follow(quote.source(), quote.at());
+      follow(resolved.source(), resolved.at());
     }
     if (first) {
       opened = true;
@@ -87,29 +88,29 @@ public class LimitAccount extends Account {
     } else if (amount != null && amount.compareTo(limit) != 0) {
       enter(new Entry(Operation.SET_LIMIT, requestId, null, ZERO, amount.subtract(limit)));
     }
-    adopt(quote.definition(), requestId, first, now);
-    nextLimit = movesOn && resetsAt != Micros.NEVER ? nextLimit(quote) : null;
+    adopt(resolved.definition(), requestId, first, now);
+    nextLimit = movesOn && resetsAt != Micros.NEVER ? nextLimit(resolved) : null;
   }
 
   /** Follows what the definition says beside the amount. */
   void adopt(Definition definition, String requestId, boolean first, long now) {}
 
   /** An override ends with its window. A function is taken to answer as it last did. */
-  private BigDecimal nextLimit(Quote quote) {
+  private BigDecimal nextLimit(ResolvedLimit resolved) {
     if (source == CounterRow.Source.OVERRIDE) {
-      return requireNonNullElse(quote.amount(), Amounts.UNBOUNDED);
+      return requireNonNullElse(resolved.amount(), Amounts.UNBOUNDED);
     }
-    return quote.source() == CounterRow.Source.FUNCTION
+    return resolved.source() == CounterRow.Source.FUNCTION
         ? limit
-        : requireNonNullElse(quote.amount(), limit);
+        : requireNonNullElse(resolved.amount(), limit);
   }
 
   void endCommand() {
     nextLimit = null;
   }
 
-  /** Returns what takes back a {@link #meet} that follows. */
-  Runnable undoOfMeeting() {
+  /** Returns what takes back a {@link #updateLimit} that follows. */
+  Runnable undoOfUpdate() {
     CounterRow row = figures();
     boolean wasOpened = opened;
     BigDecimal opening = openingLimit;
@@ -235,49 +236,50 @@ public class LimitAccount extends Account {
   }
 
   @Override
-  final @Nullable Lack lack(Amendment amendment, boolean underTheRule, long now) {
+  final @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now) {
     Charge more = amendment.more();
     if (!underTheRule || more.isZero()) {
       return null;
     }
     if (paused) {
-      return new Lack(Reason.PAUSED, shortfall(more, Micros.NEVER));
+      return new Refusal(Reason.PAUSED, shortfall(more, Micros.NEVER));
     }
     return Rule.canDeduct(limit, used, more.amount())
         ? null
-        : new Lack(Reason.INSUFFICIENT, shortfall(more));
+        : new Refusal(Reason.INSUFFICIENT, shortfall(more));
   }
 
   @Override
-  final Amendment towards(Charge stood, boolean held, Charge wanted) {
+  final ClaimChange towards(Charge stood, boolean held, Charge wanted) {
     BigDecimal change = wanted.amount().subtract(stood.amount());
     return change.signum() >= 0
-        ? Amendment.adding(stood, wanted.of(change))
+        ? ClaimChange.adding(stood, wanted.of(change))
         : requireNonNull(portion(stood, held, stood.of(change.negate()), true));
   }
 
   @Override
-  public final @Nullable Amendment portion(Charge stood, boolean held, Charge line, boolean last) {
+  public final @Nullable ClaimChange portion(
+      Charge stood, boolean held, Charge line, boolean last) {
     BigDecimal rest = stood.amount().subtract(line.amount());
     if (rest.signum() < 0) {
       return null;
     }
     Charge first = stood.first(last ? rest : line.amount());
     Charge others = stood.minus(first);
-    return new Amendment(last ? first : others, last ? others : first, List.of(), stood.of(ZERO));
+    return new ClaimChange(last ? first : others, last ? others : first, List.of(), stood.of(ZERO));
   }
 
   @Override
-  final Amendment.Result apply(
-      Command command, Amendment amendment, boolean underTheRule, long now) {
+  final ClaimChange.Result apply(
+      Command command, ClaimChange amendment, boolean underTheRule, long now) {
     if (amendment.more().isZero()) {
       Charge back = amendment.back();
       Figures change = changeFor(back, now);
       if (change.used().signum() == 0) {
-        return new Amendment.Result(amendment.stays(), null);
+        return new ClaimChange.Result(amendment.stays(), null);
       }
       enter(entry(command, back, change.used(), change.limit()));
-      return new Amendment.Result(amendment.stays(), effect(back, change.used(), change.limit()));
+      return new ClaimChange.Result(amendment.stays(), effect(back, change.used(), change.limit()));
     }
     Charge more = allot(amendment.more(), now);
     enter(taking(command, more, more.amount(), ZERO));
@@ -285,7 +287,7 @@ public class LimitAccount extends Account {
       tookUnderTheRule(more.amount());
     }
     Charge stands = amendment.stays().isZero() ? more : amendment.stays().plus(more);
-    return new Amendment.Result(stands, effect(more, more.amount(), ZERO));
+    return new ClaimChange.Result(stands, effect(more, more.amount(), ZERO));
   }
 
   @Override

@@ -8,6 +8,6 @@ public interface NewRequest extends Op.OfUser {
   default Decision decide(Command command, Books books) {
     Posting posting = apply(command, books);
     books.record(command, posting);
-    return new Decision.Answer(posting.verdict(), false);
+    return new Decision.Decided(posting.verdict(), false);
   }
 }

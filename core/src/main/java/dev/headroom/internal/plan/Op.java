@@ -49,11 +49,11 @@ public interface Op {
   default List<String> terms(Command command) {
     return command.draws().isEmpty()
         ? List.of()
-        : command.draws().stream().flatMap(Drawing::terms).toList();
+        : command.draws().stream().flatMap(PlacedDraw::terms).toList();
   }
 
   /** Answers a command whose own id is recorded. It is a repeat if it asks the same. */
-  default Decision.Answer repeat(Command command, Request earlier) {
+  default Decision.Decided repeat(Command command, Request earlier) {
     if (earlier.operation() != operation()) {
       throw command.conflict("for " + earlier.operation() + ", not " + operation());
     }
@@ -63,7 +63,7 @@ public interface Op {
     requireSameLines(command, earlier);
     Reason undone = Lifecycle.undoneBy(earlier.state());
     Verdict first = earlier.verdict();
-    return new Decision.Answer(
+    return new Decision.Decided(
         undone == null ? first : Verdict.rejected(undone, first.token()), true);
   }
 

@@ -9,9 +9,9 @@ import dev.headroom.Shortfall;
 import dev.headroom.Units;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class Outcomes {
 
   /** Returns the outcome, or throws the command's misuse. */
   public static Outcome of(Decision decision, Command command) {
-    if (decision instanceof Decision.Answer answer) {
+    if (decision instanceof Decision.Decided answer) {
       return of(answer.verdict(), answer.replayed(), command.items());
     }
     RuntimeException error = ((Decision.Misuse) decision).error();
@@ -40,7 +40,7 @@ public final class Outcomes {
     throw error;
   }
 
-  public static Outcome of(Verdict verdict, boolean replayed, List<Item> items) {
+  public static Outcome of(Verdict verdict, boolean replayed, List<CallLine> items) {
     Reason reason = verdict.reason();
     List<Movement> movements = new ArrayList<>(1);
     List<Shortfall> shortfalls = new ArrayList<>(0);
@@ -94,7 +94,7 @@ public final class Outcomes {
 
   /** The caller's own counter is preferred: it knows its limit. */
   private static Function<Verdict.Effect, Counter> countersOf(
-      List<Item> items, List<Verdict.Effect> effects) {
+      List<CallLine> items, List<Verdict.Effect> effects) {
     if (items.size() == 1
         && effects.size() == 1
         && items.get(0).id().equals(effects.get(0).counter())

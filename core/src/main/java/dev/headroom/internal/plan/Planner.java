@@ -128,6 +128,6 @@ public final class Planner {
             undo.closing(),
             undo.createdAt(),
             books.now()));
-    return new Decision.Answer(verdict, false);
+    return new Decision.Decided(verdict, false);
   }
 }

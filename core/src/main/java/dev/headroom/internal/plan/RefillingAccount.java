@@ -13,8 +13,8 @@ import dev.headroom.internal.model.Calendars;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Periods;
 import dev.headroom.internal.model.Refill;
-import dev.headroom.internal.model.Tiling;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Time is counted in ticks: the microseconds of a steady refill, or the starts of a window.
  */
 final class RefillingAccount extends LimitAccount {
-  private static final Cache<List<String>, Tiling> CALENDARS = Caches.of(1_000);
+  private static final Cache<List<String>, Periods> CALENDARS = Caches.of(1_000);
   private static final BigDecimal LATEST = BigDecimal.valueOf(Micros.of(Micros.LATEST));
 
   private final @Nullable Bucket stored;
@@ -64,8 +64,8 @@ final class RefillingAccount extends LimitAccount {
   }
 
   @Override
-  Runnable undoOfMeeting() {
-    Runnable undo = super.undoOfMeeting();
+  Runnable undoOfUpdate() {
+    Runnable undo = super.undoOfUpdate();
     Bucket was = bucket;
     return () -> {
       undo.run();
@@ -180,9 +180,9 @@ final class RefillingAccount extends LimitAccount {
     return BigDecimal.valueOf(bucket.zone() == null ? length() : 1);
   }
 
-  private Tiling calendar(String zone) {
+  private Periods calendar(String zone) {
     return CALENDARS.get(
-        List.of(id.window(), zone), key -> Tiling.of(Calendars.windowOf(key.get(0), key.get(1))));
+        List.of(id.window(), zone), key -> Periods.of(Calendars.windowOf(key.get(0), key.get(1))));
   }
 
   private void set(@Nullable Bucket next) {

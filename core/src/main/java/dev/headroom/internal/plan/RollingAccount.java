@@ -21,14 +21,14 @@ import java.util.function.IntSupplier;
 final class RollingAccount extends LimitAccount {
   private static final int SLOTS = 100;
 
-  private Lapsing parts;
+  private ExpiringAmounts parts;
 
   /** The parts that the history accounts for, before this plan. */
   private List<Part> openingParts;
 
   RollingAccount(CounterRow before, Details stored, IntSupplier place) {
     super(before, stored, place);
-    parts = new Lapsing(stored.parts(), stored.lapsedAt());
+    parts = new ExpiringAmounts(stored.parts(), stored.lapsedAt());
     openingParts = stored.parts();
   }
 
@@ -83,7 +83,7 @@ final class RollingAccount extends LimitAccount {
 
   @Override
   BigDecimal keepOnly(List<HoldRow> open, long now) {
-    parts = new Lapsing(List.of(), parts.lapsedAt());
+    parts = new ExpiringAmounts(List.of(), parts.lapsedAt());
     return count(open, now);
   }
 

@@ -44,9 +44,9 @@ public interface Step extends Op.OfUser {
   }
 
   /** Answers a step whose target has been closed by one of its kind. */
-  default Decision.Answer repeatClosing(Command command, Request.Closing closing, Books books) {
+  default Decision.Decided repeatClosing(Command command, Request.Closing closing, Books books) {
     if ((closing.step() == Operation.SETTLE) != (operation() == Operation.SETTLE)) {
-      return new Decision.Answer(books.rejected(Reason.ALREADY_CONFIRMED), false);
+      return new Decision.Decided(books.rejected(Reason.ALREADY_CONFIRMED), false);
     }
     boolean same =
         command.items().isEmpty()
@@ -59,30 +59,30 @@ public interface Step extends Op.OfUser {
     if (!same) {
       throw command.conflict("for a " + closing.step() + " with other lines");
     }
-    return new Decision.Answer(closing.verdict(), true);
+    return new Decision.Decided(closing.verdict(), true);
   }
 
   @Override
   default Decision decide(Command command, Books books) {
     return command.id() == null && command.hasWriter()
-        ? HandedSteps.decide(this, command, books, () -> answer(command, books))
+        ? StepReceipts.decide(this, command, books, () -> answer(command, books))
         : answer(command, books);
   }
 
-  private Decision.Answer answer(Command command, Books books) {
+  private Decision.Decided answer(Command command, Books books) {
     RequestId id = requireNonNull(command.target());
     Request target = books.request(id);
     if (target == null && isUndo()) {
       Request undo = Request.undoneEarly(operation(), books.now(), books.token());
       books.put(id, undo);
-      return new Decision.Answer(undo.verdict(), false);
+      return new Decision.Decided(undo.verdict(), false);
     }
     if (target == null) {
       Verdict unknown = books.rejected(Reason.UNKNOWN_REQUEST);
       if (command.id() != null && command.hasWriter()) {
         books.record(command, Posting.of(unknown));
       }
-      return new Decision.Answer(unknown, false);
+      return new Decision.Decided(unknown, false);
     }
     Lifecycle.Transition transition = Lifecycle.next(target, operation());
     Verdict verdict;
@@ -103,6 +103,6 @@ public interface Step extends Op.OfUser {
     if (command.id() != null) {
       books.record(command, Posting.of(verdict));
     }
-    return new Decision.Answer(verdict, false);
+    return new Decision.Decided(verdict, false);
   }
 }

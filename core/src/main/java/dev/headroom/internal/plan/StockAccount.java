@@ -14,8 +14,8 @@ import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.model.Mark;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.State;
 import dev.headroom.internal.model.Trace;
@@ -126,17 +126,17 @@ public final class StockAccount extends Account {
   }
 
   @Override
-  @Nullable Lack lack(Amendment amendment, boolean underTheRule, long now) {
+  @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now) {
     Charge more = amendment.more();
     if (more.isZero()) {
       return null;
     }
-    Lack unknown = unknownLot(more);
+    Refusal unknown = unknownLot(more);
     if (unknown != null || !underTheRule) {
       return unknown;
     }
     if (paused) {
-      return new Lack(Reason.PAUSED, shortfall(more));
+      return new Refusal(Reason.PAUSED, shortfall(more));
     }
     BigDecimal returning = ZERO;
     for (Piece piece : amendment.pieces()) {
@@ -150,41 +150,42 @@ public final class StockAccount extends Account {
       if (line.getValue().signum() > 0) {
         LotInfo lot = requireNonNull(shelf.find(line.getKey()));
         if (lot.paused()) {
-          return lack(Reason.PAUSED, line.getKey(), line.getValue(), ZERO);
+          return refusal(Reason.PAUSED, line.getKey(), line.getValue(), ZERO);
         }
         fits &= line.getValue().compareTo(shelf.free(lot)) <= 0;
       }
     }
-    return fits ? null : new Lack(Reason.INSUFFICIENT, shortfall(more));
+    return fits ? null : new Refusal(Reason.INSUFFICIENT, shortfall(more));
   }
 
   /** Returns the lack of the first lot of which the line asks some, and which it has never had. */
-  public @Nullable Lack unknownLot(Charge line) {
+  public @Nullable Refusal unknownLot(Charge line) {
     for (Map.Entry<String, BigDecimal> lot : line.lots().entrySet()) {
       if (lot.getValue().signum() > 0 && !knows(lot.getKey())) {
-        return lack(Reason.UNKNOWN_LOT, lot.getKey(), lot.getValue(), ZERO);
+        return refusal(Reason.UNKNOWN_LOT, lot.getKey(), lot.getValue(), ZERO);
       }
     }
     return null;
   }
 
   /** Returns the first of these arriving lots whose name it knows with another deadline. */
-  public Optional<Lack> otherDeadline(List<Piece> arriving) {
+  public Optional<Refusal> otherDeadline(List<Piece> arriving) {
     // All are looked up, so that one read serves them.
-    List<Lack> lacks = new ArrayList<>(0);
+    List<Refusal> refusals = new ArrayList<>(0);
     for (Piece piece : arriving) {
       LotInfo lot = requireNonNull(piece.lot());
       LotInfo known = lot.name() == null ? null : shelf.find(lot.name());
       if (known != null && known.deadline() != lot.deadline()) {
-        lacks.add(lack(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO));
+        refusals.add(refusal(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO));
       }
     }
-    return lacks.stream().findFirst();
+    return refusals.stream().findFirst();
   }
 
   /** Returns a lack of the item, or of one lot of it. */
-  public Lack lack(Reason reason, @Nullable String lot, BigDecimal requested, BigDecimal there) {
-    return new Lack(
+  public Refusal refusal(
+      Reason reason, @Nullable String lot, BigDecimal requested, BigDecimal there) {
+    return new Refusal(
         reason,
         new Verdict.Effect(id, false, requested, ZERO, used.add(there), used, Micros.NEVER)
             .with(lot == null ? Trace.NONE : Trace.naming(lot)));
@@ -196,23 +197,23 @@ public final class StockAccount extends Account {
     for (Map.Entry<String, BigDecimal> lot : wanted.lots().entrySet()) {
       BigDecimal room = roomFor(lot.getKey(), wanted.of(ZERO), true);
       if (lot.getValue().compareTo(room) > 0) {
-        return lack(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), room).shortfall();
+        return refusal(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), room).shortfall();
       }
     }
     return super.shortfall(wanted, fitsAt);
   }
 
   @Override
-  Amendment towards(Charge stood, boolean held, Charge wanted) {
+  ClaimChange towards(Charge stood, boolean held, Charge wanted) {
     List<Piece> back = inventory.piecesOf(stood, held);
     List<Piece> kept = new ArrayList<>();
     Charge missing = move(back, wanted, kept);
-    return new Amendment(
+    return new ClaimChange(
         claim(stood, kept).naming(wanted.lots()), claim(stood, back), back, missing);
   }
 
   @Override
-  public @Nullable Amendment portion(Charge stood, boolean held, Charge line, boolean last) {
+  public @Nullable ClaimChange portion(Charge stood, boolean held, Charge line, boolean last) {
     List<Piece> rest = inventory.piecesOf(stood, held);
     if (last) {
       Collections.reverse(rest);
@@ -224,7 +225,7 @@ public final class StockAccount extends Account {
     Map<String, BigDecimal> stillNamed = new TreeMap<>(stood.lots());
     stillNamed.replaceAll(
         (name, amount) -> amount.min(Piece.sum(rest.stream().filter(isOf(name)).toList())));
-    return new Amendment(
+    return new ClaimChange(
         claim(stood, rest).naming(stillNamed), claim(stood, picked), picked, stood.of(ZERO));
   }
 
@@ -245,7 +246,7 @@ public final class StockAccount extends Account {
   }
 
   @Override
-  Amendment.Result apply(Command command, Amendment amendment, boolean underTheRule, long now) {
+  ClaimChange.Result apply(Command command, ClaimChange amendment, boolean underTheRule, long now) {
     BigDecimal gone = inventory.giveBack(amendment.pieces(), now).negate();
     Charge more = amendment.more();
     boolean held = Entry.isOfHolds(command.op().operation());
@@ -266,7 +267,7 @@ public final class StockAccount extends Account {
     if (underTheRule && change.signum() > 0) {
       tookUnderTheRule(change);
     }
-    return new Amendment.Result(stands, effect(more, change, gone));
+    return new ClaimChange.Result(stands, effect(more, change, gone));
   }
 
   /** Enters a change of its limit, once the inventory has moved these signed units. */
@@ -296,11 +297,11 @@ public final class StockAccount extends Account {
    * Adds and removes free units, for a restock or a transfer. What stands is what a {@link
    * Withdrawal} needs.
    */
-  Amendment.Result receive(Command command, List<Piece> units) {
+  ClaimChange.Result receive(Command command, List<Piece> units) {
     opened |= before().version() == 0;
     Charge receipt = new Charge(id, Piece.sum(units)).with(Piece.byLot(units), 0);
     if (units.isEmpty()) {
-      return new Amendment.Result(receipt, null);
+      return new ClaimChange.Result(receipt, null);
     }
     long firstDebt = inventory.firstDebt();
     BigDecimal owed = inventory.owed();
@@ -311,12 +312,16 @@ public final class StockAccount extends Account {
     BigDecimal covered = owed.subtract(inventory.owed());
     List<Part> mark =
         covered.signum() > 0 ? List.of(new Part(LotInfo.OWED + firstDebt, covered)) : List.of();
-    return new Amendment.Result(receipt.with(Part.plus(receipt.parts(), mark), 0), effect);
+    return new ClaimChange.Result(receipt.with(Part.plus(receipt.parts(), mark), 0), effect);
   }
 
   public Counting counting(Holder.All holders, long now) {
     return new Counting(
-        inventory, holders, new Mark.Moment(before().version() + 1, now), recounts, lostToExpiry);
+        inventory,
+        holders,
+        new LevelMark.Moment(before().version() + 1, now),
+        recounts,
+        lostToExpiry);
   }
 
   /** Books the counts that were accepted, of which this is the first. */

@@ -3,8 +3,8 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
 import dev.headroom.spi.CounterId;
 import java.util.List;
 
@@ -22,7 +22,11 @@ public record Sweep(CounterId counter, int holds) implements Op {
 
   public Command command() {
     return new Command(
-        this, null, null, List.of(new Item(DefinedCounter.of(counter), counter, ZERO, null)), null);
+        this,
+        null,
+        null,
+        List.of(new CallLine(DefinedCounter.of(counter), counter, ZERO, null)),
+        null);
   }
 
   @Override

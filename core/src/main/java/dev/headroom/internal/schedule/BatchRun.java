@@ -110,13 +110,13 @@ final class BatchRun {
     for (int i = 0; i < calls.size(); i++) {
       Call call = calls.get(i);
       if (plan.decisions().get(i) instanceof Decision.NeedsLimits needs
-          && call.quotes().areQuick(needs.questions())) {
+          && call.resolver().areQuick(needs.questions())) {
         answers.add(
             call.ask(needs)
                 .orTimeout(QUICK_FUNCTION_MILLIS, TimeUnit.MILLISECONDS)
                 .exceptionally(
                     late -> {
-                      call.quotes().areSlow(needs.questions());
+                      call.resolver().areSlow(needs.questions());
                       return null;
                     }));
       }

@@ -9,7 +9,7 @@ import dev.headroom.HeadroomListener;
 import dev.headroom.NotAppliedException;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.internal.commit.Ledger;
-import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
@@ -138,12 +138,12 @@ public final class Call {
     }
   }
 
-  CallQuotes quotes() {
-    return (CallQuotes) command.quotes();
+  CallLimitResolver resolver() {
+    return (CallLimitResolver) command.resolver();
   }
 
   CompletableFuture<Void> ask(Decision.NeedsLimits needs) {
-    return quotes().ask(needs.questions(), isDone() ? null : caller);
+    return resolver().ask(needs.questions(), isDone() ? null : caller);
   }
 
   /** Returns the decision of a call that is done, or throws its failure. */
@@ -208,7 +208,7 @@ public final class Call {
    */
   void doubt(Decision planned, Plan plan, Throwable why) {
     Verdict verdict =
-        planned instanceof Decision.Answer answer && !answer.replayed() ? answer.verdict() : null;
+        planned instanceof Decision.Decided answer && !answer.replayed() ? answer.verdict() : null;
     if (verdict != null
         && command.ids().isEmpty()
         && (verdict.isApplied() || !command.attachments().isEmpty())) {
@@ -234,7 +234,7 @@ public final class Call {
       }
       // What looks like a repeat may be this call's own commit, whose answer was lost.
       decision =
-          inDoubt != null && committed instanceof Decision.Answer answer
+          inDoubt != null && committed instanceof Decision.Decided answer
               ? inDoubt.getOrDefault(answer.verdict().token(), committed)
               : committed;
       state = State.DONE;

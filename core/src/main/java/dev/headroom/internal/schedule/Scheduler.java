@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.HeadroomListener.RetryCause;
 import dev.headroom.OverloadedException;
 import dev.headroom.internal.Settings;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.plan.Decision;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -113,7 +113,7 @@ final class Scheduler {
   /** Returns how many calls wait for the busiest of its counters. Steps count as one counter. */
   private int loadOn(Call call, Tenant tenant) {
     int load = call.command.target() == null ? 0 : tenant.steps;
-    for (Item item : call.command.items()) {
+    for (CallLine item : call.command.items()) {
       load = Math.max(load, lines.length(item.id()) + obstacles.length(item.id()));
     }
     return load;

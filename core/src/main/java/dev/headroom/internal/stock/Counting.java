@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.Count;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.model.Mark;
 import dev.headroom.internal.model.Part;
 import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the counts of one item into losses and surpluses. Each is worked out by lot on the item as
- * it was at the count's moment, which its {@link Mark} tells, and then booked on the item as it is.
+ * it was at the count's moment, which its {@link LevelMark} tells, and then booked on the item as
+ * it is.
  */
 public final class Counting {
   /** A level that is so many counts old is stale. */
@@ -31,7 +32,7 @@ public final class Counting {
 
   private final Inventory inventory;
   private final Holder.All holders;
-  private final Mark.Moment now;
+  private final LevelMark.Moment now;
   private final long recounts;
   private final BigDecimal expired;
   private final Map<Long, Long> deadlinesThen = new HashMap<>(0);
@@ -40,7 +41,11 @@ public final class Counting {
 
   /** The last three arguments are as in a mark, of the present. */
   public Counting(
-      Inventory inventory, Holder.All holders, Mark.Moment now, long recounts, BigDecimal expired) {
+      Inventory inventory,
+      Holder.All holders,
+      LevelMark.Moment now,
+      long recounts,
+      BigDecimal expired) {
     this.inventory = inventory;
     this.holders = holders;
     this.now = now;
@@ -49,7 +54,7 @@ public final class Counting {
   }
 
   /** Returns a mark for a level that has none. Holds matter only where there are lots. */
-  public Mark present() {
+  public LevelMark present() {
     Map<Long, BigDecimal> held = new TreeMap<>();
     if (inventory.shelf.latest() > 0) {
       heldPieces(holder -> true)
@@ -59,7 +64,7 @@ public final class Counting {
         inventory.shelf.pieces().stream()
             .map(piece -> new Part(piece.key(), piece.amount()))
             .toList();
-    return new Mark(
+    return new LevelMark(
         now,
         recounts,
         expired,
@@ -76,7 +81,8 @@ public final class Counting {
    * @param lot null for the whole item
    * @param booked what the level said was on hand
    */
-  public boolean accept(@Nullable LotInfo lot, Mark mark, BigDecimal booked, BigDecimal counted) {
+  public boolean accept(
+      @Nullable LotInfo lot, LevelMark mark, BigDecimal booked, BigDecimal counted) {
     if (mark.recounts() > recounts || recounts - mark.recounts() > MAX_COUNTS_SINCE) {
       return false;
     }
@@ -204,7 +210,7 @@ public final class Counting {
         && LotInfo.ORDER.compare(lot, inventory.shelf.lot(part.lapsesAt())) > 0;
   }
 
-  private LotInfo lotForSurplus(Mark mark, List<Piece> free, List<Piece> held) {
+  private LotInfo lotForSurplus(LevelMark mark, List<Piece> free, List<Piece> held) {
     long latest = mark.latest();
     for (Piece piece : Stream.concat(free.stream(), held.stream()).toList()) {
       latest = Math.max(latest, requireNonNull(piece.lot()).deadline());
@@ -214,7 +220,7 @@ public final class Counting {
 
   /** Returns the negative parts of a loss, with what no lot had as owed. */
   private List<Part> loss(
-      BigDecimal amount, List<Piece> free, List<Piece> held, Mark.Moment moment) {
+      BigDecimal amount, List<Piece> free, List<Piece> held, LevelMark.Moment moment) {
     List<Piece> lost = new ArrayList<>();
     BigDecimal rest = Piece.move(free, any -> true, amount, lost);
     if (rest.signum() > 0) {
@@ -226,7 +232,7 @@ public final class Counting {
   }
 
   /** Once the holds of that moment have changed, nothing tells which of them had which lot. */
-  private List<Piece> inOrderOfLoss(List<Piece> held, Mark.Moment moment) {
+  private List<Piece> inOrderOfLoss(List<Piece> held, LevelMark.Moment moment) {
     if (held.size() > 1) {
       List<Piece> still =
           heldPieces(

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
-import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Request;
@@ -93,14 +93,14 @@ class StoredFormatTest {
     Arbitrary<Request.Closing> closings =
         Combinators.combine(operations(), charges(), Arbitraries.of(true, false), verdicts())
             .as(Request.Closing::new);
-    Arbitrary<Asked> calls =
+    Arbitrary<FirstCall> calls =
         Combinators.combine(
                 operations(),
                 keys().injectNull(0.5),
                 charges(),
                 keys().list().ofMaxSize(2),
                 keys().injectNull(0.5))
-            .as(Asked::new);
+            .as(FirstCall::new);
     return Combinators.combine(
             calls,
             verdicts(),

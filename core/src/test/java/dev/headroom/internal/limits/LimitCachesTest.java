@@ -33,7 +33,7 @@ class LimitCachesTest {
   @Test
   void fewerDefinitionsAreKeptOfLongKeys() {
     Definitions definitions = new Definitions();
-    counters.forEach(counter -> definitions.meet(TENANT, (DefinedCounter) counter));
+    counters.forEach(counter -> definitions.remember(TENANT, (DefinedCounter) counter));
 
     assertThat(counters)
         .map(counter -> DefinedCounter.of(((DefinedCounter) counter).series(TENANT)))

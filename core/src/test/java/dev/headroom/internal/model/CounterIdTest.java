@@ -45,7 +45,7 @@ class CounterIdTest {
   @MethodSource("counters")
   void anIdSpellsItsCounter(Counter counter) {
     CounterId series = CounterId.seriesOf("t", counter);
-    CounterId id = new Item((DefinedCounter) counter, series, ONE, null).at(Instant.EPOCH).id();
+    CounterId id = new CallLine((DefinedCounter) counter, series, ONE, null).at(Instant.EPOCH).id();
 
     assertThat(DefinedCounter.of(id)).isEqualTo(counter);
     assertThat(id.series()).isEqualTo(series);

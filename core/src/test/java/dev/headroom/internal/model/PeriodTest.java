@@ -42,7 +42,7 @@ class PeriodTest {
 
     assertThat(period.start()).isEqualTo(start);
     assertThat(period.end()).isEqualTo(end);
-    assertThat(Tiling.of(window).labelled(period.label())).isEqualTo(period);
+    assertThat(Periods.of(window).labelled(period.label())).isEqualTo(period);
     assertThat(Period.of(window, end.minusNanos(1))).isEqualTo(period);
     assertThat(Period.of(window, start.minusNanos(1)).label()).isLessThan(period.label());
     assertThat(Period.of(window, end).label()).isGreaterThan(period.label());

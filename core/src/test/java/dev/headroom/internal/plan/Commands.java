@@ -3,7 +3,7 @@ package dev.headroom.internal.plan;
 import dev.headroom.Write;
 import dev.headroom.Writes;
 import dev.headroom.internal.Settings;
-import dev.headroom.internal.limits.CallQuotes;
+import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.limits.LimitFunctions;
 import dev.headroom.internal.model.Definition;
 
@@ -26,12 +26,12 @@ public final class Commands {
                 new Arguments(
                     tenant,
                     settings.clock().instant(),
-                    new CallQuotes(limits, tenant, System.nanoTime())));
+                    new CallLimitResolver(limits, tenant, System.nanoTime())));
   }
 
   /** Has calls step aside for the command's limit functions, until one of those has run again. */
   public static void markFunctionsSlow(Command command) {
-    ((CallQuotes) command.quotes())
+    ((CallLimitResolver) command.resolver())
         .areSlow(
             command.items().stream()
                 .filter(item -> item.counter().definition().amount() instanceof Definition.Lookup)

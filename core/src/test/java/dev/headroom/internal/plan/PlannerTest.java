@@ -114,7 +114,7 @@ class PlannerTest {
 
     assertThat(plan.decisions().get(0))
         .isInstanceOfSatisfying(
-            Decision.Answer.class, answer -> assertThat(answer.replayed()).isTrue());
+            Decision.Decided.class, answer -> assertThat(answer.replayed()).isTrue());
   }
 
   @Test

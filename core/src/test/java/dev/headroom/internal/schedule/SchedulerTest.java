@@ -46,7 +46,7 @@ class SchedulerTest {
   private static final long MILLI = 1_000_000;
   private static final long TIMEOUT = TestSettings.TIMEOUT.toNanos();
   private static final Decision VERDICT =
-      new Decision.Answer(Verdict.rejected(Reason.INSUFFICIENT, 1), false);
+      new Decision.Decided(Verdict.rejected(Reason.INSUFFICIENT, 1), false);
 
   private final List<Obstacles.Obstacle> toClear = new ArrayList<>();
   private Commands commands;

@@ -3,9 +3,9 @@ package dev.headroom.jdbi.internal.migration;
 import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
-import dev.headroom.internal.model.Asked;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -97,7 +97,7 @@ final class OldBody {
             ? null
             : new Request.Closing(operation(), charges(), in.octet() == 1, verdict(early));
     return new Request(
-        new Asked(operation, original, asked),
+        new FirstCall(operation, original, asked),
         verdict,
         state,
         charges,

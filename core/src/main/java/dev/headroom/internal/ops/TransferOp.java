@@ -10,10 +10,10 @@ import dev.headroom.Transfer;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Drawing;
-import dev.headroom.internal.plan.Lack;
 import dev.headroom.internal.plan.NewRequest;
+import dev.headroom.internal.plan.PlacedDraw;
 import dev.headroom.internal.plan.Posting;
+import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Moves stock between counters, lots with their names and deadlines. Its lines are what leaves
  * each.
  */
-public record MoveStock(String requestId, List<Transfer> transfers) implements NewRequest {
+public record TransferOp(String requestId, List<Transfer> transfers) implements NewRequest {
   /** Each has two of a request's lines. */
   private static final int MAX_TRANSFERS = 2_500;
 
@@ -47,7 +47,7 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
       lines.add(transfer.to().item().line(ZERO));
     }
     return in.request(
-        new MoveStock(requestId, List.copyOf(transfers)),
+        new TransferOp(requestId, List.copyOf(transfers)),
         requestId,
         in.stockLines("transfer", lines));
   }
@@ -59,7 +59,7 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
             transfer ->
                 Stream.of(
                         Stream.of("move " + transfer.from().amount().toPlainString()),
-                        Drawing.terms(
+                        PlacedDraw.terms(
                             "from",
                             idOf(command, transfer.from().counter()),
                             transfer.from().counter().lotName().orElse(null)),
@@ -74,21 +74,24 @@ public record MoveStock(String requestId, List<Transfer> transfers) implements N
 
   @Override
   public Posting apply(Command command, Books books) {
-    SortedMap<CounterId, Dock> docks = new TreeMap<>();
-    command.items().forEach(item -> docks.put(item.id(), new Dock(books.stock(item.id()))));
+    SortedMap<CounterId, TransferTrial> trials = new TreeMap<>();
+    command
+        .items()
+        .forEach(item -> trials.put(item.id(), new TransferTrial(books.stock(item.id()))));
     for (Transfer transfer : transfers) {
       Line from = transfer.from();
       List<Piece> units =
-          requireNonNull(docks.get(idOf(command, from.counter())))
+          requireNonNull(trials.get(idOf(command, from.counter())))
               .load(from.counter().lotName().orElse(null), from.amount());
-      requireNonNull(docks.get(idOf(command, transfer.to()))).unload(units);
+      requireNonNull(trials.get(idOf(command, transfer.to()))).unload(units);
     }
-    List<Lack> lacks = docks.values().stream().flatMap(dock -> dock.lack().stream()).toList();
-    if (!lacks.isEmpty()) {
-      return Posting.of(books.refuse(command, lacks));
+    List<Refusal> refusals =
+        trials.values().stream().flatMap(trial -> trial.refusal().stream()).toList();
+    if (!refusals.isEmpty()) {
+      return Posting.of(books.refuse(command, refusals));
     }
     SortedMap<CounterId, List<Piece>> units = new TreeMap<>();
-    docks.forEach((item, dock) -> units.put(item, dock.net()));
+    trials.forEach((item, trial) -> units.put(item, trial.net()));
     return books.receive(command, units);
   }
 }

@@ -4,9 +4,9 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Item;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.model.Verdict;
@@ -36,7 +36,7 @@ import java.util.List;
  * @param recounts how many corrections the counter had when it was examined, or -1 to reject this
  *     one
  */
-public record Mend(
+public record RepairOp(
     String requestId,
     BigDecimal used,
     BigDecimal floor,
@@ -59,7 +59,7 @@ public record Mend(
         this,
         requestId,
         List.of(
-            new Item(
+            new CallLine(
                 DefinedCounter.of(limit.counter(), limit.named()), limit.counter(), ZERO, null)));
   }
 

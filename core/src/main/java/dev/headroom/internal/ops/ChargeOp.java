@@ -10,7 +10,7 @@ import dev.headroom.internal.plan.Posting;
 import java.util.List;
 
 /** Records what has already happened, whatever the limits. */
-public record ChargeAnyway(String requestId, List<? extends Demand> lines) implements NewRequest {
+public record ChargeOp(String requestId, List<? extends Demand> lines) implements NewRequest {
   @Override
   public Operation operation() {
     return Operation.CHARGE;

@@ -27,10 +27,10 @@ import java.util.stream.Collectors;
  * of named lots, or meet backorders: what comes back first, and before its deadline, covers what is
  * owed. Such holds are given back here as a write would, with the rows that this takes.
  */
-final class OneMoment {
+final class ConsistentRead {
   static final int MAX_TRIES = 10;
 
-  private OneMoment() {}
+  private ConsistentRead() {}
 
   /** Returns the counters of one moment. Where sums are not enough, no holds are left due. */
   static List<CounterRow.WithHolds> read(

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** Runs short transactions that do no harm if they run twice. */
-public record Chores(CounterStore store, Duration timeout) {
+public record ShortTransactions(CounterStore store, Duration timeout) {
   private static final Duration LOCK_WAIT = Duration.ofSeconds(1);
   private static final Duration MAX_PAUSE = Duration.ofMillis(200);
 

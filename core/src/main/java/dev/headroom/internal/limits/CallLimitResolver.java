@@ -3,12 +3,12 @@ package dev.headroom.internal.limits;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
+import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Quotes;
+import dev.headroom.internal.plan.LimitResolver;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one call knows of limits, and how it finds out more. */
-public final class CallQuotes implements Quotes {
+public final class CallLimitResolver implements LimitResolver {
   /**
    * An answer that is used this often near its end is refreshed ahead, so that nobody waits for it.
    */
@@ -35,25 +35,25 @@ public final class CallQuotes implements Quotes {
   private final boolean namesItsKeys;
 
   /** Answers that may rest on what the caller's transaction has not committed. */
-  private @Nullable Map<CounterId, LimitFunctions.Answer> own;
+  private @Nullable Map<CounterId, LimitFunctions.CachedLimit> own;
 
   /**
    * Answers that it has waited for. A large call needs more of them than the cache has room for.
    */
-  private volatile @Nullable Map<CounterId, LimitFunctions.Answer> awaited;
+  private volatile @Nullable Map<CounterId, LimitFunctions.CachedLimit> awaited;
 
   private @Nullable Map<LimitFunctions.Key, CompletableFuture<Boolean>> opened;
 
-  public CallQuotes(LimitFunctions functions, String tenant, long startedNanos) {
+  public CallLimitResolver(LimitFunctions functions, String tenant, long startedNanos) {
     this(functions, tenant, startedNanos, true);
   }
 
   /** Returns those of a listing, which tries one limit on keys that may have another. */
-  public static CallQuotes ofListing(LimitFunctions functions, String tenant) {
-    return new CallQuotes(functions, tenant, System.nanoTime(), false);
+  public static CallLimitResolver ofListing(LimitFunctions functions, String tenant) {
+    return new CallLimitResolver(functions, tenant, System.nanoTime(), false);
   }
 
-  private CallQuotes(
+  private CallLimitResolver(
       LimitFunctions functions, String tenant, long startedNanos, boolean namesItsKeys) {
     this.namesItsKeys = namesItsKeys;
     this.functions = functions;
@@ -67,25 +67,25 @@ public final class CallQuotes implements Quotes {
       return functions.definitions.define(tenant, counter);
     }
     if (namesItsKeys && !counter.isStock()) {
-      functions.definitions.meet(tenant, counter);
+      functions.definitions.remember(tenant, counter);
     }
     return counter;
   }
 
   @Override
-  public Quote quote(Item item, long now) {
+  public ResolvedLimit resolved(CallLine item, long now) {
     Definition definition = item.counter().definition();
     if (item.counter().given() != null || definition.amount() instanceof Definition.Implied) {
-      return new Quote(definition, CounterRow.Source.GIVEN, item.counter().given());
+      return new ResolvedLimit(definition, CounterRow.Source.GIVEN, item.counter().given());
     }
     if (definition.amount() instanceof Definition.Constant constant) {
-      return new Quote(definition, CounterRow.Source.CONSTANT, constant.limit());
+      return new ResolvedLimit(definition, CounterRow.Source.CONSTANT, constant.limit());
     }
-    LimitFunctions.Answer answer = answerFor(item);
+    LimitFunctions.CachedLimit answer = answerFor(item);
     boolean asked = isAsked(answer);
     RuntimeException failure = asked ? answer.thrown() : null;
     if (definition.isFixedPerWindow()) {
-      return new Quote(
+      return new ResolvedLimit(
           definition,
           CounterRow.Source.FUNCTION,
           asked && answer.answered() ? answer.amount() : null,
@@ -96,7 +96,7 @@ public final class CallQuotes implements Quotes {
     long age = Math.abs(now - answer.at());
     boolean fresh = answer.amount() != null && age < definition.refreshMicros();
 
-    return new Quote(
+    return new ResolvedLimit(
         definition,
         CounterRow.Source.FUNCTION,
         answer.amount(),
@@ -108,13 +108,13 @@ public final class CallQuotes implements Quotes {
   /**
    * Counts a use of each item's answer, and asks ahead for those that are busy and near their end.
    */
-  public void use(List<Item> items, long now) {
-    for (Item item : items) {
+  public void use(List<CallLine> items, long now) {
+    for (CallLine item : items) {
       Definition definition = item.counter().definition();
       if (definition.amount() instanceof Definition.Lookup
           && item.counter().given() == null
           && !definition.isFixedPerWindow()) {
-        LimitFunctions.Answer answer = answerFor(item);
+        LimitFunctions.CachedLimit answer = answerFor(item);
         if (answer.amount() != null
             && now - answer.at() < definition.refreshMicros()
             && isNearItsEnd(item, answer.at(), now)
@@ -130,30 +130,30 @@ public final class CallQuotes implements Quotes {
     return functions.settings.retention();
   }
 
-  public static boolean isNearItsEnd(Item item, long answeredAt, long now) {
+  public static boolean isNearItsEnd(CallLine item, long answeredAt, long now) {
     return now - answeredAt > item.counter().definition().refreshMicros() / 4 * 3;
   }
 
   /** Asks for the next answer while the last one is still in use. */
-  public void refreshAhead(Item item) {
+  public void refreshAhead(CallLine item) {
     functions.ask(new Decision.Question(item, true), null, null);
   }
 
-  private LimitFunctions.Answer answerFor(Item item) {
-    LimitFunctions.Answer answer = own == null ? null : own.get(item.id());
+  private LimitFunctions.CachedLimit answerFor(CallLine item) {
+    LimitFunctions.CachedLimit answer = own == null ? null : own.get(item.id());
     if (answer != null) {
       return answer;
     }
-    LimitFunctions.Answer known = functions.known(LimitFunctions.Key.of(item));
-    Map<CounterId, LimitFunctions.Answer> kept = awaited;
+    LimitFunctions.CachedLimit known = functions.known(LimitFunctions.Key.of(item));
+    Map<CounterId, LimitFunctions.CachedLimit> kept = awaited;
     return kept != null && known.settledNanos() == 0 ? kept.getOrDefault(item.id(), known) : known;
   }
 
   private CompletableFuture<Void> await(
       Decision.Question question,
       @Nullable Executor caller,
-      @Nullable Consumer<LimitFunctions.Answer> onlyFor) {
-    Map<CounterId, LimitFunctions.Answer> kept =
+      @Nullable Consumer<LimitFunctions.CachedLimit> onlyFor) {
+    Map<CounterId, LimitFunctions.CachedLimit> kept =
         requireNonNullElseGet(awaited, ConcurrentHashMap::new);
     awaited = kept;
     return functions
@@ -161,7 +161,7 @@ public final class CallQuotes implements Quotes {
         .thenAccept(answer -> kept.put(question.item().id(), answer));
   }
 
-  private boolean isAsked(LimitFunctions.Answer answer) {
+  private boolean isAsked(LimitFunctions.CachedLimit answer) {
     return answer.isResting()
         || (answer.settledNanos() != 0 && answer.settledNanos() - startedNanos >= 0);
   }
@@ -195,7 +195,7 @@ public final class CallQuotes implements Quotes {
       await(question, Runnable::run, null).join();
       return;
     }
-    Map<CounterId, LimitFunctions.Answer> answers =
+    Map<CounterId, LimitFunctions.CachedLimit> answers =
         requireNonNullElse(own, new ConcurrentHashMap<>());
     own = answers;
     if (question.isRefresh()) {

@@ -14,13 +14,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The amounts of one counter that lapse: its lots, or what is in its rolling window. */
-final class Lapsing {
+final class ExpiringAmounts {
   private final TreeMap<Long, BigDecimal> amounts = new TreeMap<>();
   private BigDecimal sum = ZERO;
   private long lapsedAt;
   private @Nullable Map<Long, BigDecimal> watched;
 
-  Lapsing(List<Part> parts, long lapsedAt) {
+  ExpiringAmounts(List<Part> parts, long lapsedAt) {
     parts.forEach(this::add);
     this.lapsedAt = lapsedAt;
   }

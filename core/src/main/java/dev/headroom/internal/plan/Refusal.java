@@ -12,7 +12,7 @@ import java.util.List;
  * @param reason what the caller is told, unless another counter has a graver one
  * @param shortfall the counter or lot, and what it has
  */
-public record Lack(Reason reason, Verdict.Effect shortfall) {
+public record Refusal(Reason reason, Verdict.Effect shortfall) {
   /** The gravest first: more stock would not help against it. */
   private static final List<Reason> ORDER =
       List.of(
@@ -22,12 +22,18 @@ public record Lack(Reason reason, Verdict.Effect shortfall) {
           Reason.PAUSED,
           Reason.INSUFFICIENT);
 
-  static Verdict refusal(List<Lack> lacks, long token) {
+  static Verdict verdictOf(List<Refusal> refusals, long token) {
     Reason reason =
-        lacks.stream().map(Lack::reason).min(Comparator.comparing(ORDER::indexOf)).orElseThrow();
+        refusals.stream()
+            .map(Refusal::reason)
+            .min(Comparator.comparing(ORDER::indexOf))
+            .orElseThrow();
     return new Verdict(
         reason,
-        lacks.stream().filter(lack -> lack.reason == reason).map(Lack::shortfall).toList(),
+        refusals.stream()
+            .filter(refusal -> refusal.reason == reason)
+            .map(Refusal::shortfall)
+            .toList(),
         Micros.NEVER,
         false,
         token);

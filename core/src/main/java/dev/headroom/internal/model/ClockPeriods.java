@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Minutes and hours. The marks are the local times that are a whole number of periods from the
  * anchor's midnight. A period starts whenever the zone's clocks show a mark, or jump over one.
  */
-record ByClock(Window window) implements Tiling {
+record ClockPeriods(Window window) implements Periods {
   @Override
   public Period periodOf(Instant instant) {
     if (window.multiple() == 1) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param draw as the caller gave it
  * @param sources in its order, without amounts
  */
-public record Drawing(Draw draw, List<Charge> sources) {
+public record PlacedDraw(Draw draw, List<Charge> sources) {
   /** Only a new request is held to this: by its repeat, a named window may be the present one. */
   void requireDistinctSources() {
     if (sources.stream().map(source -> List.of(source.counter(), source.lots())).distinct().count()

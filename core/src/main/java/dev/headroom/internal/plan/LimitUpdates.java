@@ -3,11 +3,11 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.Item;
-import dev.headroom.internal.model.Quote;
 import dev.headroom.internal.model.Request;
-import dev.headroom.internal.plan.KnownLimits.Quoted;
+import dev.headroom.internal.model.ResolvedLimit;
+import dev.headroom.internal.plan.KnownLimits.LineLimit;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import java.util.ArrayDeque;
@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Set;
 
 /** Brings limits up to date with their sources, as one batch's commands meet them. */
-public final class Meetings {
+public final class LimitUpdates {
   private final Books books;
   private final Deque<Runnable> undo = new ArrayDeque<>();
   private final List<LimitAccount> met = new ArrayList<>();
   private KnownLimits known = KnownLimits.NONE;
 
-  Meetings(Books books) {
+  LimitUpdates(Books books) {
     this.books = books;
   }
 
@@ -32,33 +32,33 @@ public final class Meetings {
   }
 
   /** Returns what the command at hand knows of one of its own lines. */
-  public Quote quote(Item item) {
-    return requireNonNull(known.ofLines().get(item.id())).quote();
+  public ResolvedLimit resolved(CallLine item) {
+    return requireNonNull(known.ofLines().get(item.id())).resolved();
   }
 
   /** Throws if the item names a window that retention has removed. */
-  public void requireKept(Item item) {
+  public void requireKept(CallLine item) {
     item.requireKept(books.account(item.id()).figures(), known.retention(), books.now());
   }
 
   /** Brings each limit among these lines of the command up to date, or none if one cannot be. */
-  public void meet(Command command, List<Item> items) {
+  public void updateLimits(Command command, List<CallLine> items) {
     if (!known.ofLines().isEmpty()) {
-      List<Quoted> limits = new ArrayList<>(items.size());
-      for (Item item : items) {
+      List<LineLimit> limits = new ArrayList<>(items.size());
+      for (CallLine item : items) {
         if (!item.counter().isStock()) {
           limits.add(requireNonNull(known.ofLines().get(item.id())));
         }
       }
-      meetAll(command, limits);
+      updateAll(command, limits);
     }
   }
 
   /** A step meets the newest definition of each limit that it moves, unless that window is over. */
-  void meetMoved(Command step, List<Charge> changes) {
-    List<Quoted> limits = new ArrayList<>(0);
+  void updateMoved(Command step, List<Charge> changes) {
+    List<LineLimit> limits = new ArrayList<>(0);
     for (Charge change : changes) {
-      Quoted limit = known.ofTarget().get(change.of(ZERO));
+      LineLimit limit = known.ofTarget().get(change.of(ZERO));
       // An amount from withLimit is this counter's own, and no definition knows better.
       if (limit != null
           && (limit.item().counter().given() != null
@@ -66,24 +66,24 @@ public final class Meetings {
         limits.add(limit);
       }
     }
-    meetAll(step, limits);
+    updateAll(step, limits);
   }
 
-  private void meetAll(Command command, List<Quoted> limits) {
+  private void updateAll(Command command, List<LineLimit> limits) {
     long now = books.now();
-    List<Quoted> toMeet = new ArrayList<>(limits.size());
+    List<LineLimit> toUpdate = new ArrayList<>(limits.size());
     List<Decision.Question> questions = new ArrayList<>(0);
-    for (Quoted limit : limits) {
-      Item item = limit.item();
+    for (LineLimit limit : limits) {
+      CallLine item = limit.item();
       CounterRow row = books.account(item.id()).figures();
       item.requireKept(row, known.retention(), now);
       if (!item.counter().namesWindow() || !item.keepsItsLimit(row, now)) {
-        if (limit.quote().mustAsk(row, now)) {
-          questions.add(Decision.Question.of(item, limit.quote(), row));
-        } else if (row.version() == 0 && limit.quote().amount() == null) {
-          throw withoutLimit(item, limit.quote());
+        if (limit.resolved().mustAsk(row, now)) {
+          questions.add(Decision.Question.of(item, limit.resolved(), row));
+        } else if (row.version() == 0 && limit.resolved().amount() == null) {
+          throw withoutLimit(item, limit.resolved());
         }
-        toMeet.add(limit);
+        toUpdate.add(limit);
       }
     }
     if (!questions.isEmpty()) {
@@ -91,17 +91,17 @@ public final class Meetings {
     }
     // What a request has taken stays in its window.
     Request target =
-        command.target() == null || toMeet.isEmpty() ? null : books.request(command.target());
+        command.target() == null || toUpdate.isEmpty() ? null : books.request(command.target());
     Set<CounterId> bound = target == null ? Set.of() : Charge.amounts(target.charges()).keySet();
-    for (Quoted limit : toMeet) {
-      Item item = limit.item();
+    for (LineLimit limit : toUpdate) {
+      CallLine item = limit.item();
       LimitAccount account = books.limit(item.id());
-      undo.push(account.undoOfMeeting());
+      undo.push(account.undoOfUpdate());
       met.add(account);
-      account.meet(
+      account.updateLimit(
           command.nameText(),
           item,
-          limit.quote(),
+          limit.resolved(),
           !item.namesItsWindow() && !bound.contains(item.id()),
           now);
     }
@@ -118,15 +118,15 @@ public final class Meetings {
   }
 
   /** Returns what to throw for an item that needs an amount and has no fresh one. */
-  public static RuntimeException withoutLimit(Item item, Quote quote) {
-    if (quote.source() != CounterRow.Source.FUNCTION) {
+  public static RuntimeException withoutLimit(CallLine item, ResolvedLimit resolved) {
+    if (resolved.source() != CounterRow.Source.FUNCTION) {
       return new IllegalArgumentException(
           item.counter() + " has no limit yet; pass it with withLimit");
     }
     return new Planner.Stop(
-        quote.failure() != null
-            ? new Decision.Misuse(quote.failure())
+        resolved.failure() != null
+            ? new Decision.Misuse(resolved.failure())
             : new Decision.NeedsLimits(
-                List.of(new Decision.Question(item, quote.amount() != null))));
+                List.of(new Decision.Question(item, resolved.amount() != null))));
   }
 }

@@ -11,11 +11,11 @@ import java.util.function.Consumer;
 /**
  * A write with what a view has added. That travels with it, so no wrapper on its way can lose it.
  */
-public sealed interface Carried extends Write {
+public sealed interface DecoratedWrite extends Write {
   Write write();
 
   /** From a wrapper's tenant view. The view that was made last names the tenant. */
-  record InTenant(Write write, String name) implements Carried {
+  record InTenant(Write write, String name) implements DecoratedWrite {
     @Override
     public Optional<String> tenant() {
       return write.tenant().or(() -> Optional.of(name));
@@ -23,7 +23,7 @@ public sealed interface Carried extends Write {
   }
 
   /** With a note or a writer. The view that was made last amends first. */
-  record Amended(Write write, Consumer<Command> amendment) implements Carried {}
+  record Amended(Write write, Consumer<Command> amendment) implements DecoratedWrite {}
 
   @Override
   default Operation operation() {

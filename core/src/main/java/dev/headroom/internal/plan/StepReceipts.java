@@ -2,7 +2,7 @@ package dev.headroom.internal.plan;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
-import dev.headroom.internal.model.HandedStep;
+import dev.headroom.internal.model.StepReceipt;
 import dev.headroom.internal.model.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,31 +12,31 @@ import java.util.function.Supplier;
  * Lets a step without an id of its own reach a writer once. The writer acts on the verdict, as by
  * paying a refused payment back, so the step's target remembers each verdict that was handed over.
  */
-final class HandedSteps {
+final class StepReceipts {
   /** Other steps have one verdict for each operation. These have one for each set of lines. */
   private static final int MAX_REFUSED_FOR_LINES = 8;
 
-  private HandedSteps() {}
+  private StepReceipts() {}
 
   /**
    * Answers a step that has a writer.
    *
    * @param withoutWriter decides the step and enters it in the books
    */
-  static Decision.Answer decide(
-      Step step, Command command, Books books, Supplier<Decision.Answer> withoutWriter) {
-    HandedStep earlier =
+  static Decision.Decided decide(
+      Step step, Command command, Books books, Supplier<Decision.Decided> withoutWriter) {
+    StepReceipt earlier =
         books.handed(command.name()).stream()
             .filter(handed -> isRepeat(step, command, handed, books.now()))
             .findFirst()
             .orElse(null);
     if (earlier != null && !earlier.verdict().isApplied()) {
-      return new Decision.Answer(earlier.verdict(), true);
+      return new Decision.Decided(earlier.verdict(), true);
     }
-    Decision.Answer answer = withoutWriter.get();
+    Decision.Decided answer = withoutWriter.get();
     if (earlier != null) {
       // Like the repeat of a request, it tells what has become of the request since.
-      return new Decision.Answer(answer.verdict().by(earlier.verdict().token()), true);
+      return new Decision.Decided(answer.verdict().by(earlier.verdict().token()), true);
     }
     if (!answer.replayed()) {
       remember(command, answer.verdict(), books);
@@ -44,7 +44,7 @@ final class HandedSteps {
     return answer;
   }
 
-  private static boolean isRepeat(Step step, Command command, HandedStep handed, long now) {
+  private static boolean isRepeat(Step step, Command command, StepReceipt handed, long now) {
     if (purposeOf(handed.operation()) != purposeOf(step.operation())) {
       return false;
     }
@@ -66,16 +66,16 @@ final class HandedSteps {
 
   private static void remember(Command command, Verdict verdict, Books books) {
     Operation operation = command.op().operation();
-    List<HandedStep> handed = new ArrayList<>(books.handed(command.name()));
+    List<StepReceipt> handed = new ArrayList<>(books.handed(command.name()));
     if (verdict.isApplied()) {
       // A later extension stands for the earlier ones. What a step moved is in its closing.
       handed.removeIf(each -> each.operation() == operation && each.verdict().isApplied());
-      handed.add(new HandedStep(operation, List.of(), verdict.withoutEffects(), books.now()));
+      handed.add(new StepReceipt(operation, List.of(), verdict.withoutEffects(), books.now()));
     } else if (!isForItsLines(verdict)) {
-      handed.add(new HandedStep(operation, List.of(), verdict, books.now()));
+      handed.add(new StepReceipt(operation, List.of(), verdict, books.now()));
     } else if (handed.stream().filter(each -> isForItsLines(each.verdict())).count()
         < MAX_REFUSED_FOR_LINES) {
-      handed.add(new HandedStep(operation, command.charges(), verdict, books.now()));
+      handed.add(new StepReceipt(operation, command.charges(), verdict, books.now()));
     } else {
       throw command.conflict(
           "for " + MAX_REFUSED_FOR_LINES + " refused confirms with a writer and other lines");

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param pieces of stock, what that consists of
  * @param more what it asks for on top
  */
-public record Amendment(Charge stays, Charge back, List<Piece> pieces, Charge more) {
-  public static Amendment adding(Charge stood, Charge more) {
-    return new Amendment(stood, stood.of(ZERO), List.of(), more);
+public record ClaimChange(Charge stays, Charge back, List<Piece> pieces, Charge more) {
+  public static ClaimChange adding(Charge stood, Charge more) {
+    return new ClaimChange(stood, stood.of(ZERO), List.of(), more);
   }
 
   /** Returns what it adds to {@code used}. */
@@ -36,15 +36,15 @@ public record Amendment(Charge stays, Charge back, List<Piece> pieces, Charge mo
   }
 
   /** Adds two lists, counter by counter. */
-  public static List<Amendment> plus(List<Amendment> some, List<Amendment> more) {
-    Map<CounterId, Amendment> sums = new TreeMap<>();
+  public static List<ClaimChange> plus(List<ClaimChange> some, List<ClaimChange> more) {
+    Map<CounterId, ClaimChange> sums = new TreeMap<>();
     Stream.concat(some.stream(), more.stream())
-        .forEach(each -> sums.merge(each.stays.counter(), each, Amendment::plus));
+        .forEach(each -> sums.merge(each.stays.counter(), each, ClaimChange::plus));
     return List.copyOf(sums.values());
   }
 
-  private Amendment plus(Amendment other) {
-    return new Amendment(
+  private ClaimChange plus(ClaimChange other) {
+    return new ClaimChange(
         stays.plus(other.stays),
         back.plus(other.back),
         Stream.concat(pieces.stream(), other.pieces.stream()).toList(),

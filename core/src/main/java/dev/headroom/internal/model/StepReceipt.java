@@ -14,14 +14,14 @@ import java.util.function.Predicate;
  * @param at when it was decided
  * @param erased what stays of lines whose counters were forgotten
  */
-public record HandedStep(
+public record StepReceipt(
     Operation operation, List<Charge> lines, Verdict verdict, long at, Erased erased) {
-  public HandedStep(Operation operation, List<Charge> lines, Verdict verdict, long at) {
+  public StepReceipt(Operation operation, List<Charge> lines, Verdict verdict, long at) {
     this(operation, lines, verdict, at, Erased.NONE);
   }
 
-  HandedStep without(Predicate<CounterId> gone) {
-    return new HandedStep(
+  StepReceipt without(Predicate<CounterId> gone) {
+    return new StepReceipt(
         operation,
         Charge.without(lines, gone),
         verdict.without(gone),

@@ -15,7 +15,7 @@ import java.util.List;
  * @param owed what it owed
  * @param firstDebt the first debt that was
  */
-public record Mark(
+public record LevelMark(
     Moment moment,
     long recounts,
     BigDecimal expired,

@@ -19,30 +19,30 @@ import java.util.stream.Stream;
  * What a request's lines and draws come to on each counter. Writes and checks both go by it.
  *
  * @param charges one for each of the request's counters; meaningless if anything is short
- * @param lacks each counter that a line is short of, and each source of a draw that does not fit
+ * @param refusals each counter that a line is short of, and each source of a draw that does not fit
  */
-public record Allocation(List<Charge> charges, List<Lack> lacks) {
+public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
   /**
    * Serves the lines, then the draws in order.
    *
    * @param lines one for each counter, with 0 for one that is only a source
    * @param underTheRule if not, a draw's last source takes whatever the others do not have
    */
-  public static Allocation of(
+  public static Sourcing of(
       List<Charge> lines,
-      List<Drawing> draws,
+      List<PlacedDraw> draws,
       boolean underTheRule,
       Function<CounterId, Account> accounts,
       long now) {
     Map<CounterId, Charge> wanted = Charge.byCounter(lines);
-    Map<CounterId, Lack> lacking = new HashMap<>();
+    Map<CounterId, Refusal> lacking = new HashMap<>();
     for (Charge line : lines) {
-      Lack lack =
+      Refusal refusal =
           accounts
               .apply(line.counter())
-              .lack(Amendment.adding(line.of(ZERO), line), underTheRule, now);
-      if (lack != null) {
-        lacking.put(line.counter(), lack);
+              .refusal(ClaimChange.adding(line.of(ZERO), line), underTheRule, now);
+      if (refusal != null) {
+        lacking.put(line.counter(), refusal);
       }
     }
     Room room =
@@ -52,7 +52,7 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
     Map<CounterId, Charge> unmet = new HashMap<>();
     Map<CounterId, Reason> reasons = new HashMap<>();
     Map<CounterId, Long> fitsAt = new HashMap<>();
-    for (Drawing drawing : draws) {
+    for (PlacedDraw drawing : draws) {
       drawing.requireDistinctSources();
       List<Charge> shares = shares(drawing, wanted, room);
       List<Charge> open =
@@ -71,7 +71,7 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
                 .filter(known -> !known.isEmpty())
                 .findFirst()
                 .orElse(drawing.sources());
-        shares.add(Drawing.share(sources.get(sources.size() - 1), missing));
+        shares.add(PlacedDraw.share(sources.get(sources.size() - 1), missing));
       } else if (missing.signum() > 0) {
         shares.clear();
         long time = whenItFits(drawing, wanted, accounts);
@@ -81,32 +81,32 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
           }
           reasons.put(source.counter(), open.isEmpty() ? Reason.PAUSED : Reason.INSUFFICIENT);
           unmet.merge(
-              source.counter(), Drawing.share(source, drawing.draw().least()), Charge::plus);
+              source.counter(), PlacedDraw.share(source, drawing.draw().least()), Charge::plus);
         }
       }
       shares.forEach(share -> wanted.merge(share.counter(), share, Charge::plus));
     }
 
     List<Charge> charges = new ArrayList<>(lines.size());
-    List<Lack> lacks = new ArrayList<>(0);
+    List<Refusal> refusals = new ArrayList<>(0);
     for (Charge line : lines) {
       CounterId id = line.counter();
       Charge charge = requireNonNull(wanted.get(id)).plus(unmet.getOrDefault(id, line.of(ZERO)));
       charges.add(charge);
-      Lack ofLine = lacking.get(id);
+      Refusal ofLine = lacking.get(id);
       Reason reason = ofLine != null ? ofLine.reason() : reasons.get(id);
       if (ofLine != null && reason != Reason.INSUFFICIENT) {
-        lacks.add(ofLine);
+        refusals.add(ofLine);
       } else if (reason != null) {
         Account account = accounts.apply(id);
         Long ofDraw = fitsAt.get(id);
-        lacks.add(
-            new Lack(
+        refusals.add(
+            new Refusal(
                 reason,
                 ofDraw == null ? account.shortfall(charge) : account.shortfall(charge, ofDraw)));
       }
     }
-    return new Allocation(charges, lacks);
+    return new Sourcing(charges, refusals);
   }
 
   /** How much more a source has, beside what is taken of its counter. */
@@ -116,7 +116,7 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
 
   /** Returns when enough will have come back to the draw's sources, taken together; or never. */
   private static long whenItFits(
-      Drawing drawing, Map<CounterId, Charge> wanted, Function<CounterId, Account> accounts) {
+      PlacedDraw drawing, Map<CounterId, Charge> wanted, Function<CounterId, Account> accounts) {
     long last = 0;
     for (Charge source : drawing.sources()) {
       last = Math.max(last, accounts.apply(source.counter()).recoveredAt());
@@ -141,12 +141,12 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
     return fits > last ? Micros.NEVER : fits;
   }
 
-  private static BigDecimal missing(List<Charge> shares, Drawing drawing) {
+  private static BigDecimal missing(List<Charge> shares, PlacedDraw drawing) {
     return shares.stream().map(Charge::amount).reduce(drawing.draw().least(), BigDecimal::subtract);
   }
 
   /** Takes what is there from all sources before it backorders at any. */
-  private static List<Charge> shares(Drawing drawing, Map<CounterId, Charge> wanted, Room room) {
+  private static List<Charge> shares(PlacedDraw drawing, Map<CounterId, Charge> wanted, Room room) {
     List<Charge> shares = new ArrayList<>();
     Map<CounterId, Charge> taken = new HashMap<>();
     BigDecimal rest = drawing.draw().amount();
@@ -157,7 +157,7 @@ public record Allocation(List<Charge> charges, List<Lack> lacks) {
         BigDecimal amount =
             rest.signum() == 0 ? ZERO : room.of(source, soFar, withBackorders).min(rest);
         if (amount.signum() > 0 && (!drawing.draw().isWhole() || amount.compareTo(rest) == 0)) {
-          Charge share = Drawing.share(source, amount);
+          Charge share = PlacedDraw.share(source, amount);
           shares.add(share);
           taken.put(source.counter(), soFar.plus(share));
           rest = rest.subtract(amount);

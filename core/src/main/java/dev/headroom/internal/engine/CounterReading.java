@@ -6,10 +6,10 @@ import dev.headroom.Balance;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.StockFormat;
+import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
-import dev.headroom.internal.model.Item;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.model.Mark;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.State;
 import dev.headroom.internal.plan.Account;
@@ -22,8 +22,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One counter's figures at one moment. A {@link Rewind} moves them to an earlier one. */
-final class Reading {
-  final Item item;
+final class CounterReading {
+  final CallLine item;
   final CounterRow row;
 
   /** The key of the lot that is asked about, if any. */
@@ -44,7 +44,7 @@ final class Reading {
   List<Part> heldLots = List.of();
   boolean lotIsPaused;
 
-  Reading(Item item, Account account, List<HoldRow.Sum> holds, long now) {
+  CounterReading(CallLine item, Account account, List<HoldRow.Sum> holds, long now) {
     this.item = item;
     String name = item.charge().lot();
     lot = name == null ? null : LotInfo.keyOf(name);
@@ -89,11 +89,11 @@ final class Reading {
         item.counter().isStock() ? StockFormat.encode(mark(at)) : "");
   }
 
-  private Mark mark(long at) {
+  private LevelMark mark(long at) {
     BigDecimal spare = limit.add(floor).subtract(used);
     List<Part> open = freeLots.stream().filter(part -> part.lapsesAt() > at).toList();
-    return new Mark(
-        new Mark.Moment(version, at),
+    return new LevelMark(
+        new LevelMark.Moment(version, at),
         recounts,
         expired,
         state.latest(),

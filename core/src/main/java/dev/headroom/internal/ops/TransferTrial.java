@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Reason;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.plan.Lack;
+import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Piece;
 import java.math.BigDecimal;
@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One item while the moves of a transfer are tried out, in their order, on a copy of its lots. */
-final class Dock {
+final class TransferTrial {
   private final StockAccount item;
   private final BigDecimal safetyStock;
   private final List<Piece> free;
@@ -31,7 +31,7 @@ final class Dock {
   private final Map<Long, LotInfo> lots = new HashMap<>();
   private BigDecimal owed;
   private long arrivals;
-  private @Nullable Lack lack;
+  private @Nullable Refusal refusal;
 
   /** How far it is down, the most that it was, and how far it may be. */
   private BigDecimal down = ZERO;
@@ -40,7 +40,7 @@ final class Dock {
   private final BigDecimal room;
   private BigDecimal shortBy = ZERO;
 
-  Dock(StockAccount item) {
+  TransferTrial(StockAccount item) {
     this.item = item;
     safetyStock = item.figures().floor().max(ZERO);
     free = item.inventory().shelf().pieces();
@@ -55,7 +55,9 @@ final class Dock {
   }
 
   private static Predicate<Piece> isOf(@Nullable String lot) {
-    return lot == null ? Dock::isOnSale : piece -> lot.equals(requireNonNull(piece.lot()).name());
+    return lot == null
+        ? TransferTrial::isOnSale
+        : piece -> lot.equals(requireNonNull(piece.lot()).name());
   }
 
   private BigDecimal roomFor(@Nullable String lot) {
@@ -68,12 +70,13 @@ final class Dock {
     down = down.add(amount);
     mostDown = mostDown.max(down);
     BigDecimal there = roomFor(lot);
-    if (amount.signum() > 0 && lack == null) {
+    if (amount.signum() > 0 && refusal == null) {
       if (lot == null && item.isPaused(null)) {
-        lack = item.lack(Reason.PAUSED, null, amount, ZERO);
+        refusal = item.refusal(Reason.PAUSED, null, amount, ZERO);
       } else if (lot != null && amount.compareTo(there) > 0) {
         boolean isKnown = lots.containsKey(LotInfo.keyOf(lot)) || item.knows(lot);
-        lack = item.lack(isKnown ? Reason.INSUFFICIENT : Reason.UNKNOWN_LOT, lot, amount, there);
+        refusal =
+            item.refusal(isKnown ? Reason.INSUFFICIENT : Reason.UNKNOWN_LOT, lot, amount, there);
       }
     }
     shortBy = shortBy.max(amount.subtract(there));
@@ -91,7 +94,7 @@ final class Dock {
     for (Piece piece : units) {
       LotInfo lot = here(requireNonNull(piece.lot()));
       if (lot.deadline() != requireNonNull(piece.lot()).deadline()) {
-        lack = item.lack(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO);
+        refusal = item.refusal(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO);
       }
       down = down.subtract(piece.amount());
       free.add(new Piece(lot, piece.amount()));
@@ -115,18 +118,18 @@ final class Dock {
   }
 
   private void cover() {
-    owed = Piece.move(free, Dock::isOnSale, owed, new ArrayList<>());
+    owed = Piece.move(free, TransferTrial::isOnSale, owed, new ArrayList<>());
   }
 
   private void note(Piece change) {
     net.merge(change.key(), change, (sum, more) -> sum.of(sum.amount().add(more.amount())));
   }
 
-  Optional<Lack> lack() {
+  Optional<Refusal> refusal() {
     return Optional.ofNullable(
-        lack == null && shortBy.signum() > 0
-            ? item.lack(Reason.INSUFFICIENT, null, mostDown.max(room.add(shortBy)), room)
-            : lack);
+        refusal == null && shortBy.signum() > 0
+            ? item.refusal(Reason.INSUFFICIENT, null, mostDown.max(room.add(shortBy)), room)
+            : refusal);
   }
 
   /** Returns the signed units that it ends up with. */

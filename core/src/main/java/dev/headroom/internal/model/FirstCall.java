@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param forgotten whether a counter has been erased from the request, and the note with it
  * @param erased what stays of the lines of such counters
  */
-public record Asked(
+public record FirstCall(
     Operation operation,
     @Nullable String original,
     List<Charge> lines,
@@ -25,7 +25,7 @@ public record Asked(
     @Nullable String note,
     boolean forgotten,
     Erased erased) {
-  public Asked(
+  public FirstCall(
       Operation operation,
       @Nullable String original,
       List<Charge> lines,
@@ -34,7 +34,7 @@ public record Asked(
     this(operation, original, lines, terms, note, false, Erased.NONE);
   }
 
-  public Asked(Operation operation, @Nullable String original, List<Charge> lines) {
+  public FirstCall(Operation operation, @Nullable String original, List<Charge> lines) {
     this(operation, original, lines, List.of(), null);
   }
 
@@ -43,8 +43,8 @@ public record Asked(
     return erased.isUnknown() || terms.equals(termsWithout(tenant, others, Erased.notAmong(lines)));
   }
 
-  Asked without(String tenant, Predicate<CounterId> gone) {
-    return new Asked(
+  FirstCall without(String tenant, Predicate<CounterId> gone) {
+    return new FirstCall(
         operation,
         original,
         Charge.without(lines, gone),

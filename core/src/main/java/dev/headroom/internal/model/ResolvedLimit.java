@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     answer
  * @param failure what that function threw when it was asked for this call
  */
-public record Quote(
+public record ResolvedLimit(
     Definition definition,
     CounterRow.Source source,
     @Nullable BigDecimal amount,
@@ -24,7 +24,8 @@ public record Quote(
     boolean mayAsk,
     @Nullable RuntimeException failure) {
   /** An amount for which no function need be asked. */
-  public Quote(Definition definition, CounterRow.Source source, @Nullable BigDecimal amount) {
+  public ResolvedLimit(
+      Definition definition, CounterRow.Source source, @Nullable BigDecimal amount) {
     this(definition, source, amount, 0, false, null);
   }
 

@@ -7,11 +7,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 
 /** How a calendar window cuts time into periods. */
-public sealed interface Tiling permits ByClock, ByDate {
-  static Tiling of(Window window) {
+public sealed interface Periods permits ClockPeriods, DatePeriods {
+  static Periods of(Window window) {
     return window.unit() == Window.Unit.MINUTE || window.unit() == Window.Unit.HOUR
-        ? new ByClock(window)
-        : new ByDate(window);
+        ? new ClockPeriods(window)
+        : new DatePeriods(window);
   }
 
   Window window();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param namedShare how much of the amount came in lines that name this window, if others name none
  * @param lots how much of the amount came in lines that name a lot
  */
-public record Item(
+public record CallLine(
     DefinedCounter counter,
     CounterId id,
     BigDecimal amount,
@@ -32,7 +32,8 @@ public record Item(
     @Nullable BigDecimal namedShare,
     Map<String, BigDecimal> lots) {
 
-  public Item(DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
+  public CallLine(
+      DefinedCounter counter, CounterId id, BigDecimal amount, @Nullable Period period) {
     this(counter, id, amount, period, null, Map.of());
   }
 
@@ -40,11 +41,11 @@ public record Item(
    * Returns this line, whose id is a series, in the window that it names or that contains the
    * instant.
    */
-  public Item at(Instant time) {
+  public CallLine at(Instant time) {
     Period placed = counter.period(time);
     return placed == null
         ? this
-        : new Item(
+        : new CallLine(
             counter,
             id.inWindow(
                 placed.label(), Calendars.textOf(requireNonNull(counter.definition().window()))),
@@ -52,12 +53,12 @@ public record Item(
             placed);
   }
 
-  public Item of(BigDecimal other) {
-    return new Item(counter, id, other, period);
+  public CallLine of(BigDecimal other) {
+    return new CallLine(counter, id, other, period);
   }
 
-  public Item naming(Map<String, BigDecimal> others) {
-    return new Item(counter, id, amount, period, namedShare, others);
+  public CallLine naming(Map<String, BigDecimal> others) {
+    return new CallLine(counter, id, amount, period, namedShare, others);
   }
 
   /** Returns the counter of an item that was made of one line, with its lot. */
@@ -67,8 +68,8 @@ public record Item(
   }
 
   /** Adds a line that names this one's window. */
-  public Item plusNamed(BigDecimal share) {
-    return new Item(counter, id, amount.add(share), period, share, lots);
+  public CallLine plusNamed(BigDecimal share) {
+    return new CallLine(counter, id, amount.add(share), period, share, lots);
   }
 
   /** Returns the lines as the caller gave them. An earlier request may have them in two windows. */

@@ -12,13 +12,13 @@ import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 
 /** Days, weeks, months and years. Period 0 is the first that starts on or after the anchor. */
-final class ByDate implements Tiling {
+final class DatePeriods implements Periods {
   private final Window window;
 
   /** The first day of period 0. */
   private final LocalDate origin;
 
-  ByDate(Window window) {
+  DatePeriods(Window window) {
     this.window = window;
     LocalDate near = startNear(anchor(), 0);
     origin = near.isBefore(anchor()) ? startNear(anchor(), 1) : near;

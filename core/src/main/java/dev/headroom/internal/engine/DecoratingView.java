@@ -14,20 +14,20 @@ import dev.headroom.spi.StoreWriter;
 import java.util.function.Consumer;
 
 /** A view whose writes carry something more: a note, or a writer. */
-public final class Amending extends ForwardingHeadroom {
+public final class DecoratingView extends ForwardingHeadroom {
 
   private static final int MAX_NOTE_BYTES = 1_000;
 
   private final Headroom headroom;
   private final Consumer<Command> amendment;
 
-  private Amending(Headroom headroom, Consumer<Command> amendment) {
+  private DecoratingView(Headroom headroom, Consumer<Command> amendment) {
     this.headroom = headroom;
     this.amendment = amendment;
   }
 
   public static Headroom note(Headroom headroom, String note) {
-    return new Amending(headroom, noting(note));
+    return new DecoratingView(headroom, noting(note));
   }
 
   public static AsyncHeadroom note(AsyncHeadroom async, String note) {
@@ -40,7 +40,7 @@ public final class Amending extends ForwardingHeadroom {
   }
 
   public static Headroom with(Headroom headroom, StoreWriter<?> writer, Object value) {
-    return new Amending(headroom, attaching(writer, value));
+    return new DecoratingView(headroom, attaching(writer, value));
   }
 
   public static Headroom with(
@@ -64,10 +64,11 @@ public final class Amending extends ForwardingHeadroom {
 
   @Override
   protected <R> R intercept(Write write, Writes<R> next) {
-    return next.submit(new Carried.Amended(write, amendment));
+    return next.submit(new DecoratedWrite.Amended(write, amendment));
   }
 
   private static AsyncHeadroom amending(AsyncHeadroom async, Consumer<Command> amendment) {
-    return new ForwardingAsync(async, write -> async.submit(new Carried.Amended(write, amendment)));
+    return new ForwardingAsync(
+        async, write -> async.submit(new DecoratedWrite.Amended(write, amendment)));
   }
 }
