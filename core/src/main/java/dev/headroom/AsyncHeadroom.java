@@ -7,11 +7,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * The writes of a {@link Headroom}, without waiting for their commit.
+ * The writes of a {@link Headroom}, as futures: no call waits for its commit.
  *
- * <p>Invalid input throws at once. Every other failure, overload too, completes the future. Futures
- * complete on the builder's {@code executor}, never on one that commits. {@code cancel} returns
- * true only if it withdrew the call from the queue; otherwise the future still gets the verdict.
+ * <p>Invalid input throws at once. Every other failure, a full queue included, completes the future
+ * exceptionally. Futures complete on the builder's {@link HeadroomBuilder#executor executor}, never
+ * on a thread that commits.
+ *
+ * <p>A future's {@code cancel} returns true only if the call was still in the queue and has been
+ * withdrawn. Otherwise the call continues, and the future gets its outcome.
  */
 public interface AsyncHeadroom extends Writes<CompletableFuture<Outcome>> {
 

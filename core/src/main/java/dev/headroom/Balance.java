@@ -7,12 +7,15 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Where a counter stands.
+ * A counter's {@code limit} and {@code used} at one moment.
  *
- * @param limit for stock, all that was received and has not left unsold, less its floor
+ * @param limit the most that may be used. For an item of stock: all that was received, less what
+ *     was lost, moved away or has expired, and less the item's floor
  * @param used what is taken or held
- * @param resetsAt the end of a calendar window; otherwise empty
- * @param withheld how much of {@code limit - used} a {@link Writes#pause} keeps from being taken
+ * @param resetsAt the end of the counter's calendar window; empty if it has none
+ * @param withheld how much of {@code limit - used} cannot be taken, because it is {@linkplain
+ *     Writes#pause paused}. With 5 units in a paused lot and 3 in another, it is 5, and 3 are
+ *     available
  */
 public record Balance(
     BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt, BigDecimal withheld) {

@@ -1,12 +1,14 @@
 package dev.headroom;
 
 /**
- * Follows one write from its call to its answer, for a trace. It comes from {@link
- * HeadroomListener#onCall}, and hears of exactly one end: on the calling thread unless the call is
- * {@link Mode#ASYNC}, and before the caller does.
+ * Observes one write from its start to its end, for example to trace it. {@link
+ * HeadroomListener#onCall} creates it.
+ *
+ * <p>It gets exactly one call of {@link #onOutcome} or {@link #onFailure}, before the caller gets
+ * the result. That call is made on the calling thread, unless the write is {@link Mode#ASYNC}.
  */
 public interface CallListener {
-  /** Follows nothing, and costs nothing. */
+  /** Does nothing, and costs nothing. */
   CallListener NONE = new CallListener() {};
 
   /** How a write was called. */
@@ -20,14 +22,16 @@ public interface CallListener {
   }
 
   /**
-   * A transaction has its connection and takes the call up. The whole batch waits for this method.
+   * An attempt that includes this call has got its connection and begins. The whole batch waits for
+   * this method, so keep it quick.
    *
-   * @param batch the same for all the calls of this attempt, and for no others
-   * @param batchSize how many those are
+   * @param batch identifies the attempt: all of its calls get the same number, and no other call
+   *     does
+   * @param batchSize how many calls the attempt has
    */
   default void onAttempt(long batch, int batchSize) {}
 
-  /** The call got its verdict. Joined, that stands only if the caller then commits. */
+  /** The call got its verdict. That of a joined call is final only if the caller then commits. */
   default void onOutcome(Outcome outcome) {}
 
   /** The call ended in an exception. */

@@ -5,21 +5,22 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One committed change, as the feed tells it.
+ * One committed write, as the feed reports it.
  *
- * @param cursor pass it to {@link Headroom#changes} to read on after this change; up to 40 ASCII
- *     characters, which may be stored
+ * @param cursor pass it to {@link Headroom#changes} to continue after this change. It has up to 40
+ *     ASCII characters, and may be stored
  * @param tenant its tenant; empty for the default one
- * @param at when it was decided, by the clock of the node that decided it
+ * @param at when it was decided, by the clock of the instance that decided it
  * @param operation what happened
- * @param requestId the request's id; for a step such as a release, the id that it named; empty for
- *     a consume, a lot's expiry, a roll-off and a refill
- * @param originalId the request that a step with an id of its own names
- * @param movements what it did to balances; none for a full confirm, a capture or an extension. A
- *     balance's {@code resetsAt} tells the window
- * @param counters all that it concerns: those of its movements, then those whose balances stayed,
- *     such as the counters of a hold that was confirmed
- * @param note what the call was given with {@link Headroom#note}
+ * @param requestId the request's id. For a step without an id of its own, such as a release, the id
+ *     of the request that it acted on. "" for a consume, a lot's expiry, a roll-off and a refill
+ * @param originalId for a step with an id of its own, such as a refund, the id of the request that
+ *     it acted on
+ * @param movements what it did to each balance. A full confirm, a capture and an extension change
+ *     no balance. {@link Counter#window()} gives the calendar window of a movement's counter
+ * @param counters every counter that it concerns: first those of its movements, then those whose
+ *     balances did not change, such as the counters of a hold that was confirmed
+ * @param note the call's {@linkplain Headroom#note note}
  */
 public record Change(
     String cursor,

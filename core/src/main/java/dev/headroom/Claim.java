@@ -5,14 +5,14 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /**
- * What a sale or a hold has now of one item, or of one named lot.
+ * The units that one sale or hold has now of one item, or of one named lot.
  *
  * @param requestId the request's id
  * @param counter the item, or the lot
- * @param amount all that is held, or sold and not given back
- * @param held how much of the amount is held
- * @param lots how much of the amount is of which lot, in the order in which lots are spent
- * @param owed how much of the amount no lot covers yet
+ * @param amount all that the request holds, or has bought and not given back
+ * @param held how much of the amount is held, and not sold
+ * @param lots which lots the amount comes from, in spending order
+ * @param owed how much of the amount is a backorder that no lot has covered yet
  */
 public record Claim(
     String requestId,
@@ -27,5 +27,10 @@ public record Claim(
     held = Amounts.plain(held);
     lots = List.copyOf(lots);
     owed = Amounts.plain(owed);
+  }
+
+  /** Returns what to pass to {@link Headroom#claims} to continue after this claim. */
+  public String cursor() {
+    return requestId;
   }
 }

@@ -8,29 +8,33 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * One item of a {@link Stock}, or one subject of a {@link Limit}. Counters are equal when their
- * kind, name, key and window unit are, and any lot, multiple, anchor, rolling length, interval of
- * refills or window from {@link #at}.
+ * One item of a {@link Stock}, or one key of a {@link Limit}. It is only a name: you need not
+ * create or register it.
  *
- * <p>A counter from an outcome or a look-up works in every call. It follows the newest {@link
- * Limit} of its name that the instance has met, or else the stored amount and zone.
+ * <p>Two counters are equal if both are stock or both are limits, and they have the same name, key
+ * and window unit. Where they have a lot, a multiple, an anchor, a rolling length, a refill
+ * interval or a window from {@link #at}, that must be the same too.
+ *
+ * <p>A counter that Headroom returns, as in an outcome or a look-up, works in every call, although
+ * it carries no {@link Limit}. It uses the newest {@code Limit} that this instance has been given
+ * for that name and key, or else the amount and zone that are stored.
  */
 public sealed interface Counter permits DefinedCounter {
   /** Returns the name of the stock or the limit. */
   @JsonProperty
   String name();
 
-  /** Returns which item or subject it counts. */
+  /** Returns its key within the stock or the limit, such as a SKU or a customer's id. */
   @JsonProperty
   String key();
 
-  /** Returns whether it is of a {@link Stock}, and not of a {@link Limit}. */
+  /** Returns whether it belongs to a {@link Stock}, and not to a {@link Limit}. */
   @JsonProperty
   boolean isStock();
 
   /**
-   * Returns how often a limit starts again; empty for stock, and for a limit that refills or never
-   * comes back.
+   * Returns the unit of its limit's window. It is empty for stock, for a refilling limit, and for a
+   * limit without a window.
    */
   @JsonProperty
   Optional<Window.Unit> windowUnit();
@@ -40,32 +44,35 @@ public sealed interface Counter permits DefinedCounter {
   Optional<Duration> rollingLength();
 
   /**
-   * Returns the calendar window of a counter from {@link #at}, of the one that a limit function is
-   * given, and of one in a change or a drift.
+   * Returns the calendar window that this counter names. Only these counters name one: those from
+   * {@link #at}, those passed to a limit function, and those in a {@link Change} or a {@link
+   * Reconciliation.Drift}.
    */
   @JsonProperty
   Optional<Window.Span> window();
 
   /**
-   * Returns this counter in the window that contains the instant, past or future: for late usage
-   * events, and for capacity by date. A repeat of a request must name the same window.
+   * Returns this counter in the window that contains the instant, past or future. Use it for usage
+   * that is reported late, and for capacity by date. A repeat of a request must name the same
+   * window.
    *
-   * @throws IllegalArgumentException unless it is of a limit with a calendar window
+   * @throws IllegalArgumentException unless this is a counter of a limit with calendar windows
    */
   Counter at(Instant instant);
 
   /**
-   * Returns one lot of this item, such as a batch or a grant. The name is 1 to 255 UTF-8 bytes.
+   * Returns one named lot of this item, such as a production run or a grant of credit. The name is
+   * 1 to 255 UTF-8 bytes.
    *
-   * @throws IllegalArgumentException unless it is an item of stock
+   * @throws IllegalArgumentException unless this is an item of stock
    */
   Counter lot(String name);
 
-  /** Returns the name of a counter from {@link #lot}. */
+  /** Returns the lot's name, if this counter came from {@link #lot}. */
   @JsonProperty
   Optional<String> lotName();
 
-  /** Returns the item of a counter from {@link #lot}; any other counter is returned as it is. */
+  /** Returns the lot's item if this counter came from {@link #lot}, and otherwise this counter. */
   Counter item();
 
   /** Returns an amount of this counter: 0 or more. */
@@ -78,11 +85,17 @@ public sealed interface Counter permits DefinedCounter {
     return new Line(this, amount);
   }
 
-  /** Returns this counter with a limit that you fetched, which takes the place of its Limit's. */
+  /**
+   * Returns this counter with an amount that you have looked up yourself. A call that uses the
+   * result goes by that amount, and not by the constant or the function of the {@link Limit}.
+   */
   default Counter withLimit(long limit) {
     return withLimit(BigDecimal.valueOf(limit));
   }
 
-  /** Returns this counter with a limit that you fetched, which takes the place of its Limit's. */
+  /**
+   * Returns this counter with an amount that you have looked up yourself. A call that uses the
+   * result goes by that amount, and not by the constant or the function of the {@link Limit}.
+   */
   Counter withLimit(BigDecimal limit);
 }

@@ -11,15 +11,17 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * An amount from several counters, in order of preference: the nearest warehouse first, or the
- * month's allowance before bought credit. It is decided under the counters' locks, and the
- * outcome's movements say what came from where. A request's plain lines are served first, then its
- * draws in the order given.
+ * An amount that Headroom takes from several counters in order of preference: from the nearest
+ * warehouse first, or from the month's allowance before bought credit.
+ *
+ * <p>No other call can get in between the split and the deduction. The outcome's movements say how
+ * much came from each source. A request's plain lines are served first, then its draws in the order
+ * given.
  *
  * @param amount how much is wanted
  * @param sources 1 to 100 different counters, of stock or of limits
- * @param least how much is enough
- * @param isWhole whether all must come from one source
+ * @param least the smallest amount that is accepted; see {@link #atLeast(BigDecimal)}
+ * @param isWhole whether all must come from one source; see {@link #whole()}
  */
 public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, boolean isWhole)
     implements Demand {
@@ -59,14 +61,18 @@ public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, b
     return new Builder(Amounts.checked("amount", amount));
   }
 
-  /** Returns this draw taking all from the first source that has enough. */
+  /**
+   * Returns a draw that is not split: it takes its whole amount from the first source that has
+   * enough.
+   */
   @CheckReturnValue
   public Draw whole() {
     return new Draw(amount, sources, least, true);
   }
 
   /**
-   * Returns this draw taking as much as there is, up to its amount, if that is at least so much.
+   * Returns a draw that accepts less than its amount. It takes as much as there is, and is rejected
+   * only if that is less than {@code least}.
    */
   @CheckReturnValue
   public Draw atLeast(long least) {
@@ -74,14 +80,15 @@ public record Draw(BigDecimal amount, List<Counter> sources, BigDecimal least, b
   }
 
   /**
-   * Returns this draw taking as much as there is, up to its amount, if that is at least so much.
+   * Returns a draw that accepts less than its amount. It takes as much as there is, and is rejected
+   * only if that is less than {@code least}.
    */
   @CheckReturnValue
   public Draw atLeast(BigDecimal least) {
     return new Draw(amount, sources, least, isWhole);
   }
 
-  /** A draw that still lacks its sources. */
+  /** A draw whose sources have not been given yet. */
   public static final class Builder {
     private final BigDecimal amount;
 

@@ -23,14 +23,27 @@ import java.util.function.LongConsumer;
 import java.util.stream.StreamSupport;
 
 /**
- * Exact counters for stock and limits. Safe for any number of threads; share one instance.
+ * Exact counters for stock and limits. It is safe for any number of threads, so share one instance.
+ * The writes are in {@link Writes}.
  *
- * <p>Reads take no lock. Joined to a transaction, they see what that transaction sees. A read that
- * fails throws {@link NotAppliedException}.
+ * <p><b>Reads</b> take no lock, with one exception: on MySQL and MariaDB, a joined read locks the
+ * holds that it reads if its transaction has already written their counter. A joined read sees what
+ * its transaction sees. A read that fails throws {@link NotAppliedException}.
+ *
+ * <p><b>Listings</b> all page in the same way. The last two arguments are {@code after}, where to
+ * continue, and {@code max}, which is 1 to 10,000. Start with "", or with 0 in a history, and then
+ * pass the {@code cursor()} of the last element read. A page with fewer than {@code max} elements
+ * is the last, except in {@link #changes}.
+ *
+ * <p><b>Views</b>, such as those from {@link #tenant}, {@link #note} and {@code with}, are cheap to
+ * make and can be chained. They share the instance's threads and connections.
  */
 @CheckReturnValue
 public interface Headroom extends Writes<Outcome> {
-  /** Returns the real engine on an empty store in memory, for unit tests. It runs no sweeper. */
+  /**
+   * Returns an empty Headroom in memory, for unit tests. It follows the same rules as one on a
+   * database, but does not sweep in the background.
+   */
   static StoreHeadroom inMemory() {
     return inMemory(Clock.systemUTC());
   }
@@ -40,24 +53,25 @@ public interface Headroom extends Writes<Outcome> {
     return StoreHeadroom.builder(new MemoryStore()).clock(clock).sweeper(false).build();
   }
 
-  /** Returns where a counter stands now. Holds past their deadline count as available. */
+  /** Returns a counter's balance now. What expired holds had taken counts as available. */
   default Balance balance(Counter counter) {
     return requireNonNull(balances(List.of(requireNonNull(counter, "counter"))).get(counter));
   }
 
   /**
-   * Returns the balance of the calendar window that contains the instant or, of a counter without
-   * windows, the balance as it was then.
+   * Returns the balance for another time. For a limit with calendar windows, that is the present
+   * balance of the window that contains the instant. For stock, and for a limit without windows, it
+   * is the balance as it was at the instant.
    *
-   * @throws IllegalArgumentException for a rolling window, and for a time whose history retention
-   *     has removed
+   * @throws IllegalArgumentException for a rolling or a refilling limit, and for a time whose
+   *     history retention has removed
    */
   Balance balance(Counter counter, Instant inWindow);
 
   /** Returns the balances of up to 5,000 counters from one query, in the order given. */
   Map<Counter, Balance> balances(Collection<Counter> counters);
 
-  /** Returns a counter's balance with its held and on-hand amounts. */
+  /** Returns a counter's balance now, together with what is held and what is on hand. */
   default StockLevel level(Counter counter) {
     return requireNonNull(levels(List.of(requireNonNull(counter, "counter"))).get(counter));
   }
@@ -66,11 +80,11 @@ public interface Headroom extends Writes<Outcome> {
   Map<Counter, StockLevel> levels(Collection<Counter> counters);
 
   /**
-   * Returns the level as it was then, for a count that was taken earlier. A time to come stands for
-   * now.
+   * Returns the level as it was at an earlier time, so that a count taken then can be applied. For
+   * a time in the future, it returns the level now.
    *
-   * @throws IllegalArgumentException for a rolling window, and for a time whose history retention
-   *     has removed
+   * @throws IllegalArgumentException for a rolling or a refilling limit, and for a time whose
+   *     history retention has removed
    */
   default StockLevel level(Counter counter, Instant asOf) {
     return requireNonNull(levels(List.of(requireNonNull(counter, "counter")), asOf).get(counter));
@@ -79,17 +93,18 @@ public interface Headroom extends Writes<Outcome> {
   /** As {@link #level(Counter, Instant)} for up to 5,000 counters, in the order given. */
   Map<Counter, StockLevel> levels(Collection<Counter> counters, Instant asOf);
 
-  /** Returns the open lots of an item, in the order in which they are spent. */
+  /** Returns an item's lots that have free units, in spending order: the soonest deadline first. */
   List<Lot> lots(Counter counter);
 
   /**
-   * Returns the sales and holds that have units of a named lot now, in the order of their ids. Each
-   * call reads the ids of all that ever had some, so ask for many at once.
+   * Lists the sales and holds that have units of a named lot now, in the order of their ids, as for
+   * a recall. Each call reads the ids of all requests that ever had units of the lot, so ask for
+   * large pages.
    *
-   * @param afterRequestId "" to start, then the id of the last claim read
-   * @param max 1 to 10,000; fewer come back only at the end
+   * @param after "" to start, then the {@link Claim#cursor() cursor} of the last claim read
+   * @param max 1 to 10,000
    */
-  List<Claim> claims(Counter lot, String afterRequestId, int max);
+  List<Claim> claims(Counter lot, String after, int max);
 
   /**
    * Returns the counters that would be short if the lines were deducted now; empty if all fit. It
@@ -106,13 +121,14 @@ public interface Headroom extends Writes<Outcome> {
   Optional<RequestRecord> request(String requestId);
 
   /**
-   * Returns the changes of a counter, oldest first.
+   * Lists a counter's history, the oldest entry first.
    *
-   * @param counter without a calendar window, or from {@link Counter#at}; any other is read through
-   *     {@link #history(Counter, Instant, long, int)}
+   * @param counter if its limit has calendar windows, it must name one with {@link Counter#at}; or
+   *     else use {@link #history(Counter, Instant, long, int)}
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
-   * @param max 1 to 10,000; fewer entries come back only at the end
-   * @throws CursorExpiredException if the cursor is ahead of the history, as after a restore
+   * @param max 1 to 10,000
+   * @throws CursorExpiredException if the cursor is ahead of the history, as it can be after the
+   *     database was restored from a backup
    */
   List<HistoryEntry> history(Counter counter, long after, int max);
 
@@ -120,119 +136,133 @@ public interface Headroom extends Writes<Outcome> {
   List<HistoryEntry> history(Counter counter, Instant inWindow, long after, int max);
 
   /**
-   * Returns the changes of a counter, the newest first. Its cost does not grow with the counter's
-   * age.
+   * Lists a counter's history, the newest entry first. It is as quick on an old counter as on a new
+   * one.
    *
-   * @param counter of a limit with calendar windows, the present one unless it is from {@link
-   *     Counter#at}
+   * @param counter if its limit has calendar windows, the present window is read, unless {@link
+   *     Counter#at} names another
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
-   * @param max 1 to 10,000; fewer entries come back only at the end
+   * @param max 1 to 10,000
    */
   List<HistoryEntry> recentHistory(Counter counter, long after, int max);
 
   /**
-   * Returns this tenant's next committed changes, each once and in each counter's order, however
-   * late its transaction committed. Even on a joined view it runs on Headroom's own connections,
-   * where it gives new changes their cursors.
+   * Lists this tenant's committed changes. Each comes once, however late its transaction committed,
+   * and the changes of one counter come in the order in which they were made.
    *
-   * @param after "" to start at the oldest that is kept, then the {@link Change#cursor() cursor} of
-   *     the last change read
-   * @param max 1 to 10,000. A page also ends once it has 50,000 movements, and only an empty one
-   *     says that there is no more for now
-   * @throws CursorExpiredException if changes after the cursor are removed or damaged, or the
-   *     cursor is ahead of the feed
+   * <p>This method writes, because it gives new changes their cursors. So it runs on Headroom's own
+   * connections, even on a joined view.
+   *
+   * @param after "" to start at the oldest change that is kept, then the {@link Change#cursor()
+   *     cursor} of the last change read
+   * @param max 1 to 10,000. A page also ends once it has 50,000 movements, so only an empty page
+   *     means that there are no more changes for now
+   * @throws CursorExpiredException if changes after the cursor were removed or are damaged, or if
+   *     the cursor is ahead of the feed
    */
   List<Change> changes(String after, int max);
 
   /**
-   * Returns the cursor after every change that has been committed so far, for a reader of {@link
-   * #changes} that wants only later ones.
+   * Returns the cursor at the present end of the feed. A reader that starts from it gets only the
+   * changes that commit later.
    */
   String latestCursor();
 
   /**
-   * Hands this tenant's changes to the handler, in order and at least once, on a thread of its own.
-   * Headroom stores the cursor under the name. Of all nodes that follow a name, one runs at a time,
-   * and another takes over within seconds. A handler that throws gets the same changes again after
-   * a pause. In Spring it runs in one transaction with the cursor, so what it writes to the same
-   * database happens exactly once.
+   * Starts a follower: a thread that passes this tenant's changes to the handler, in order and at
+   * least once. Headroom stores the follower's cursor under its name.
    *
-   * @param name 1 to 255 UTF-8 bytes; it becomes a tag of the metric of the follower's lag
-   * @param startAfter "" for the oldest change that is kept, or a cursor such as {@link
-   *     #latestCursor()}. It counts only the first time that the name is followed
-   * @param handler gets 1 to 1,000 changes at a time. It is interrupted if its node cannot reach
-   *     the database for so long that another may take over
-   * @return stops this node's follower, after the changes at hand. Closing Headroom does so too
+   * <p>If several instances follow under one name, one of them runs the handler at a time. When
+   * that one stops, another takes over within seconds. A handler that throws gets the same changes
+   * again after a pause.
+   *
+   * <p>In Spring, the handler runs in the transaction that stores the cursor, so what it writes to
+   * the same database happens exactly once.
+   *
+   * @param name 1 to 255 UTF-8 bytes. It also becomes a tag of the follower's lag metric
+   * @param startAfter where to start if no cursor is stored under the name yet: "" for the oldest
+   *     change that is kept, or a cursor such as {@link #latestCursor()}
+   * @param handler gets 1 to 1,000 changes at a time. It is interrupted if this instance loses the
+   *     database for so long that another may take over
+   * @return a handle whose {@code close} stops the follower on this instance, once the handler has
+   *     finished its current changes. Closing Headroom does that too
    */
   @CanIgnoreReturnValue
   AutoCloseable follow(String name, String startAfter, Consumer<List<Change>> handler);
 
   /**
-   * Returns a counter's open holds, the first to expire first.
+   * Lists a counter's open holds, the first to expire first.
    *
    * @param after "" to start, then the {@link OpenHold#cursor() cursor} of the last hold read
-   * @param max 1 to 10,000; fewer come back only at the end
+   * @param max 1 to 10,000
    */
   List<OpenHold> openHolds(Counter counter, String after, int max);
 
   /**
-   * Returns the recorded requests for which a counter had too little room in any window, the newest
-   * first.
+   * Lists the requests that were rejected because this counter had too little, the newest first. It
+   * covers all of the counter's windows.
    *
-   * @param after "" to start, then the {@link Rejection#cursor() cursor} of the last one read
-   * @param max 1 to 10,000; fewer come back only at the end
+   * @param after "" to start, then the {@link Rejection#cursor() cursor} of the last rejection read
+   * @param max 1 to 10,000
    */
   List<Rejection> rejections(Counter counter, String after, int max);
 
   /**
-   * Returns the levels of a stock's items, or of the keys that have used a limit in its present
-   * window, in a fixed order.
+   * Lists the levels of a stock's items, or of the keys that have used a limit in its present
+   * window. The order is always the same.
    *
-   * @param afterKey "" to start, then the key of the last counter read
-   * @param max 1 to 10,000; fewer come back only at the end
-   */
-  default List<StockLevel> list(CounterFamily family, String afterKey, int max) {
-    return listAtOrBelow(family, Amounts.UNBOUNDED, afterKey, max);
-  }
-
-  /**
-   * As {@link #list}, for the counters that have at most so much available. It reads past all
-   * others.
-   */
-  List<StockLevel> listAtOrBelow(
-      CounterFamily family, BigDecimal available, String afterKey, int max);
-
-  /**
-   * As {@link #list}, for the counters that have at most so much available. It reads past all
-   * others.
-   */
-  default List<StockLevel> listAtOrBelow(
-      CounterFamily family, long available, String afterKey, int max) {
-    return listAtOrBelow(family, BigDecimal.valueOf(available), afterKey, max);
-  }
-
-  /**
-   * Finds stored counters of any stock or limit, each once whatever its windows. They work in every
-   * call, as those from {@link #request} do. One call makes about 200 queries at most.
-   *
-   * @param name of the stock or the limit; "" for any
-   * @param keyPrefix how their keys begin; "" for any
-   * @param after "" to start, then the {@link FoundCounters#next() next} of the last result
+   * @param after "" to start, then the {@link StockLevel#cursor() cursor} of the last level read
    * @param max 1 to 10,000
    */
-  FoundCounters search(String name, String keyPrefix, String after, int max);
+  default List<StockLevel> list(CounterFamily family, String after, int max) {
+    return listAtOrBelow(family, Amounts.UNBOUNDED, after, max);
+  }
 
-  /** Returns the stored counters with just this name and key: one for each kind of window. */
+  /**
+   * As {@link #list}, but only the counters that have at most {@code available} available. It still
+   * reads the others, so its cost follows the number of counters that it skips.
+   */
+  List<StockLevel> listAtOrBelow(CounterFamily family, BigDecimal available, String after, int max);
+
+  /**
+   * As {@link #list}, but only the counters that have at most {@code available} available. It still
+   * reads the others, so its cost follows the number of counters that it skips.
+   */
+  default List<StockLevel> listAtOrBelow(
+      CounterFamily family, long available, String after, int max) {
+    return listAtOrBelow(family, BigDecimal.valueOf(available), after, max);
+  }
+
+  /**
+   * Lists stored counters by name and by the start of their key, for when you do not have their
+   * {@link Stock} or {@link Limit}. A counter with calendar windows is listed once. The order is
+   * always the same.
+   *
+   * <p>With a prefix and no name, it may make a query or two for each name that is stored.
+   *
+   * @param name the name of the stock or the limit; "" for any
+   * @param keyPrefix how the keys begin; "" for any
+   * @param after "" to start, then the {@link FoundCounter#cursor() cursor} of the last counter
+   *     read
+   * @param max 1 to 10,000
+   */
+  List<FoundCounter> search(String name, String keyPrefix, String after, int max);
+
+  /**
+   * Returns the stored counters that have exactly this name and key. There can be several, such as
+   * a daily and a monthly limit.
+   */
   List<Counter> counters(String name, String key);
 
   /**
-   * Erases a counter in every window: its balance, holds, history and rejections, its lines in
-   * requests and in the feed, and the notes of those requests. Their ids stay, so that a repeat is
-   * still not applied twice. It reads all of the tenant's requests, in bounded chunks, and is safe
-   * to run again.
+   * Erases a counter in all of its windows: its balance, holds, history and rejections, its lines
+   * in requests and in the feed, and the notes of those requests. The requests' ids stay, so that a
+   * repeat is still not applied twice.
+   *
+   * <p>It reads all of the tenant's requests, a chunk at a time. It is safe to run again.
    *
    * @return how many rows it deleted or changed
-   * @throws IllegalStateException on a view that is joined to a transaction
+   * @throws IllegalStateException on a joined view
    */
   @CanIgnoreReturnValue
   default long forget(Counter counter) {
@@ -240,23 +270,26 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * As {@link #forget(Counter)} for up to 5,000 counters, with one read of the requests for all.
+   * As {@link #forget(Counter)}, for up to 5,000 counters. It reads the tenant's requests only
+   * once.
    */
   @CanIgnoreReturnValue
   long forget(Collection<Counter> counters);
 
   /**
-   * Recounts any number of items, 1,000 to a request, as {@link #recount(String, List)} does. If it
-   * throws, the chunks that {@code progress} was told of stand. Run it again with the same id and
-   * the same counts in the same order: those chunks are not applied again.
+   * Applies any number of counts. It sends them in chunks of 1,000, each as one {@link
+   * #recount(String, List) recount}.
+   *
+   * <p>If it throws, the chunks that were reported to {@code progress} remain applied. Run it again
+   * with the same id and the same counts in the same order, and it skips those chunks.
    *
    * @param bulkId up to 230 UTF-8 bytes; the chunks' request ids are made from it
-   * @param counts one for each item; read once, a chunk at a time
-   * @param stale told of each item that is left as it was, because its level is {@link
+   * @param counts one for each item. They are iterated once, a chunk at a time
+   * @param stale called with each item that is skipped because its level is {@linkplain
    *     Reason#STALE_LEVEL stale}
-   * @param progress told the number of items done after each chunk
-   * @return the number of items that were set
-   * @throws IllegalArgumentException at an item that is listed twice
+   * @param progress called after each chunk, with the number of items done so far
+   * @return the number of items whose count was accepted
+   * @throws IllegalArgumentException when it comes to an item that was listed before
    */
   @CanIgnoreReturnValue
   default long recountAll(
@@ -268,13 +301,14 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Applies a snapshot of any size that was taken at an earlier time: {@link #recountAll(String,
-   * Iterable, Consumer, LongConsumer)} from the levels as they were then. Sales and deliveries
-   * since then survive.
+   * Applies a snapshot of any size that was taken at an earlier time. Sales and deliveries since
+   * then are kept. It reads each item's level as of that time, and otherwise works as {@link
+   * #recountAll(String, Iterable, Consumer, LongConsumer)} does.
    *
-   * @param stale told of each item that is left as it was, because its level is {@link
+   * @param onHand what was on hand of each item at {@code asOf}
+   * @param stale called with each item that is skipped because its level is {@linkplain
    *     Reason#STALE_LEVEL stale}
-   * @return the number of items that were set
+   * @return the number of items whose count was accepted
    */
   @CanIgnoreReturnValue
   default long recountAll(
@@ -287,10 +321,11 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Gives any number of new items their first stock: {@link #recountAll} from empty levels.
+   * Gives any number of new items their first stock. It works in chunks and can be run again, as
+   * {@link #recountAll(String, Iterable, Consumer, LongConsumer)} does.
    *
-   * @param hadStock told of each item that is left as it was, because it has had stock before
-   * @return the number of items that were set
+   * @param hadStock called with each item that is skipped because it has had stock before
+   * @return the number of items that were given their stock
    */
   @CanIgnoreReturnValue
   default long importStock(
@@ -312,52 +347,62 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Returns a view whose writes are stored with this text, of up to 1,000 UTF-8 bytes. It comes
-   * back in look-ups and history, and is no part of what makes a repeat the same.
+   * Returns a view whose writes are stored with this text, of up to 1,000 UTF-8 bytes. The note
+   * comes back in look-ups, the history and the feed. A request that is sent again with another
+   * note still counts as a repeat.
    */
   default Headroom note(String note) {
     return DecoratingView.note(this, note);
   }
 
   /**
-   * Returns a view whose writes run the work when they are newly applied, in a Spring transaction
-   * on their connection. What the work writes commits if and only if its request does. If it
-   * throws, the call throws {@link NotAppliedException}.
+   * Returns a view whose writes commit your work together with their request. The work runs in a
+   * Spring transaction on the request's connection, when the request is applied for the first time.
+   * What it writes commits if and only if the request does. If it throws, the call throws {@link
+   * NotAppliedException}.
    *
-   * <p>The work may run on another thread, more than once, and for nothing. So make and load
-   * entities inside it, and leave other effects to an after-commit listener. In memory it runs
-   * once.
+   * <p>The work may run on another thread, and more than once. It may also run for a request that
+   * is then not applied, in which case its writes are rolled back. So create and load entities
+   * inside it, and leave effects outside the database to an after-commit listener. {@link
+   * #inMemory()} runs the work once.
    *
-   * @throws IllegalStateException on a database without Spring; use a {@code BatchWriter} there
+   * @throws IllegalStateException if Headroom runs on a database without Spring; use a {@code
+   *     BatchWriter} there
    */
   default Headroom with(Runnable work) {
     return with(work, Work.NOTHING);
   }
 
-  /** As {@link #with(Runnable)}, with other work that commits with a new rejection. */
+  /**
+   * As {@link #with(Runnable)}. If the request is rejected for the first time, {@code ifRejected}
+   * runs in place of the work, and what it writes commits with the rejection.
+   */
   Headroom with(Runnable work, Consumer<Outcome.Rejected> ifRejected);
 
   /**
-   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
-   * transaction. On SQL the writer is a {@code dev.headroom.jdbi.BatchWriter}.
+   * Returns a view whose writes pass the value to the writer, which adds your own rows to their
+   * transaction. On a SQL database, the writer must be a {@code dev.headroom.jdbi.BatchWriter}.
    */
   default <T> Headroom with(StoreWriter<T> writer, T value) {
     return DecoratingView.with(this, writer, value);
   }
 
   /**
-   * Returns the view that commits on its own even inside a transaction, on Headroom's own
-   * connections. A later rollback does not undo its writes.
+   * Returns a view that never joins your transaction: its calls commit on Headroom's own
+   * connections. If your transaction rolls back later, those writes remain.
    */
   Headroom onItsOwn();
 
-  /** Returns a view with its own counters and ids. */
+  /**
+   * Returns the view of one tenant, which has its own counters and request ids. The name is 1 to
+   * 255 UTF-8 bytes.
+   */
   Headroom tenant(String tenant);
 
   /**
-   * Returns the writes as futures.
+   * Returns the same writes, with futures as their results.
    *
-   * @throws IllegalStateException on a view that is joined to a transaction
+   * @throws IllegalStateException on a joined view
    */
   AsyncHeadroom async();
 

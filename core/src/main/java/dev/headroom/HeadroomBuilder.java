@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that every store shares.
+ * The settings that apply whatever the database.
  *
  * @param <B> the concrete builder
  */
@@ -41,7 +41,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   /** Returns {@code this}. */
   protected abstract B self();
 
-  /** The clock for windows and for holds' deadlines. Default: the database's time. */
+  /** The clock for windows and deadlines. Default: the database's time. */
   @CanIgnoreReturnValue
   public B clock(Clock clock) {
     this.clock = requireNonNull(clock, "clock");
@@ -49,7 +49,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * How long a write on its own may take, with queueing and retries: 10 ms to 1 h. Default: 10 s.
+   * How long a write on its own may take, including its wait in the queue and any retries: 10 ms to
+   * 1 h. Default: 10 s.
    */
   @CanIgnoreReturnValue
   public B timeout(Duration timeout) {
@@ -63,8 +64,9 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * How many calls may wait for an answer before more are refused. A quarter as many again are kept
-   * for counters and tenants that did not fill the queue. Default: 20,000.
+   * How many calls may be waiting for their outcome. Further calls throw {@link
+   * OverloadedException}. Another 25% are kept in reserve for other counters and tenants than those
+   * that filled the queue. Default: 20,000.
    */
   @CanIgnoreReturnValue
   public B queueCapacity(int calls) {
@@ -80,8 +82,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * The most batches that run at once, each on a connection: 1 to 256. One server seldom needs more
-   * than two. Default: 20.
+   * The most batches that run at once, each on its own connection: 1 to 256. One database server
+   * seldom needs more than two. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {
@@ -89,14 +91,17 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
-  /** Whether expired holds are given back in the background. Default: true. */
+  /**
+   * Whether a background thread {@linkplain Maintenance#sweep sweeps} expired holds. No verdict
+   * depends on it. Default: true.
+   */
   @CanIgnoreReturnValue
   public B sweeper(boolean enabled) {
     this.sweeper = enabled;
     return self();
   }
 
-  /** The sweeper's pause once it has caught up: 10 ms to 1 day. Default: 1 s. */
+  /** How long the sweeper waits once nothing more is due: 10 ms to 1 day. Default: 1 s. */
   @CanIgnoreReturnValue
   public B sweepInterval(Duration interval) {
     this.sweepInterval =
@@ -104,17 +109,18 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
-  /** The most lines of holds in one sweep: 1 to 10,000. Default: 500. */
+  /** The most that one sweep gives back, counted in lines of holds: 1 to 10,000. Default: 500. */
   @CanIgnoreReturnValue
-  public B sweepChunk(int holds) {
-    this.sweepChunk = within("sweepChunk", holds, 10_000);
+  public B sweepChunk(int lines) {
+    this.sweepChunk = within("sweepChunk", lines, 10_000);
     return self();
   }
 
   /**
-   * Deletes, in the background, what has not changed for this long: 1 s to 36,500 days. A deleted
-   * id can be applied again and no longer refunded, so choose longer than any client retries or
-   * refunds. Default: nothing is ever deleted.
+   * How long records are kept after their last change: 1 s to 36,500 days. Older ones are deleted
+   * in the background. A request that has been deleted can no longer be refunded, and its repeat
+   * would be applied again. So choose a longer time than any client repeats or refunds. Default:
+   * nothing is ever deleted.
    */
   @CanIgnoreReturnValue
   public B retention(Duration retention) {
@@ -124,8 +130,9 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * Where futures complete, and where limit functions run when not on the calling thread. No commit
-   * ever waits for it. Default: threads of Headroom's own, which grow in number while they block.
+   * Where futures complete, and where limit functions run when they are not run on the calling
+   * thread. No commit ever waits for this executor. Default: a pool of Headroom's own, which adds
+   * threads while the others are blocked.
    */
   @CanIgnoreReturnValue
   public B executor(Executor executor) {
@@ -134,8 +141,9 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * For frameworks: tells whether the calling thread is in a transaction. A limit function then
-   * runs on another thread for a call on its own, where it cannot see what may be rolled back.
+   * For frameworks: a check of whether the calling thread is in a transaction. If it is, a call on
+   * its own runs its limit function on another thread, so that the function cannot read data that
+   * may yet be rolled back. Default: never.
    */
   @CanIgnoreReturnValue
   public B callersTransaction(BooleanSupplier isOpen) {
@@ -143,7 +151,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return self();
   }
 
-  /** Adds a listener, for metrics. */
+  /** Adds a listener, for metrics or traces. */
   @CanIgnoreReturnValue
   public B listener(HeadroomListener listener) {
     listeners.add(requireNonNull(listener, "listener"));
@@ -155,7 +163,7 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
     return new GuardedListener(listeners);
   }
 
-  /** Starts the engine on the store. Closing the result closes the store. */
+  /** Starts Headroom on the store. Closing the result closes the store. */
   protected final StoreHeadroom start(CounterStore store, Supplier<Clock> clockIfNoneIsGiven) {
     return new StoreHeadroom(
         store,

@@ -3,7 +3,7 @@ package dev.headroom;
 import dev.headroom.internal.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** The root of the exceptions that Headroom defines. The subtype says what happened. */
+/** The base of Headroom's exceptions. The subtype says whether anything was changed. */
 public abstract class HeadroomException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

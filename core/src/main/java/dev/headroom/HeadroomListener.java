@@ -5,30 +5,43 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
- * Receives what metrics and traces are made of. Methods run on callers' and on Headroom's threads,
- * so keep them quick. One that throws is logged and changes no outcome.
+ * Receives Headroom's events, for metrics and traces. The methods run on callers' threads and on
+ * Headroom's, so keep them quick. If one throws, that is logged and changes no outcome.
+ *
+ * <p>A {@code nanos} argument is the time from the start of the call to its end.
  */
 public interface HeadroomListener {
   /** Why a transaction ran again. */
   enum RetryCause {
     /** A deadlock, a serialization failure, or a cluster's conflict at commit. */
     DEADLOCK,
-    /** Someone else held a counter or an id for too long. */
+    /** Another transaction kept a counter or a request id locked for too long. */
     LOCK_WAIT,
     /** There was no connection, or it broke before the commit. */
     CONNECTION,
-    /** The commit got no answer. */
+    /** The database did not answer the commit, so it may or may not have happened. */
     UNKNOWN_COMMIT,
-    /** Many expired holds had to be given back first, or one was confirmed or expired meanwhile. */
+    /**
+     * Many expired holds had to be given back first, or another transaction confirmed or expired
+     * one of those holds during the attempt.
+     */
     EXPIRED_HOLDS,
     /** One request failed or ran out of time, so the rest of its batch ran without it. */
     SPLIT
   }
 
-  /** Called once. The supplier gives the number of calls that are accepted and not answered. */
+  /**
+   * Called once, at start-up.
+   *
+   * @param queueDepth gives the number of calls that are waiting for their outcome
+   * @param sweeperRuns whether this instance sweeps in the background
+   */
   default void onStart(IntSupplier queueDepth, boolean sweeperRuns) {}
 
-  /** A write with valid input begins, on the calling thread. Returns what is to follow it. */
+  /**
+   * A write with valid input begins. Called on the calling thread. Returns the listener for the
+   * rest of that one call.
+   */
   default CallListener onCall(Operation operation, CallListener.Mode mode) {
     return CallListener.NONE;
   }
@@ -40,40 +53,49 @@ public interface HeadroomListener {
   default void onFailure(Operation operation, Throwable failure, long nanos) {}
 
   /**
-   * In place of {@link #onOutcome}: a joined call was applied, and its transaction rolled back or
-   * ends where Headroom cannot see it.
+   * Called in place of {@link #onOutcome} for a joined call that was applied, if its transaction
+   * rolled back or if Headroom cannot see how that transaction ends.
    */
   default void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {}
 
-  /** A limit function threw or hung at a refresh, so the last known amount stays in force. */
+  /**
+   * A limit function threw or hung when it was called for a refresh. The last known amount stays in
+   * force.
+   */
   default void onLimitFailure(Throwable failure) {}
 
   /**
-   * A call failed because its batch writer threw or ran out of time. {@link #onFailure} follows.
+   * A call failed because its writer or work threw or ran out of time. {@link #onFailure} follows.
    */
   default void onWriterFailure(Throwable failure) {}
 
-  /** A joined call needs a counter that is in another open transaction of this instance. */
+  /**
+   * A joined call has to wait for a counter, because another open transaction on this instance has
+   * written it.
+   */
   default void onJoinedQueue() {}
 
-  /** A transaction was begun or joined for this many requests. */
+  /** An attempt begins: Headroom has begun or joined a transaction for this many requests. */
   default void onAttempt(int batchSize) {}
 
-  /** A transaction ended without a verdict, and its requests are tried again. */
+  /** An attempt ended without verdicts, and its requests are retried. */
   default void onRetry(RetryCause cause) {}
 
   /** A call that had been retried ran out of time or of attempts. */
   default void onRetriesExhausted() {}
 
-  /** This many holds were given back at their deadline, by the sweeper or by a request. */
+  /** This many expired holds were given back, by the sweeper or by a write. */
   default void onExpired(int holds) {}
 
-  /** A sweep finished. The lag is how far past its deadline the oldest hold was, or zero. */
+  /** A sweep finished. The lag is how long the oldest of its holds had been expired, or zero. */
   default void onSweep(Duration lag) {}
 
   /**
-   * Called once for each name that this instance follows. The supplier gives the age of the oldest
-   * change that waits for the handler, or how long the feed has been unreadable; else zero.
+   * Called once for each name under which this instance {@linkplain Headroom#follow follows} the
+   * feed.
+   *
+   * @param lag gives the age of the oldest change that is waiting for the handler or, if the feed
+   *     cannot be read, for how long that has been so. Otherwise it gives zero
    */
   default void onFollower(String name, Supplier<Duration> lag) {}
 }

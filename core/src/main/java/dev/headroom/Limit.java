@@ -17,9 +17,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A family of counters that may each be used up to an amount, for ever, per window or as it
- * refills. Each request meets the amount that its source gives at the time, unless {@link
- * Writes#setLimit} overrides it.
+ * A family of counters that may each be used up to an amount: once, in each {@link Window}, or as
+ * they {@linkplain #refilling(BigDecimal, Duration) refill}.
+ *
+ * <p>The amount comes from a constant, a function or {@link Counter#withLimit}. Each request is
+ * checked against the amount at that time, so the amount can change within a window. {@link
+ * Writes#setLimit} overrides it for one key.
  */
 public final class Limit implements CounterFamily {
   private final Definition definition;
@@ -39,15 +42,18 @@ public final class Limit implements CounterFamily {
     return definition.name();
   }
 
-  /** Returns the counter of one subject. The key is 1 to 255 UTF-8 bytes, compared exactly. */
+  /**
+   * Returns the counter of one key, such as a customer's id. The key is 1 to 255 UTF-8 bytes,
+   * compared exactly.
+   */
   @Override
   public Counter counter(String key) {
     return new DefinedCounter(definition, key);
   }
 
   /**
-   * Returns this limit with its function's answers used for so long: 1 ms to 366 days. Default: 1
-   * minute.
+   * Returns this limit with another time for which its function's results are cached: 1 ms to 366
+   * days. Default: 1 minute.
    */
   @CheckReturnValue
   public Limit refreshedEvery(Duration period) {
@@ -56,8 +62,10 @@ public final class Limit implements CounterFamily {
   }
 
   /**
-   * Returns this limit with the amount from a function or from {@link Counter#withLimit} kept, once
-   * a window has been used, until that window ends.
+   * Returns a limit whose amount does not change within a window. The amount that the function or
+   * {@link Counter#withLimit} gave at a window's first use stays until that window ends.
+   *
+   * @throws IllegalArgumentException for a rolling or a refilling limit
    */
   @CheckReturnValue
   public Limit fixedPerWindow() {
@@ -75,8 +83,9 @@ public final class Limit implements CounterFamily {
   }
 
   /**
-   * Returns this limit as a token bucket: each key steadily gains so much in each period, up to the
-   * limit's amount. The period is 1 microsecond to 3,650 days, and each has counters of its own.
+   * Returns this limit as a token bucket. Each key steadily gains {@code gain} in each {@code
+   * period}, up to the limit's amount. The period is 1 microsecond to 3,650 days. A limit of the
+   * same name with another period has separate counters.
    */
   @CheckReturnValue
   public Limit refilling(BigDecimal gain, Duration period) {
@@ -91,8 +100,9 @@ public final class Limit implements CounterFamily {
   }
 
   /**
-   * Returns this limit with rollover: each key gains so much as each calendar window starts, up to
-   * the limit's amount. Each unit, multiple and anchor has counters of its own.
+   * Returns this limit as an allowance whose unused part rolls over. Each key gains {@code gain} at
+   * the start of each calendar window, up to the limit's amount. A limit of the same name whose
+   * window has another unit, multiple or anchor has separate counters.
    */
   @CheckReturnValue
   public Limit refilling(BigDecimal gain, Window window) {
@@ -124,9 +134,9 @@ public final class Limit implements CounterFamily {
   }
 
   /**
-   * Returns this refilling limit with so much available at a key's first write, from which its
-   * refills count. Default: its whole amount. A key whose function or {@code withLimit} gives less
-   * starts full.
+   * Returns this refilling limit with another starting amount. A key has {@code start} available at
+   * its first write, and gains from then on. Default: the limit's whole amount. If a function or
+   * {@code withLimit} gives a key an amount below {@code start}, that key starts full.
    */
   @CheckReturnValue
   public Limit startingWith(BigDecimal start) {
@@ -150,7 +160,7 @@ public final class Limit implements CounterFamily {
     return "Limit[" + name() + definition.describeWindow() + "]";
   }
 
-  /** A limit that still lacks its amount. */
+  /** A limit whose amount has not been given yet. */
   public static final class Builder {
     private final String name;
     private final @Nullable Window window;
@@ -176,10 +186,12 @@ public final class Limit implements CounterFamily {
     }
 
     /**
-     * An amount for each key and {@link Counter#window() window}, asked for again after {@link
-     * #refreshedEvery}. For a window's first amount the function runs on the calling thread of a
-     * blocking call; if it throws, that call throws and records nothing. Refreshes run on another
-     * thread; if one throws or hangs, the last known amount stays in force.
+     * A function gives the amount for each key and {@linkplain Counter#window() window}. Its result
+     * is cached, and refreshed after {@link #refreshedEvery}.
+     *
+     * <p>For a window's first amount, a blocking call runs the function on the calling thread. If
+     * the function throws, so does the call, and nothing is recorded. A refresh runs on another
+     * thread. If that throws or hangs, the last known amount stays in force.
      *
      * @param limitOf returns a {@code BigDecimal}, {@code BigInteger}, {@code Long} or {@code
      *     Integer}
@@ -188,7 +200,10 @@ public final class Limit implements CounterFamily {
       return from(new Definition.Lookup(requireNonNull(limitOf, "limitOf")));
     }
 
-    /** No amount of its own: a counter's first use in a window needs {@link Counter#withLimit}. */
+    /**
+     * The caller gives the amounts, with {@link Counter#withLimit}. A counter's first use in each
+     * window needs that; later ones may rely on the amount that was stored.
+     */
     public Limit ofGivenAmounts() {
       return from(Definition.Implied.STORED);
     }

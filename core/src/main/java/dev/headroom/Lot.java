@@ -6,12 +6,12 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Stock with a deadline, a name, or both.
+ * Units of an item that share a deadline, a name or both.
  *
- * @param expiresAt when what is left of it is gone; {@link Instant#MAX} if it has no deadline
- * @param left what is neither sold nor held
- * @param name what {@link Counter#lot} calls it
- * @param paused whether it is kept from sale by {@link Writes#pause}
+ * @param expiresAt when its free units expire; {@link Instant#MAX} if it has no deadline
+ * @param left its free units: those that are neither sold nor held
+ * @param name the name that was given to {@link Counter#lot}; empty for an unnamed lot
+ * @param paused whether {@link Writes#pause} has stopped the sale of this lot
  */
 public record Lot(Instant expiresAt, BigDecimal left, Optional<String> name, boolean paused) {
   /** Drops the amount's trailing zeros. */

@@ -5,23 +5,25 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Upkeep of the whole store. Each method covers all tenants, works in bounded chunks on Headroom's
- * own connections, and is safe under load and on many nodes at once.
+ * Maintenance of everything that Headroom stores, across tenants. Each method works in bounded
+ * chunks on Headroom's own connections. It is safe under load, and on many instances at once.
  */
 public interface Maintenance {
   /**
-   * Gives back one chunk of holds that are past their deadline. No verdict depends on this: it
-   * keeps the hold table small and the history current.
+   * Records the expiry of one chunk of holds that are past their deadline. No verdict depends on
+   * this, since an expired hold never counts. It keeps the table of holds small and the history
+   * current.
    *
-   * @return how many holds it gave back on one counter or more; 0 if none was due
+   * @return how many holds it gave back, on at least one of their counters; 0 if none was due
    */
   @CanIgnoreReturnValue
   int sweep();
 
   /**
-   * Deletes requests, history and finished windows older than the retention, and the empty rows of
-   * items that were asked for but never received. Open holds and all that belongs to a current
-   * window stay.
+   * Deletes the requests, history and finished windows that are older than the {@linkplain
+   * HeadroomBuilder#retention retention}. It also deletes the empty rows of items that were
+   * requested but never received. Open holds stay, and so does everything that belongs to a current
+   * window.
    *
    * @return how many rows it deleted
    * @throws IllegalStateException if no retention is set
@@ -30,33 +32,37 @@ public interface Maintenance {
   long purge();
 
   /**
-   * Checks every counter's balance, lots and holds against the ledger. It changes and locks
-   * nothing.
+   * Checks every counter's balance, lots and holds against the ledger, to find changes that
+   * Headroom did not make. It changes nothing and locks nothing.
    */
   Reconciliation reconcile();
 
   /**
-   * Reconciles, and returns how to put back each of the first 1,000 counters that have drifted. It
-   * changes nothing.
+   * Does the checks of {@link #reconcile}, and returns a repair for each of the first 1,000
+   * counters that have drifted. It changes nothing.
    */
   List<Repair> planRepairs();
 
   /**
-   * As {@link Headroom#changes}, for all tenants in one feed with cursors of its own.
+   * As {@link Headroom#changes}, for one feed of all tenants. Its cursors do not work in a tenant's
+   * feed.
    *
-   * @throws IllegalStateException on a sharded store, where no transaction spans tenants
+   * @throws IllegalStateException on a sharded database, where no transaction spans tenants
    */
   List<Change> changes(String after, int max);
 
   /** As {@link Headroom#latestCursor}, for the feed of all tenants. */
   String latestCursor();
 
-  /** As {@link Headroom#follow}, for the feed of all tenants, which has names of its own. */
+  /**
+   * As {@link Headroom#follow}, for the feed of all tenants. Its followers are separate from those
+   * of the same name on a tenant's feed.
+   */
   @CanIgnoreReturnValue
   AutoCloseable follow(String name, String startAfter, Consumer<List<Change>> handler);
 
   /**
-   * Erases all that is stored for a tenant, its ids too. It is safe to run again.
+   * Erases all that is stored for a tenant, including its request ids. It is safe to run again.
    *
    * @return how many rows it deleted or changed
    */

@@ -6,15 +6,18 @@ import java.math.BigDecimal;
 import java.util.List;
 
 /**
- * What a request did to one counter.
+ * What one write did to one counter.
  *
- * @param counter the counter that changed; for a line that names a lot, its item
+ * @param counter the counter that changed. For a line that names a lot, this is the lot's item
  * @param usedChange positive when taken, negative when given back
- * @param limitChange what was added to the limit; negative for stock that left unsold
- * @param balance the counter just after the change
- * @param lots the lots that were taken or given back, signed as {@code usedChange} is; or else
- *     those that arrived or left, signed as {@code limitChange} is
- * @param owed how much of {@code usedChange} was backordered or, if negative, was still owed
+ * @param limitChange what was added to the limit; negative for stock that was lost, moved away or
+ *     has expired
+ * @param balance the counter's balance just after the change
+ * @param lots which lots moved. If units were taken or given back, the amounts have the sign of
+ *     {@code usedChange}. Otherwise units arrived or left, and they have the sign of {@code
+ *     limitChange}
+ * @param owed the change of what is owed to the request: positive for a new backorder, and negative
+ *     for one that was given up before it was covered
  */
 public record Movement(
     Counter counter,

@@ -6,9 +6,12 @@ public enum Operation {
   DEDUCT,
   /** {@link Writes#restock}. */
   RESTOCK,
-  /** {@link Writes#setLimit} or, in a history, a new amount from the limit's source. */
+  /**
+   * {@link Writes#setLimit}. In a history it also records a new amount from a constant, a limit
+   * function or {@link Counter#withLimit}.
+   */
   SET_LIMIT,
-  /** {@link Writes#recount}, alone or in bulk; imports too. */
+  /** {@link Writes#recount}, {@link Headroom#recountAll} and {@link Headroom#importStock}. */
   RECOUNT,
   /** {@link Writes#reserve}. */
   RESERVE,
@@ -28,11 +31,17 @@ public enum Operation {
   REFUND,
   /** {@link Writes#cancel}. */
   CANCEL,
-  /** A hold reached its deadline and was given back, or a lot did and is gone. */
+  /**
+   * A hold reached its deadline and was given back, or a lot reached its deadline and lost its free
+   * units.
+   */
   EXPIRE,
   /** {@link Writes#clearLimit}. */
   CLEAR_LIMIT,
-  /** Deductions without ids. An entry of the history has the sum of a run of them. */
+  /**
+   * {@link Writes#consume}. One entry of a history may be the sum of several calls that committed
+   * together.
+   */
   CONSUME,
   /** {@link Writes#charge}. */
   CHARGE,
@@ -48,9 +57,12 @@ public enum Operation {
   SET_FLOOR,
   /** Amounts left a rolling window. */
   ROLL_OFF,
-  /** A refilling limit gained or, if it raises {@code used}, started below its amount. */
+  /**
+   * A refilling limit gained. A refill that raises {@code used} records that a key {@linkplain
+   * Limit#startingWith started} below the limit's amount.
+   */
   REFILL,
-  /** A counter was put back to what its history says. */
+  /** A {@link Repair} made a counter agree with its history again. */
   REPAIR,
   /** {@link Writes#writeOff}. */
   WRITE_OFF,

@@ -5,7 +5,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The verdict on a request. A refusal is a value; only failures are exceptions. */
+/**
+ * The verdict on a write: {@link Applied} or {@link Rejected}. A rejection is a value; only
+ * failures are exceptions.
+ */
 public sealed interface Outcome {
 
   /** Returns whether this is an {@link Applied}, new or replayed. */
@@ -13,7 +16,10 @@ public sealed interface Outcome {
     return this instanceof Applied;
   }
 
-  /** Returns whether this repeats an earlier verdict, in which case the call changed nothing. */
+  /**
+   * Returns whether the call was a repeat. It then changed nothing, and this is the earlier
+   * verdict.
+   */
   boolean replayed();
 
   /**
@@ -29,10 +35,10 @@ public sealed interface Outcome {
    *
    * @param movements one for each counter that changed; a full confirm changes none
    * @param expiresAt the hold's deadline, after {@code reserve} and after a step that leaves the
-   *     hold open
-   * @param replayed whether this repeats an earlier verdict
-   * @param early whether this is a release or cancel of an id that the ledger did not know: its
-   *     request has not arrived, or retention has removed it. Nothing was given back.
+   *     hold open; empty for an allocation
+   * @param replayed whether the call was a repeat, and this is the earlier verdict
+   * @param early whether this is a release or a cancel of an unknown id, which gave nothing back.
+   *     Either the request has not arrived yet, or retention has removed it
    */
   record Applied(
       List<Movement> movements, Optional<Instant> expiresAt, boolean replayed, boolean early)
@@ -43,7 +49,7 @@ public sealed interface Outcome {
       movements = List.copyOf(movements);
     }
 
-    /** The outcome of anything but an early undo. */
+    /** An outcome that is not {@code early}. */
     public Applied(List<Movement> movements, Optional<Instant> expiresAt, boolean replayed) {
       this(movements, expiresAt, replayed, false);
     }
@@ -56,12 +62,13 @@ public sealed interface Outcome {
   }
 
   /**
-   * The request took nothing.
+   * The request was rejected, and took nothing.
    *
    * @param reason why
-   * @param shortfalls for {@link Reason#INSUFFICIENT}, every counter that was short. For a pause, a
-   *     stale level and a wrong lot, those that the reason is about
-   * @param replayed whether this repeats an earlier verdict
+   * @param shortfalls the counters that the reason is about. For {@link Reason#INSUFFICIENT}, every
+   *     counter that had too little. For {@link Reason#PAUSED}, {@link Reason#STALE_LEVEL}, {@link
+   *     Reason#UNKNOWN_LOT} and {@link Reason#OTHER_DEADLINE}, the counters or lots concerned
+   * @param replayed whether the call was a repeat, and this is the earlier verdict
    */
   record Rejected(Reason reason, List<Shortfall> shortfalls, boolean replayed) implements Outcome {
 

@@ -10,32 +10,42 @@ public enum Reason {
   RELEASED,
   /** The request was cancelled. */
   CANCELLED,
-  /** The step needs an open hold, and the request is already final. */
+  /** The step needs an open hold, but the request was a deduction or has been confirmed. */
   ALREADY_CONFIRMED,
   /** A refund named a hold that is still open. */
   NOT_CONFIRMED,
-  /** A refund, a capture or a partial confirm asked for more than stands. */
+  /**
+   * A refund asked for more than the request still has, or a capture or a partial confirm for more
+   * than is held.
+   */
   EXCEEDS_ORIGINAL,
-  /** No request has that id. This is not recorded, so the step can be tried again. */
+  /**
+   * No request has that id. The step can be tried again later, unless it had a writer or work: such
+   * a step keeps its first verdict.
+   */
   UNKNOWN_REQUEST,
-  /** The request that the step names was itself rejected, so nothing of it stands. */
+  /** The request that the step names was itself rejected, so there is nothing to act on. */
   ORIGINAL_REJECTED,
   /**
-   * Only deductions, charges and holds can be refunded; only they, restocks and transfers can be
-   * cancelled.
+   * This kind of request cannot be undone. Deductions, charges and holds can be refunded or
+   * cancelled. Restocks and transfers can only be cancelled.
    */
   NOT_REVERSIBLE,
-  /** A count of a later moment has been applied, or stock has expired since the level was read. */
+  /**
+   * The count is outdated: a count of a later moment has been applied, or some of the item has
+   * expired since the level was read. Read the level and count again. A {@link Repair} whose plan
+   * is outdated gets this reason too.
+   */
   STALE_LEVEL,
   /**
-   * The counter would have more than 1,000 lots, or a reset met more than 20,000 open holds, or 1
-   * MB of their ids.
+   * A bound was reached. Either an item would have more than 1,000 lots with free units, or the
+   * counter of a reset has more than 20,000 open holds, or their ids take more than 1 MB.
    */
   TOO_MANY,
   /** The counter or the lot is paused. */
   PAUSED,
   /** The item has never had a lot of that name. */
   UNKNOWN_LOT,
-  /** The item has a lot of that name with another deadline. */
+  /** The item already has a lot of that name, with another deadline. */
   OTHER_DEADLINE
 }

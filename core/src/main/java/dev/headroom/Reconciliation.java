@@ -9,7 +9,8 @@ import java.util.Optional;
  * @param checked how many counters were checked
  * @param drifted how many of them disagree with their history
  * @param drifts the first 1,000 of those
- * @param damaged names the first 1,000 rows of the feed and the indexes that cannot be read
+ * @param damaged descriptions of the first 1,000 rows that cannot be read, among the rows of the
+ *     feed and of the indexes that Headroom keeps in the ledger
  */
 public record Reconciliation(long checked, long drifted, List<Drift> drifts, List<String> damaged) {
   /** A result without damaged rows. */
@@ -23,12 +24,13 @@ public record Reconciliation(long checked, long drifted, List<Drift> drifts, Lis
   }
 
   /**
-   * A counter that something other than Headroom changed.
+   * A counter that something other than Headroom has changed. The two balances are equal if only
+   * its floor, lots, holds or history are wrong.
    *
    * @param tenant its tenant; empty for the default one
    * @param counter the counter, in its window
-   * @param expected what its row should say, by its history
-   * @param actual what its row says; zero if the row is gone
+   * @param expected the balance that its history adds up to
+   * @param actual the balance in its row; zero if the row is gone
    */
   public record Drift(Optional<String> tenant, Counter counter, Balance expected, Balance actual) {}
 }

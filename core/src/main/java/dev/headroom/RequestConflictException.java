@@ -6,7 +6,12 @@ public final class RequestConflictException extends HeadroomException {
 
   private final String requestId;
 
-  /** Creates one. The difference completes "was already used", as in "with other lines". */
+  /**
+   * Creates one.
+   *
+   * @param difference the end of the message "Request id 'x' was already used ...", such as "with
+   *     other lines"
+   */
   public RequestConflictException(String requestId, String difference) {
     super("Request id '" + requestId + "' was already used " + difference, null);
     this.requestId = requestId;

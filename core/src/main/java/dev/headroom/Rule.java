@@ -2,7 +2,10 @@ package dev.headroom;
 
 import java.math.BigDecimal;
 
-/** The one rule behind every counter. A store's conditional UPDATE spells the same thing. */
+/**
+ * The one rule behind every counter. In SQL, the UPDATE that takes an amount has the same rule as
+ * its condition.
+ */
 public final class Rule {
   private Rule() {}
 

@@ -3,7 +3,8 @@ package dev.headroom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * At start-up: the database is unsupported, or its schema is missing or newer than this library.
+ * Thrown at start-up if the database is unsupported, or if Headroom's schema is missing, needs an
+ * upgrade or is newer than this library.
  */
 public final class SchemaException extends HeadroomException {
   private static final long serialVersionUID = 1L;

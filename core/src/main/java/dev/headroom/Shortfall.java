@@ -5,13 +5,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * A counter that had too little room.
+ * A counter that had too little for a request.
  *
  * @param counter the counter that was short
  * @param requested what the request needed of it
  * @param available what it had
- * @param resetsAt the first instant at which this request would fit, as a window ends, usage rolls
- *     off or the limit refills; empty if time alone never makes it fit
+ * @param resetsAt the first instant at which this request would fit, because a window ends, usage
+ *     rolls off or the limit refills; empty if waiting cannot make it fit
  */
 public record Shortfall(
     Counter counter, BigDecimal requested, BigDecimal available, Optional<Instant> resetsAt) {}

@@ -55,6 +55,11 @@ public record StockLevel(
     return Amounts.plain(balance.limit().add(floor).subtract(balance.used()).add(held));
   }
 
+  /** Returns what to pass to {@link Headroom#list} to continue after this level: its key. */
+  public String cursor() {
+    return counter.key();
+  }
+
   /** Pairs this level with what was found on the shelf, for {@link Writes#recount}. */
   public Count counted(long onHand) {
     return counted(BigDecimal.valueOf(onHand));

@@ -11,7 +11,10 @@ import dev.headroom.spi.TransactionEnd;
 import java.time.Clock;
 import java.util.function.Supplier;
 
-/** The engine on a {@link CounterStore}. It owns threads, so close it. */
+/**
+ * Headroom on any {@link CounterStore}, such as the one of {@link Headroom#inMemory()}. For a SQL
+ * database, use {@code dev.headroom.jdbi.JdbiHeadroom}. It owns threads, so close it.
+ */
 public final class StoreHeadroom extends ForwardingHeadroom implements AutoCloseable {
   private final Engine engine;
   private final Headroom defaultTenant;
@@ -27,45 +30,52 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
   }
 
   /**
-   * Returns a view that runs each call alone, on the calling thread and without retries, inside a
-   * transaction that the caller owns.
+   * For store authors: returns a view that is joined to a transaction of the caller's. Each call
+   * runs on the calling thread, without batching and without retries.
    *
-   * @param callersTransaction a store over the same data whose transactions are savepoints: its
-   *     {@code commit} keeps the work without committing it
+   * @param callersTransaction a store over the same data that works inside that transaction. Its
+   *     own transactions are savepoints: their {@code commit} keeps the changes, but leaves the
+   *     real commit to the caller
    */
   public Headroom joinedTo(CounterStore callersTransaction) {
     return engine.joinedTo(requireNonNull(callersTransaction, "callersTransaction"), null);
   }
 
-  /** As {@link #joinedTo(CounterStore)}, for a transaction whose end the listeners can wait for. */
+  /**
+   * As {@link #joinedTo(CounterStore)}. Listeners are notified of an applied call once {@code end}
+   * reports how the transaction has ended.
+   */
   public Headroom joinedTo(CounterStore callersTransaction, TransactionEnd end) {
     return engine.joinedTo(
         requireNonNull(callersTransaction, "callersTransaction"), requireNonNull(end, "end"));
   }
 
   /**
-   * For frameworks: from now on, each follower of this instance handles its changes in the scope,
-   * which hands it a store as for {@link #joinedTo(CounterStore)}.
+   * For frameworks: from now on, this instance's followers run their handlers in transactions of
+   * the scope. The scope gives each transaction as a store, like the argument of {@link
+   * #joinedTo(CounterStore)}.
    */
   public void runFollowersIn(FollowerScope<CounterStore> scope) {
     engine.runFollowersIn(requireNonNull(scope, "scope"));
   }
 
   /**
-   * For a store whose writers run in a framework's transactions, which allows {@link
-   * #with(Runnable)}. The host is asked on the calling thread, for each call on its own that has a
-   * writer. What it returns is handed to the store with the call, and hears of the call's end last.
+   * For a store that runs writers in a framework's transactions: enables {@link #with(Runnable)}.
+   *
+   * @param host called on the calling thread, for each call on its own that has a writer or work.
+   *     The store gets the result as {@link dev.headroom.spi.StoreWriter.Decided#host()}. That
+   *     listener is notified of the call's end after all others
    */
   public void hostWork(Supplier<CallListener> host) {
     engine.hostWork(requireNonNull(host, "host"));
   }
 
   /**
-   * For a test that has emptied the store: drops the definitions of limits that this instance has
-   * met, and the answers of their functions.
+   * For a test that has emptied the store: drops the {@link Limit}s that this instance remembers,
+   * and the cached results of their functions.
    */
-  public void forgetLimits() {
-    engine.forgetLimits();
+  public void dropCachedLimits() {
+    engine.dropCachedLimits();
   }
 
   @Override
@@ -78,7 +88,7 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
     return defaultTenant;
   }
 
-  /** Refuses new calls, answers those already accepted, stops all threads and closes the store. */
+  /** Refuses new calls, finishes those already accepted, stops all threads and closes the store. */
   @Override
   public void close() {
     engine.close();
@@ -97,7 +107,7 @@ public final class StoreHeadroom extends ForwardingHeadroom implements AutoClose
       return this;
     }
 
-    /** Starts the engine and its threads. */
+    /** Starts Headroom and its threads. */
     public StoreHeadroom build() {
       return start(store, Clock::systemUTC);
     }

@@ -3,8 +3,8 @@ package dev.headroom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The database gave up the joined transaction, with all that the caller had written in it. Roll
- * back, then run the whole transaction again.
+ * The database has rolled back the joined transaction, including all that the caller had written in
+ * it. Roll back on your side too, and then run the whole transaction again.
  */
 public final class TransactionRolledBackException extends HeadroomException {
   private static final long serialVersionUID = 1L;

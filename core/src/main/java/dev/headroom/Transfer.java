@@ -3,11 +3,11 @@ package dev.headroom;
 import static java.util.Objects.requireNonNull;
 
 /**
- * One move of stock.
+ * One move of stock from an item to another.
  *
- * @param from what leaves, and from where
- * @param to another item. Lots keep their names, so it may be a lot only if that is the one that
- *     leaves
+ * @param from the item or named lot that gives the units, and how many
+ * @param to the item that gets them. Units keep the name of their lot, so this may name a lot only
+ *     if {@code from} names the same one
  */
 public record Transfer(Line from, Counter to) {
 

@@ -6,11 +6,11 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * So much of one lot. Stock with neither a name nor a deadline is never listed as units: it is the
- * rest of the amount.
+ * An amount of one lot. Undated stock, which has neither a name nor a deadline, is never listed in
+ * this way: it is whatever a list of units leaves of the total.
  *
- * @param lot the lot's name
- * @param expiresAt its deadline
+ * @param lot the lot's name, if it has one
+ * @param expiresAt the lot's deadline, if it has one
  * @param amount how much
  */
 public record Units(Optional<String> lot, Optional<Instant> expiresAt, BigDecimal amount) {

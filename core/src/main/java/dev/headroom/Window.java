@@ -22,7 +22,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** When what was used of a limit comes back: at the end of a calendar period, or after a time. */
+/**
+ * The span of time over which a {@link Limit} counts. With a calendar window, all that was used
+ * becomes available again when the window ends. With a {@linkplain #rolling rolling} one, each
+ * amount does so a fixed time after it was taken.
+ */
 public final class Window {
   /** The kind of a window. */
   public enum Unit {
@@ -102,22 +106,25 @@ public final class Window {
     this.anchor = anchor;
   }
 
-  /** A minute of the zone's clocks. */
+  /** A minute, by the zone's clocks. */
   public static Window minute(ZoneId zone) {
     return new Window(Unit.MINUTE, zone);
   }
 
-  /** An hour that the clocks repeat is two windows. */
+  /**
+   * An hour, by the zone's clocks. If the clocks are put back, the repeated hour is a second
+   * window.
+   */
   public static Window hour(ZoneId zone) {
     return new Window(Unit.HOUR, zone);
   }
 
-  /** A local date, whether it has 23, 24 or 25 hours. */
+  /** A day in the zone, whether it has 23, 24 or 25 hours. */
   public static Window day(ZoneId zone) {
     return new Window(Unit.DAY, zone);
   }
 
-  /** Monday to Sunday. */
+  /** A week, from Monday unless {@link #startingOn(DayOfWeek)} says otherwise. */
   public static Window week(ZoneId zone) {
     return new Window(Unit.WEEK, zone);
   }
@@ -133,9 +140,12 @@ public final class Window {
   }
 
   /**
-   * Never more than the limit in any span of this length: 1 second to 366 days. An amount comes
-   * back exactly the length after it was taken or, if it shares its hundredth of the length with
-   * another use, up to that hundredth later. Each length has counters of its own.
+   * A window that admits no more than the limit in any span of this length: 1 second to 366 days. A
+   * limit of the same name with another length has separate counters.
+   *
+   * <p>An amount becomes available again exactly {@code length} after it was taken. To keep a
+   * counter small, uses that fall in the same slot, which is 1% of the length, are stored together.
+   * Those may return up to one slot later.
    */
   public static Window rolling(Duration length) {
     Durations.wholeMicros("length", length, MIN_LENGTH, MAX_LENGTH);
@@ -151,8 +161,8 @@ public final class Window {
   }
 
   /**
-   * Returns this day, week, month or year beginning at another local time. If the clocks skip or
-   * repeat that time, it begins at the first instant at or after it.
+   * Returns this day, week, month or year with another local start time. If the clocks skip or
+   * repeat that time, the window starts at the first instant at or after it.
    */
   @CheckReturnValue
   public Window startingAt(LocalTime time) {
@@ -163,14 +173,17 @@ public final class Window {
     return new Window(unit, zone, time, startDay, startMonth, length, multiple, anchor);
   }
 
-  /** Returns this week beginning on another day. */
+  /** Returns this week with another first day. */
   @CheckReturnValue
   public Window startingOn(DayOfWeek day) {
     require("startingOn with a day of the week", Unit.WEEK);
     return on(requireNonNull(day, "day").getValue(), Optional.empty());
   }
 
-  /** Returns this month beginning on day 1 to 31 or, in a month without that day, on its last. */
+  /**
+   * Returns this month with another first day: 1 to 31. In a month that is too short for that day,
+   * the window starts on the last day.
+   */
   @CheckReturnValue
   public Window startingOn(int dayOfMonth) {
     require("startingOn with a day of the month", Unit.MONTH);
@@ -180,7 +193,10 @@ public final class Window {
     return on(dayOfMonth, Optional.empty());
   }
 
-  /** Returns this year beginning on another day. 29 February is the 28th in a year without it. */
+  /**
+   * Returns this year with another first day. In a year without 29 February, that day means the
+   * 28th.
+   */
   @CheckReturnValue
   public Window startingOn(MonthDay day) {
     require("startingOn with a month and a day", Unit.YEAR);
@@ -188,9 +204,10 @@ public final class Window {
   }
 
   /**
-   * Returns so many of this calendar window as one, up to 100 years. They are counted from the
-   * first that starts in 1970, so quarters begin in January, and 5 minutes on the hour. Each
-   * multiple has counters of its own.
+   * Returns a window that is {@code multiple} of this calendar window long, up to 100 years. The
+   * windows are counted from the first that starts in 1970. So quarters begin in January, and
+   * 5-minute windows on the hour. A limit of the same name with another multiple has separate
+   * counters.
    */
   @CheckReturnValue
   public Window times(int multiple) {
@@ -198,9 +215,10 @@ public final class Window {
   }
 
   /**
-   * As {@link #times(int)}, counted from this date. One window starts on that date or, if {@code
-   * startingOn} names another day, on the first such day after it. Each anchor has counters of its
-   * own.
+   * As {@link #times(int)}, but counted from the anchor: one window starts on that date, and the
+   * others follow in both directions. If {@code startingOn} names another day, that window starts
+   * on the first such day after the anchor. A limit of the same name with another anchor has
+   * separate counters.
    */
   @CheckReturnValue
   public Window times(int multiple, LocalDate anchor) {
@@ -239,7 +257,7 @@ public final class Window {
     return unit;
   }
 
-  /** Returns whose calendar it follows; UTC for a rolling window, which follows none. */
+  /** Returns the zone whose calendar it follows; UTC for a rolling window, which follows none. */
   public ZoneId zone() {
     return zone;
   }
@@ -249,7 +267,10 @@ public final class Window {
     return startTime;
   }
 
-  /** Returns the day from {@code startingOn}: of the month or, with Monday as 1, of the week. */
+  /**
+   * Returns the day from {@code startingOn}: the day of the month or, for a week, 1 for Monday to 7
+   * for Sunday.
+   */
   public OptionalInt startDay() {
     return startDay;
   }

@@ -37,20 +37,26 @@ import java.util.List;
 /**
  * Every call that changes something.
  *
- * <p>A request applies all of its lines or none; lines for the same counter are summed. It takes 1
- * to 5,000 lines. Ids are 1 to 255 UTF-8 bytes. Repeating an id changes nothing and returns the
- * first verdict, a rejection too, so a new attempt needs a new id. Using an id for another
- * operation or other lines throws {@link RequestConflictException}.
+ * <p><b>Lines.</b> A request has 1 to 5,000 lines, and applies all of them or none. Lines for the
+ * same counter are summed.
  *
- * <p>A call that fails throws {@link NotAppliedException}, {@link OutcomeUnknownException} or, when
- * joined, {@link TransactionRolledBackException}. Invalid input throws {@link
- * IllegalArgumentException} or {@link NullPointerException} at once.
+ * <p><b>Ids</b> are 1 to 255 UTF-8 bytes. Repeating an id changes nothing and returns the first
+ * verdict, even if that was a rejection. So to try a rejected request again, give it a new id.
+ * Using an id for another operation or other lines throws {@link RequestConflictException}.
+ *
+ * <p><b>Steps</b> act on an earlier request, whose id is their {@code requestId}. The steps that
+ * one request can have many of ({@code adjust}, {@code increase}, {@code capture} and {@code
+ * refund}) take an id of their own as the first argument.
+ *
+ * <p><b>Failures.</b> A call that fails throws {@link NotAppliedException} or {@link
+ * OutcomeUnknownException}; a joined call may also throw {@link TransactionRolledBackException}.
+ * Invalid input throws {@link IllegalArgumentException} or {@link NullPointerException} at once.
  *
  * @param <R> an {@link Outcome}, or a future of one
  */
 @CheckReturnValue
 public interface Writes<R> {
-  /** Runs a write. Every other method ends here. */
+  /** Runs a write that a wrapper has intercepted. All the other methods call this one. */
   R submit(Write write);
 
   /** Takes the amounts, if every one fits. */
@@ -64,8 +70,8 @@ public interface Writes<R> {
   }
 
   /**
-   * Records what has already happened. It is never refused for want of room, and so may overdraw.
-   * Of a draw, the last source does.
+   * Records usage or a sale that has already happened. It is never rejected for lack of room, and
+   * so may overdraw a counter. A draw overdraws its last source that is not paused.
    */
   default R charge(String requestId, List<? extends Demand> lines) {
     return submit(new ChargeOp(requestId, lines));
@@ -77,9 +83,9 @@ public interface Writes<R> {
   }
 
   /**
-   * A deduction without an id, for rate limits and meters. It is exact and durable, but stores no
-   * row of its own, so it cannot be refunded, nor repeated safely after an {@link
-   * OutcomeUnknownException}.
+   * Takes the amounts without a request id, for rate limits and meters. It is exact and durable,
+   * but no request is recorded. So it cannot be refunded, and repeating it after an {@link
+   * OutcomeUnknownException} may count it twice.
    */
   default R consume(List<Line> lines) {
     return submit(new Consume(lines));
@@ -90,35 +96,38 @@ public interface Writes<R> {
     return consume(only(line));
   }
 
-  /** Adds to stock, unconditionally. */
+  /** Adds units to stock. A line may name its lot, with {@link Counter#lot}. */
   default R restock(String requestId, List<Line> lines) {
     return submit(new Restock(requestId, lines, null));
   }
 
-  /** Adds to stock, unconditionally. */
+  /** Adds units to stock. A line may name its lot, with {@link Counter#lot}. */
   default R restock(String requestId, Line line) {
     return restock(requestId, only(line));
   }
 
   /**
-   * Adds a lot: stock of which what is left at the deadline is gone. The lot that expires soonest
-   * is spent first. Rejected with {@link Reason#EXPIRED} if the deadline has passed, and with
-   * {@link Reason#TOO_MANY} past 1,000 lots with free units. A line may name its lot with {@link
-   * Counter#lot}.
+   * Adds units that expire: those still free at the deadline are gone. The lot that expires soonest
+   * is spent first. A line may name its lot, with {@link Counter#lot}.
+   *
+   * <p>It is rejected with {@link Reason#EXPIRED} if the deadline has passed, with {@link
+   * Reason#OTHER_DEADLINE} if a named lot already has another, and with {@link Reason#TOO_MANY} if
+   * an item would have more than 1,000 lots with free units.
    */
   default R restock(String requestId, List<Line> lines, Instant expiresAt) {
     return submit(new Restock(requestId, lines, requireNonNull(expiresAt, "expiresAt")));
   }
 
-  /** Adds a lot to one counter, as {@link #restock(String, List, Instant)} does. */
+  /** Adds units that expire to one item, as {@link #restock(String, List, Instant)} does. */
   default R restock(String requestId, Line line, Instant expiresAt) {
     return restock(requestId, only(line), expiresAt);
   }
 
   /**
-   * Records stock as lost or broken. It is no sale, and safety stock does not stop it. Free units
-   * go first, and then those of the newest holds, to which they are owed. Rejected with {@link
-   * Reason#INSUFFICIENT} for more than is on hand.
+   * Records units as lost or broken. That does not count as a sale, and it may take safety stock.
+   * It takes free units first, and then held units, from the newest hold on. Those holds stay open,
+   * and the units are owed to them. It is rejected with {@link Reason#INSUFFICIENT} if it is for
+   * more than is on hand.
    */
   default R writeOff(String requestId, List<Line> lines) {
     return submit(new WriteOff(requestId, lines));
@@ -130,78 +139,98 @@ public interface Writes<R> {
   }
 
   /**
-   * Moves the deadline of a named lot that has not expired. A time that has come voids what is left
-   * of it.
+   * Changes the deadline of a named lot that has not expired. If the new deadline is now or has
+   * passed, the lot's free units expire at once.
    */
   default R setDeadline(String requestId, Counter lot, Instant expiresAt) {
     return submit(new SetDeadline(requestId, lot, expiresAt));
   }
 
   /**
-   * Makes nothing available of an item, a named lot or a limit, until {@link #resume}. Open holds,
-   * give-backs and deliveries go on.
+   * Stops the sale of an item or a named lot, or the use of a limit's counter, until {@link
+   * #resume}. To deduct or reserve it is then rejected with {@link Reason#PAUSED}. Open holds can
+   * still be confirmed, and refunds, releases and restocks still work.
    *
-   * @throws IllegalArgumentException for a calendar limit, unless {@link Counter#at} names a window
+   * @throws IllegalArgumentException for a limit with calendar windows, unless {@link Counter#at}
+   *     names one
    */
   default R pause(String requestId, Counter counter) {
     return submit(new Pause(requestId, counter, Operation.PAUSE));
   }
 
-  /** Ends a {@link #pause} of this very counter. */
+  /**
+   * Ends a {@link #pause} of exactly this counter. Resuming an item does not resume its paused
+   * lots.
+   */
   default R resume(String requestId, Counter counter) {
     return submit(new Pause(requestId, counter, Operation.RESUME));
   }
 
   /**
-   * Makes up to 2,500 moves of stock in the order given, if each finds its amount free. It is no
-   * sale, and lots keep their names and deadlines.
+   * Makes up to 2,500 moves of stock, in the order given. If any move finds too few free units,
+   * none is made. A transfer does not count as a sale, and lots keep their names and deadlines.
    */
   default R transfer(String requestId, List<Transfer> transfers) {
     return submit(new TransferOp(requestId, transfers));
   }
 
-  /** Moves stock from one counter to another, if it is available. */
+  /** Makes one move of stock, as {@link #transfer(String, List)} does. */
   default R transfer(String requestId, Line from, Counter to) {
     return transfer(requestId, List.of(new Transfer(from, to)));
   }
 
-  /** Sets how low sales may take an item: above 0 for safety stock, below 0 for backorders. */
+  /**
+   * Sets the on-hand figure at which an item's sales stop. Above 0 it keeps safety stock, and below
+   * 0 it allows backorders.
+   */
   default R setFloor(String requestId, Counter counter, BigDecimal floor) {
     return submit(new SetFloor(requestId, counter, floor));
   }
 
-  /** Sets how low sales may take an item: above 0 for safety stock, below 0 for backorders. */
+  /**
+   * Sets the on-hand figure at which an item's sales stop. Above 0 it keeps safety stock, and below
+   * 0 it allows backorders.
+   */
   default R setFloor(String requestId, Counter counter, long floor) {
     return setFloor(requestId, counter, BigDecimal.valueOf(floor));
   }
 
-  /** Overrides a counter's limit for the current window. What is used stays. */
+  /**
+   * Overrides the amount of one counter of a {@link Limit}, until {@link #clearLimit} or the end of
+   * its calendar window. What is used does not change.
+   */
   default R setLimit(String requestId, Counter counter, BigDecimal limit) {
     return submit(new SetLimit(requestId, counter, limit));
   }
 
-  /** Overrides a counter's limit for the current window. What is used stays. */
+  /**
+   * Overrides the amount of one counter of a {@link Limit}, until {@link #clearLimit} or the end of
+   * its calendar window. What is used does not change.
+   */
   default R setLimit(String requestId, Counter counter, long limit) {
     return setLimit(requestId, counter, BigDecimal.valueOf(limit));
   }
 
-  /** Ends a {@code setLimit}, so that the counter's limit follows its source again. */
+  /** Ends a {@code setLimit}, so that the counter has its usual amount again. */
   default R clearLimit(String requestId, Counter counter) {
     return submit(new ClearLimit(requestId, counter));
   }
 
   /**
-   * Starts a limit's window afresh: {@code used} becomes what is held. A refund of what was used
-   * before frees nothing.
+   * Clears what a limit's counter has used in its window. Open holds stay, so {@code used} becomes
+   * what is held. A later refund of usage from before the reset frees nothing.
    */
   default R reset(String requestId, Counter counter) {
     return submit(new Reset(requestId, counter));
   }
 
   /**
-   * Corrects stock by the difference between each count and the level read earlier, so that sales
-   * since then survive. Rejected with {@link Reason#STALE_LEVEL} if a count of a later moment has
-   * been applied, or if a count differs and some of the item has expired since.
+   * Corrects stock after a count. Each item changes by the difference between its count and the
+   * level that was read when the counting began, so sales since then are kept.
+   *
+   * <p>It is rejected with {@link Reason#STALE_LEVEL} if a count of a later moment has been
+   * applied. The same goes for a count that differs from its level, if some of the item has expired
+   * since.
    */
   default R recount(String requestId, List<StockLevel.Count> counts) {
     return submit(new Recount(requestId, counts));
@@ -212,32 +241,35 @@ public interface Writes<R> {
     return recount(requestId, List.of(requireNonNull(count, "count")));
   }
 
-  /** Holds the amounts, if every one fits, for a {@code ttl} of 1 ms to 3,650 days. */
+  /**
+   * Holds the amounts, if every one fits. They count as used at once, and are given back after the
+   * {@code ttl}, which is 1 ms to 3,650 days, unless the hold is confirmed first.
+   */
   default R reserve(String requestId, Duration ttl, List<? extends Demand> lines) {
     return submit(new Reserve(requestId, ttl, lines));
   }
 
-  /** Holds the amount, if it fits, for a {@code ttl} of 1 ms to 3,650 days. */
+  /** Holds one amount, as {@link #reserve(String, Duration, List)} does. */
   default R reserve(String requestId, Duration ttl, Demand line) {
     return reserve(requestId, ttl, only(line));
   }
 
   /**
-   * Makes an open hold consist of these lines, or leaves it as it was. A counter that is already in
-   * the hold stays in the window that it was taken from.
+   * Replaces the lines of an open hold. If the new lines do not fit, the hold stays as it was. A
+   * counter that is already in the hold stays in the window that it was taken from.
    */
   default R adjust(String changeId, String requestId, List<Line> lines) {
     return submit(new Adjust(changeId, requestId, lines));
   }
 
-  /** Makes an open hold consist of this line, or leaves it as it was. */
+  /** Replaces the lines of an open hold by one, as {@link #adjust(String, String, List)} does. */
   default R adjust(String changeId, String requestId, Line line) {
     return adjust(changeId, requestId, only(line));
   }
 
   /**
    * Adds these lines to an open hold, if every one fits. A counter that is already in the hold
-   * stays in its window.
+   * stays in the window that it was taken from.
    */
   default R increase(String changeId, String requestId, List<Line> lines) {
     return submit(new Increase(changeId, requestId, lines));
@@ -249,17 +281,15 @@ public interface Writes<R> {
   }
 
   /**
-   * Keeps a part of an open hold, any number of times; the rest stays held. What is captured can be
-   * refunded, and outlasts a release and the deadline. Later steps, but for {@code cancel}, act on
-   * the rest alone.
+   * Confirms a part of an open hold, and leaves the rest held. A hold can have any number of
+   * captures. What is captured stays used if the hold is released or expires, and it can be
+   * refunded or cancelled. Other steps act only on what is still held.
    */
   default R capture(String captureId, String requestId, List<Line> lines) {
     return submit(new Capture(captureId, requestId, lines));
   }
 
-  /**
-   * Keeps a part of one counter of an open hold, as {@link #capture(String, String, List)} does.
-   */
+  /** Captures one line, as {@link #capture(String, String, List)} does. */
   default R capture(String captureId, String requestId, Line line) {
     return capture(captureId, requestId, only(line));
   }
@@ -270,42 +300,48 @@ public interface Writes<R> {
   }
 
   /**
-   * Takes a hold's deadline away, for an order that is paid and not yet shipped. Its units stay on
-   * hand until {@code capture} ships them, and once all is captured it is confirmed. An expired
-   * hold is taken again, if it fits.
+   * Removes a hold's deadline, for an order that is paid but not yet shipped. Its units stay on
+   * hand until you {@code capture} them, as they ship. Once all are captured, the hold is
+   * confirmed. If the hold has expired, its amounts are taken again, provided that they fit.
    */
   default R allocate(String requestId) {
     return submit(new Allocate(requestId));
   }
 
   /**
-   * Keeps all that is held. It touches no counter, unless the hold was allocated or backordered.
+   * Makes an open hold final: all that is held stays used. It locks no counter, unless the hold was
+   * allocated or backordered.
    */
   default R confirm(String requestId) {
     return submit(new Confirm(requestId));
   }
 
   /**
-   * Keeps a part of the hold, once, and gives back the rest.
+   * Makes these amounts of an open hold final, and gives back the rest. This ends the hold.
    *
-   * @throws IllegalArgumentException if a held counter is not listed; list it with 0 to keep none
+   * @throws IllegalArgumentException if a held counter is not listed; to keep none of it, list it
+   *     with 0
    */
   default R confirm(String requestId, List<Line> lines) {
     return submit(new ConfirmPart(requestId, lines));
   }
 
-  /** Keeps a part of a hold of one counter, once, and gives back the rest. */
+  /** Confirms a part of a hold of one counter, as {@link #confirm(String, List)} does. */
   default R confirm(String requestId, Line line) {
     return confirm(requestId, only(line));
   }
 
-  /** Confirms the hold or, if it has expired, takes it again from its own windows if it fits. */
+  /**
+   * Confirms a hold, even after its deadline, as for a late payment. If the hold has expired, its
+   * amounts are taken again from the windows that it had used, provided that they fit.
+   */
   default R confirmOrRetake(String requestId) {
     return submit(new ConfirmOrRetake(requestId));
   }
 
   /**
-   * Replaces a hold, open or expired, with what was really spent, even if that passes the limit.
+   * Ends a hold, open or expired, with the amounts that were really spent. They may be more than
+   * was held, and may overdraw a counter.
    *
    * @throws IllegalArgumentException unless the lines list exactly the hold's counters
    */
@@ -313,30 +349,42 @@ public interface Writes<R> {
     return submit(new Settle(requestId, lines));
   }
 
-  /** Settles a hold of one counter. */
+  /** Settles a hold of one counter, as {@link #settle(String, List)} does. */
   default R settle(String requestId, Line line) {
     return settle(requestId, only(line));
   }
 
-  /** Gives back a hold. If the request has not arrived yet, it will be rejected when it does. */
+  /**
+   * Gives back what a hold still holds. If its {@code reserve} has not arrived yet, that will be
+   * rejected when it does.
+   */
   default R release(String requestId) {
     return submit(new Release(requestId));
   }
 
-  /** Gives back a part of what was deducted, charged, confirmed or captured, to its window. */
+  /**
+   * Gives back a part of what a request has deducted, charged, confirmed or captured. A limit's
+   * amount returns to the window that it was taken from.
+   */
   default R refund(String refundId, String requestId, List<Line> lines) {
     return submit(new Refund(refundId, requestId, lines));
   }
 
-  /** Gives back a part of what was deducted, charged, confirmed or captured, to its window. */
+  /**
+   * Gives back a part of what a request has deducted, charged, confirmed or captured. A limit's
+   * amount returns to the window that it was taken from.
+   */
   default R refund(String refundId, String requestId, Line line) {
     return refund(refundId, requestId, only(line));
   }
 
   /**
-   * Undoes whatever still stands of a deduction, a charge or a hold; and a restock or a transfer,
-   * as a loss of its lots that touches nothing held. If the request has not arrived yet, it will be
-   * rejected when it does.
+   * Undoes a request. A deduction, a charge or a hold gives back all that it still has. A restock
+   * or a transfer has its units taken out again; that is rejected with {@link Reason#INSUFFICIENT}
+   * if it would take held units, or take on hand below 0, or below the floor where that is
+   * negative.
+   *
+   * <p>If the request has not arrived yet, it will be rejected when it does.
    */
   default R cancel(String requestId) {
     return submit(new Cancel(requestId));

@@ -3,10 +3,10 @@ package dev.headroom.spi;
 import java.util.function.Consumer;
 
 /**
- * A framework's transaction round a follower's handler. The follower's cursor is stored in that
+ * Runs a follower's handler in a framework's transaction. The follower's cursor is stored in that
  * transaction too, so the handler's writes to the same database happen exactly once.
  *
- * @param <T> what stands for the transaction, such as its connection
+ * @param <T> what represents the transaction, such as its connection
  */
 @FunctionalInterface
 public interface FollowerScope<T> {

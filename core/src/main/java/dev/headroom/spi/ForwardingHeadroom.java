@@ -7,7 +7,7 @@ import dev.headroom.Claim;
 import dev.headroom.Counter;
 import dev.headroom.CounterFamily;
 import dev.headroom.Demand;
-import dev.headroom.FoundCounters;
+import dev.headroom.FoundCounter;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Lot;
@@ -35,13 +35,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A {@link Headroom} that passes every call to another: the base for wrappers. Override {@link
- * #intercept} to see or refuse writes. Every view keeps the protected methods: {@code tenant},
- * {@code note}, {@code with}, {@code onItsOwn} and {@code async}, in any order.
+ * The base class for wrappers: a {@link Headroom} that passes every call to its {@link #delegate}.
  *
- * <p>An override that a view could not keep is refused with {@link IllegalStateException}, and
- * never skipped: that of a write such as {@code deduct} by the constructor, that of a read by
- * {@code tenant}, and that of {@code submit} by {@code async}. {@code onItsOwn} refuses both.
+ * <p>To observe or refuse writes, override {@link #intercept}. To choose the instance that runs a
+ * call, override {@link #write} and {@link #read}. Those three also get the calls made through the
+ * wrapper's views: {@code tenant}, {@code note}, {@code with}, {@code onItsOwn} and {@code async},
+ * in any order.
+ *
+ * <p>Do not override the public writes and reads. A view could not call such an override, since the
+ * method has no parameter for the view's tenant, note or writer. So that no override is silently
+ * bypassed, {@link IllegalStateException} is thrown:
+ *
+ * <ul>
+ *   <li>by the constructor, if a write such as {@code deduct} is overridden;
+ *   <li>by {@code tenant} and {@code onItsOwn}, if a read is overridden;
+ *   <li>by {@code async} and {@code onItsOwn}, if {@code submit} is overridden.
+ * </ul>
  */
 public abstract class ForwardingHeadroom implements Headroom {
   /** For subclasses. */
@@ -49,11 +58,12 @@ public abstract class ForwardingHeadroom implements Headroom {
     Overrides.of(getClass()).requireNoWrite();
   }
 
-  /** Returns the instance that takes the calls. */
+  /** Returns the instance to which calls are passed. */
   protected abstract Headroom delegate();
 
   /**
-   * Takes each write, those of a bulk recount too, and passes it on.
+   * Called for each write, including each chunk of a bulk recount. To let the write continue,
+   * return {@code next.submit(write)}.
    *
    * @param <R> an {@link Outcome} or, through {@code async()}, a future of one
    */
@@ -62,13 +72,14 @@ public abstract class ForwardingHeadroom implements Headroom {
   }
 
   /**
-   * Makes a call that changes something, after {@link #intercept}, on an instance that it chooses.
+   * Applies the call to the instance that is to run it, by default the delegate. It gets each write
+   * after {@link #intercept}, and {@code forget}.
    */
   protected <T> T write(Function<Headroom, T> call) {
     return call.apply(delegate());
   }
 
-  /** Makes a read, on an instance that it chooses. */
+  /** Applies a read to the instance that is to run it, by default the delegate. */
   protected <T> T read(Function<Headroom, T> call) {
     return call.apply(delegate());
   }
@@ -78,7 +89,7 @@ public abstract class ForwardingHeadroom implements Headroom {
     return intercept(write, next -> send(next, Headroom::submit));
   }
 
-  /** The delegate is asked for the tenant's view, which it may make in a way of its own. */
+  /** A tenant's write goes to the delegate's own {@code tenant} view, which it may override. */
   private <R> R send(Write write, BiFunction<Headroom, Write, R> submit) {
     return write(
         h ->
@@ -113,8 +124,8 @@ public abstract class ForwardingHeadroom implements Headroom {
   }
 
   @Override
-  public List<Claim> claims(Counter lot, String afterRequestId, int max) {
-    return read(h -> h.claims(lot, afterRequestId, max));
+  public List<Claim> claims(Counter lot, String after, int max) {
+    return read(h -> h.claims(lot, after, max));
   }
 
   @Override
@@ -169,12 +180,12 @@ public abstract class ForwardingHeadroom implements Headroom {
 
   @Override
   public List<StockLevel> listAtOrBelow(
-      CounterFamily family, BigDecimal available, String afterKey, int max) {
-    return read(h -> h.listAtOrBelow(family, available, afterKey, max));
+      CounterFamily family, BigDecimal available, String after, int max) {
+    return read(h -> h.listAtOrBelow(family, available, after, max));
   }
 
   @Override
-  public FoundCounters search(String name, String keyPrefix, String after, int max) {
+  public List<FoundCounter> search(String name, String keyPrefix, String after, int max) {
     return read(h -> h.search(name, keyPrefix, after, max));
   }
 

@@ -5,7 +5,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A {@link TransactionEnd} for whoever watches one transaction, on one thread, to report to. */
+/**
+ * A {@link TransactionEnd} for a framework to feed. Create one for each transaction, and report the
+ * transaction's savepoints and its end to it. It is not thread-safe.
+ */
 public final class PendingEnd implements TransactionEnd {
   private final List<Consumer<Boolean>> waiting = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> waitingBefore = new IdentityHashMap<>();
@@ -15,17 +18,17 @@ public final class PendingEnd implements TransactionEnd {
     waiting.add(committed);
   }
 
-  /** Notes a savepoint, by its identity, for {@link #rolledBackTo}. */
+  /** Records that a savepoint was set. {@link #rolledBackTo} must get the same object. */
   public void savepointSet(Object savepoint) {
     waitingBefore.put(savepoint, waiting.size());
   }
 
-  /** Tells those who asked since the savepoint that nothing of theirs is committed. */
+  /** Reports "not committed" to the callbacks that were registered since the savepoint. */
   public void rolledBackTo(Object savepoint) {
     tellFrom(waitingBefore.getOrDefault(savepoint, waiting.size()), false);
   }
 
-  /** Tells all who still wait how the transaction has ended. */
+  /** Reports to all remaining callbacks whether the transaction committed. */
   public void ended(boolean committed) {
     tellFrom(0, committed);
   }

@@ -2,12 +2,12 @@ package dev.headroom.spi;
 
 import java.util.function.Consumer;
 
-/** Sees how a caller's transaction ends. */
+/** Lets Headroom learn how a caller's transaction ends. */
 @FunctionalInterface
 public interface TransactionEnd {
   /**
-   * Arranges to tell, once that is known, whether what the transaction has written so far is
-   * committed.
+   * Registers a callback. Once it is known whether the transaction's writes up to now have been
+   * committed, the callback gets that result.
    */
   void tell(Consumer<Boolean> committed);
 }

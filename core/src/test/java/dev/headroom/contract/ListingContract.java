@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Counter;
-import dev.headroom.FoundCounters;
+import dev.headroom.FoundCounter;
 import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.OpenHold;
@@ -57,10 +57,10 @@ abstract class ListingContract extends Topic {
       for (String prefix : List.of("", "k", "k/", "\uE000", "신")) {
         List<Counter> found = new ArrayList<>();
         for (String after = ""; after != null; ) {
-          FoundCounters page = headroom.search(name, prefix, after, 25);
-          assertThat(page.counters()).hasSizeLessThanOrEqualTo(25);
-          found.addAll(page.counters());
-          after = page.next().orElse(null);
+          List<FoundCounter> page = headroom.search(name, prefix, after, 25);
+          assertThat(page).hasSizeLessThanOrEqualTo(25);
+          page.forEach(each -> found.add(each.counter()));
+          after = page.size() < 25 ? null : page.get(24).cursor();
         }
         assertThat(found)
             .as("'%s' '%s'", name, prefix)
@@ -76,7 +76,7 @@ abstract class ListingContract extends Topic {
         .map(level -> level.balance().available().intValue())
         .containsExactlyInAnyOrder(1, 7, 8, 8, 8, 8, 8, 8);
     assertThat(headroom.counters("a", "k-")).isEmpty();
-    assertThat(headroom.tenant("acme").search("", "", "", 9).counters()).isEmpty();
+    assertThat(headroom.tenant("acme").search("", "", "", 9)).isEmpty();
   }
 
   @Test

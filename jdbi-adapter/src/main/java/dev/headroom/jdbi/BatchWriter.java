@@ -7,13 +7,13 @@ import java.sql.Connection;
 import java.util.List;
 
 /**
- * Writes your own rows in the transaction that many calls share, so that a whole checkout costs a
- * share of one commit. Pass it to {@link JdbiHeadroom#with(BatchWriter, Object)}. Keep one
- * instance: calls are batched by it.
+ * Writes your own rows, such as orders, in the transaction that many calls share. So a checkout
+ * needs no commit of its own. Pass the writer to {@link JdbiHeadroom#with(BatchWriter, Object)}.
+ * Reuse one writer object, because only calls with the same object are written together.
  *
  * <p>It must do nothing but SQL on the connection that it is given, because it runs again whenever
- * its transaction does. If it throws, the batch is run again in parts, until the one call that it
- * cannot write fails alone with {@link dev.headroom.NotAppliedException}.
+ * its transaction is retried. If it throws, Headroom retries the batch in smaller parts to find the
+ * call that cannot be written. Only that call fails, with {@link dev.headroom.NotAppliedException}.
  *
  * @param <T> what a call passes to it
  */
@@ -23,8 +23,8 @@ public interface BatchWriter<T> extends StoreWriter<T> {
   /**
    * Writes the rows of the calls that were just applied. A repeat is never among them.
    *
-   * @param connection in the batch's transaction, until this method returns. It refuses to commit
-   *     or roll back, and closing it does nothing
+   * @param connection the batch's connection, usable until this method returns. It refuses to
+   *     commit or roll back, and closing it does nothing
    * @param applied in arrival order, and never empty
    */
   void write(Connection connection, List<Entry<T>> applied) throws Exception;
@@ -35,7 +35,9 @@ public interface BatchWriter<T> extends StoreWriter<T> {
    */
   default void writeRejected(Connection connection, List<Entry<T>> rejected) throws Exception {}
 
-  /** Calls those two methods, with a connection that refuses every use. */
+  /**
+   * Calls {@link #write} and {@link #writeRejected} with a connection that throws if it is used.
+   */
   @Override
   default void writeInMemory(List<Decided> calls) throws Exception {
     WriterRuns.inMemory(this, calls);
@@ -48,8 +50,8 @@ public interface BatchWriter<T> extends StoreWriter<T> {
    */
   interface Entry<T> {
     /**
-     * Returns the call's own id, else that of the request that it acts on. A {@code consume} has
-     * "".
+     * Returns the call's own id. For a step without one, it returns the id of the request that the
+     * step acts on, and for a {@code consume} "".
      */
     String requestId();
 
@@ -57,8 +59,9 @@ public interface BatchWriter<T> extends StoreWriter<T> {
     T value();
 
     /**
-     * Returns what the caller will get. A writer runs before the counters are locked. If it asks
-     * for this, and another instance changes a balance meanwhile, it runs again under their locks.
+     * Returns the outcome that the caller will get. Call this only if you need it. A writer
+     * normally runs before the counters are locked; if it has read an outcome, and another instance
+     * changes that balance meanwhile, it must run again with the counters locked.
      */
     Outcome outcome();
   }

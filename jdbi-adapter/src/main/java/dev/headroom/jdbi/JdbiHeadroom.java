@@ -29,9 +29,11 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Headroom on MySQL, MariaDB, PostgreSQL or H2. Calls commit on their own, merged into shared
- * transactions, unless you join them to yours with {@link #in(Connection)}. Build one for the
- * application, and close it at shutdown.
+ * Headroom on MySQL, MariaDB, PostgreSQL or H2. Build one for the application, and close it at
+ * shutdown.
+ *
+ * <p>Headroom commits each call itself, and lets concurrent calls share a transaction. To run a
+ * call in your own transaction instead, use {@link #in(Connection)}.
  */
 public final class JdbiHeadroom extends ForwardingHeadroom implements AutoCloseable {
   private static final int DEFAULT_ATTEMPTS = 5;
@@ -61,8 +63,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Starts from your pool, which Headroom borrows from and never closes. If callers can hold all of
-   * its connections while they wait for a call on its own, use {@link #builder(String)}.
+   * Starts from your pool, from which Headroom borrows connections, and which it never closes. If
+   * your threads can hold all of the pool's connections while they wait for a call on its own, that
+   * call would get none. In that case use {@link #builder(String)}.
    */
   public static Builder builder(DataSource dataSource) {
     requireNonNull(dataSource, "dataSource");
@@ -90,19 +93,22 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Starts from a pool that serves only Headroom, which sets its timeouts and closes it.
+   * Starts from a pool that you configure for Headroom alone. Headroom sets the pool's timeouts,
+   * and closes it.
    *
-   * @param newPool makes a pool that has its address and its maximum size, and has not started. It
-   *     may be asked for a second, which then takes two of the first's places
+   * @param newPool creates a pool that has its address and its maximum size, and has not been
+   *     started. It may be called a second time, for a pool of two connections on which a batch
+   *     takes one round trip. The first pool is then made smaller by two
    */
   public static Builder builderOnOwnPool(Supplier<HikariDataSource> newPool) {
     return new Builder(requireNonNull(newPool, "newPool"), true);
   }
 
   /**
-   * Returns a view whose calls run in the connection's open transaction, and stand if you commit.
-   * It never commits, closes or retries, and waits for a lock as long as the connection's own lock
-   * timeout allows. A rejection leaves the transaction usable.
+   * Returns a joined view: its calls run in the connection's open transaction, and take effect if
+   * you commit. The view never commits or closes the connection, and never retries. It waits for a
+   * lock for as long as the connection's own lock timeout allows. A rejection leaves the
+   * transaction usable.
    *
    * @throws IllegalStateException if the connection is in autocommit
    */
@@ -111,8 +117,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * As {@link #in(Connection)}, for a framework that knows how the transaction ends. Listeners then
-   * hear of an applied call once it is committed.
+   * As {@link #in(Connection)}, for a framework that knows how the transaction ends. Listeners are
+   * then notified of an applied call once it is committed.
    */
   public Headroom in(Connection connection, TransactionEnd end) {
     JoinedStore store = new JoinedStore(parts.joins, requireNonNull(connection, "connection"));
@@ -133,17 +139,17 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Runs the work in a new transaction and commits it. After a deadlock it pauses for a random time
-   * and runs all of the work again. It never does so after a commit without an answer. Any other
-   * exception rolls back and is thrown on. If the work catches an error that has ended the
-   * transaction, nothing is committed either.
+   * Runs the body in a new transaction, and commits it. After a deadlock, it waits for a random
+   * time and runs the whole body again. It never retries a commit whose result is unknown. Any
+   * other exception rolls the transaction back, and is rethrown. If the body catches an error that
+   * has ended the transaction, nothing is committed either.
    *
-   * <p>A rollback does not undo calls to other systems, so each of those within the work needs an
+   * <p>A rollback does not undo calls to other systems, so each such call in the body needs an
    * idempotency key of its own.
    *
    * @param maxAttempts 1 to 100
-   * @throws dev.headroom.TransactionRolledBackException if the database rolled back, for a deadlock
-   *     at every attempt
+   * @throws dev.headroom.TransactionRolledBackException if the database refused the commit, or
+   *     every attempt ended in a deadlock
    * @throws dev.headroom.OutcomeUnknownException if the commit may have happened
    */
   @CanIgnoreReturnValue
@@ -171,33 +177,34 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
-   * transaction. Joined, the writer runs at once on your connection. Closing the view does nothing.
+   * Returns a view whose writes pass the value to the writer, which adds your own rows to their
+   * transaction. For a joined call, the writer runs at once on your connection. Closing the view
+   * does nothing.
    */
   public <T> JdbiHeadroom with(BatchWriter<T> writer, T value) {
     return new JdbiHeadroom(parts, narrow.andThen(plain -> plain.with(writer, value)), () -> {});
   }
 
-  /** Returns this, which never joins a transaction unasked. */
+  /** Returns this, which joins a transaction only through {@code in}. */
   @Override
   public JdbiHeadroom onItsOwn() {
     return this;
   }
 
-  /** As {@link StoreHeadroom#forgetLimits}. */
-  public void forgetLimits() {
-    parts.engine.forgetLimits();
+  /** As {@link StoreHeadroom#dropCachedLimits}. */
+  public void dropCachedLimits() {
+    parts.engine.dropCachedLimits();
   }
 
-  /** For frameworks: from now on, all writers of this instance run in the scope. */
+  /** For frameworks: from now on, this instance runs all writers and work through the scope. */
   public void runWritersIn(WriterScope scope) {
     parts.store.runWritersIn(requireNonNull(scope, "scope"));
     parts.engine.hostWork(scope::onCall);
   }
 
   /**
-   * From now on, each follower of this instance handles its changes in a transaction of the
-   * scope's, and stores its cursor on that connection.
+   * From now on, this instance's followers run their handlers in transactions of the scope, and
+   * store their cursors on the same connection.
    */
   public void runFollowersIn(FollowerScope<Connection> scope) {
     requireNonNull(scope, "scope");
@@ -211,9 +218,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Refuses new calls on their own, answers those already accepted, and stops all of Headroom's
-   * threads. It returns within half a second of the timeout, even if the database is down;
-   * connections that are still closing by then do so in the background.
+   * Refuses new calls on their own, finishes those already accepted, and stops all of Headroom's
+   * threads. It takes at most the builder's {@code timeout} plus half a second, even if the
+   * database is down. Connections that have not closed by then do so in the background.
    */
   @Override
   public void close() {
@@ -236,7 +243,10 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
       return this;
     }
 
-    /** Creates Headroom's tables if they are missing. Several nodes may do so at once. */
+    /**
+     * Creates Headroom's tables if they are missing, or upgrades those of an older version. Several
+     * instances may do so at once.
+     */
     @CanIgnoreReturnValue
     public Builder installSchema() {
       installSchema = true;
@@ -246,8 +256,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
     /**
      * Connects, checks the schema and starts.
      *
-     * @throws dev.headroom.SchemaException if the database is unsupported, or its schema is missing
-     *     or newer than this library
+     * @throws dev.headroom.SchemaException if the database is unsupported, or if Headroom's schema
+     *     is missing, needs an upgrade or is newer than this library
      */
     public JdbiHeadroom build() {
       DataSource source = dataSource.get();

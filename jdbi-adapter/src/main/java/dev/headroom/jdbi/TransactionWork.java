@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface TransactionWork<T extends @Nullable Object, X extends Exception> {
   /**
-   * Does the work. It must not commit, roll back or close the connection.
+   * Runs the body. It must not commit, roll back or close the connection.
    *
-   * @param connection for your own statements. Headroom learns of a rollback from the errors on it,
-   *     so do not swallow one on a connection that you have unwrapped from it
+   * @param connection for your own statements. It is a proxy, through which Headroom sees the
+   *     errors that roll the transaction back. If you {@code unwrap} it, Headroom cannot see them,
+   *     so let every error on the unwrapped connection propagate
    * @param joined Headroom, joined to that connection
    */
   T run(Connection connection, Headroom joined) throws X;

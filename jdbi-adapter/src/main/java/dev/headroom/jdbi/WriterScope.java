@@ -6,33 +6,41 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a framework make a shared transaction its current one while callers' code runs. */
+/**
+ * Lets a framework treat a batch's transaction as its current transaction while writers and work
+ * run.
+ */
 public interface WriterScope {
 
   /**
-   * A {@link BatchWriter} with all of its calls, or the work of one call.
+   * One piece of the callers' code: a {@link BatchWriter} with all of its calls, or the work of one
+   * call.
    *
-   * @param calls what {@link #onCall} has returned for them
-   * @param isWork whether it came from {@code with(Runnable)}, and so is given no connection
-   * @param code null if there is none for the call's verdict
+   * @param calls the listeners that {@link #onCall} returned for those calls
+   * @param isWork whether the code came from {@code with(Runnable)}, and so is given no connection
+   * @param code null if the call has no work for its verdict, as for a rejection without {@code
+   *     ifRejected}
    */
   record Run(List<CallListener> calls, boolean isWork, @Nullable Callable<?> code) {}
 
   /**
-   * A call on its own that has a writer begins, on the calling thread. The result hears of its end.
-   * If that is a verdict and no repeat, the last runs that were prepared for the call have
-   * committed. No others ever have, unless the outcome is unknown.
+   * Called on the calling thread, when a call on its own that has a writer or work begins. The
+   * returned listener is notified of the call's end.
+   *
+   * <p>If the call ends with a verdict that is not a replay, the last runs that were prepared for
+   * it have committed. All other runs for the call were rolled back, unless it ends with an unknown
+   * outcome.
    */
   CallListener onCall();
 
   /**
-   * Returns what does the runs in order, on a thread of its own. This method is called on the
-   * thread that commits, which must not be kept waiting.
+   * Returns a task that executes the runs in order. Headroom executes the task on another thread.
+   * This method itself is called on the thread that commits, so it must not block.
    *
-   * @param connection what the writers are given
+   * @param connection the connection that the writers are given
    */
   Callable<?> prepare(Connection connection, List<Run> runs);
 
-  /** Does the run of a joined call, on the caller's thread and in the caller's transaction. */
+  /** Executes the run of a joined call, on the caller's thread and in the caller's transaction. */
   void runJoined(Connection callers, Run run) throws Exception;
 }

@@ -27,8 +27,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records one Headroom instance's metrics. Pass it to the builder's {@code listener}. Tag values
- * come from fixed lists and followers' names, never from a key, an id or a tenant.
+ * Records one Headroom instance's metrics. Pass it to the builder's {@code listener}. The number of
+ * series is bounded: a tag's value is a constant or a follower's name, and never a key, an id or a
+ * tenant.
  */
 public final class HeadroomMetrics implements HeadroomListener {
 

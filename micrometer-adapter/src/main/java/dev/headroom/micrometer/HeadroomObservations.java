@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes each write a Micrometer observation named {@code headroom.call}, and so a span in the
- * caller's trace. Pass it to the builder's {@code listener}. It records no key, id, note or tenant
- * of its own accord; the exception of a failed call may name one.
+ * caller's trace. Pass it to the builder's {@code listener}. Its tags never contain a key, an id, a
+ * note or a tenant, but the exception of a failed call may.
  */
 public final class HeadroomObservations implements HeadroomListener {
   private static final String NAME = "headroom.call";
@@ -24,7 +24,10 @@ public final class HeadroomObservations implements HeadroomListener {
 
   private final ObservationRegistry registry;
 
-  /** Observes in this registry, for as long as it has a handler and its predicates allow. */
+  /**
+   * Observes writes in this registry, whenever the registry has a handler and its predicates accept
+   * the observation.
+   */
   public HeadroomObservations(ObservationRegistry registry) {
     this.registry = requireNonNull(registry, "registry");
   }

@@ -267,8 +267,8 @@ public final class SpringHeadroom extends ForwardingHeadroom
     headroom.runFollowersIn(new FollowerTransaction(dataSource, managers));
   }
 
-  void forgetLimits() {
-    headroom.forgetLimits();
+  void dropCachedLimits() {
+    headroom.dropCachedLimits();
   }
 
   DataSource dataSource() {

@@ -36,7 +36,7 @@ public final class TestCounters {
             status ->
                 TABLES.forEach(
                     table -> jdbc.update("DELETE FROM " + table + " WHERE tenant >= ''")));
-    headroom.forgetLimits();
+    headroom.dropCachedLimits();
   }
 
   @AutoConfiguration(after = HeadroomAutoConfiguration.class)

@@ -77,7 +77,7 @@ record Claims(Reads reads) {
     Cursors.checkMax(max);
     CounterId item = reads.item(lot, reads.in().time()).id();
     List<Claim> claims = new ArrayList<>();
-    String last = Texts.within("afterRequestId", after, 0, Texts.MAX_BYTES);
+    String last = Texts.within("after", after, 0, Texts.MAX_BYTES);
     for (boolean more = true; more && claims.size() < max; ) {
       int wanted = Math.max(max, CHUNK);
       List<RequestId> ids = takers(item, key, last, wanted);

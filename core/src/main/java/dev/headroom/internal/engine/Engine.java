@@ -74,7 +74,7 @@ public final class Engine implements AutoCloseable {
     workHost = host;
   }
 
-  public void forgetLimits() {
+  public void dropCachedLimits() {
     limits.forget();
   }
 

@@ -179,7 +179,7 @@ record Listings(Reads reads) {
     return found;
   }
 
-  List<StockLevel> counters(CounterFamily family, BigDecimal available, String afterKey, int max) {
+  List<StockLevel> counters(CounterFamily family, BigDecimal available, String after, int max) {
     Cursors.checkMax(max);
     BigDecimal most = Amounts.plain("available", requireNonNull(available, "available"));
     String tenant = reads.in().tenant();
@@ -187,9 +187,9 @@ record Listings(Reads reads) {
     String kind = sample.definition().kind();
     CounterId last =
         CounterId.seriesOf(
-            tenant, kind, family.name(), Texts.within("afterKey", afterKey, 0, Texts.MAX_BYTES));
+            tenant, kind, family.name(), Texts.within("after", after, 0, Texts.MAX_BYTES));
     if ((sample.windowUnit().isPresent() || sample.definition().refill() != null)
-        && !afterKey.isEmpty()) {
+        && !after.isEmpty()) {
       last = last.inWindow("~", null);
     }
     List<StockLevel> found = new ArrayList<>();

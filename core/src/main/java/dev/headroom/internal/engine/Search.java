@@ -3,7 +3,7 @@ package dev.headroom.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Counter;
-import dev.headroom.FoundCounters;
+import dev.headroom.FoundCounter;
 import dev.headroom.Window;
 import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Texts;
@@ -14,7 +14,6 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Finds stored counters without their definitions. Ids sort by kind, name, key and window, so it
@@ -22,7 +21,6 @@ import java.util.Optional;
  */
 final class Search {
   private static final int ROWS = 64;
-  private static final int MAX_QUERIES = 200;
 
   /** The character after the slash, which ends each part of an id. */
   private static final String PAST = "0";
@@ -32,12 +30,10 @@ final class Search {
   private final String name;
   private final String key;
   private final boolean isWholeKey;
-  private final List<Counter> found = new ArrayList<>();
+  private final List<FoundCounter> found = new ArrayList<>();
 
   /** No id up to this one need be looked at. */
   private CounterId done;
-
-  private int queries;
 
   private Search(Reads reads, String name, String key, boolean isWholeKey, String after) {
     this.reads = reads;
@@ -48,7 +44,8 @@ final class Search {
     this.done = new CounterId(tenant, after, null);
   }
 
-  static FoundCounters byPrefix(Reads reads, String name, String keyPrefix, String after, int max) {
+  static List<FoundCounter> byPrefix(
+      Reads reads, String name, String keyPrefix, String after, int max) {
     Cursors.checkMax(max);
     return new Search(
             reads,
@@ -61,12 +58,11 @@ final class Search {
 
   static List<Counter> byKey(Reads reads, String name, String key) {
     return new Search(reads, Texts.checked("name", name), Texts.checked("key", key), true, "")
-        .run(Integer.MAX_VALUE)
-        .counters();
+        .run(Integer.MAX_VALUE).stream().map(FoundCounter::counter).toList();
   }
 
-  private FoundCounters run(int max) {
-    while (found.size() < max && queries < MAX_QUERIES) {
+  private List<FoundCounter> run(int max) {
+    while (found.size() < max) {
       List<CounterRow> rows = rowsAfter(done, ROWS);
       for (int i = 0; i < rows.size() && found.size() < max; i++) {
         if (rows.get(i).id().compareTo(done) > 0) {
@@ -75,14 +71,13 @@ final class Search {
       }
       if (rows.isEmpty()
           || (rows.size() < ROWS && done.compareTo(rows.get(rows.size() - 1).id()) >= 0)) {
-        return new FoundCounters(found, Optional.empty());
+        break;
       }
     }
-    return new FoundCounters(found, Optional.of(done.text()));
+    return List.copyOf(found);
   }
 
   private List<CounterRow> rowsAfter(CounterId id, int max) {
-    queries++;
     return reads.read(reader -> reader.scanCounters(id, max));
   }
 
@@ -100,8 +95,11 @@ final class Search {
       if (row.isBlank()) {
         return id;
       }
-      found.add(DefinedCounter.of(id.hasWindows() ? nearThePresent(id) : id));
-      return id.hasWindows() ? at(id.series().text() + PAST) : id;
+      CounterId last = id.hasWindows() ? at(id.series().text() + PAST) : id;
+      found.add(
+          new FoundCounter(
+              last.text(), DefinedCounter.of(id.hasWindows() ? nearThePresent(id) : id)));
+      return last;
     }
     if (id.compareTo(at(wanted)) < 0) {
       CounterId before = justBefore(wanted);

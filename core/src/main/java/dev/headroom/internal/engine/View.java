@@ -10,7 +10,7 @@ import dev.headroom.Claim;
 import dev.headroom.Counter;
 import dev.headroom.CounterFamily;
 import dev.headroom.Demand;
-import dev.headroom.FoundCounters;
+import dev.headroom.FoundCounter;
 import dev.headroom.Headroom;
 import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
@@ -136,8 +136,8 @@ final class View implements Headroom {
   }
 
   @Override
-  public List<Claim> claims(Counter lot, String afterRequestId, int max) {
-    return new Claims(reads()).ofLot(lot, afterRequestId, max);
+  public List<Claim> claims(Counter lot, String after, int max) {
+    return new Claims(reads()).ofLot(lot, after, max);
   }
 
   @Override
@@ -205,17 +205,17 @@ final class View implements Headroom {
 
   @Override
   public List<StockLevel> listAtOrBelow(
-      CounterFamily family, BigDecimal available, String afterKey, int max) {
+      CounterFamily family, BigDecimal available, String after, int max) {
     Arguments in =
         new Arguments(
             tenant,
             engine.settings.clock().instant(),
             CallLimitResolver.ofListing(engine.limits, tenant));
-    return new Listings(new Reads(engine, joined, in)).counters(family, available, afterKey, max);
+    return new Listings(new Reads(engine, joined, in)).counters(family, available, after, max);
   }
 
   @Override
-  public FoundCounters search(String name, String keyPrefix, String after, int max) {
+  public List<FoundCounter> search(String name, String keyPrefix, String after, int max) {
     return Search.byPrefix(reads(), name, keyPrefix, after, max);
   }
 

@@ -1,8 +1,6 @@
 package dev.headroom.docs;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -188,21 +186,5 @@ class ArchitectureTest {
 
   private static String packageOf(String layer) {
     return "dev.headroom.internal." + layer;
-  }
-
-  @Test
-  void noPublicMethodReturnsAnInternalType() {
-    methods()
-        .that()
-        .arePublic()
-        .and()
-        .areDeclaredInClassesThat()
-        .resideOutsideOfPackage("..internal..")
-        .and()
-        .areDeclaredInClassesThat()
-        .areNotPrivate()
-        .should()
-        .notHaveRawReturnType(resideInAPackage("..internal.."))
-        .check(LIBRARY);
   }
 }

@@ -67,7 +67,7 @@ class RowsReadTest {
 
     assertThat(rowsReadBy(headroom -> assertThat(headroom.list(api, "", 10)).hasSize(10)))
         .isLessThanOrEqualTo(10L * rowsForAKey);
-    assertThat(rowsReadBy(all -> assertThat(all.search("", "k", "", 99).counters()).hasSize(10)))
+    assertThat(rowsReadBy(all -> assertThat(all.search("", "k", "", 99)).hasSize(10)))
         .isLessThanOrEqualTo(10 * 70);
   }
 

@@ -20,21 +20,29 @@ record Paging(Field after, Field max) {
    */
   record Page(List<?> items, @Nullable String next) implements OperationResponseBody {}
 
-  int size() {
+  private int size() {
     return (int) max.number(1, MOST, USUAL);
   }
 
-  String cursor() {
+  private String cursor() {
     return after.isGiven() ? after.text(MAX_CURSOR_BYTES) : "";
   }
 
-  /** Reads one item more than it returns, to know whether there are more. */
   <T> Page of(BiFunction<String, Integer, List<T>> listing, Function<T, ?> cursorOf) {
+    return of(listing, cursorOf, items -> items);
+  }
+
+  /** Reads one item more than it returns, to know whether there are more. */
+  <T> Page of(
+      BiFunction<String, Integer, List<T>> listing,
+      Function<T, ?> cursorOf,
+      Function<List<T>, List<?>> shown) {
     int size = size();
     List<T> items = after.blamedFor(() -> listing.apply(cursor(), size + 1));
     return items.size() <= size
-        ? new Page(items, null)
-        : new Page(items.subList(0, size), cursorOf.apply(items.get(size - 1)).toString());
+        ? new Page(shown.apply(items), null)
+        : new Page(
+            shown.apply(items.subList(0, size)), cursorOf.apply(items.get(size - 1)).toString());
   }
 
   /** Pages a list that Headroom gives whole, by the number of items to skip. */

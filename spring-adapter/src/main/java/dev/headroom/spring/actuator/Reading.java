@@ -2,7 +2,7 @@ package dev.headroom.spring.actuator;
 
 import dev.headroom.Claim;
 import dev.headroom.Counter;
-import dev.headroom.FoundCounters;
+import dev.headroom.FoundCounter;
 import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.OpenHold;
@@ -36,12 +36,15 @@ record Reading(Headroom headroom, Paging paging) {
   record Request(RequestRecord request) implements OperationResponseBody {}
 
   Paging.Page counters(Field name, Field keyPrefix) {
-    FoundCounters found =
-        headroom.search(
-            name.textOrEmpty(), keyPrefix.textOrEmpty(), paging.cursor(), paging.size());
-    return new Paging.Page(
-        headroom.levels(found.counters()).values().stream().map(Level::new).toList(),
-        found.next().orElse(null));
+    String family = name.textOrEmpty();
+    String prefix = keyPrefix.textOrEmpty();
+    return paging.of(
+        (after, max) -> headroom.search(family, prefix, after, max),
+        FoundCounter::cursor,
+        found ->
+            headroom.levels(found.stream().map(FoundCounter::counter).toList()).values().stream()
+                .map(Level::new)
+                .toList());
   }
 
   Details details(Counter counter, Instant now) {
@@ -88,7 +91,7 @@ record Reading(Headroom headroom, Paging paging) {
     if (lot.lotName().isEmpty()) {
       throw Refusal.bad("lot", "is required");
     }
-    return paging.of((after, max) -> headroom.claims(lot, after, max), Claim::requestId);
+    return paging.of((after, max) -> headroom.claims(lot, after, max), Claim::cursor);
   }
 
   static RequestRecord request(Headroom headroom, Field id) {
