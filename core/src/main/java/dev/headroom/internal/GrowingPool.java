@@ -1,18 +1,24 @@
 package dev.headroom.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Threads for users' code, which may block. While blocked tasks keep others waiting, it grows. */
+/**
+ * Threads for users' code, which may block. While blocked tasks keep others waiting, it grows.
+ * Groups of tasks take turns, so a group whose tasks all block delays another only until the next
+ * thread is free.
+ */
 public final class GrowingPool implements Executor {
   private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors());
   private static final int MAX_STEP = 64;
@@ -30,15 +36,17 @@ public final class GrowingPool implements Executor {
   private boolean hadBacklog;
   private volatile boolean stalled;
 
-  /**
-   * While the pool is stalled, new tasks go first: the blocked ones may be waiting for just these.
-   */
-  private final class Tasks extends LinkedBlockingDeque<Runnable> {
-    private static final long serialVersionUID = 1L;
+  private final Map<Object, Group> groups = new HashMap<>();
 
-    @Override
-    public boolean offer(Runnable task) {
-      return stalled ? offerFirst(task) : offerLast(task);
+  /** The groups that have tasks, in the order of their turns. */
+  private final Deque<Group> turns = new ArrayDeque<>();
+
+  private static final class Group {
+    final Object key;
+    final Deque<Runnable> tasks = new ArrayDeque<>(2);
+
+    Group(Object key) {
+      this.key = key;
     }
   }
 
@@ -56,7 +64,7 @@ public final class GrowingPool implements Executor {
             THREADS,
             Threads.IDLE.toNanos(),
             TimeUnit.NANOSECONDS,
-            new Tasks(),
+            new LinkedBlockingQueue<>(),
             Threads.named(job),
             (task, closed) -> task.run());
     pool.allowCoreThreadTimeOut(true);
@@ -64,13 +72,54 @@ public final class GrowingPool implements Executor {
 
   @Override
   public void execute(Runnable task) {
-    pool.execute(users == null ? task : () -> passOn(task));
+    execute(this, task);
+  }
+
+  /** Runs the task in its turn among those with an equal key. */
+  public void execute(Object key, Runnable task) {
+    add(key, task);
+    pool.execute(this::runNext);
     watchLater();
   }
 
-  private void passOn(Runnable task) {
+  /**
+   * While the pool is stalled, new tasks go first: the blocked ones may be waiting for just these.
+   */
+  private synchronized void add(Object key, Runnable task) {
+    Group group = groups.computeIfAbsent(key, Group::new);
+    if (group.tasks.isEmpty()) {
+      enqueue(turns, group);
+    }
+    enqueue(group.tasks, task);
+  }
+
+  private <T> void enqueue(Deque<T> queue, T element) {
+    if (stalled) {
+      queue.addFirst(element);
+    } else {
+      queue.addLast(element);
+    }
+  }
+
+  private synchronized Runnable takeNext() {
+    Group group = turns.remove();
+    Runnable task = group.tasks.remove();
+    if (group.tasks.isEmpty()) {
+      groups.remove(group.key);
+    } else {
+      turns.add(group);
+    }
+    return task;
+  }
+
+  private void runNext() {
+    Runnable task = takeNext();
+    if (users == null) {
+      task.run();
+      return;
+    }
     try {
-      requireNonNull(users).execute(task);
+      users.execute(task);
     } catch (RejectedExecutionException e) {
       task.run();
     }

@@ -159,9 +159,11 @@ public final class GroupCommit {
   public Call submit(Command command, Consumer<Call> whenDone) {
     InWriter.refuseWrite();
     Call call = newCall(command);
+    Object group = command.items().isEmpty() ? command.tenant() : command.items().get(0).id();
     call.onDone =
         () ->
             callbacks.execute(
+                group,
                 () -> {
                   admission.leave(call);
                   whenDone.accept(call);
