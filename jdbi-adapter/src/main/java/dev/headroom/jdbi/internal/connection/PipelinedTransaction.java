@@ -29,7 +29,7 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
   private final Duration lockWait;
   private final boolean writersMaySendSeveral;
   private final Runnable beforeCommit;
-  private final int maxKeys;
+
   private @Nullable Sql waiting;
   private int bytes;
 
@@ -43,7 +43,6 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
     this.lockWait = parts.lockWait();
     this.writersMaySendSeveral = writersMaySendSeveral;
     this.beforeCommit = beforeCommit;
-    this.maxKeys = parts.database().dialect().maxKeys();
   }
 
   private static StoreException failure(Lease lease, Pipelining pipelining, Exception e) {
@@ -102,12 +101,14 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
   @Override
   public boolean insertNew(Table table, List<@Nullable Object[]> rows) {
     return holdChecked(
-        pipelining.inserting(pipelining.bounded(table.insert(rows), lockWait), rows.size()), true);
+        pipelining.inserting(
+            pipelining.bounded(dialect.insert(table, rows), lockWait), rows.size()),
+        true);
   }
 
   @Override
   public boolean lockExpected(List<CounterRow> rows) {
-    for (List<CounterRow> chunk : Slices.of(rows, maxKeys)) {
+    for (List<CounterRow> chunk : Slices.of(rows, dialect.maxKeys())) {
       holdChecked(pipelining.locking(asExpected(chunk), chunk.size(), lockWait), true);
     }
     return true;

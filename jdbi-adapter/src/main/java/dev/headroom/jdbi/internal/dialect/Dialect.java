@@ -88,9 +88,16 @@ public interface Dialect {
     return table.whereKeys("DELETE FROM " + table.name, keys);
   }
 
-  /** Returns what stands between {@code IN (} and a list of tuples. */
-  default String beforeTuples() {
-    return "";
+  /**
+   * Returns the rows as a table whose text is the same for any number of them, so that the server
+   * need not parse and plan each batch anew. It is empty where a list of the rows is cheaper.
+   */
+  default Optional<Sql> asTable(List<@Nullable Object[]> rows) {
+    return Optional.empty();
+  }
+
+  default Sql insert(Table table, List<@Nullable Object[]> rows) {
+    return asTable(rows).map(table::insertFrom).orElseGet(() -> table.insert(rows));
   }
 
   /** Returns the start of a plain SELECT, which must see all that has been committed. */

@@ -4,6 +4,7 @@ import dev.headroom.SchemaException;
 import dev.headroom.spi.StoreException.Kind;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -15,6 +16,8 @@ final class PostgreSql implements Dialect {
    * A batch waits only briefly for a lock. The server logs each such timeout, with its statement.
    */
   static final String HARMLESS = "/* Headroom: harmless if it gives up on a lock */ ";
+
+  private static final int LEAST_FOR_ARRAYS = 8;
 
   private static final String UNDEFINED_TABLE = "42P01";
   private static final String SERIALIZATION_FAILURE = "40001";
@@ -59,12 +62,15 @@ final class PostgreSql implements Dialect {
     return HARMLESS + "SELECT ";
   }
 
-  /**
-   * A bare list becomes one OR for each tuple, which takes longer to plan than a batch to write.
-   */
+  /** One array for each column. */
   @Override
-  public String beforeTuples() {
-    return "VALUES ";
+  public Optional<Sql> asTable(List<@Nullable Object[]> rows) {
+    if (rows.size() < LEAST_FOR_ARRAYS) {
+      return Optional.empty();
+    }
+    Object[] columns = new Object[rows.get(0).length];
+    Arrays.setAll(columns, column -> new PostgreSqlArray(rows, column));
+    return Optional.of(Sql.of("unnest(?" + ",?".repeat(columns.length - 1) + ")", columns));
   }
 
   @Override
@@ -74,13 +80,12 @@ final class PostgreSql implements Dialect {
 
   @Override
   public boolean claim(SqlConnection db, Table table, List<@Nullable Object[]> rows) {
-    return table.insert(rows).add(" ON CONFLICT DO NOTHING").update(db) == rows.size();
+    return insert(table, rows).add(" ON CONFLICT DO NOTHING").update(db) == rows.size();
   }
 
   @Override
   public Sql upsert(Table table, List<@Nullable Object[]> rows) {
-    return table
-        .insert(rows)
+    return insert(table, rows)
         .add(
             " ON CONFLICT ("
                 + String.join(", ", table.keys)

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jdbi.v3.core.mapper.RowMapper;
@@ -57,6 +58,10 @@ public final class Sql implements StatementCustomizer {
    * A value that is the same for many rows. Spelled out, it costs the driver less than an argument.
    */
   public record Literal(Object value, String text) {}
+
+  static @Nullable Object valueOf(@Nullable Object argument) {
+    return argument instanceof Literal literal ? literal.value : argument;
+  }
 
   /** Adds the rows of an INSERT. */
   @CanIgnoreReturnValue
@@ -230,6 +235,9 @@ public final class Sql implements StatementCustomizer {
   }
 
   public static int bytesOf(@Nullable Object value) {
+    if (value instanceof PostgreSqlArray array) {
+      return array.bytes();
+    }
     return value instanceof byte[] binary
         ? binary.length
         : value instanceof String string ? string.length() : 0;
@@ -259,6 +267,8 @@ public final class Sql implements StatementCustomizer {
         statement.setBigDecimal(index, amount);
       } else if (argument instanceof Literal literal) {
         statement.setObject(index, literal.value);
+      } else if (argument instanceof PostgreSqlArray array) {
+        array.bind(statement, index);
       } else if (argument == null) {
         statement.setNull(index, Types.VARCHAR);
       } else {

@@ -35,8 +35,12 @@ public final class Table {
     return Arrays.copyOf(row, keys.size());
   }
 
-  public Sql insert(List<@Nullable Object[]> rows) {
+  Sql insert(List<@Nullable Object[]> rows) {
     return withRows("INSERT INTO", "", rows);
+  }
+
+  Sql insertFrom(Sql source) {
+    return Sql.of("INSERT INTO " + name + " (" + columns + ") SELECT * FROM ").add(source);
   }
 
   Sql withRows(String verb, String clause, List<@Nullable Object[]> rows) {

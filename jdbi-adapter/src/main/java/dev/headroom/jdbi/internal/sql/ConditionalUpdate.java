@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.sql;
 
+import dev.headroom.jdbi.internal.dialect.Dialect;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.WriteSet;
@@ -11,22 +12,53 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** {@link dev.headroom.Rule#canDeduct} in SQL: the one statement by which a request takes room. */
 final class ConditionalUpdate {
   private ConditionalUpdate() {}
 
   /** {@code UPDATE counters SET used = used + amount WHERE (these) AND used + amount <= limit}. */
-  static Sql of(String table, List<WriteSet.Take> takes) {
-    Sql amount = amountOfEach(takes);
-    return Sql.of("UPDATE " + table + " SET version = version + 1, used_amount = used_amount + ")
-        .add(amount)
-        .add(detailsOfEach(takes))
-        .add(" WHERE ")
-        .matching("counter_key", countersOf(takes))
+  static Sql of(Dialect dialect, List<WriteSet.Take> takes) {
+    Parts parts =
+        dialect
+            .asTable(takes.stream().map(ConditionalUpdate::rowOf).toList())
+            .map(ConditionalUpdate::joinedTo)
+            .orElseGet(() -> listing(takes));
+    return Sql.of("UPDATE " + dialect.byPrimaryKey(Rows.COUNTERS.name))
+        .add(" SET version = version + 1, used_amount = used_amount + ")
+        .add(parts.amount)
+        .add(parts.details)
+        .add(parts.counters)
         .add(" AND used_amount + ")
-        .add(amount)
+        .add(parts.amount)
         .add(" <= limit_amount");
+  }
+
+  /** How the statement finds each counter's amount and new details, and the counters themselves. */
+  private record Parts(Sql amount, Sql details, Sql counters) {}
+
+  private static @Nullable Object[] rowOf(WriteSet.Take take) {
+    return new Object[] {
+      take.counter().tenant(), take.counter().bytes(), take.amount(), take.details()
+    };
+  }
+
+  private static Parts joinedTo(Sql takes) {
+    return new Parts(
+        Sql.of("amount"),
+        Sql.of(", details = COALESCE(NULLIF(new_details, ''), details)"),
+        Sql.of(" FROM ")
+            .add(takes)
+            .add(" take (take_tenant, take_key, amount, new_details)")
+            .add(" WHERE tenant = take_tenant AND counter_key = take_key"));
+  }
+
+  private static Parts listing(List<WriteSet.Take> takes) {
+    return new Parts(
+        amountOfEach(takes),
+        detailsOfEach(takes),
+        Sql.of(" WHERE ").matching("counter_key", countersOf(takes)));
   }
 
   private static List<CounterId> countersOf(List<WriteSet.Take> takes) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The condition that counters stand exactly as they were last seen. */
@@ -29,15 +30,33 @@ final class Expected {
           new Column("recounts", CounterRow::recounts),
           new Column("COALESCE(details, '')", CounterRow::details));
 
+  private static final List<Column> KEY =
+      List.of(
+          new Column("counter_key", row -> row.id().bytes()),
+          new Column("tenant", row -> row.id().tenant()));
+
   private record Column(String sql, Function<CounterRow, Object> of) {}
 
   private Expected() {}
+
+  /** Returns the whole condition. */
+  static Sql counters(List<CounterRow> rows, Dialect dialect) {
+    List<Column> all = Stream.concat(KEY.stream(), COLUMNS.stream()).toList();
+    return dialect
+        .asTable(tuples(rows, all))
+        .map(table -> Sql.of(names(all) + " IN (SELECT * FROM ").add(table).add(")"))
+        .orElseGet(
+            () ->
+                Sql.of("")
+                    .matching("counter_key", rows.stream().map(CounterRow::id).toList())
+                    .add(states(rows)));
+  }
 
   /**
    * Returns what follows a condition on their keys. What all have in common is said once, and the
    * rest as a list of tuples.
    */
-  static Sql counters(List<CounterRow> rows, Dialect dialect) {
+  static Sql states(List<CounterRow> rows) {
     Sql sql = Sql.of("");
     List<Column> varying = new ArrayList<>();
     for (Column column : COLUMNS) {
@@ -51,15 +70,19 @@ final class Expected {
     if (varying.isEmpty()) {
       return sql;
     }
-    varying.add(new Column("counter_key", row -> row.id().bytes()));
-    varying.add(new Column("tenant", row -> row.id().tenant()));
-    List<@Nullable Object[]> tuples = new ArrayList<>(rows.size());
-    rows.forEach(row -> tuples.add(varying.stream().map(column -> column.of.apply(row)).toArray()));
-    return sql.add(
-            varying.stream()
-                .map(Column::sql)
-                .collect(Collectors.joining(", ", " AND (", ") IN (" + dialect.beforeTuples())))
-        .repeat("(?" + ",?".repeat(varying.size() - 1) + ")", ",", tuples)
+    varying.addAll(KEY);
+    return sql.add(" AND " + names(varying) + " IN (")
+        .repeat("(?" + ",?".repeat(varying.size() - 1) + ")", ",", tuples(rows, varying))
         .add(")");
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(Column::sql).collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private static List<@Nullable Object[]> tuples(List<CounterRow> rows, List<Column> columns) {
+    List<@Nullable Object[]> tuples = new ArrayList<>(rows.size());
+    rows.forEach(row -> tuples.add(columns.stream().map(column -> column.of.apply(row)).toArray()));
+    return tuples;
   }
 }

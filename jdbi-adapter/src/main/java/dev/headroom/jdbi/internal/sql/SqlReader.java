@@ -46,7 +46,7 @@ public class SqlReader implements StoreReader {
   static final String IS_OPEN = " AND closed_at = " + HoldRow.OPEN;
 
   protected final SqlConnection db;
-  final Dialect dialect;
+  protected final Dialect dialect;
   private final Function<Exception, StoreException> onFailure;
 
   /**

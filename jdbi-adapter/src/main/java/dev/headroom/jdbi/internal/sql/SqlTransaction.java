@@ -49,9 +49,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
    * Returns the {@code FROM} and {@code WHERE} that find these sorted rows if they still stand so.
    */
   protected final Sql asExpected(List<CounterRow> rows) {
-    return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ")
-        .matching("counter_key", rows.stream().map(CounterRow::id).toList())
-        .add(Expected.counters(rows, dialect));
+    return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ").add(Expected.counters(rows, dialect));
   }
 
   @Override
@@ -194,7 +192,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   protected final void insertHolds(List<HoldRow> rows) {
-    direct.send(rows, Rows::of, Rows.HOLDS::insert);
+    direct.send(rows, Rows::of, chunk -> dialect.insert(Rows.HOLDS, chunk));
   }
 
   /** Returns whether all were there. */

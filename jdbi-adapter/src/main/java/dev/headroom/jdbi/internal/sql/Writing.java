@@ -41,12 +41,12 @@ record Writing(Dialect dialect, Channel channel) {
     }
     updateCounters(writes.countersAfter());
     require(delete(Rows.HOLDS_BY_AMOUNT, writes.holdsToDelete(), Rows::of, true), "A hold is gone");
-    send(writes.holdsToInsert(), Rows::of, Rows.HOLDS::insert);
+    send(writes.holdsToInsert(), Rows::of, rows -> dialect.insert(Rows.HOLDS, rows));
     if (writes.puts().stream().anyMatch(Writing::mayExist)) {
       putLedger(writes.puts());
     } else {
       // An upsert costs the server more, and the counters are locked meanwhile.
-      send(writes.puts(), Rows::of, Rows.LEDGER::insert);
+      send(writes.puts(), Rows::of, rows -> dialect.insert(Rows.LEDGER, rows));
     }
     delete(Rows.LEDGER, writes.deletes(), Rows::of, false);
     return true;
@@ -67,10 +67,9 @@ record Writing(Dialect dialect, Channel channel) {
     boolean all = true;
     for (int from = 0; from < takes.size(); from += dialect.maxKeys()) {
       int to = Math.min(takes.size(), from + dialect.maxKeys());
-      Sql update =
-          ConditionalUpdate.of(dialect.byPrimaryKey(Rows.COUNTERS.name), takes.subList(from, to));
+      Sql update = ConditionalUpdate.of(dialect, takes.subList(from, to));
       if (!rows.isEmpty()) {
-        update.add(Expected.counters(rows.subList(from, to), dialect));
+        update.add(Expected.states(rows.subList(from, to)));
       }
       all &= channel.change(update, to - from, mayMiss);
     }
