@@ -36,11 +36,10 @@ public interface StoreReader {
   /** Returns the pages in these ranges, which do not overlap, in any order. */
   List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges);
 
-  /** Returns a counter's next pages of history. */
-  List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max);
-
-  /** Returns a counter's pages before a position, the newest first. */
-  List<LedgerRow.OfHistory> pagesBefore(CounterId counter, long position, int max);
+  /**
+   * Returns a counter's pages of history after a position, or before it if the newest come first.
+   */
+  List<LedgerRow.OfHistory> pages(CounterId counter, long position, boolean newestFirst, int max);
 
   /** Returns the first pages of one tenant's counters after one, up to and including another. */
   List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max);

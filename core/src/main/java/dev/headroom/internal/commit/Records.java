@@ -2,6 +2,7 @@ package dev.headroom.internal.commit;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
+import dev.headroom.internal.Slices;
 import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.format.PendingFormat;
@@ -92,15 +93,9 @@ final class Records {
         .takers()
         .forEach(
             (lot, takers) -> {
-              List<String> ids = List.copyOf(takers);
-              for (int from = 0; from < ids.size(); from += TAKERS_IN_A_ROW) {
-                rows.add(
-                    IndexFormat.takers(
-                        item.id(),
-                        lot,
-                        token + from,
-                        plan.at(),
-                        ids.subList(from, Math.min(ids.size(), from + TAKERS_IN_A_ROW))));
+              long row = token;
+              for (List<String> ids : Slices.of(List.copyOf(takers), TAKERS_IN_A_ROW)) {
+                rows.add(IndexFormat.takers(item.id(), lot, row++, plan.at(), ids));
               }
             });
   }

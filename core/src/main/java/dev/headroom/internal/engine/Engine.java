@@ -50,9 +50,10 @@ public final class Engine implements AutoCloseable {
     this.store = store;
     this.settings = settings;
     this.joinedQueues = new JoinedQueues(settings.listener());
-    this.workHost = store instanceof MemoryStore ? () -> CallListener.NONE : null;
+    boolean inMemory = store instanceof MemoryStore;
+    this.workHost = inMemory ? () -> CallListener.NONE : null;
     this.limits = new LimitFunctions(settings);
-    this.commits = new GroupCommit(store, settings, cache);
+    this.commits = new GroupCommit(store, settings, cache, !inMemory);
     this.upkeep = new Upkeep(store, commits, settings, tenant -> new View(this, tenant, null));
     settings.listener().onStart(commits::depth, settings.sweeper());
     upkeep.start();

@@ -10,6 +10,7 @@ import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Page;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.StoreReader;
@@ -25,16 +26,12 @@ record History(Reads reads) {
   private static final int FIRST_PAGES = 16;
   private static final int MAX_PAGES = 512;
 
-  /** Reads so many pages on from a position, in one direction. */
-  private interface Walk {
-    List<LedgerRow.OfHistory> pages(StoreReader reader, long position, int max);
-  }
-
   List<HistoryEntry> of(CallLine item, long after, int max) {
     check(after, max);
     List<HistoryEntry> entries =
         read(
-            (reader, position, pages) -> reader.pages(item.id(), position, pages),
+            item.id(),
+            false,
             after,
             page -> entriesOf(page, item.resetsAt()).stream().filter(e -> e.cursor() > after),
             max);
@@ -48,7 +45,8 @@ record History(Reads reads) {
     check(after, max);
     long before = after == 0 ? Long.MAX_VALUE : after;
     return read(
-        (reader, position, pages) -> reader.pagesBefore(item.id(), position, pages),
+        item.id(),
+        true,
         // A page's position may lie up to a whole page after its first entry.
         Math.min(before, Long.MAX_VALUE - Page.MAX_ENTRIES) + Page.MAX_ENTRIES,
         page ->
@@ -66,14 +64,19 @@ record History(Reads reads) {
   }
 
   private List<HistoryEntry> read(
-      Walk walk, long start, Function<Page, Stream<HistoryEntry>> wantedOf, int max) {
+      CounterId counter,
+      boolean newestFirst,
+      long start,
+      Function<Page, Stream<HistoryEntry>> wantedOf,
+      int max) {
     List<HistoryEntry> entries = new ArrayList<>();
     // A page holds 1 to 64 entries, so how many are needed is found by doubling.
     long position = start;
     for (int pages = FIRST_PAGES; entries.size() < max; pages = Math.min(2 * pages, MAX_PAGES)) {
       long from = position;
       int wanted = pages;
-      List<LedgerRow.OfHistory> rows = reads.read(reader -> walk.pages(reader, from, wanted));
+      List<LedgerRow.OfHistory> rows =
+          reads.read(reader -> reader.pages(counter, from, newestFirst, wanted));
       for (int i = 0; i < rows.size() && entries.size() < max; i++) {
         wantedOf
             .apply(PageFormat.decode(rows.get(i)))

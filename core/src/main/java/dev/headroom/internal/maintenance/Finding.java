@@ -52,7 +52,8 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
             || scans
                 .read(
                     reader ->
-                        reader.pages(counter, LedgerRow.OfHistory.startOf(row.version() + 1), 1))
+                        reader.pages(
+                            counter, LedgerRow.OfHistory.startOf(row.version() + 1), false, 1))
                 .stream()
                 .anyMatch(page -> page.version() > rowOf(scans, counter).version());
     Tally tally = new Tally(row);

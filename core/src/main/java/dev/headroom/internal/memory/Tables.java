@@ -125,12 +125,11 @@ class Tables implements StoreReader {
   }
 
   @Override
-  public List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max) {
-    return pages(past(counter, afterPosition), counter, max);
-  }
-
-  @Override
-  public List<LedgerRow.OfHistory> pagesBefore(CounterId counter, long position, int max) {
+  public List<LedgerRow.OfHistory> pages(
+      CounterId counter, long position, boolean newestFirst, int max) {
+    if (!newestFirst) {
+      return pages(past(counter, position), counter, max);
+    }
     return next(
             ledger.descendingMap(),
             past(counter, position - 1),

@@ -141,7 +141,7 @@ public record Scans(CounterStore store) {
     List<LedgerRow.OfHistory> pages;
     do {
       long from = position;
-      pages = read(reader -> reader.pages(row.id(), from, CHUNK));
+      pages = read(reader -> reader.pages(row.id(), from, false, CHUNK));
       for (LedgerRow.OfHistory page : pages) {
         if (!offer(page, row, visitor)) {
           return;

@@ -8,7 +8,6 @@ import dev.headroom.internal.Settings;
 import dev.headroom.internal.Threads;
 import dev.headroom.internal.commit.Ending;
 import dev.headroom.internal.commit.RowCache;
-import dev.headroom.internal.memory.MemoryStore;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Sweep;
@@ -51,6 +50,7 @@ public final class GroupCommit {
   private final Settings settings;
   private final BatchRun.Context context;
   private final Supplier<Optional<StoreException>> outage;
+  private final boolean canUndoWriters;
   private final Admission admission;
   private final Scheduler scheduler;
   private final GrowingPool callbacks;
@@ -74,7 +74,14 @@ public final class GroupCommit {
   @GuardedBy("scheduler")
   private boolean ticking;
 
-  public GroupCommit(CounterStore store, Settings settings, RowCache cache) {
+  /**
+   * Starts no thread until the first call.
+   *
+   * @param canUndoWriters whether a rollback of the store undoes what a writer has done
+   */
+  public GroupCommit(
+      CounterStore store, Settings settings, RowCache cache, boolean canUndoWriters) {
+    this.canUndoWriters = canUndoWriters;
     this.settings = settings;
     this.context =
         new BatchRun.Context(store, settings, cache, System::nanoTime, () -> tell(now -> {}));
@@ -143,8 +150,8 @@ public final class GroupCommit {
   private Call newCall(Command command) {
     Call call = new Call(command, settings.listener());
     call.outage = outage;
-    // Nothing undoes what a writer has done in memory, so it must run once, for a certain verdict.
-    if (command.hasWriter() && context.store() instanceof MemoryStore) {
+    // A writer that cannot be undone must run once, and so only when its verdict is certain.
+    if (command.hasWriter() && !canUndoWriters) {
       call.maxCompany = 1;
       call.needsLock = true;
     }

@@ -31,7 +31,8 @@ final class PostgreSqlArray {
   /** The driver encodes by the array's own type. Only a column of text can start with a null. */
   PostgreSqlArray(List<@Nullable Object[]> rows, int column) {
     Object first = Sql.valueOf(rows.get(0)[column]);
-    values = (Object[]) Array.newInstance(first == null ? String.class : first.getClass(), rows.size());
+    values =
+        (Object[]) Array.newInstance(first == null ? String.class : first.getClass(), rows.size());
     Arrays.setAll(values, row -> Sql.valueOf(rows.get(row)[column]));
   }
 

@@ -23,7 +23,7 @@ public interface Queries {
   String IN_ORDER = " ORDER BY tenant, kind, subject, position LIMIT :max";
 
   @SqlQuery(PAGES + " AND subject = :counter AND position > :after" + IN_ORDER)
-  List<LedgerRow.OfHistory> pages(String tenant, byte[] counter, long after, int max);
+  List<LedgerRow.OfHistory> pagesAfter(String tenant, byte[] counter, long after, int max);
 
   @SqlQuery(
       PAGES

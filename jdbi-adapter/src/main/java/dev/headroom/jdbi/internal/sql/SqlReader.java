@@ -229,13 +229,13 @@ public class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<LedgerRow.OfHistory> pages(CounterId counter, long afterPosition, int max) {
-    return query(q -> q.pages(counter.tenant(), counter.bytes(), afterPosition, max));
-  }
-
-  @Override
-  public List<LedgerRow.OfHistory> pagesBefore(CounterId counter, long position, int max) {
-    return query(q -> q.pagesBefore(counter.tenant(), counter.bytes(), position, max));
+  public List<LedgerRow.OfHistory> pages(
+      CounterId counter, long position, boolean newestFirst, int max) {
+    return query(
+        q ->
+            newestFirst
+                ? q.pagesBefore(counter.tenant(), counter.bytes(), position, max)
+                : q.pagesAfter(counter.tenant(), counter.bytes(), position, max));
   }
 
   @Override
