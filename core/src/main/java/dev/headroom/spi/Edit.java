@@ -3,8 +3,8 @@ package dev.headroom.spi;
 import java.util.List;
 
 /**
- * A change that has no conditions, as upkeep and the feed make. A store applies the components in
- * their order, at once. Any may be empty, and a row that is to be deleted need not be there.
+ * A change that has no conditions, as maintenance and the feed make. A store applies the components
+ * in their order, at once. Any may be empty, and a row that is to be deleted need not be there.
  *
  * @param ledgerToDelete only their identities count
  * @param holdsToDelete likewise; it waits for whoever has locked one

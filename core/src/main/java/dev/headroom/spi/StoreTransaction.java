@@ -72,7 +72,7 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
     return false;
   }
 
-  /** Applies a change of upkeep's. */
+  /** Applies a change that has no conditions. */
   void edit(Edit edit);
 
   /** Locks and overwrites a row, if it is there with exactly the body that is expected. */
@@ -80,8 +80,8 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
 
   /**
    * Hands callers' writers their calls, in this transaction. What a writer throws becomes the cause
-   * of a {@link StoreException.Kind#OTHER}. Writers that meet a lock or outlast the limit are
-   * stopped, with {@link StoreException.Kind#LOCKED}.
+   * of a {@link StoreException.Kind#OTHER}. Writers that wait too long for a lock, or outlast the
+   * limit, are stopped, with {@link StoreException.Kind#LOCKED}.
    *
    * @param undoable whether the transaction must go on after either of those, without this run's
    *     rows

@@ -9,7 +9,7 @@ import java.util.function.Function;
  *
  * @param inserts ledger rows whose keys must be free; requests come first, in lock order
  * @param expected counters that are not locked yet, in lock order. The store locks them, and each
- *     must stand exactly so
+ *     must be exactly as given
  * @param countersBefore counters to overwrite first, with the limit that the batch has given them
  * @param takes the conditional UPDATE, in lock order; every one must fit
  * @param countersAfter counters to overwrite with what the takes do not set

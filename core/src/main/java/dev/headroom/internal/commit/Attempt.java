@@ -60,14 +60,14 @@ public final class Attempt {
   /** The counters that the batch may change, each with the row to insert if it does not exist. */
   private SortedMap<CounterId, CounterRow> footprint = new TreeMap<>();
 
-  /** What the plan rests on. */
+  /** The rows on which the plan is made. */
   private Map<CounterId, CounterRow> rows = Map.of();
 
   private DueHolds due = DueHolds.NONE;
   private @Nullable Plan plan;
   private boolean isLocked;
   private boolean wasAsCached = true;
-  private boolean metRepeats;
+  private boolean foundRepeats;
 
   public Attempt(
       StoreTransaction tx,
@@ -179,21 +179,22 @@ public final class Attempt {
   }
 
   /** Side rows change only under their counter's lock, so they are read after it. */
-  private void readWhatIsWanted(Plan guess) {
-    if (options.mustStaySmall() && !guess.large().isEmpty()) {
-      guess
+  private void readWhatIsWanted(Plan partial) {
+    if (options.mustStaySmall() && !partial.large().isEmpty()) {
+      partial
           .large()
           .forEach(command -> postponed.put(command, new Decision.TooLarge(Ledger.LARGE_LINES)));
       return;
     }
-    // A loss must know the rows of the holds that are named here as they really are.
-    if (!guess.sideRows().wantedHolds().isEmpty()
+    // A loss changes the rows of holds, so the holds that this batch names must be read as they are
+    // stored.
+    if (!partial.sideRows().wantedHolds().isEmpty()
         && !options.checksHolds()
         && ledger.found().values().stream().anyMatch(found -> found.state() == RequestState.HELD)) {
       throw new Redo(Ending.HOLDS_CHANGED);
     }
-    side.readRows(tx, guess.sideRows().wanted());
-    side.readHolds(tx, guess.sideRows().wantedHolds(), now);
+    side.readRows(tx, partial.sideRows().wanted());
+    side.readHolds(tx, partial.sideRows().wantedHolds(), now);
   }
 
   private List<RequestId> newIds() {
@@ -219,18 +220,19 @@ public final class Attempt {
       return false;
     }
     List<RequestId> ids = newIds();
-    // An id that the plan leaves unused may be a repeat's, which only a claim can tell.
+    // An id that the plan leaves unused may belong to a repeat, and only inserting it tells.
     if (!plan().requests().keySet().containsAll(ids)) {
       return false;
     }
     return write(ledger.inserts(ids, plan()), ledger.changesToFound(plan()));
   }
 
-  /** Inserts the new ids, and so learns which calls are repeats. */
+  /** Claims the new ids by inserting their rows, and so learns which calls are repeats. */
   void claimIds() {
-    metRepeats = !ledger.claim(newIds(), plan);
-    if (metRepeats) {
-      // Another time would change every new row, so the clock is read again only for a hold's sake.
+    foundRepeats = !ledger.claim(newIds(), plan);
+    if (foundRepeats) {
+      // A new time would change every row that is already inserted. So the clock is read again only
+      // if a hold may have expired meanwhile.
       now = ledger.mayHaveAHold() ? settings.now() : now;
       findFootprint();
       replan();
@@ -280,13 +282,14 @@ public final class Attempt {
             tx, commands, actual.values(), options.checksHolds() ? ledger.found() : Map.of(), now);
     wasAsCached = actual.equals(rows);
     if (!wasAsCached || !due.equals(DueHolds.NONE) || !plan().sideRows().isComplete()) {
-      List<Decision> guessed = plan().decisions();
+      List<Decision> fromCache = plan().decisions();
       rows = actual;
       replan();
       for (int i = 0; !options.joined() && i < commands.size(); i++) {
-        // Stepping aside would cost the call its place in line.
+        // Only the real row shows that a limit function must be called. A retry with a corrected
+        // cache keeps the call in its place; setting it aside would not.
         if (plan().decisions().get(i) instanceof Decision.NeedsLimits
-            && !(guessed.get(i) instanceof Decision.Postponed)
+            && !(fromCache.get(i) instanceof Decision.Postponed)
             && cache.forget(actual.keySet())) {
           throw new Redo(Ending.OVERTAKEN);
         }
@@ -341,9 +344,9 @@ public final class Attempt {
   }
 
   /**
-   * Completes a transaction that a writer has ended. If the writer has committed, the ids and the
-   * callers' rows stand, but nothing has been taken. So the calls are decided again, without
-   * writers.
+   * Completes a transaction that a writer has ended against the rules, as a stored procedure can.
+   * If that was a commit, the ids and the callers' rows are stored, but nothing has been taken. So
+   * the calls are decided again, without writers.
    */
   public void completeIn(StoreTransaction later) {
     if (ledger.deleteClaims(later)) {
@@ -357,11 +360,11 @@ public final class Attempt {
   }
 
   /** Returns whether an id that it claimed was in use. */
-  public boolean metRepeats() {
-    return metRepeats;
+  public boolean foundRepeats() {
+    return foundRepeats;
   }
 
-  /** Returns whether the counters stood as cached. */
+  /** Returns whether the counters were as cached. */
   public boolean wasAsCached() {
     return wasAsCached;
   }

@@ -14,7 +14,7 @@ import java.util.List;
  * rest is overwritten. The components are those of a {@link WriteSet}.
  */
 record CounterWrites(List<CounterRow> before, List<WriteSet.Take> takes, List<CounterRow> after) {
-  /** They save writing a row twice, but the statement must stay small. */
+  /** Details in a take save writing its row twice, but the statement must stay small. */
   private static final int MAX_DETAILS_IN_A_TAKE = 1 << 18;
 
   static CounterWrites of(List<Account> accounts) {

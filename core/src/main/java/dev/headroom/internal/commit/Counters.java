@@ -39,7 +39,7 @@ final class Counters {
     this.options = options;
   }
 
-  /** Returns how the rows probably stand. It locks nothing. */
+  /** Returns the rows as they probably are. It locks nothing. */
   Map<CounterId, CounterRow> cached(SortedMap<CounterId, CounterRow> footprint) {
     List<CounterId> unseen = new ArrayList<>(0);
     for (CounterId id : footprint.keySet()) {
@@ -69,7 +69,7 @@ final class Counters {
     existing.add(row.id());
   }
 
-  /** Returns whether a write set may rest on the cached rows of these. */
+  /** Returns whether the cached rows of these counters are likely to be right. */
   boolean areTrusted(Set<CounterId> ids) {
     return options.trustsCache() && !contested && existing.containsAll(ids);
   }
@@ -83,7 +83,7 @@ final class Counters {
       if (options.locked() != null) {
         lockInto(rows, ids);
       }
-      // Naming the existing ones too keeps all the locks in one order.
+      // The existing counters are in the upsert too, so that all are locked in one order.
       tx.createCounters(List.copyOf(footprint.values()));
     }
     List<CounterId> missing = lockInto(rows, ids);

@@ -25,13 +25,14 @@ import java.util.TreeSet;
 
 /**
  * Finds the expired holds on locked counters. This is the only way in which a hold expires: whoever
- * locks a counter whose {@code nextDue} has come deletes that counter's due rows. A confirm deletes
- * the same rows without the counter, and of the two only one can find them there.
+ * locks a counter whose {@code nextDue} has come deletes that counter's due rows. A confirm removes
+ * the same rows without locking the counter. The rows can be removed only once, so a hold is never
+ * both confirmed and expired.
  */
 final class DueHoldSearch {
   /**
-   * What a batch gives back on the way. More is left to the sweeper's lane, where it delays nobody
-   * else.
+   * How many expired holds an ordinary batch gives back. More are left to a sweep, which delays no
+   * other call.
    */
   private static final int ON_THE_WAY = 1_000;
 
@@ -40,7 +41,7 @@ final class DueHoldSearch {
   /**
    * Searches.
    *
-   * @param suspects requests whose rows another node, with a faster clock, may have begun to
+   * @param suspects requests whose rows another instance, with a faster clock, may have begun to
    *     delete, or a loss may have changed
    */
   static DueHolds run(

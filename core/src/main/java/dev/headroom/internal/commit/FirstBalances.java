@@ -45,7 +45,7 @@ public final class FirstBalances {
    */
   static Request leftOut(Request request, Map<CounterId, Long> moved) {
     Verdict verdict = request.verdict();
-    if (!verdict.isApplied() || !Records.namesItsPages(request.operation())) {
+    if (!verdict.isApplied() || !LedgerRecords.namesItsPages(request.operation())) {
       return request;
     }
     List<Verdict.Effect> effects = new ArrayList<>(verdict.effects().size());

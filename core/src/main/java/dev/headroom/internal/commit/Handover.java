@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A call that has writers, and the first verdict that they are handed. */
+/** A call that has writers, and the verdict that is passed to them. */
 public final class Handover {
   /** A writer threw. The cause is what it threw. */
   public static final class Failed extends RuntimeException {
@@ -85,8 +85,8 @@ public final class Handover {
   }
 
   /**
-   * Returns whether all that its writers were told, and looked at, is true of a later plan. Whoever
-   * looks afterwards, as a callback after the commit may, sees that plan.
+   * Switches to the verdict of a later plan, which a callback after the commit will see. Returns
+   * whether all that the writers have read is still true.
    */
   boolean become(Handover later) {
     if (!command.equals(later.command) || isApplied() != later.isApplied()) {

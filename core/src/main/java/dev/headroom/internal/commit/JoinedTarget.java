@@ -20,9 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The request that a joined call names. It is looked at before it is locked, since a caller's
- * transaction may lock the gap around a missing row, and since a checkout's full confirm changes
- * only this request, which one statement can then lock and write.
+ * The earlier request that a joined call names. It is read before it is locked, for two reasons.
+ * Under REPEATABLE READ, locking a missing row would lock the gap around it. And a full confirm
+ * changes no counter, so one UPDATE can then both lock and write the request.
  */
 final class JoinedTarget {
   private final StoreTransaction tx;

@@ -34,7 +34,7 @@ public final class Ledger {
   /** A request with this many lines has a batch of its own. */
   public static final int LARGE_LINES = 480;
 
-  private static final int SURPRISE_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;
+  private static final int UNSIZED_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;
 
   /** The ledger's part of a {@link WriteSet}. */
   record Writes(List<LedgerRow> puts, List<LedgerRow> deletes) {}
@@ -60,7 +60,7 @@ public final class Ledger {
   private @Nullable Plan claimedFor;
 
   private final Set<RequestId> rewritten = new HashSet<>(0);
-  private long surpriseLeft;
+  private long unsizedBytesLeft;
 
   Ledger(StoreTransaction tx, long token, Options options) {
     this.options = options;
@@ -69,7 +69,7 @@ public final class Ledger {
     this.placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
     this.maxBody =
         options.mustStaySmall() ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
-    this.surpriseLeft = options.mustStaySmall() ? SURPRISE_BYTES : Long.MAX_VALUE;
+    this.unsizedBytesLeft = options.mustStaySmall() ? UNSIZED_BYTES : Long.MAX_VALUE;
   }
 
   Map<RequestId, Request> found() {
@@ -88,8 +88,8 @@ public final class Ledger {
   }
 
   /**
-   * Parses these requests and returns 0, or returns about how many lines they have if that is too
-   * many.
+   * Parses these requests and returns 0. If they are too large for this batch, returns about how
+   * many lines they have.
    */
   int read(List<RequestId> ids, boolean expected) {
     if (unread.isEmpty()) {
@@ -98,10 +98,10 @@ public final class Ledger {
     List<LedgerRow.OfRequest> rows =
         ids.stream().map(unread::get).filter(Objects::nonNull).toList();
     long bytes = rows.stream().mapToLong(LedgerRow.OfRequest::size).sum();
-    if (bytes > maxBody || (!expected && bytes > surpriseLeft)) {
+    if (bytes > maxBody || (!expected && bytes > unsizedBytesLeft)) {
       return (int) (bytes / RequestFormat.BYTES_PER_LINE) + 1;
     }
-    surpriseLeft -= expected ? 0 : bytes;
+    unsizedBytesLeft -= expected ? 0 : bytes;
     for (LedgerRow.OfRequest row : rows) {
       found.put(row.id(), RequestFormat.decode(row));
       unread.remove(row.id());
@@ -183,7 +183,8 @@ public final class Ledger {
   }
 
   /**
-   * Returns the plan's history, and those of its requests that were not claimed as they must stay.
+   * Returns the plan's history, and its requests whose rows are not yet written or have changed
+   * since the claim.
    */
   @SuppressWarnings("ReferenceEquality") // A plan that holds is kept.
   Writes writes(Plan plan) {
@@ -216,7 +217,10 @@ public final class Ledger {
     return new Writes(puts, unused);
   }
 
-  /** Returns by how many versions others have moved each counter on since the ids were claimed. */
+  /**
+   * Returns, for each counter, how many versions other transactions have added since the ids were
+   * claimed.
+   */
   private Map<CounterId, Long> moved(Plan plan) {
     Map<CounterId, Long> expected = new HashMap<>();
     if (claimedFor != null) {
@@ -271,6 +275,6 @@ public final class Ledger {
   }
 
   List<LedgerRow> recordsOf(Plan plan) {
-    return Records.of(plan, options.joined(), options.sharded());
+    return LedgerRecords.of(plan, options.joined(), options.sharded());
   }
 }

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt is told of the calls and the transactions round it.
+ * What an attempt is told about its calls, and about other transactions.
  *
  * @param joined whether it runs in a caller's transaction
  * @param sharded whether each tenant has its own queue for the feed
@@ -37,7 +37,7 @@ public record Options(
     @Nullable Set<RowId> locked,
     List<CounterRow> expected) {
 
-  /** A joined call has no other calls round it, and cannot learn of a repeat with the commit. */
+  /** A joined call is alone, and must learn that it is a repeat before it changes a counter. */
   public static Options joined(boolean sharded, boolean checksHolds) {
     return new Options(
         true,

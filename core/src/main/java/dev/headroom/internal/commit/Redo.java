@@ -1,7 +1,7 @@
 package dev.headroom.internal.commit;
 
 /**
- * Ends an attempt that rested on something which has proved wrong. Another attempt will do better.
+ * Ends an attempt whose assumption has proved wrong. The next attempt does without that assumption.
  */
 public final class Redo extends RuntimeException {
   private static final long serialVersionUID = 1L;

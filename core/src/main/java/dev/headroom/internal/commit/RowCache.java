@@ -18,8 +18,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counters and holds as this process last saw them. A right entry saves statements, and a wrong
- * one costs some. No verdict rests on an entry that the database has not confirmed.
+ * The counters and holds as this instance last saw them. A right entry saves statements, and a
+ * stale one costs some. No verdict is committed until the database has confirmed the entries that
+ * it used.
  */
 public final class RowCache {
   private static final int COUNTER_BYTES = 16 << 20;
@@ -73,7 +74,9 @@ public final class RowCache {
     return counters.getIfPresent(id);
   }
 
-  /** Returns a hold as this process stored it, once: whoever asks is about to change it. */
+  /**
+   * Removes and returns a hold as this instance stored it. The caller is about to change that hold.
+   */
   @Nullable Request takeHold(RequestId id) {
     return holds.asMap().remove(id);
   }

@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Reads the side rows and the open holds that plans have wanted, and keeps them for the next. */
+/**
+ * Reads the side rows and the open holds that a plan has asked for, and keeps them for the
+ * attempt's next plan.
+ */
 public final class SideReads {
   /** A plan keeps a row that it changes two or three times. */
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 12;

@@ -28,8 +28,8 @@ public enum Strategy {
   },
 
   /**
-   * Lock, plan, write. Nothing that it writes rests on the cache, so it makes progress where the
-   * other keeps being wrong, as at a sell-out.
+   * Lock, plan, write. Nothing that it writes depends on the cache, so it makes progress where the
+   * cache keeps being wrong, as at a sell-out.
    */
   LOCKED {
     @Override

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the callers' writers of one attempt, and finds the calls whose rows fail or block.
  *
- * <p>Usually one run serves all calls, with no savepoint. If it fails, the next attempt is told to
- * sift: it runs the calls in parts, each of which can be undone alone. A part is made smaller after
- * a failure, and larger once the successes since have taken as long as that failure did. So a quick
- * exception is found by halving, and a row that blocks costs one wait.
+ * <p>Usually one run serves all calls, with no savepoint. If it fails, the next attempt runs the
+ * calls in parts, each under a savepoint. A part is made smaller after a failure, and larger once
+ * the successes since have taken as long as that failure did. So an exception is found by
+ * bisection, and a row that blocks costs one wait.
  */
 public final class Writers {
   /**
    * How the writers are run.
    *
-   * @param limit for one run of all calls, and for sifting them
-   * @param firstPart how many calls the first run has when sifting; 0 not to sift
+   * @param limit the time limit for all calls together
+   * @param firstPart how many calls the first part has; 0 to run all at once
    * @param nanos the clock
    */
   public record Terms(Duration limit, int firstPart, LongSupplier nanos) {}
@@ -41,11 +41,12 @@ public final class Writers {
   /**
    * Its writer threw, with no other call in the run.
    *
-   * @param certain false if it may have thrown only because it was handed a guess
+   * @param certain false if it may have thrown only because its outcome was planned on a stale
+   *     cache
    */
   public record Threw(Throwable cause, boolean certain) implements Trouble {}
 
-  /** Its writer met a lock or ran out of time, {@code alone} or with other calls. */
+  /** Its writer waited for a lock or ran out of time, {@code alone} or with other calls. */
   public record Late(Throwable cause, boolean alone) implements Trouble {}
 
   /** Other calls' locks have used up the time before its turn came. */
@@ -54,7 +55,10 @@ public final class Writers {
   /** One call among many has at most this share of the limit, so that a few can block within it. */
   private static final int SHARE_OF_ONE = 4;
 
-  /** After a success, a part has so many times what that run took, but no less than the least. */
+  /**
+   * After a success, a part's time limit is so many times what that run took, and at least {@link
+   * #LEAST_NANOS}.
+   */
   private static final int TIMES_USUAL = 10;
 
   private static final long LEAST_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -72,7 +76,7 @@ public final class Writers {
   private long lastSuccess;
   private int nextPart;
   private boolean isRunning;
-  private boolean dependOnGuess;
+  private boolean readCachedOutcome;
 
   public Writers(StoreTransaction tx, List<Command> commands, Terms terms, Strategy strategy) {
     this.tx = tx;
@@ -86,18 +90,20 @@ public final class Writers {
     return new Writers(tx, List.of(), new Terms(Duration.ZERO, 0, () -> 0), Strategy.LOCKED);
   }
 
-  /** Hands the plan's verdicts over, and returns the commands whose rows are not written. */
+  /**
+   * Passes the plan's verdicts to the writers, and returns the commands whose rows are not written.
+   */
   Set<Command> run(Plan plan) {
     List<Handover> calls = Handover.of(commands, plan);
-    boolean sifts = terms.firstPart > 0 && calls.size() > 1;
+    boolean inParts = terms.firstPart > 0 && calls.size() > 1;
     long deadline = terms.nanos.getAsLong() + terms.limit.toNanos();
     long lastFailure = terms.firstPart == 1 ? LEAST_NANOS : 0;
     long sinceFailure = 0;
-    nextPart = sifts ? terms.firstPart : calls.size();
+    nextPart = inParts ? terms.firstPart : calls.size();
     for (int next = 0; next < calls.size(); ) {
       List<Handover> part = calls.subList(next, Math.min(calls.size(), next + nextPart));
       long started = terms.nanos.getAsLong();
-      if (started - deadline > 0 && sifts) {
+      if (started - deadline > 0 && inParts) {
         boolean areQuick =
             !written.isEmpty() && writingNanos / written.size() < NANOS_PER_QUICK_CALL;
         Trouble late =
@@ -110,7 +116,7 @@ public final class Writers {
         calls.subList(next, calls.size()).forEach(call -> troubles.put(call.command, late));
         break;
       }
-      Trouble trouble = runPart(part, sifts);
+      Trouble trouble = runPart(part, inParts);
       long took = terms.nanos.getAsLong() - started;
       if (trouble == null) {
         written.addAll(part);
@@ -130,7 +136,7 @@ public final class Writers {
       if (part.size() == 1) {
         troubles.put(calls.get(next++).command, trouble);
       }
-      if (!sifts) {
+      if (!inParts) {
         throw new Redo(Ending.WRITER_TROUBLE);
       }
     }
@@ -138,15 +144,15 @@ public final class Writers {
     return troubles.keySet();
   }
 
-  private @Nullable Trouble runPart(List<Handover> part, boolean sifts) {
-    Duration limit = sifts ? limitOfPart(part.size()) : terms.limit;
+  private @Nullable Trouble runPart(List<Handover> part, boolean inParts) {
+    Duration limit = inParts ? limitOfPart(part.size()) : terms.limit;
     isRunning = true;
     Trouble trouble = null;
     try {
-      Handover.run(tx, part, limit, sifts);
+      Handover.run(tx, part, limit, inParts);
     } catch (Handover.Failed e) {
       boolean read = part.stream().anyMatch(Handover::wasRead);
-      dependOnGuess |= read && !areVerdictsCertain;
+      readCachedOutcome |= read && !areVerdictsCertain;
       trouble =
           new Threw(
               requireNonNullElse(e.getCause(), e),
@@ -177,7 +183,7 @@ public final class Writers {
         agrees = written.get(i).become(truth.get(i));
       }
       if (!agrees) {
-        dependOnGuess |= !areVerdictsCertain && written.stream().anyMatch(Handover::wasRead);
+        readCachedOutcome |= !areVerdictsCertain && written.stream().anyMatch(Handover::wasRead);
         throw new Redo(Ending.VERDICTS_CHANGED);
       }
       agreed = plan;
@@ -190,9 +196,9 @@ public final class Writers {
    * @param troubles the calls whose rows were not written
    * @param written the calls whose rows were, whether or not they are committed
    * @param nanos how long that took
-   * @param nextPart how many calls a run should have, if they must be sifted
-   * @param dependOnGuess whether a writer that read a guessed outcome has failed, or written in
-   *     vain
+   * @param nextPart how many calls a part should have, if the next attempt runs them in parts
+   * @param readCachedOutcome whether a writer has read an outcome that was planned on the cache,
+   *     and has then failed or written in vain
    * @param wereRunning whether the attempt ended within a writer
    */
   public record Report(
@@ -200,7 +206,7 @@ public final class Writers {
       List<Command> written,
       long nanos,
       int nextPart,
-      boolean dependOnGuess,
+      boolean readCachedOutcome,
       boolean wereRunning) {
     public static final Report NONE = new Report(Map.of(), List.of(), 0, 0, false, false);
   }
@@ -211,7 +217,7 @@ public final class Writers {
         written.stream().map(call -> call.command).toList(),
         writingNanos,
         nextPart,
-        dependOnGuess,
+        readCachedOutcome,
         isRunning);
   }
 }

@@ -10,8 +10,8 @@ import java.util.function.IntSupplier;
 
 /**
  * Counts the calls that are accepted and not yet answered, and refuses any past the bound. Past the
- * capacity there is a reserve, of which each tenant and each counter gets only a part of what is
- * left. So whoever fills the queue does not shut the others out.
+ * capacity there is an overflow, of which each tenant and each counter gets only a part of what is
+ * left. So a tenant or counter that fills the queue does not shut the others out.
  */
 final class Admission {
   /** Lines are bounded too, or a queue of the largest requests could fill the heap. */
@@ -22,17 +22,17 @@ final class Admission {
 
   private final int maxCalls;
   private final int maxLines;
-  private final Map<String, Integer> reserveByTenant = new HashMap<>();
+  private final Map<String, Integer> overflowByTenant = new HashMap<>();
   private int calls;
   private int lines;
-  private int reserveLeft;
+  private int overflowLeft;
   private volatile int depth;
   private boolean closed;
 
   Admission(int maxCalls) {
     this.maxCalls = maxCalls;
     this.maxLines = Math.max(MIN_LINES, LINES_PER_CALL * maxCalls);
-    this.reserveLeft = maxCalls / 4;
+    this.overflowLeft = maxCalls / 4;
   }
 
   /**
@@ -55,13 +55,13 @@ final class Admission {
       int places = 1 + size / LINES_PER_CALL;
       String tenant = call.command.tenant();
       if (places + COUNTER_SHARE * load.getAsInt()
-          >= reserveLeft - reserveByTenant.getOrDefault(tenant, 0)) {
+          >= overflowLeft - overflowByTenant.getOrDefault(tenant, 0)) {
         throw new OverloadedException(
             "The queue is full: it takes " + maxCalls + " calls or " + maxLines + " lines");
       }
-      call.reserved = places;
-      reserveLeft -= places;
-      reserveByTenant.merge(tenant, places, Integer::sum);
+      call.overflowPlaces = places;
+      overflowLeft -= places;
+      overflowByTenant.merge(tenant, places, Integer::sum);
     }
     depth = depth + 1;
   }
@@ -70,13 +70,14 @@ final class Admission {
     if (call.isSweep()) {
       return;
     }
-    if (call.reserved == 0) {
+    if (call.overflowPlaces == 0) {
       calls--;
       lines -= call.command.items().size();
     } else {
-      reserveLeft += call.reserved;
-      reserveByTenant.computeIfPresent(
-          call.command.tenant(), (t, had) -> had == call.reserved ? null : had - call.reserved);
+      overflowLeft += call.overflowPlaces;
+      overflowByTenant.computeIfPresent(
+          call.command.tenant(),
+          (t, had) -> had == call.overflowPlaces ? null : had - call.overflowPlaces);
     }
     depth = depth - 1;
   }

@@ -58,7 +58,7 @@ final class Batch {
   @Nullable Options options;
 
   private int following;
-  private int maxCompany = Integer.MAX_VALUE;
+  private int maxBatchCalls = Integer.MAX_VALUE;
 
   // Set by the worker while it runs.
   volatile boolean connecting;
@@ -74,8 +74,8 @@ final class Batch {
   }
 
   /**
-   * Calls that wait long for locks keep to themselves, and so do those among which a culprit is
-   * sought.
+   * Returns whether the ticket may join. Calls that wait long for locks are batched apart, and a
+   * failed batch is split to find its bad call.
    */
   boolean suits(Ticket ticket, boolean sharded) {
     if (sharded && !tenants.contains(ticket.tenant)) {
@@ -84,11 +84,14 @@ final class Batch {
     Call call = ticket.call;
     return calls.isEmpty()
         || ticket.isOver()
-        || (calls.size() < Math.min(maxCompany, call.maxCompany)
-            && calls.get(0).company() == call.company());
+        || (calls.size() < Math.min(maxBatchCalls, call.maxBatchCalls)
+            && calls.get(0).batchGroup() == call.batchGroup());
   }
 
-  /** Adds a ticket. One without a cost has no call any more, and only keeps its place. */
+  /**
+   * Adds a ticket. A cost of 0 means that its call has ended, and the ticket only keeps its place
+   * in the queues.
+   */
   void add(Ticket ticket, int cost) {
     ticket.batch = this;
     tickets.add(ticket);
@@ -100,7 +103,7 @@ final class Batch {
       calls.add(call);
       this.cost += cost;
       following += ticket.waitsFor > 0 ? 1 : 0;
-      maxCompany = Math.min(maxCompany, call.maxCompany);
+      maxBatchCalls = Math.min(maxBatchCalls, call.maxBatchCalls);
       hidesCounters |= call.command.hidesCounters();
       lacksConnection |= call.lacksConnection;
     }
@@ -131,18 +134,22 @@ final class Batch {
   }
 
   /**
-   * Chooses the strategy and the options, from what its calls and the batches before it have met.
+   * Chooses the strategy and the options, from what happened to its calls and to earlier batches.
    *
    * @param locked the rows that others hold; null if there has been none for a while
    */
-  void advise(Pace pace, WriterRecords writers, boolean sharded, @Nullable Set<RowId> locked) {
+  void advise(
+      BatchStatistics statistics,
+      WriterRecords writers,
+      boolean sharded,
+      @Nullable Set<RowId> locked) {
     Set<Command> sized = new HashSet<>(0);
     Map<Command, Decision.Postponed> postponed = new HashMap<>(0);
     boolean checksHolds = false;
-    boolean untroubled = locked == null;
+    boolean isFirstAttempt = locked == null;
     boolean needsLock = writers.needLock(this);
     for (Call call : calls) {
-      untroubled &= call.failures == 0 && !call.missedCache;
+      isFirstAttempt &= call.failures == 0 && !call.missedCache;
       needsLock |= call.needsLock;
       checksHolds |= call.checksHolds;
       firstPart = Math.max(firstPart, call.firstPart);
@@ -157,8 +164,8 @@ final class Batch {
     writerLimit = writers.limit(level, calls.size());
     Batch first = ahead;
     // Behind another batch, claiming the ids is the work that can be done meanwhile.
-    boolean trustsIds = first == null && pace.trustsIds();
-    boolean trustsCache = untroubled && !large && pace.trustsCache();
+    boolean trustsIds = first == null && statistics.trustsIds();
+    boolean trustsCache = isFirstAttempt && !large && statistics.trustsCache();
     options =
         new Options(
             false,
@@ -174,7 +181,10 @@ final class Batch {
             first == null ? List.of() : requireNonNull(first.expected));
   }
 
-  /** A follower's writers could lock rows that this batch's writers still need. */
+  /**
+   * Returns whether another batch may follow it. The writers of that batch could lock rows that
+   * this batch's writers still need.
+   */
   boolean mayLead() {
     return calls.size() >= LEAST_TO_OVERLAP
         && !large

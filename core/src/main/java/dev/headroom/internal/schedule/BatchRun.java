@@ -103,7 +103,7 @@ final class BatchRun {
   }
 
   /**
-   * A function that answers from memory should cost its call neither a transaction nor its place.
+   * Waits briefly for limit functions that have been quick, so that their calls stay in this batch.
    */
   private boolean askQuickFunctions(Plan plan) {
     List<CompletableFuture<?>> answers = new ArrayList<>(0);
@@ -183,7 +183,8 @@ final class BatchRun {
       return failed(
           e.getCause() instanceof StoreException why ? requireNonNull(attempt).explain(why) : e);
     }
-    // Running again settles it: the ids wait for the old transaction, then show its fate.
+    // The retry inserts the same ids. That blocks until the old transaction has ended, and then
+    // shows whether it committed.
     log.warn("The commit of {} calls got no answer; finding out: {}", calls.size(), e.toString());
     for (int i = 0; i < calls.size(); i++) {
       calls.get(i).doubt(plan.decisions().get(i), plan, e);
@@ -194,8 +195,7 @@ final class BatchRun {
   private Result failed(Throwable e) {
     closeTransaction();
     Ending ending = Ending.of(e);
-    // The locks of a batch ahead would pass for someone else's, and its calls come first in any
-    // case.
+    // The error may come from the locks of the batch ahead, whose calls must run first in any case.
     if (batch.ahead != null
         && ending != Ending.ENDED_BY_WRITER
         && ending != Ending.WRITER_TROUBLE) {
@@ -237,7 +237,7 @@ final class BatchRun {
         postponed,
         writers == null ? Writers.Report.NONE : writers.report(),
         attempt != null && attempt.wasAsCached(),
-        attempt != null && attempt.metRepeats());
+        attempt != null && attempt.foundRepeats());
   }
 
   private void closeTransaction() {

@@ -46,7 +46,7 @@ public final class Call {
   /** The calling thread, if a limit function may run there. */
   @Nullable Executor caller;
 
-  /** Whether its caller waits for it, and so makes no later call that must keep behind it. */
+  /** Whether its caller waits for it, and so makes no later call that must stay behind it. */
   boolean blocks;
 
   Runnable onDone = () -> {};
@@ -56,11 +56,11 @@ public final class Call {
   @Nullable Tenant tenant;
   @Nullable String lastWaitedFor;
   long deadline;
-  int reserved;
+  int overflowPlaces;
   int storedLines;
   int failures;
   int lockWaits;
-  int maxCompany = Integer.MAX_VALUE;
+  int maxBatchCalls = Integer.MAX_VALUE;
   boolean checksHolds;
   boolean lacksConnection;
   boolean missedCache;
@@ -82,7 +82,7 @@ public final class Call {
   private @Nullable RuntimeException failure;
 
   @GuardedBy("this")
-  private @Nullable Throwable lastSetback;
+  private @Nullable Throwable lastFailure;
 
   /** The verdicts of commits that got no answer, by token; null while there was no such commit. */
   @GuardedBy("this")
@@ -125,12 +125,12 @@ public final class Call {
   }
 
   /** Calls share a batch only if this is the same for them. */
-  int company() {
+  int batchGroup() {
     int trouble = lockWaits > 1 ? 1 : 0;
     return isSweep() ? -1 - trouble : trouble;
   }
 
-  /** Tells of the ids and counters on which it keeps its order. */
+  /** Passes on each id and counter in whose queue it belongs. */
   void forEachRow(Consumer<RowId> action) {
     if (!isSweep()) {
       command.ids().forEach(action);
@@ -183,7 +183,7 @@ public final class Call {
     return moveTo(State.COMMITTING);
   }
 
-  void backInLine() {
+  void requeue() {
     moveTo(State.WAITING);
   }
 
@@ -198,13 +198,13 @@ public final class Call {
 
   /** Notes that its transaction has ended without a verdict for it. */
   synchronized void notCommitted(@Nullable Throwable why) {
-    lastSetback = why != null ? why : lastSetback;
+    lastFailure = why != null ? why : lastFailure;
     moveTo(State.RUNNING);
   }
 
   /**
-   * Notes that a commit with this decision got no answer. Running the call again settles that,
-   * unless it did something of which no id keeps a record.
+   * Notes that a commit with this decision got no answer. Running the call again finds out whether
+   * it committed. A call without an id cannot find that out, and so fails here as unknown.
    */
   void doubt(Decision planned, Plan plan, Throwable why) {
     Verdict verdict =
@@ -216,7 +216,8 @@ public final class Call {
       return;
     }
     synchronized (this) {
-      // An extension is not recorded, so it must find that it has nothing more to do.
+      // An extension has no record of its own. Its retry computes the same deadline, and so changes
+      // nothing if this commit succeeded.
       if (inDoubt == null && command.id() == null) {
         command.triedAt(plan.at());
       }
@@ -249,7 +250,7 @@ public final class Call {
         .ifPresentOrElse(
             why -> {
               synchronized (this) {
-                lastSetback = why;
+                lastFailure = why;
               }
               fail(why.getMessage() + ". The call timed out meanwhile", null);
             },
@@ -263,8 +264,8 @@ public final class Call {
       if (state == State.DONE) {
         return;
       }
-      exhausted = cause == null && lastSetback != null;
-      Throwable why = cause != null ? cause : lastSetback;
+      exhausted = cause == null && lastFailure != null;
+      Throwable why = cause != null ? cause : lastFailure;
       String detail = why == null ? "" : requireNonNullElse(why.getMessage(), why.toString());
       String message = what.startsWith(detail) ? what : what + " (" + detail + ")";
       failure =

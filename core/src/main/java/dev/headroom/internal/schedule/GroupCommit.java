@@ -38,8 +38,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs commands on their own: concurrent calls share one transaction, and so one disk sync. This is
- * the shell of threads round the {@link Scheduler}, which makes every decision.
+ * Runs the calls that commit on their own. Concurrent calls share one transaction, and so one disk
+ * sync. This class has the threads; the {@link Scheduler} makes every decision.
  */
 public final class GroupCommit {
   private static final Logger log = LoggerFactory.getLogger(GroupCommit.class);
@@ -93,8 +93,9 @@ public final class GroupCommit {
   }
 
   /**
-   * Runs the command and waits. An interrupt withdraws only a call that takes, and only from the
-   * queue: one that gives back or records is often made on the way out of an interrupted task.
+   * Runs the command and waits. An interrupt withdraws only a call that takes room, and only while
+   * it is queued. Other calls go on, since an interrupted task often releases or settles as it
+   * ends.
    */
   public Decision run(Command command) {
     InWriter.refuseWrite();
@@ -152,7 +153,7 @@ public final class GroupCommit {
     call.outage = outage;
     // A writer that cannot be undone must run once, and so only when its verdict is certain.
     if (command.hasWriter() && !canUndoWriters) {
-      call.maxCompany = 1;
+      call.maxBatchCalls = 1;
       call.needsLock = true;
     }
     return call;
@@ -162,7 +163,10 @@ public final class GroupCommit {
     return new NotAppliedException("The caller was interrupted. Nothing was changed", null);
   }
 
-  /** Queues the command, and tells of its call on a callback thread once that has ended. */
+  /**
+   * Queues the command. Once its call has ended, that is passed to {@code whenDone} on a callback
+   * thread.
+   */
   public Call submit(Command command, Consumer<Call> whenDone) {
     InWriter.refuseWrite();
     Call call = newCall(command);
@@ -179,7 +183,10 @@ public final class GroupCommit {
     return call;
   }
 
-  /** Queues the sweeps together. A counter that someone else holds is answered as postponed. */
+  /**
+   * Queues the sweeps together. A sweep of a counter that another transaction has locked ends as
+   * postponed.
+   */
   public List<CompletableFuture<Call>> sweep(List<Sweep> sweeps) {
     if (workers.isShutdown()) {
       throw new NotAppliedException("Headroom is closed. Nothing was changed", null);
@@ -206,13 +213,13 @@ public final class GroupCommit {
   @SuppressWarnings("FutureReturnValueIgnored") // The tick is stopped with its executor.
   private void tell(LongConsumer event) {
     boolean needsWorker;
-    List<Runnable> errands;
+    List<Runnable> deferred;
     synchronized (scheduler) {
       long now = System.nanoTime();
       event.accept(now);
       needsWorker = !workerOnItsWay && scheduler.mayStart(now);
       workerOnItsWay |= needsWorker;
-      errands = scheduler.takeErrands();
+      deferred = scheduler.takeDeferred();
       if (!ticking) {
         ticking = true;
         timer.schedule(this::tick, TICK_MILLIS, TimeUnit.MILLISECONDS);
@@ -221,7 +228,7 @@ public final class GroupCommit {
     if (needsWorker) {
       workers.execute(this::work);
     }
-    errands.forEach(Runnable::run);
+    deferred.forEach(Runnable::run);
   }
 
   private void tick() {
@@ -267,7 +274,7 @@ public final class GroupCommit {
   private Result runAndAnswer(Batch batch) {
     try {
       Result result = new BatchRun(context, batch).run();
-      letCallersWake(batch);
+      awaitWokenCallers(batch);
       return result;
     } catch (Throwable e) {
       log.error("A batch of {} calls ended unexpectedly", batch.calls.size(), e);
@@ -284,7 +291,7 @@ public final class GroupCommit {
    * had a processor, callers would split into two halves that each wait out the other's commit.
    */
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
-  private void letCallersWake(Batch batch) {
+  private void awaitWokenCallers(Batch batch) {
     long deadline = System.nanoTime() + GATHER_NANOS;
     while (batch.calls.size() > 1 && waking.get() > 0 && deadline - System.nanoTime() > 0) {
       Thread.yield();

@@ -8,12 +8,18 @@ import java.util.List;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The batches that run: when another may start, and which of the ready tickets go into it. */
+/**
+ * The batches that run: when another may start, and which of the ready tickets go into it.
+ *
+ * <p>A second batch starts beside one that is spread over many counters, or is stalled. On one busy
+ * counter, a second batch <i>follows</i> a large first one: it inserts its ids while the first
+ * commits. Large calls and sweeps have a lane of their own.
+ */
 final class Lanes {
   private static final long MILLI = 1_000_000;
 
   /** For so long, the batches of a tenant with steps wait for each other. */
-  private static final long ORDERLY_NANOS = 100 * MILLI;
+  private static final long IN_ORDER_NANOS = 100 * MILLI;
 
   private static final int SIDE_BY_SIDE = 2;
   private static final int LEAST_SHARE = 16;
@@ -25,32 +31,32 @@ final class Lanes {
 
   private final Settings settings;
   private final boolean sharded;
-  private final Pace pace;
-  private final Lines lines;
+  private final BatchStatistics statistics;
+  private final RowQueues queues;
   private final Tenants tenants;
   private final ObjLongConsumer<Call> timeOut;
   private final Deque<Ticket> large = new ArrayDeque<>();
   private final List<Batch> running = new ArrayList<>();
 
   /** Tickets with slow writers. Their batches take none of the others' lanes. */
-  private final AsideQueues aside = new AsideQueues();
+  private final SlowWriterQueues aside = new SlowWriterQueues();
 
   Lanes(
       Settings settings,
       boolean sharded,
-      Pace pace,
-      Lines lines,
+      BatchStatistics statistics,
+      RowQueues queues,
       Tenants tenants,
       ObjLongConsumer<Call> timeOut) {
     this.settings = settings;
     this.sharded = sharded;
-    this.pace = pace;
-    this.lines = lines;
+    this.statistics = statistics;
+    this.queues = queues;
     this.tenants = tenants;
     this.timeOut = timeOut;
   }
 
-  /** Lets the ticket into a later batch, if it waits for nobody. */
+  /** Makes the ticket available to a later batch, if no ticket is ahead of it. */
   void offer(Ticket ticket, boolean first) {
     if (ticket.waitsFor > 0 || ticket.batch != null) {
       return;
@@ -67,10 +73,10 @@ final class Lanes {
   }
 
   boolean mayStart(long now) {
-    return aside.mayStart() || mayStartInLine(now);
+    return aside.mayStart() || mayStartOrdinary(now);
   }
 
-  private boolean mayStartInLine(long now) {
+  private boolean mayStartOrdinary(long now) {
     return hasLane()
         && (mayStartLarge()
             || mayServeCrowd()
@@ -111,7 +117,7 @@ final class Lanes {
       if (batch.large || batch.forCrowd) {
         continue;
       }
-      boolean stalled = now - batch.startedAt > pace.stalledAfter(batch);
+      boolean stalled = now - batch.startedAt > statistics.stalledAfter(batch);
       if (batch.lacksConnection || !(stalled || batch.isSpread())) {
         return false;
       }
@@ -121,13 +127,13 @@ final class Lanes {
   }
 
   private @Nullable Batch batchToFollow(long now) {
-    if (running.size() != 1 || !pace.guessesHold || !running.get(0).mayBeFollowed()) {
+    if (running.size() != 1 || !statistics.lastWasAsCached || !running.get(0).mayBeFollowed()) {
       return null;
     }
     Batch ahead = running.get(0);
     int size = ahead.tickets.size();
-    boolean worthIt = lines.size() - size >= Math.max(Batch.LEAST_TO_OVERLAP, size / 2);
-    return worthIt && now - ahead.startedAt < ORDERLY_NANOS ? ahead : null;
+    boolean worthIt = queues.size() - size >= Math.max(Batch.LEAST_TO_OVERLAP, size / 2);
+    return worthIt && now - ahead.startedAt < IN_ORDER_NANOS ? ahead : null;
   }
 
   /** Fills a lane, if a batch may start. The caller seals it. */
@@ -137,12 +143,12 @@ final class Lanes {
       return aside.start(
           (queue, share) -> takeFirst(queue, Math.min(share, settings.maxBatchSize()), now));
     }
-    if (!mayStartInLine(now)) {
+    if (!mayStartOrdinary(now)) {
       return null;
     }
     // On a single lane, large calls and the others take turns.
     Batch batch =
-        mayStartLarge() && !(pace.lastWasLarge && running.isEmpty() && tenants.haveCalls())
+        mayStartLarge() && !(statistics.lastWasLarge && running.isEmpty() && tenants.haveCalls())
             ? takeFirst(large, Integer.MAX_VALUE, now)
             : take(now);
     if (batch.tickets.isEmpty()) {
@@ -152,7 +158,7 @@ final class Lanes {
   }
 
   private Batch start(Batch batch) {
-    pace.lastWasLarge = batch.large;
+    statistics.lastWasLarge = batch.large;
     running.add(batch);
     return batch;
   }
@@ -167,7 +173,7 @@ final class Lanes {
               || !batch.suits(ticket, sharded))) {
         break;
       }
-      board(queue.remove(), batch, ticket.call.lines(), now);
+      addTo(queue.remove(), batch, ticket.call.lines(), now);
     }
     return batch;
   }
@@ -179,14 +185,14 @@ final class Lanes {
     batch.forCrowd = mayServeCrowd();
     if (ahead != null) {
       ahead.followed = true;
-      ahead.tickets.forEach(ticket -> lines.pass(ticket, batch, tenants::offerBehind));
+      ahead.tickets.forEach(ticket -> queues.pass(ticket, batch, tenants::offerBehind));
     } else if (!sharded && !batch.forCrowd && !allowAnother(running, now)) {
       return batch;
     }
     int share = Math.min(settings.maxBatchSize(), evenShare());
     Tenant tenant = null;
-    // Batches that are slow for their size look stalled too. More of them would only slow each
-    // other.
+    // The cost in flight is bounded. Under overload every batch looks stalled, and more of them
+    // would only slow each other.
     int full = Math.max(MAX_COST, settings.maxBatchSize());
     int inFlight =
         sharded ? 0 : running.stream().mapToInt(other -> other.large ? 0 : other.cost).sum();
@@ -201,11 +207,11 @@ final class Lanes {
       if (tenant == null || ticket == null) {
         break;
       }
-      if (mayBoard(ticket, batch, now)) {
+      if (mayJoin(ticket, batch, now)) {
         // A line on a counter that the batch has already costs far less than one on a new counter.
         boolean behind = tenants.take(tenant) && ticket.call.command.target() == null;
-        board(ticket, batch, (behind ? 1 : 4) * ticket.call.lines(), now);
-        lines.pass(ticket, batch, tenants::offerBehind);
+        addTo(ticket, batch, (behind ? 1 : 4) * ticket.call.lines(), now);
+        queues.pass(ticket, batch, tenants::offerBehind);
       } else {
         tenants.pause(tenant);
         if (sharded && !batch.tickets.isEmpty()) {
@@ -221,12 +227,12 @@ final class Lanes {
   private int evenShare() {
     int unhindered =
         tenants.ready() + running.stream().mapToInt(batch -> batch.tickets.size()).sum();
-    return settings.maxTransactions() > 1 && lines.isSpread(unhindered)
-        ? Math.max(LEAST_SHARE, (lines.size() + 1) / SIDE_BY_SIDE)
+    return settings.maxTransactions() > 1 && queues.isSpread(unhindered)
+        ? Math.max(LEAST_SHARE, (queues.size() + 1) / SIDE_BY_SIDE)
         : Integer.MAX_VALUE;
   }
 
-  private boolean mayBoard(Ticket ticket, Batch batch, long now) {
+  private boolean mayJoin(Ticket ticket, Batch batch, long now) {
     Tenant tenant = ticket.tenant;
     if (now - tenant.notBefore < 0 && tenant.backsOff) {
       return false;
@@ -239,7 +245,7 @@ final class Lanes {
     for (Batch other : tenant.running) {
       if (other.isRunning
           && !other.large
-          && now - other.startedAt < ORDERLY_NANOS
+          && now - other.startedAt < IN_ORDER_NANOS
           && (other.hidesCounters || ticket.call.command.hidesCounters())) {
         return false;
       }
@@ -247,10 +253,10 @@ final class Lanes {
     return true;
   }
 
-  private void board(Ticket ticket, Batch batch, int cost, long now) {
+  private void addTo(Ticket ticket, Batch batch, int cost, long now) {
     Call call = ticket.call;
-    if (!ticket.isOver() && call.deadline - now < pace.margin()) {
-      // It would spoil the batch by running out of time just before the commit.
+    if (!ticket.isOver() && call.deadline - now < statistics.margin()) {
+      // If it timed out just before the commit, the whole batch would have to run again.
       ticket.moved = true;
       timeOut.accept(call, now);
     }
@@ -264,13 +270,13 @@ final class Lanes {
     batch.tenants.forEach(tenant -> tenant.running.remove(batch));
   }
 
-  /** Returns the large calls whose deadlines will pass before their turn is over. */
+  /** Returns the large calls that will time out before their turn is over. */
   List<Call> tooLate(long now) {
     List<Call> late = new ArrayList<>(0);
     long finish = now;
     for (Ticket ticket : large) {
       long needs =
-          ticket.isOver() || ticket.call.isSweep() ? 0 : pace.nanosFor(ticket.call.lines());
+          ticket.isOver() || ticket.call.isSweep() ? 0 : statistics.nanosFor(ticket.call.lines());
       if (finish != now && finish + needs - ticket.call.deadline > 0) {
         late.add(ticket.call);
       } else {
@@ -286,7 +292,7 @@ final class Lanes {
         .anyMatch(
             batch ->
                 batch.connecting
-                    && now - batch.startedAt > pace.stalledAfter(batch)
+                    && now - batch.startedAt > statistics.stalledAfter(batch)
                     && (!sharded || batch.tenants.contains(call.tenant)));
   }
 }

@@ -69,7 +69,7 @@ record LockProbe(CounterStore store, Settings settings) {
     List<HoldRow> holds = new ArrayList<>();
     long now = settings.now();
     try (StoreTransaction tx = store.begin(lockWait)) {
-      // In some databases, only an insert meets another transaction's uncommitted insert.
+      // In some databases, only an insert waits for another transaction's uncommitted insert.
       if (!ids.isEmpty()) {
         List<LedgerRow.OfRequest> found = tx.lockRequests(ids, MAX_BODY);
         if (found.size() < ids.size()) {

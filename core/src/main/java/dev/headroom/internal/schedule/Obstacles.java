@@ -19,17 +19,18 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that are set aside, by what they wait for. Locked rows are probed while holding nothing
- * else. Two at a time wait in the database's own line, because polling never wins against a convoy
- * of waiters. Any more are polled, one at a time, so that they tie up one connection in all.
+ * The calls that are set aside, by what they wait for. A locked row is <i>probed</i> by a
+ * transaction that tries to lock only that row. Two probes at a time wait in the database's lock
+ * queue, because polling never gets a row for which others keep waiting. Further rows are polled,
+ * one at a time, so that they use one connection in all.
  */
 final class Obstacles {
-  private static final int IN_LINE = 2;
+  private static final int WAITING_PROBES = 2;
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
   private static final long FIRST_PAUSE = SECOND / 40;
   private static final long PAUSE_PER_ROW = SECOND / 100;
 
-  /** One row that is not to be had yet, and the calls that wait for it, in order. */
+  /** One row that cannot be used yet, and the calls that wait for it, in order. */
   static final class Obstacle {
     final RowId row;
     final Decision.Postponed why;
@@ -75,7 +76,7 @@ final class Obstacles {
 
   private long lastLocked;
   private boolean hadLocks;
-  private int inLine;
+  private int waitingProbes;
   private boolean polling;
 
   Obstacles(Duration timeout) {
@@ -86,14 +87,14 @@ final class Obstacles {
     return byRow.isEmpty();
   }
 
-  /** Returns whether so many rows stay locked that the next lock met is likely to stay too. */
+  /** Returns whether so many rows stay locked that the next lock found is likely to last too. */
   boolean areMany() {
-    return locked.size() > IN_LINE
+    return locked.size() > WAITING_PROBES
         && byRow.values().stream()
                 .filter(obstacle -> obstacle.probes > 0)
-                .limit(IN_LINE + 1)
+                .limit(WAITING_PROBES + 1)
                 .count()
-            > IN_LINE;
+            > WAITING_PROBES;
   }
 
   int length(RowId row) {
@@ -101,7 +102,10 @@ final class Obstacles {
     return obstacle == null ? 0 : obstacle.calls.size();
   }
 
-  /** Returns the rows that others hold, or null if there has been none for a while. */
+  /**
+   * Returns the rows that other transactions have locked, or null if there has been none for a
+   * while.
+   */
   @Nullable Set<RowId> lockedRows(long now) {
     hadLocks = !locked.isEmpty() || (hadLocks && now - lastLocked < SECOND);
     lastLocked = locked.isEmpty() ? lastLocked : now;
@@ -150,7 +154,7 @@ final class Obstacles {
     for (Ticket next = toVisit.poll(); next != null; next = toVisit.poll()) {
       boolean free = next.batch == null || !next.batch.isRunning;
       if (!next.isOver() && free) {
-        next.call.backInLine();
+        next.call.requeue();
         if (next.equals(ticket)) {
           add(next.call, obstacle);
         }
@@ -182,7 +186,7 @@ final class Obstacles {
   }
 
   @Nullable Probe nextProbe(long now) {
-    if (locked.isEmpty() || (polling && inLine == IN_LINE)) {
+    if (locked.isEmpty() || (polling && waitingProbes == WAITING_PROBES)) {
       return null;
     }
     for (Obstacle obstacle : byRow.values()) {
@@ -194,11 +198,11 @@ final class Obstacles {
           return nextProbe(now);
         }
         obstacle.probing = true;
-        if (inLine == IN_LINE) {
+        if (waitingProbes == WAITING_PROBES) {
           polling = true;
           return new Probe(obstacle, Duration.ZERO);
         }
-        inLine++;
+        waitingProbes++;
         return new Probe(
             obstacle,
             Duration.ofNanos(Math.min(longestWait, SECOND << Math.min(obstacle.probes, 8))));
@@ -223,7 +227,7 @@ final class Obstacles {
     if (probe.lockWait.isZero()) {
       polling = false;
     } else {
-      inLine--;
+      waitingProbes--;
     }
     obstacle.probing = false;
     obstacle.nextProbe =

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param why the error that ended it, if any
  * @param postponed the calls that were left out, or were found to need a locked row
  * @param writers what became of the callers' writers
- * @param wasAsCached whether the counters stood as cached
- * @param metRepeats whether an id was in use
+ * @param wasAsCached whether the counters were as cached
+ * @param foundRepeats whether an id was in use
  */
 record Result(
     Ending ending,
@@ -22,7 +22,7 @@ record Result(
     Map<Call, Decision.Postponed> postponed,
     Writers.Report writers,
     boolean wasAsCached,
-    boolean metRepeats) {
+    boolean foundRepeats) {
 
   static Result of(Ending ending, @Nullable Throwable why) {
     return new Result(ending, why, Map.of(), Writers.Report.NONE, false, false);

@@ -20,19 +20,19 @@ final class Retries {
   /** What is to happen to a call. */
   sealed interface Next {}
 
-  /** It returns to the head of its line. */
+  /** It returns to the front of the queue. */
   record Again() implements Next {}
 
-  record StepAside(Decision.Postponed why) implements Next {}
+  record SetAside(Decision.Postponed why) implements Next {}
 
   record Fail(String what, @Nullable Throwable cause) implements Next {}
 
   private final WriterRecords writers;
-  private final RandomGenerator dice;
+  private final RandomGenerator random;
 
-  Retries(WriterRecords writers, RandomGenerator dice) {
+  Retries(WriterRecords writers, RandomGenerator random) {
     this.writers = writers;
-    this.dice = dice;
+    this.random = random;
   }
 
   Next after(Ticket ticket, Batch batch, Result result, long now) {
@@ -52,21 +52,21 @@ final class Retries {
       call.writerIsAtFault = false;
       call.writerLevel = Math.max(1, batch.level);
       call.firstPart = 1;
-      return new StepAside(new Decision.Unwritten());
+      return new SetAside(new Decision.Unwritten());
     }
     if (trouble instanceof Writers.Late late) {
       call.notCommitted(late.cause());
       call.writerLevel = writers.above(batch.level);
       call.firstPart = 0;
-      call.maxCompany = late.alone() ? 1 : call.maxCompany;
-      return new StepAside(new Decision.Unwritten());
+      call.maxBatchCalls = late.alone() ? 1 : call.maxBatchCalls;
+      return new SetAside(new Decision.Unwritten());
     }
     Decision.Postponed why = result.postponed().get(call);
     if (why != null) {
-      return new StepAside(why);
+      return new SetAside(why);
     }
     call.failures += result.ending().cause == null ? 0 : 1;
-    call.needsLock |= result.writers().dependOnGuess();
+    call.needsLock |= result.writers().readCachedOutcome();
     switch (result.ending()) {
       case COMMITTED, OVERTAKEN, CALL_ENDED, ENDED_BY_WRITER -> {}
       case CACHE_MISS -> call.missedCache = true;
@@ -95,12 +95,12 @@ final class Retries {
 
   /** Fails a call that is alone, or has the batch run again in halves. */
   private static Next bisect(Call call, Batch batch, String what, @Nullable Throwable cause) {
-    call.maxCompany = (batch.calls.size() + 1) / 2;
+    call.maxBatchCalls = (batch.calls.size() + 1) / 2;
     return batch.calls.size() > 1 ? new Again() : new Fail(what, cause);
   }
 
   private void pause(Ticket ticket, Duration longest, long now) {
     ticket.tenant.backsOff = true;
-    ticket.tenant.notBefore = now + Backoff.nanos(ticket.call.failures - 1, longest, dice);
+    ticket.tenant.notBefore = now + Backoff.nanos(ticket.call.failures - 1, longest, random);
   }
 }

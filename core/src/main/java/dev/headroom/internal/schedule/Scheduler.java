@@ -19,40 +19,41 @@ import org.jspecify.annotations.Nullable;
  * Decides which calls share the next transaction. It is a state machine: events come in with the
  * time, batches and probes go out, and it never blocks, reads a clock or starts a thread.
  *
- * <p><b>Order.</b> A call gets a {@link Ticket}, which follows the last ticket for each id and
- * counter that it names ({@link Lines}). It may leave once those have ended, or in the same batch.
- * So calls that share anything keep their order, and the rest owe each other nothing. A step such
- * as a release names no counters. Its tenant's batches therefore run one after another, unless one
- * is slow; and a call that has overtaken a step is not refused for want of room until that has
- * ended.
+ * <p><b>Order.</b> Each id and each counter has a queue ({@link RowQueues}), and a call's {@link
+ * Ticket} joins the queue of each one that it names. A call may run once those ahead of it have
+ * ended, or in the same batch as those. So calls that share an id or a counter keep their order.
  *
- * <p><b>Batches.</b> No timer delays a call. It leaves at once if nothing runs, and the next batch
- * forms while that one commits. Tenants take turns at filling it, and so do their counters, up to a
- * bound on its cost. A second batch starts beside one that is spread over many counters or is
- * stalled. On one busy counter, it starts just behind: it inserts its ids while the first commits.
- * Large calls and sweeps have a lane of their own, one batch at a time. {@link Lanes} does this.
+ * <p>A step such as a release names no counters, and so joins none of their queues. A later
+ * deduction could pass it, and be rejected although the release makes room. Two rules prevent that.
+ * The batches of a tenant with steps run one after another, unless one is slow. And a call that has
+ * passed a step is not rejected for lack of room until the step has ended.
  *
- * <p><b>Trouble.</b> A batch waits only briefly for a lock. Calls that need what someone else
- * holds, a limit function's answer or a long sweep step aside behind an {@link Obstacles obstacle},
- * with later calls on their ids. All other calls of a failed batch go back to the head of the line,
- * as {@link Retries} says.
+ * <p><b>Batches.</b> No timer delays a call. It starts at once if nothing runs, and the next batch
+ * forms while that one commits. Tenants take turns at filling a batch, and so do their counters, up
+ * to a bound on its cost. A <i>lane</i> is a place for one running batch; {@link Lanes} says how
+ * many may run at once.
  *
- * <p><b>Writers.</b> A call whose writer is late leaves the lines of its counters, by the rule in
- * {@link WriterRecords}. Such calls have lanes of their own, and so do blocking calls whose writer
- * is lengthy.
+ * <p><b>Failures.</b> A batch waits only briefly for a lock. A call that needs a row which another
+ * transaction has locked, a slow limit function or a long sweep is set aside ({@link Obstacles}),
+ * together with later calls on its ids. The other calls of a failed batch return to the front of
+ * the queue, as {@link Retries} says.
+ *
+ * <p><b>Writers.</b> A call whose writer runs out of time leaves the queues of its counters, so
+ * that it delays no other call on them. Such calls have lanes of their own ({@link
+ * SlowWriterQueues}), and so do blocking calls whose writer takes most of a transaction's time.
  *
  * <p><b>Threads.</b> {@link GroupCommit} holds this object's monitor for every call of it, and that
- * guards all tickets, tenants, lines and obstacles. A {@link Batch} belongs to its worker from
+ * guards all tickets, tenants, queues and obstacles. A {@link Batch} belongs to its worker from
  * {@link #next} until {@link #finished}. A {@link Call} ends under its own lock, on any thread.
- * Whatever could run a user's code is not done here, but returned by {@link #takeErrands}.
+ * Whatever could run a user's code is not done here, but returned by {@link #takeDeferred}.
  */
 final class Scheduler {
   private final Settings settings;
   private final Admission admission;
-  private final Pace pace;
+  private final BatchStatistics statistics;
   private final Obstacles obstacles;
   private final Consumer<Obstacles.Obstacle> clearer;
-  private final Lines lines = new Lines();
+  private final RowQueues queues = new RowQueues();
   private final Tenants tenants = new Tenants();
   private final Lanes lanes;
   private final WriterRecords writers;
@@ -61,38 +62,35 @@ final class Scheduler {
   /** In the order of their deadlines. */
   private final Set<Call> unanswered = new LinkedHashSet<>();
 
-  private List<Runnable> errands = new ArrayList<>();
+  private List<Runnable> deferred = new ArrayList<>();
   private long tickets;
   private int asynchronous;
   private final boolean sharded;
 
-  /**
-   * Calls that leave their lines for the lane of slow writers, as soon as their batch is taken
-   * back.
-   */
+  /** Calls that move to the queues of slow writers, as soon as their batch has finished. */
   private Obstacles.@Nullable Obstacle changingLanes;
 
   /**
    * Creates a scheduler.
    *
-   * @param clearer told of each obstacle that is no lock; it must see that {@link #cleared} is
-   *     called
+   * @param clearer starts the work that removes an obstacle other than a lock, and calls {@link
+   *     #cleared} afterwards
    */
   Scheduler(
       Settings settings,
       boolean sharded,
       Admission admission,
-      RandomGenerator dice,
+      RandomGenerator random,
       Consumer<Obstacles.Obstacle> clearer) {
     this.settings = settings;
     this.sharded = sharded;
     this.admission = admission;
     this.clearer = clearer;
-    this.pace = new Pace(settings.timeout());
+    this.statistics = new BatchStatistics(settings.timeout());
     this.writers = new WriterRecords(settings.timeout());
-    this.retries = new Retries(writers, dice);
+    this.retries = new Retries(writers, random);
     this.obstacles = new Obstacles(settings.timeout());
-    this.lanes = new Lanes(settings, sharded, pace, lines, tenants, this::timeOut);
+    this.lanes = new Lanes(settings, sharded, statistics, queues, tenants, this::timeOut);
   }
 
   /** Takes a call, or throws if there is no room for it. */
@@ -107,30 +105,31 @@ final class Scheduler {
     tenant.count(call, 1, now);
     unanswered.add(call);
     asynchronous += call.isAsynchronous() ? 1 : 0;
-    line(call);
+    enqueue(call);
   }
 
   /** Returns how many calls wait for the busiest of its counters. Steps count as one counter. */
   private int loadOn(Call call, Tenant tenant) {
     int load = call.command.target() == null ? 0 : tenant.steps;
     for (CallLine item : call.command.items()) {
-      load = Math.max(load, lines.length(item.id()) + obstacles.length(item.id()));
+      load = Math.max(load, queues.length(item.id()) + obstacles.length(item.id()));
     }
     return load;
   }
 
-  private void line(Call call) {
+  private void enqueue(Call call) {
     if (!obstacles.catches(call)) {
       Ticket ticket = new Ticket(call, tickets++);
       ticket.level = writers.levelOf(call);
-      // Blocking calls that are under way together owe each other no order.
+      // Blocking calls that are under way together come from different threads, so they have no
+      // order to keep.
       ticket.splits =
           call.command.hasWriter()
               && asynchronous == 0
-              && settings.maxTransactions() >= AsideQueues.SIDE_BY_SIDE
+              && settings.maxTransactions() >= SlowWriterQueues.SIDE_BY_SIDE
               && writers.isLengthy(call);
       ticket.aside = ticket.level > 0 || ticket.splits;
-      lines.join(ticket);
+      queues.join(ticket);
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);
     }
@@ -147,8 +146,8 @@ final class Scheduler {
     if (batch != null) {
 
       batch.seal();
-      batch.lockWait = pace.lockWait(batch, obstacles.areMany());
-      batch.advise(pace, writers, sharded, obstacles.lockedRows(now));
+      batch.lockWait = statistics.lockWait(batch, obstacles.areMany());
+      batch.advise(statistics, writers, sharded, obstacles.lockedRows(now));
     }
     return batch;
   }
@@ -156,7 +155,7 @@ final class Scheduler {
   /** Takes a batch back from its worker. */
   void finished(Batch batch, Result result, long now) {
     lanes.free(batch);
-    pace.learn(batch, result, now);
+    statistics.learn(batch, result, now);
     writers.learn(batch, result, now - batch.startedAt, unanswered.size());
     tenants.resume();
     int failed = 0;
@@ -194,14 +193,14 @@ final class Scheduler {
     if (next instanceof Retries.Fail failure) {
       ticket.moved = true;
       forget(call, now);
-      errands.add(() -> call.fail(failure.what(), failure.cause()));
-    } else if (next instanceof Retries.StepAside aside && call.isSweep()) {
+      deferred.add(() -> call.fail(failure.what(), failure.cause()));
+    } else if (next instanceof Retries.SetAside aside && call.isSweep()) {
       ticket.moved = true;
       forget(call, now);
-      errands.add(() -> call.answer(aside.why()));
+      deferred.add(() -> call.answer(aside.why()));
     } else {
-      call.backInLine();
-      if (next instanceof Retries.StepAside aside) {
+      call.requeue();
+      if (next instanceof Retries.SetAside aside) {
         postpone(ticket, aside.why(), now);
       }
     }
@@ -213,13 +212,13 @@ final class Scheduler {
             ? RetryCause.EXPIRED_HOLDS
             : result.ending().cause;
     if (cause != null) {
-      errands.add(() -> settings.listener().onRetry(cause));
+      deferred.add(() -> settings.listener().onRetry(cause));
     }
   }
 
   /** A large call learns now, and not at its deadline, that those before it will take too long. */
   private void refuse(Call call) {
-    errands.add(
+    deferred.add(
         () ->
             call.withdraw(
                 new OverloadedException(
@@ -232,24 +231,24 @@ final class Scheduler {
       call.storedLines = size.lines();
       ticket.tenant.track(ticket);
     } else if (why instanceof Decision.OutOfTurn) {
-      lines.link(requireNonNull(ticket.overtook), ticket);
+      queues.link(requireNonNull(ticket.overtook), ticket);
     } else if (!(why instanceof Decision.Behind)) {
       call.lockWaits += why instanceof Decision.Locked ? 1 : 0;
       Obstacles.Obstacle fresh = obstacles.setAside(ticket, why, now);
       if (fresh != null && why instanceof Decision.Unwritten) {
         changingLanes = fresh;
       } else if (fresh != null && !(why instanceof Decision.Locked)) {
-        errands.add(() -> clearer.accept(fresh));
+        deferred.add(() -> clearer.accept(fresh));
       }
     }
   }
 
-  /** Lets the tickets behind this one go, now or when it is its turn. */
+  /** Removes a ticket that is over from its queues, which frees those behind it. */
   private void end(Ticket ticket, long now) {
     if (ticket.call.isDone()) {
       forget(ticket.call, now);
     }
-    lines.leave(ticket, freed -> lanes.offer(freed, false));
+    queues.leave(ticket, freed -> lanes.offer(freed, false));
   }
 
   private void forget(Call call, long now) {
@@ -274,13 +273,13 @@ final class Scheduler {
     }
   }
 
-  /** Puts an obstacle's calls back in line. */
+  /** Puts an obstacle's calls back in the queue. */
   void cleared(Obstacles.Obstacle obstacle, long now) {
     for (Call call : obstacles.remove(obstacle)) {
       if (call.isDone()) {
         forget(call, now);
       } else {
-        line(call);
+        enqueue(call);
       }
     }
   }
@@ -303,7 +302,7 @@ final class Scheduler {
 
   /** Returns whether it needs no ticks. */
   boolean isIdle() {
-    return unanswered.isEmpty() && lines.size() == 0 && obstacles.isEmpty();
+    return unanswered.isEmpty() && queues.size() == 0 && obstacles.isEmpty();
   }
 
   private void timeOut(Call call, long now) {
@@ -319,16 +318,16 @@ final class Scheduler {
               ? "for the database"
               : "in the queue, behind calls that wait for the database";
     }
-    errands.add(() -> call.timeOut(cause));
+    deferred.add(() -> call.timeOut(cause));
   }
 
   /** Returns what must be done outside the monitor. */
-  List<Runnable> takeErrands() {
-    if (errands.isEmpty()) {
+  List<Runnable> takeDeferred() {
+    if (deferred.isEmpty()) {
       return List.of();
     }
-    List<Runnable> taken = errands;
-    errands = new ArrayList<>();
+    List<Runnable> taken = deferred;
+    deferred = new ArrayList<>();
     return taken;
   }
 }

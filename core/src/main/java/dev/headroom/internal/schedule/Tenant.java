@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One tenant's part in the scheduler. */
 final class Tenant {
-  /** Tickets that wait for nobody. */
+  /** Tickets with none ahead of them. */
   final Deque<Ticket> ready = new ArrayDeque<>(2);
 
   /** Tickets that wait only for those in the batch that is forming. */
@@ -64,7 +64,7 @@ final class Tenant {
     }
   }
 
-  /** Returns the first such call that is not in the batch; of steps only, if that is asked. */
+  /** Returns the first of its steps, or of its steps and large calls, that is not in the batch. */
   @SuppressWarnings("ReferenceEquality")
   @Nullable Ticket firstOutside(Batch batch, boolean stepsOnly) {
     for (Ticket ticket : overtaken) {

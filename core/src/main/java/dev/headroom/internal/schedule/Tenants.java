@@ -113,7 +113,7 @@ final class Tenants {
     return behind;
   }
 
-  /** Keeps the tenant from its turn, and its later calls from waking a thread for nothing. */
+  /** Skips the tenant until it is resumed. Its later calls then wake no thread for nothing. */
   void pause(Tenant tenant) {
     if (!tenant.inRing) {
       tenant.inRing = true;

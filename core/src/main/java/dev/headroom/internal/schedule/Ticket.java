@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call's place in line. It outlives a call that ends out of turn, so that the order behind it
- * holds.
+ * A call's place in the queues. If the call ends early, the ticket stays, so that those behind it
+ * keep their order.
  */
 final class Ticket {
   final Call call;
@@ -36,7 +36,7 @@ final class Ticket {
   /** An earlier call that might make room for it, and is not in its batch. */
   @Nullable Ticket overtook;
 
-  /** Whether its call has gone elsewhere. */
+  /** Whether its call has been set aside, or is about to fail. */
   boolean moved;
 
   boolean left;
@@ -59,7 +59,7 @@ final class Ticket {
     this.number = number;
   }
 
-  /** Tells of the rows in whose lines it stands, ids first. */
+  /** Passes on the rows in whose queues it is, ids first. */
   void forEachRow(Consumer<RowId> action) {
     call.forEachRow(
         row -> {

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one rule for writers. Each run has a time limit, and a call whose writer outlasts it moves up
- * a level, where the limit is four times as long. Level 0 is in line with all other calls. Above it
- * a call keeps no place on its counters, and shares a batch only with its like. A new call starts
- * at the level that its writer last needed.
+ * a level, where the limit is four times as long. At level 0 it shares the queues with all other
+ * calls. Above that it is in no counter's queue, and shares a batch only with calls of the same
+ * writer and level. A new call starts at the level that its writer last needed.
  *
  * <p>A writer is known by its class, since a lambda that captures is a new object for each call.
  */
@@ -137,7 +137,7 @@ final class WriterRecords {
               && writing > LENGTHY * (nanos - report.nanos());
       report.written().forEach(command -> update(command, record -> record.isLengthy = isLengthy));
     }
-    if (report.dependOnGuess()) {
+    if (report.readCachedOutcome()) {
       batch.calls.forEach(
           call -> update(call.command, record -> record.lockedBatches = LOCKED_BATCHES));
     }

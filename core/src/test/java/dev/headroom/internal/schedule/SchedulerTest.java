@@ -479,7 +479,7 @@ class SchedulerTest {
   }
 
   private void runErrands() {
-    scheduler.takeErrands().forEach(Runnable::run);
+    scheduler.takeDeferred().forEach(Runnable::run);
   }
 
   private void assertIdle() {

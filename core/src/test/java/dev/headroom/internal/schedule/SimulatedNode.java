@@ -150,7 +150,7 @@ public final class SimulatedNode {
             takeBatch();
           });
     }
-    scheduler.takeErrands().forEach(Runnable::run);
+    scheduler.takeDeferred().forEach(Runnable::run);
   }
 
   private void takeBatch() {

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A caller's transaction during one joined call. The call's writes are kept, or undone by a
  * savepoint, or else the whole transaction is rolled back and the caller is told so.
  *
- * <p>The savepoint is set before the first write. A full confirm of one line does without: it first
- * replaces its request, which fails alone, and what it then deletes is guarded by that row's lock.
+ * <p>The savepoint is set before the first write. A full confirm of one line needs none. It first
+ * replaces its request's row, and a failure of that statement leaves nothing to undo. That row's
+ * lock then keeps other calls from the hold.
  */
 final class CallersTransaction implements AutoCloseable {
   /** One name, so that each call's savepoint replaces the last and none needs releasing. */

@@ -25,13 +25,16 @@ public final class Connections implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Connections.class);
   private static final int OPENERS = 4;
 
-  /** HikariCP tells why it cannot connect only when a wait for it ends. */
-  private static final Duration MAX_SILENT_WAIT = Duration.ofSeconds(1);
+  /**
+   * HikariCP says why it cannot connect only when a wait for it ends, so a long wait is made of
+   * short ones.
+   */
+  private static final Duration MAX_SHORT_WAIT = Duration.ofSeconds(1);
 
   final Outage outage;
   private final DataSource source;
   private final @Nullable Duration ownWait;
-  private final long silentWait;
+  private final long shortWait;
   private volatile boolean reportsOutages;
   private final AtomicInteger waiting = new AtomicInteger();
 
@@ -52,7 +55,7 @@ public final class Connections implements AutoCloseable {
     this.source = source;
     this.ownWait = ownWait;
     this.outage = new Outage(timeout);
-    this.silentWait = Math.max(1, Math.min(MAX_SILENT_WAIT.toMillis(), timeout.toMillis() / 4));
+    this.shortWait = Math.max(1, Math.min(MAX_SHORT_WAIT.toMillis(), timeout.toMillis() / 4));
   }
 
   Connection get() throws SQLException {
@@ -89,7 +92,7 @@ public final class Connections implements AutoCloseable {
     long started = System.nanoTime();
     for (long left = millis; ; ) {
       try {
-        return pool.getConnection(Math.min(left, silentWait));
+        return pool.getConnection(Math.min(left, shortWait));
       } catch (SQLTransientConnectionException e) {
         SQLException why = explained(e);
         left = millis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
@@ -167,8 +170,8 @@ public final class Connections implements AutoCloseable {
    */
   void destroy(Connection connection, boolean responsive) {
     try (connection) {
-      // The driver's own connection: c3p0 loses for good the place of one that it sees aborted.
-      // The statement leads past wrappers round the pool, which unwrap to themselves.
+      // Abort the driver's own connection, since c3p0 never replaces one that it sees aborted. It
+      // is found through a statement, since wrappers around the pool unwrap to themselves.
       Connection physical;
       try (Statement statement = connection.createStatement()) {
         physical = statement.getConnection().unwrap(Connection.class);

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class DatabaseClock implements InstantSource, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(DatabaseClock.class);
   private static final long PERIOD_SECONDS = 10;
-  private static final Duration SILENCE = Duration.ofSeconds(5);
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(5);
 
   /** A smaller step back is drift, which the clock waits out. A larger one is a correction. */
   private static final long MAX_PAUSE_NANOS = SECONDS.toNanos(1);
@@ -37,7 +37,7 @@ public final class DatabaseClock implements InstantSource, AutoCloseable {
 
     /**
      * The server read its clock between the two nanoTimes. The offset moves only as far as that
-     * proves it wrong, so a slow answer moves nothing, and it starts behind the server.
+     * proves it wrong. So a slow answer moves nothing, and the clock starts out behind the server.
      */
     Setting corrected(long asked, long serverTime, long answered) {
       long most = serverTime - asked;
@@ -79,23 +79,23 @@ public final class DatabaseClock implements InstantSource, AutoCloseable {
   }
 
   private synchronized void measure() {
-    Lease lease = Lease.take(database, SILENCE);
+    BorrowedConnection borrowed = BorrowedConnection.take(database, IDLE_TIMEOUT);
     try {
-      lease.beginReading();
-      ServerQueries server = lease.db.server();
+      borrowed.beginReading();
+      ServerQueries server = borrowed.db.server();
       // Twice, since the first statement on a connection is slow, and so says little.
       for (int i = 0; i < 2; i++) {
         long asked = System.nanoTime();
         long micros = server.number(database.dialect().epochMicros());
         setting = setting.corrected(asked, MICROSECONDS.toNanos(micros), System.nanoTime());
         // H2's time stands still within a transaction.
-        lease.rollBack();
+        borrowed.rollBack();
       }
     } catch (RuntimeException e) {
-      lease.rollBack();
-      throw lease.fail(e);
+      borrowed.rollBack();
+      throw borrowed.fail(e);
     } finally {
-      lease.giveBack();
+      borrowed.giveBack();
     }
   }
 

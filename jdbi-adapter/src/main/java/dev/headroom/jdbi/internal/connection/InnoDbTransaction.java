@@ -29,8 +29,8 @@ final class InnoDbTransaction extends JoinedTransaction {
 
   /**
    * A caller's open transaction cannot wait for its Galera node to catch up, and the cluster checks
-   * only what it wrote. If it writes all that it locks, a verdict that rests on an old row cannot
-   * commit.
+   * only what it wrote. If it writes all that it locks, a verdict that was decided on an old row
+   * cannot commit.
    */
   private final boolean writesWhatItLocks;
 
@@ -82,7 +82,10 @@ final class InnoDbTransaction extends JoinedTransaction {
     shared.side().create(rows, () -> super.createCounters(rows));
   }
 
-  /** Two rows fence each counter's range, so that the gaps that get locked are all its own. */
+  /**
+   * Inserts a row at each end of the range first, so that the locking read locks no gap that other
+   * counters use.
+   */
   @Override
   public List<HoldRow> newestHolds(List<CounterId> counters, long after, long upTo, int max) {
     return fenced(
@@ -111,14 +114,18 @@ final class InnoDbTransaction extends JoinedTransaction {
     return holds;
   }
 
-  /** To be sure it would have to lock open holds, and so keep their confirms waiting. */
+  /**
+   * Returns the earliest time that is allowed. The real deadlines would need a lock on open holds,
+   * which would keep their confirms waiting.
+   */
   @Override
   public Map<CounterId, Long> nextDeadlines(List<CounterId> counters, long after) {
     return counters.stream().collect(Collectors.toMap(id -> id, id -> after + 1));
   }
 
   /**
-   * A side row may be missing. A placeholder is locked for it, and not the gap, which others share.
+   * A side row may be missing. A placeholder is inserted and locked for it, since a lock on the gap
+   * would block other items.
    */
   @Override
   public List<LedgerRow> ledgerRows(List<LedgerKey> keys) {

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The store on Headroom's own transactions. */
 public final class OwnStore implements CounterStore {
-  private static final Duration MIN_SILENCE = Duration.ofSeconds(2);
+  private static final Duration MIN_IDLE_TIMEOUT = Duration.ofSeconds(2);
 
   private final Database database;
-  private final Leases leases;
+  private final ConnectionCache connectionCache;
   private final @Nullable Pipelines pipelines;
   private final WriteWatch watch = new WriteWatch();
   private volatile Runnable closeOthers = () -> {};
@@ -34,20 +34,22 @@ public final class OwnStore implements CounterStore {
   /**
    * Creates the store.
    *
-   * @param timeout a call's deadline; a silent connection is given up in time to try another
+   * @param timeout a call's timeout; a connection that stops answering is given up in time to try
+   *     another
    */
   public OwnStore(Database database, @Nullable Pipelines pipelines, Duration timeout) {
     this.database = database;
     this.pipelines = pipelines;
-    this.leases = new Leases(database, silence(timeout), Leases.Terms.SHARED);
+    this.connectionCache =
+        new ConnectionCache(database, idleTimeout(timeout), ConnectionCache.Terms.SHARED);
   }
 
-  static Duration silence(Duration timeout) {
+  static Duration idleTimeout(Duration timeout) {
     Duration third = timeout.dividedBy(3);
-    return third.compareTo(MIN_SILENCE) > 0 ? third : MIN_SILENCE;
+    return third.compareTo(MIN_IDLE_TIMEOUT) > 0 ? third : MIN_IDLE_TIMEOUT;
   }
 
-  /** Has the other users of its connections closed with it, before those are. */
+  /** Sets what else uses its connections, and so must be closed before those are. */
   public void alsoClose(Runnable closeOthers) {
     this.closeOthers = closeOthers;
   }
@@ -67,29 +69,29 @@ public final class OwnStore implements CounterStore {
     if (pipelined != null) {
       return pipelined;
     }
-    Lease lease = leases.take();
-    lease.beginTransaction(lockWait, false, statement -> statement.update(lease.db));
+    BorrowedConnection borrowed = connectionCache.take();
+    borrowed.beginTransaction(lockWait, false, statement -> statement.update(borrowed.db));
     if (database.dialect().isInnoDb()) {
-      watch.add(lease.db, lockWait);
+      watch.add(borrowed.db, lockWait);
     }
     Runnable release =
         () -> {
-          watch.remove(lease.db);
-          leases.put(lease);
+          watch.remove(borrowed.db);
+          connectionCache.put(borrowed);
         };
     return new OwnTransaction(
-        new OwnTransaction.Parts(database, lease, lockWait, writers, release), lease::fail);
+        new OwnTransaction.Parts(database, borrowed, lockWait, writers, release), borrowed::fail);
   }
 
   @Override
   public <T> T read(Function<StoreReader, T> reads) {
-    Lease lease = leases.fresh();
+    BorrowedConnection borrowed = connectionCache.fresh();
     try {
-      lease.beginReading();
-      return reads.apply(new SqlReader(lease.db, database.dialect(), lease::fail));
+      borrowed.beginReading();
+      return reads.apply(new SqlReader(borrowed.db, database.dialect(), borrowed::fail));
     } finally {
-      lease.rollBack();
-      lease.giveBack();
+      borrowed.rollBack();
+      borrowed.giveBack();
     }
   }
 
@@ -112,7 +114,7 @@ public final class OwnStore implements CounterStore {
     long in(OldRows rows) throws SQLException;
   }
 
-  /** A router has no rule for those tables. */
+  /** Erases from the tables of format 1, for which ShardingSphere has no routing rule. */
   private long inOldTables(String tenant, Erasing erasing) {
     if (isSharded()) {
       return 0;
@@ -145,7 +147,7 @@ public final class OwnStore implements CounterStore {
     }
     writers.close();
     watch.close();
-    leases.close();
+    connectionCache.close();
     database.connections().close();
   }
 }

@@ -19,14 +19,18 @@ class OwnTransaction extends SqlTransaction {
   /**
    * What a transaction runs on.
    *
-   * @param release gives the lease back
+   * @param release gives the connection back
    */
   record Parts(
-      Database database, Lease lease, Duration lockWait, WriterThreads writers, Runnable release) {}
+      Database database,
+      BorrowedConnection borrowed,
+      Duration lockWait,
+      WriterThreads writers,
+      Runnable release) {}
 
   private static final String SAVEPOINT = "headroom_rows";
 
-  protected final Lease lease;
+  protected final BorrowedConnection borrowed;
   private final Parts parts;
 
   /** Whether the commit has succeeded, or may have. */
@@ -36,9 +40,9 @@ class OwnTransaction extends SqlTransaction {
   private @Nullable Savepoint savepoint;
 
   OwnTransaction(Parts parts, Function<Exception, StoreException> onFailure) {
-    super(parts.lease.db, parts.database.dialect(), parts.lockWait, onFailure);
+    super(parts.borrowed.db, parts.database.dialect(), parts.lockWait, onFailure);
     this.parts = parts;
-    this.lease = parts.lease;
+    this.borrowed = parts.borrowed;
   }
 
   @Override
@@ -47,15 +51,15 @@ class OwnTransaction extends SqlTransaction {
     run(() -> true);
     try {
       if (undoable && savepoint == null) {
-        savepoint = lease.connection.setSavepoint(SAVEPOINT);
+        savepoint = borrowed.connection.setSavepoint(SAVEPOINT);
       }
     } catch (SQLException e) {
       throw lost(e);
     }
     try {
       WriterConnection loan =
-          new WriterConnection(parts.database, lease.connection, this::checkSeveralStatements);
-      parts.writers.run(calls, loan, lease, limit);
+          new WriterConnection(parts.database, borrowed.connection, this::checkSeveralStatements);
+      parts.writers.run(calls, loan, borrowed, limit);
     } catch (StoreException e) {
       if (undoable && (e.kind() == Kind.OTHER || e.kind() == Kind.LOCKED)) {
         undo(e);
@@ -67,8 +71,8 @@ class OwnTransaction extends SqlTransaction {
 
   private void undo(StoreException why) {
     try {
-      if (!lease.isBroken()) {
-        lease.connection.rollback(savepoint);
+      if (!borrowed.isBroken()) {
+        borrowed.connection.rollback(savepoint);
         return;
       }
     } catch (SQLException e) {
@@ -79,7 +83,7 @@ class OwnTransaction extends SqlTransaction {
 
   /** Without its savepoint the transaction cannot go on, whatever the error is called. */
   private StoreException lost(Throwable why) {
-    lease.discard();
+    borrowed.discard();
     return new StoreException(Kind.UNAVAILABLE, String.valueOf(why.getMessage()), why);
   }
 
@@ -91,18 +95,18 @@ class OwnTransaction extends SqlTransaction {
     try {
       sendCommit();
     } catch (StoreException e) {
-      ended = lease.isBroken() && e.kind() != Kind.REFUSED;
+      ended = borrowed.isBroken() && e.kind() != Kind.REFUSED;
       throw e;
     }
     ended = true;
   }
 
   protected void sendCommit() {
-    lease.commit();
+    borrowed.commit();
   }
 
   protected void sendRollback() {
-    lease.rollBack();
+    borrowed.rollBack();
   }
 
   @Override

@@ -33,20 +33,24 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
   private @Nullable Sql waiting;
   private int bytes;
 
-  /** Whether a statement that waits has a check which only the client can judge. */
+  /**
+   * Whether a waiting statement returns a check that the client must read before the commit is
+   * sent.
+   */
   private boolean awaitsAnswers;
 
   PipelinedTransaction(
       Parts parts, Pipelining pipelining, boolean writersMaySendSeveral, Runnable beforeCommit) {
-    super(parts, e -> failure(parts.lease(), pipelining, e));
+    super(parts, e -> failure(parts.borrowed(), pipelining, e));
     this.pipelining = pipelining;
     this.lockWait = parts.lockWait();
     this.writersMaySendSeveral = writersMaySendSeveral;
     this.beforeCommit = beforeCommit;
   }
 
-  private static StoreException failure(Lease lease, Pipelining pipelining, Exception e) {
-    return Errors.sqlCause(e).filter(pipelining::isMiss).isPresent() ? missed(e) : lease.fail(e);
+  private static StoreException failure(
+      BorrowedConnection borrowed, Pipelining pipelining, Exception e) {
+    return Errors.sqlCause(e).filter(pipelining::isMiss).isPresent() ? missed(e) : borrowed.fail(e);
   }
 
   private static StoreException missed(@Nullable Exception cause) {
@@ -122,7 +126,7 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
   @Override
   protected void checkSeveralStatements(String sql) throws SQLException {
     if (!writersMaySendSeveral) {
-      pipelining.requireOneStatement(lease.connection, sql);
+      pipelining.requireOneStatement(borrowed.connection, sql);
     }
   }
 
@@ -133,28 +137,28 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
         run(() -> true);
       }
     } catch (StoreException e) {
-      throw Lease.refused(e);
+      throw BorrowedConnection.refused(e);
     }
     beforeCommit.run();
     waiting = waiting == null ? Sql.of("COMMIT") : waiting.add("; COMMIT");
     try {
       catchUp();
-      lease.committed();
+      borrowed.committed();
     } catch (JdbiException e) {
       if (Errors.sqlCause(e).filter(sql -> pipelining.stoppedShort(db, sql)).isPresent()) {
-        throw Lease.refused(failure(lease, pipelining, e));
+        throw BorrowedConnection.refused(failure(borrowed, pipelining, e));
       }
-      // The old transaction must end before its fate can be learnt.
-      lease.discard();
+      // The old transaction must end before a retry can find out whether it committed.
+      borrowed.discard();
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE,
-          String.valueOf(lease.fail(e).getMessage()),
+          String.valueOf(borrowed.fail(e).getMessage()),
           e.getCause());
     }
   }
 
   @Override
   protected void sendRollback() {
-    lease.rollBackBySql();
+    borrowed.rollBackBySql();
   }
 }

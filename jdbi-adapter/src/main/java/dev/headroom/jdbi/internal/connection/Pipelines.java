@@ -29,16 +29,16 @@ public final class Pipelines implements AutoCloseable {
   /** As many batches run side by side while none is stalled. */
   private static final int SIZE = 2;
 
-  /** There are other connections to go on with. */
+  /** Short, since a batch can also run on a plain connection. */
   private static final Duration CONNECT_WAIT = Duration.ofMillis(250);
 
-  /** So that not every batch waits for that long, while the server takes no more connections. */
+  /** After a failure to connect, batches use plain connections for so long. */
   private static final Duration PAUSE = Duration.ofSeconds(5);
 
   private final Database database;
   private final Pipelining pipelining;
   private final boolean writersMaySendSeveral;
-  private final Leases leases;
+  private final ConnectionCache connectionCache;
   private final WriteWatch watch = new WriteWatch();
   private final Semaphore free = new Semaphore(SIZE);
   private volatile long nextTry = System.nanoTime();
@@ -48,7 +48,9 @@ public final class Pipelines implements AutoCloseable {
     this.writersMaySendSeveral = writersMaySendSeveral;
     this.database = database;
     this.pipelining = pipelining;
-    this.leases = new Leases(database, OwnStore.silence(timeout), Leases.Terms.EXCLUSIVE);
+    this.connectionCache =
+        new ConnectionCache(
+            database, OwnStore.idleTimeout(timeout), ConnectionCache.Terms.EXCLUSIVE);
   }
 
   /**
@@ -115,10 +117,10 @@ public final class Pipelines implements AutoCloseable {
    */
   private Optional<String> trial() {
     try {
-      Lease lease = leases.take();
+      BorrowedConnection borrowed = connectionCache.take();
       try (StoreTransaction tx =
-          begin(lease, Duration.ofSeconds(1), new WriterThreads(), () -> {})) {
-        database.dialect().fitTo(lease.db);
+          begin(borrowed, Duration.ofSeconds(1), new WriterThreads(), () -> {})) {
+        database.dialect().fitTo(borrowed.db);
         tx.write(
             new WriteSet(
                 List.of(),
@@ -146,7 +148,7 @@ public final class Pipelines implements AutoCloseable {
       return null;
     }
     try {
-      return begin(leases.take(), lockWait, writers, free::release);
+      return begin(connectionCache.take(), lockWait, writers, free::release);
     } catch (RuntimeException e) {
       nextTry = System.nanoTime() + PAUSE.toNanos();
       free.release();
@@ -156,22 +158,22 @@ public final class Pipelines implements AutoCloseable {
   }
 
   private StoreTransaction begin(
-      Lease lease, Duration lockWait, WriterThreads writers, Runnable onClose) {
+      BorrowedConnection borrowed, Duration lockWait, WriterThreads writers, Runnable onClose) {
     Runnable release =
         () -> {
-          watch.remove(lease.db);
-          leases.put(lease);
+          watch.remove(borrowed.db);
+          connectionCache.put(borrowed);
           onClose.run();
         };
     PipelinedTransaction tx =
         new PipelinedTransaction(
-            new OwnTransaction.Parts(database, lease, lockWait, writers, release),
+            new OwnTransaction.Parts(database, borrowed, lockWait, writers, release),
             pipelining,
             writersMaySendSeveral,
-            pipelining.needsCancelling() ? () -> {} : () -> watch.remove(lease.db));
-    lease.beginTransaction(lockWait, true, tx::hold);
+            pipelining.needsCancelling() ? () -> {} : () -> watch.remove(borrowed.db));
+    borrowed.beginTransaction(lockWait, true, tx::hold);
     if (database.dialect().isInnoDb()) {
-      watch.add(lease.db, lockWait);
+      watch.add(borrowed.db, lockWait);
     }
     return tx;
   }
@@ -179,7 +181,7 @@ public final class Pipelines implements AutoCloseable {
   @Override
   public void close() {
     watch.close();
-    leases.close();
+    connectionCache.close();
     database.connections().close();
   }
 }

@@ -37,7 +37,7 @@ public final class SideConnection {
   private final LoadingCache<CounterId, Lock> turns =
       Caffeine.newBuilder().executor(Runnable::run).weakValues().build(id -> new ReentrantLock());
 
-  /** Once a call has waited in vain for a connection, none waits again before this time. */
+  /** After a call has got no connection in time, no call tries again before this time. */
   private volatile long restUntil = System.nanoTime();
 
   SideConnection(CounterStore own) {

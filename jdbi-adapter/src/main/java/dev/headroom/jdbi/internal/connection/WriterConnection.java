@@ -41,8 +41,8 @@ final class WriterConnection implements WatchedConnection.Gate {
   private static final String COMMENTS = "(?is)(?:\\s++|/\\*.*?\\*/|(?:--|#)[^\\n]*+)*+";
 
   /**
-   * Against mistakes, not malice: the start of a statement that ends a transaction, as MySQL's DDL
-   * does.
+   * The start of a statement that ends a transaction, as MySQL's DDL does. It guards against
+   * mistakes, not attacks.
    */
   private static final Pattern ENDS_TRANSACTION =
       Pattern.compile(

@@ -57,7 +57,7 @@ final class WriterThreads {
   void run(
       Map<StoreWriter<?>, List<StoreWriter.Decided>> calls,
       WriterConnection loan,
-      Lease lease,
+      BorrowedConnection borrowed,
       Duration limit) {
     Set<Class<?>> kinds = new HashSet<>();
     calls.forEach(
@@ -71,7 +71,7 @@ final class WriterThreads {
               run.thread = Thread.currentThread();
               running.add(run);
               try {
-                InWriter.during(() -> loan.run(writers, lease::failInWriter));
+                InWriter.during(() -> loan.run(writers, borrowed::failInWriter));
               } finally {
                 running.remove(run);
               }
@@ -83,10 +83,11 @@ final class WriterThreads {
           ? known
           : new StoreException(StoreException.Kind.OTHER, "The writer failed", e.getCause());
     } catch (TimeoutException e) {
-      throw giveUp(run, task, loan, lease, "The writer took more than " + limit.toMillis() + " ms");
+      throw giveUp(
+          run, task, loan, borrowed, "The writer took more than " + limit.toMillis() + " ms");
     } catch (InterruptedException e) {
       StoreException stopped =
-          giveUp(run, task, loan, lease, "Headroom was closed while the writer ran");
+          giveUp(run, task, loan, borrowed, "Headroom was closed while the writer ran");
       Thread.currentThread().interrupt();
       throw stopped;
     }
@@ -103,7 +104,7 @@ final class WriterThreads {
   }
 
   private static StoreException giveUp(
-      Run run, Future<?> task, WriterConnection loan, Lease lease, String why) {
+      Run run, Future<?> task, WriterConnection loan, BorrowedConnection borrowed, String why) {
     run.givenUp = true;
     TimeoutException late = new TimeoutException(why);
     Thread thread = run.thread;
@@ -111,8 +112,8 @@ final class WriterThreads {
       late.setStackTrace(thread.getStackTrace());
     }
     try {
-      if (!loan.takeBack(lease::failInWriter)) {
-        lease.discard();
+      if (!loan.takeBack(borrowed::failInWriter)) {
+        borrowed.discard();
       }
     } finally {
       // Only now, since an interrupt within a driver may break the connection.

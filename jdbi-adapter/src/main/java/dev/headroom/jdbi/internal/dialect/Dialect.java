@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One database's spellings and error codes. */
+/** One database's SQL syntax and error codes. */
 public interface Dialect {
   /** Returns the dialect of the connected database, and never guesses. */
   static Dialect of(DatabaseMetaData database, SqlConnection db) throws SQLException {
@@ -152,11 +152,11 @@ public interface Dialect {
   /**
    * Sets a borrowed connection up for Headroom's own transactions.
    *
-   * @param silence how long the server should let a transaction sit idle, so that the locks of a
-   *     client that has vanished are freed
-   * @param exclusive whether nobody else uses the connection, so that its settings may stay
+   * @param idleTimeout how long the server should let a transaction sit idle, so that it frees the
+   *     locks of a client that has vanished
+   * @param exclusive whether only batches use the connection, so that its settings may stay
    */
-  Session takeOver(SqlConnection db, Duration silence, boolean exclusive) throws SQLException;
+  Session takeOver(SqlConnection db, Duration idleTimeout, boolean exclusive) throws SQLException;
 
   /** Adjusts a caller's connection for one joined write, and returns how to undo that. */
   default Runnable join(SqlConnection db, Duration lockWait) {
@@ -165,7 +165,7 @@ public interface Dialect {
 
   /**
    * Returns whether a connection only stands for others, which it opens as statements need them. It
-   * has no socket to time out, and once it has met a server, its commits depend on that server.
+   * has no socket to time out, and once it has used a server, its commits depend on that server.
    */
   default boolean isRouted() {
     return false;

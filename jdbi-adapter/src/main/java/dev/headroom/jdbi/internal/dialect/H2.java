@@ -65,7 +65,7 @@ final class H2 implements Dialect {
   }
 
   @Override
-  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive)
+  public Session takeOver(SqlConnection db, Duration idleTimeout, boolean exclusive)
       throws SQLException {
     Connection connection = db.jdbc();
     int isolation = connection.getTransactionIsolation();

@@ -208,13 +208,13 @@ class MySql implements Dialect {
   }
 
   /** Returns the session variables of Headroom's own transactions. */
-  private Map<String, String> ownSession(Duration silence) {
+  private Map<String, String> ownSession(Duration idleTimeout) {
     Map<String, String> values = new LinkedHashMap<>();
     values.put(isolationVariable(), "READ-COMMITTED");
     values.put("innodb_lock_wait_timeout", "1");
     // For metadata locks. The server would otherwise go on waiting long after the client has left.
-    values.put("lock_wait_timeout", Long.toString(wholeSeconds(silence)));
-    values.put("wait_timeout", Long.toString(wholeSeconds(silence)));
+    values.put("lock_wait_timeout", Long.toString(wholeSeconds(idleTimeout)));
+    values.put("wait_timeout", Long.toString(wholeSeconds(idleTimeout)));
     return values;
   }
 
@@ -232,9 +232,9 @@ class MySql implements Dialect {
   }
 
   @Override
-  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive)
+  public Session takeOver(SqlConnection db, Duration idleTimeout, boolean exclusive)
       throws SQLException {
-    Map<String, String> own = ownSession(silence);
+    Map<String, String> own = ownSession(idleTimeout);
     Map<String, String> found = new LinkedHashMap<>();
     if (exclusive) {
       // The server would end the session while it is idle in its pool.

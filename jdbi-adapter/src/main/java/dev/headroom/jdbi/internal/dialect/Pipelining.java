@@ -59,7 +59,7 @@ public interface Pipelining {
    */
   Sql locking(Sql fromAndWhere, int rows, Duration lockWait);
 
-  /** Returns whether the error is one of those checks', or an insert's that has met a row. */
+  /** Returns whether the error is one of those checks', or a duplicate key. */
   boolean isMiss(SQLException e);
 
   /**

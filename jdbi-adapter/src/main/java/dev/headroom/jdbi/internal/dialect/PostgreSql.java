@@ -101,7 +101,7 @@ final class PostgreSql implements Dialect {
 
   /** Every setting ends with its transaction, which also suits a pooler in transaction mode. */
   @Override
-  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive) {
+  public Session takeOver(SqlConnection db, Duration idleTimeout, boolean exclusive) {
     return new Session() {
       @Override
       public void begin(Duration lockWait, Consumer<Sql> send) {
@@ -112,7 +112,7 @@ final class PostgreSql implements Dialect {
                 "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = "
                     + millis
                     + "; SET LOCAL idle_in_transaction_session_timeout = "
-                    + silence.toMillis()));
+                    + idleTimeout.toMillis()));
       }
 
       @Override

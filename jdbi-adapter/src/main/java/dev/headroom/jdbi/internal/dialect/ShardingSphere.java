@@ -62,7 +62,7 @@ final class ShardingSphere extends MySql {
 
   /** A statement's time limit stands in for the session's lock wait timeout. */
   @Override
-  public Session takeOver(SqlConnection db, Duration silence, boolean exclusive) {
+  public Session takeOver(SqlConnection db, Duration idleTimeout, boolean exclusive) {
     return new Session() {
       @Override
       public void begin(Duration lockWait, Consumer<Sql> send) {

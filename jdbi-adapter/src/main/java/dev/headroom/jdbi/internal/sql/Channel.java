@@ -24,7 +24,7 @@ public interface Channel {
   /** Inserts the rows, and returns whether all their keys were free. */
   boolean insertNew(Table table, List<@Nullable Object[]> rows);
 
-  /** Locks the sorted counters, and returns whether they stand exactly so. */
+  /** Locks the sorted counters, and returns whether they are exactly as given. */
   boolean lockExpected(List<CounterRow> rows);
 
   /** Returns whether one UPDATE of so many counters can do that too. */

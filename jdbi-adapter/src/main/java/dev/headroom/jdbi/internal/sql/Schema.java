@@ -75,7 +75,9 @@ public final class Schema {
     }
   }
 
-  /** Every statement can be run again, so a node that collides with another simply does that. */
+  /**
+   * Every statement can be run again, so an instance that collides with another simply does that.
+   */
   public void install() {
     if (dialect.isRouted()) {
       return; // Each shard gets its schema directly.

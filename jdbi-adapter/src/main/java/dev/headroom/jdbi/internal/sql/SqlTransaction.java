@@ -30,7 +30,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   private static final int FIRST_HOLDS = 200;
 
   private final Duration lockWait;
-  private final Writing direct;
+  private final WriteStatements direct;
 
   protected SqlTransaction(
       SqlConnection db,
@@ -39,17 +39,18 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
       Function<Exception, StoreException> onFailure) {
     super(db, dialect, onFailure);
     this.lockWait = lockWait;
-    this.direct = new Writing(dialect, new Direct());
+    this.direct = new WriteStatements(dialect, new Direct());
   }
 
   /** Runs before every write but {@link #replaceLedger}. */
   protected void beforeWrite() {}
 
   /**
-   * Returns the {@code FROM} and {@code WHERE} that find these sorted rows if they still stand so.
+   * Returns the {@code FROM} and {@code WHERE} that find these sorted rows if they are unchanged.
    */
   protected final Sql asExpected(List<CounterRow> rows) {
-    return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ").add(Expected.counters(rows, dialect));
+    return Sql.of(" FROM " + from(Rows.COUNTERS) + " WHERE ")
+        .add(ExpectedCounters.counters(rows, dialect));
   }
 
   @Override
@@ -175,7 +176,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   protected final boolean write(WriteSet writes, Channel channel) {
-    return new Writing(dialect, channel).write(writes);
+    return new WriteStatements(dialect, channel).write(writes);
   }
 
   @Override

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A borrowed connection. It goes back exactly as it came, or is destroyed. */
-final class Lease {
-  private static final Logger log = LoggerFactory.getLogger(Lease.class);
+final class BorrowedConnection {
+  private static final Logger log = LoggerFactory.getLogger(BorrowedConnection.class);
 
   final Connection connection;
   final SqlConnection db;
@@ -23,7 +23,7 @@ final class Lease {
   long idleSinceNanos;
 
   private final Database database;
-  private final Duration silence;
+  private final Duration idleTimeout;
   private final boolean autoCommit;
   private final int networkTimeout;
   private Dialect.@Nullable Session session;
@@ -32,10 +32,11 @@ final class Lease {
   /** Whether its only fault is that it cannot write. */
   private boolean responsive;
 
-  private Lease(Database database, Connection connection, Duration silence) throws SQLException {
+  private BorrowedConnection(Database database, Connection connection, Duration idleTimeout)
+      throws SQLException {
     this.database = database;
     this.connection = connection;
-    this.silence = silence;
+    this.idleTimeout = idleTimeout;
     autoCommit = connection.getAutoCommit();
     networkTimeout = database.dialect().isRouted() ? 0 : connection.getNetworkTimeout();
     db = database.handles().on(connection);
@@ -44,13 +45,14 @@ final class Lease {
   /**
    * Borrows a connection.
    *
-   * @param silence how long either end may say nothing before the other gives it up
+   * @param idleTimeout how long the client or the server waits for the other before it gives the
+   *     connection up
    */
-  static Lease take(Database database, Duration silence) {
+  static BorrowedConnection take(Database database, Duration idleTimeout) {
     Connection connection = null;
     try {
       connection = database.connections().get();
-      return new Lease(database, connection, silence);
+      return new BorrowedConnection(database, connection, idleTimeout);
     } catch (SQLException | RuntimeException e) {
       if (connection != null) {
         database.connections().destroy(connection, false);
@@ -63,22 +65,22 @@ final class Lease {
   void beginReading() {
     try {
       // A read waits for no lock, but may be large.
-      expectAnswersWithin(silence.multipliedBy(3));
+      expectAnswersWithin(idleTimeout.multipliedBy(3));
     } catch (SQLException e) {
       throw fail(e);
     }
   }
 
   /**
-   * If it throws, the lease is over.
+   * If it throws, the connection has been given back.
    *
    * @param exclusive whether only Headroom's own transactions use the connection
    */
   void beginTransaction(Duration lockWait, boolean exclusive, Consumer<Sql> send) {
     try {
-      expectAnswersWithin(silence.plus(lockWait));
+      expectAnswersWithin(idleTimeout.plus(lockWait));
       if (session == null) {
-        session = database.dialect().takeOver(db, silence, exclusive);
+        session = database.dialect().takeOver(db, idleTimeout, exclusive);
         connection.setAutoCommit(false);
       }
       session.begin(lockWait, send);
@@ -111,7 +113,7 @@ final class Lease {
           && database.dialect().refusedCommit(e)) {
         throw refused(failure);
       }
-      // The old transaction must end before its fate can be learnt.
+      // The old transaction must end before a retry can find out whether it committed.
       broken |= failure.kind() != StoreException.Kind.ROLLED_BACK;
       throw failure;
     }
@@ -163,7 +165,7 @@ final class Lease {
     return failure;
   }
 
-  /** What a writer has brought about says nothing of the server. */
+  /** As {@link #fail}, but an error that a writer has caused is not counted as an outage. */
   StoreException failInWriter(Exception cause) {
     StoreException failure = database.translate(cause);
     broken |= failure.kind() == StoreException.Kind.UNAVAILABLE;

@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The ledger rows that a plan writes beside its requests. */
-final class Records {
+final class LedgerRecords {
   private static final int TAKERS_IN_A_ROW = 500;
 
   private final Plan plan;
@@ -35,17 +35,17 @@ final class Records {
   private final List<LedgerRow> rows = new ArrayList<>();
   private final Map<RequestId, Set<Link>> links = new HashMap<>(0);
 
-  private Records(Plan plan) {
+  private LedgerRecords(Plan plan) {
     this.plan = plan;
     this.token = plan.pending().stamp().token();
   }
 
   /**
-   * Returns its history, the rows by which that and its rejections are found, and its place in the
-   * queue for the feed.
+   * Returns its pages of history, the index rows that find those and its rejections, and its row in
+   * the queue of the feed.
    */
   static List<LedgerRow> of(Plan plan, boolean joined, boolean sharded) {
-    Records records = new Records(plan);
+    LedgerRecords records = new LedgerRecords(plan);
     plan.accounts().forEach(records::addPages);
     records.addLinks();
     records.addRejections();
@@ -65,7 +65,10 @@ final class Records {
     return records.rows;
   }
 
-  /** The commonest entries are always of a first verdict, whose row names their pages. */
+  /**
+   * Returns whether the request's own row names its pages of history, so that it needs no index
+   * row.
+   */
   static boolean namesItsPages(Operation operation) {
     return operation == Operation.DEDUCT || operation == Operation.RESERVE;
   }

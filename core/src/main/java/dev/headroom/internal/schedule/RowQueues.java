@@ -12,14 +12,16 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Who waits for whom: a line of tickets for each id and each counter. A sweep stands in none. */
-final class Lines {
-  private static final class Line {
+/**
+ * Which call waits for which: a queue of tickets for each id and each counter. A sweep is in none.
+ */
+final class RowQueues {
+  private static final class RowQueue {
     @Nullable Ticket last;
     int length;
   }
 
-  private final Map<RowId, Line> lines = new HashMap<>();
+  private final Map<RowId, RowQueue> queues = new HashMap<>();
   private int size;
   private int steps;
 
@@ -28,12 +30,13 @@ final class Lines {
   }
 
   int length(RowId row) {
-    Line line = lines.get(row);
-    return line == null ? 0 : line.length;
+    RowQueue queue = queues.get(row);
+    return queue == null ? 0 : queue.length;
   }
 
   /**
-   * Returns whether nearly all tickets are among so many that wait for nobody, and none is a step.
+   * Returns whether nearly all tickets are ready, which means that few share a counter, and none is
+   * a step.
    */
   boolean isSpread(int ready) {
     return steps == 0 && size - ready <= size / 8;
@@ -43,14 +46,14 @@ final class Lines {
     count(ticket, 1);
     ticket.forEachRow(
         row -> {
-          Line line = lines.computeIfAbsent(row, r -> new Line());
-          if (line.last != null) {
-            link(line.last, ticket);
+          RowQueue queue = queues.computeIfAbsent(row, r -> new RowQueue());
+          if (queue.last != null) {
+            link(queue.last, ticket);
             ticket.followsAnId |= row instanceof RequestId;
-            ticket.aside |= line.last.aside && !line.last.left;
+            ticket.aside |= queue.last.aside && !queue.last.left;
           }
-          line.last = ticket;
-          line.length++;
+          queue.last = ticket;
+          queue.length++;
         });
   }
 
@@ -64,7 +67,8 @@ final class Lines {
   }
 
   /**
-   * Notes that the batch has the ticket or follows it, and tells of those that may now join it too.
+   * Notes that the ticket is in the batch, or in the batch just ahead. Passes on the tickets behind
+   * it that may now join the batch too.
    */
   void pass(Ticket ticket, Batch batch, Consumer<Ticket> mayJoin) {
     for (Ticket next : ticket.behind) {
@@ -80,8 +84,8 @@ final class Lines {
   }
 
   /**
-   * Removes a ticket whose call is over, once it waits for nobody, and tells of those that this
-   * frees.
+   * Removes a ticket whose call is over, once no ticket is ahead of it. Passes on the tickets that
+   * are now first.
    */
   void leave(Ticket first, Consumer<Ticket> freed) {
     first.tenant.untrack(first);
@@ -93,7 +97,7 @@ final class Lines {
       ticket.tenant.untrack(ticket);
       count(ticket, -1);
       ticket.forEachRow(
-          row -> lines.computeIfPresent(row, (r, line) -> --line.length == 0 ? null : line));
+          row -> queues.computeIfPresent(row, (r, queue) -> --queue.length == 0 ? null : queue));
       for (Ticket next : ticket.behind) {
         if (--next.waitsFor == 0 && next.batch == null) {
           if (next.isOver()) {

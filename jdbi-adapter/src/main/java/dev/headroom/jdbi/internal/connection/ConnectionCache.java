@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  * Keeps a connection from one transaction to the next while they follow closely. Setting one up and
  * restoring it takes four round trips, and a busy pool may not give it back soon.
  */
-final class Leases {
+final class ConnectionCache {
   /**
    * How long a connection is kept.
    *
@@ -24,7 +24,9 @@ final class Leases {
     /** Even a pool of one serves others too. */
     static final Terms SHARED = new Terms(Duration.ofMillis(5), Duration.ofMillis(500));
 
-    /** Nobody else wants it. Idle for longer, it should be checked by its pool. */
+    /**
+     * For a pool that only batches use. After a longer pause, the pool should check the connection.
+     */
     static final Terms EXCLUSIVE = new Terms(Duration.ofMillis(250), Duration.ofSeconds(10));
   }
 
@@ -32,49 +34,49 @@ final class Leases {
   private final long maxAgeNanos;
 
   private final Database database;
-  private final Duration silence;
-  private final ScheduledExecutorService timer = Threads.timer("lease", 1);
+  private final Duration idleTimeout;
+  private final ScheduledExecutorService timer = Threads.timer("idle-connections", 1);
 
   /** The most recently used comes first. */
-  private final Deque<Lease> idle = new ArrayDeque<>();
+  private final Deque<BorrowedConnection> idle = new ArrayDeque<>();
 
   private boolean timing;
   private boolean closed;
 
-  Leases(Database database, Duration silence, Terms terms) {
+  ConnectionCache(Database database, Duration idleTimeout, Terms terms) {
     this.lingerNanos = terms.linger.toNanos();
     this.maxAgeNanos = terms.maxAge.toNanos();
     this.database = database;
-    this.silence = silence;
+    this.idleTimeout = idleTimeout;
   }
 
-  Lease fresh() {
-    return Lease.take(database, silence);
+  BorrowedConnection fresh() {
+    return BorrowedConnection.take(database, idleTimeout);
   }
 
-  Lease take() {
-    Lease lease;
+  BorrowedConnection take() {
+    BorrowedConnection borrowed;
     synchronized (this) {
-      lease = idle.poll();
+      borrowed = idle.poll();
     }
-    return lease != null ? lease : fresh();
+    return borrowed != null ? borrowed : fresh();
   }
 
-  void put(Lease lease) {
+  void put(BorrowedConnection borrowed) {
     long now = System.nanoTime();
     synchronized (this) {
       boolean worthKeeping =
-          !lease.isBroken()
+          !borrowed.isBroken()
               && !database.dialect().isRouted()
-              && now - lease.takenNanos < maxAgeNanos;
+              && now - borrowed.takenNanos < maxAgeNanos;
       if (worthKeeping && !closed && !database.connections().areWanted()) {
-        lease.idleSinceNanos = now;
-        idle.push(lease);
+        borrowed.idleSinceNanos = now;
+        idle.push(borrowed);
         keepTiming();
         return;
       }
     }
-    lease.giveBack();
+    borrowed.giveBack();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It is stopped with its executor.
@@ -86,7 +88,7 @@ final class Leases {
   }
 
   private void giveBackIdle() {
-    List<Lease> due = new ArrayList<>();
+    List<BorrowedConnection> due = new ArrayList<>();
     synchronized (this) {
       long now = System.nanoTime();
       while (!idle.isEmpty() && (closed || now - idle.getLast().idleSinceNanos >= lingerNanos)) {
@@ -95,7 +97,7 @@ final class Leases {
       timing = false;
       keepTiming();
     }
-    due.forEach(Lease::giveBack);
+    due.forEach(BorrowedConnection::giveBack);
   }
 
   void close() {
@@ -104,6 +106,6 @@ final class Leases {
     }
     giveBackIdle();
     timer.shutdown();
-    Threads.await(timer, silence);
+    Threads.await(timer, idleTimeout);
   }
 }

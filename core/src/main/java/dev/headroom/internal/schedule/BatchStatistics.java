@@ -3,18 +3,16 @@ package dev.headroom.internal.schedule;
 import java.time.Duration;
 
 /**
- * How long things take here, and so how long a batch may wait; and how far the cache can be
- * trusted.
+ * What recent batches have shown: how long a batch takes, and so how long one may wait for a lock;
+ * and whether the cache is right.
  */
-final class Pace {
+final class BatchStatistics {
   private static final long MILLI = 1_000_000;
   private static final long MIN_LOCK_WAIT = 40 * MILLI;
   private static final long NANOS_PER_COST = 25_000;
 
-  /**
-   * A transaction that rests on a wrong cache is wasted, so after one this many batches lock first.
-   */
-  private static final int WARY_BATCHES = 8;
+  /** A stale cache wastes a transaction, so this many batches then lock first. */
+  private static final int CAUTIOUS_BATCHES = 8;
 
   private static final Duration ASIDE_LOCK_WAIT = Duration.ofMillis(500);
 
@@ -30,8 +28,11 @@ final class Pace {
 
   private long lastPerLargeLine;
 
-  /** Whether the last batch committed what it had guessed. A chain of wrong guesses never mends. */
-  boolean guessesHold;
+  /**
+   * Whether the last batch found its counters as cached. If not, no batch follows another: each
+   * would plan on the wrong rows of the one ahead.
+   */
+  boolean lastWasAsCached;
 
   boolean lastWasLarge;
 
@@ -40,7 +41,7 @@ final class Pace {
 
   private int changesLikely;
 
-  Pace(Duration timeout) {
+  BatchStatistics(Duration timeout) {
     this.timeout = timeout.toNanos();
   }
 
@@ -58,10 +59,10 @@ final class Pace {
     }
     long took = now - batch.startedAt;
     if (!batch.large) {
-      guessesHold = result.isCommitted() && result.wasAsCached();
+      lastWasAsCached = result.isCommitted() && result.wasAsCached();
       if (result.isCommitted()) {
-        repeatsLikely = result.metRepeats() ? WARY_BATCHES : Math.max(0, repeatsLikely - 1);
-        changesLikely = result.wasAsCached() ? Math.max(0, changesLikely - 1) : WARY_BATCHES;
+        repeatsLikely = result.foundRepeats() ? CAUTIOUS_BATCHES : Math.max(0, repeatsLikely - 1);
+        changesLikely = result.wasAsCached() ? Math.max(0, changesLikely - 1) : CAUTIOUS_BATCHES;
 
         typical = Math.min(last, took);
         last = took;
@@ -90,7 +91,8 @@ final class Pace {
   }
 
   /**
-   * It doubles for calls that have waited in vain, so that they get through a long line of rivals.
+   * The wait doubles each time that a call has waited in vain, so that it gets through a long queue
+   * of other transactions.
    */
   Duration lockWait(Batch batch, boolean amongLongLocks) {
     int waits = batch.tickets.stream().mapToInt(ticket -> ticket.call.lockWaits).max().orElse(0);

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a write set, or one of its parts, into statements on a channel. */
-record Writing(Dialect dialect, Channel channel) {
+record WriteStatements(Dialect dialect, Channel channel) {
   /** As {@link StoreTransaction#write}. */
   boolean write(WriteSet writes) {
     require(
@@ -42,7 +42,7 @@ record Writing(Dialect dialect, Channel channel) {
     updateCounters(writes.countersAfter());
     require(delete(Rows.HOLDS_BY_AMOUNT, writes.holdsToDelete(), Rows::of, true), "A hold is gone");
     send(writes.holdsToInsert(), Rows::of, rows -> dialect.insert(Rows.HOLDS, rows));
-    if (writes.puts().stream().anyMatch(Writing::mayExist)) {
+    if (writes.puts().stream().anyMatch(WriteStatements::mayExist)) {
       putLedger(writes.puts());
     } else {
       // An upsert costs the server more, and the counters are locked meanwhile.
@@ -69,7 +69,7 @@ record Writing(Dialect dialect, Channel channel) {
       int to = Math.min(takes.size(), from + dialect.maxKeys());
       Sql update = ConditionalUpdate.of(dialect, takes.subList(from, to));
       if (!rows.isEmpty()) {
-        update.add(Expected.states(rows.subList(from, to)));
+        update.add(ExpectedCounters.states(rows.subList(from, to)));
       }
       all &= channel.change(update, to - from, mayMiss);
     }

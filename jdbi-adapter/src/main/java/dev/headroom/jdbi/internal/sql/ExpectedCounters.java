@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The condition that counters stand exactly as they were last seen. */
-final class Expected {
+/** The condition that counters are exactly as they were last seen. */
+final class ExpectedCounters {
 
   /**
    * The version is not enough: a rolled-back one is used again, and a deadline can move without it.
@@ -37,7 +37,7 @@ final class Expected {
 
   private record Column(String sql, Function<CounterRow, Object> of) {}
 
-  private Expected() {}
+  private ExpectedCounters() {}
 
   /** Returns the whole condition. */
   static Sql counters(List<CounterRow> rows, Dialect dialect) {
