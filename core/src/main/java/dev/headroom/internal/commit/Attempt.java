@@ -83,7 +83,7 @@ public final class Attempt {
     this.postponed = new HashMap<>(options.postponed());
     this.ledger = new Ledger(tx, token, options);
     this.counters = new Counters(tx, cache, options);
-    commands.forEach(command -> command.follower().onAttempt(token, commands.size()));
+    commands.forEach(command -> command.listener().onAttempt(token, commands.size()));
   }
 
   public Plan plan() {

@@ -105,7 +105,7 @@ public final class RowCache {
   void rememberHold(RequestId id, Request stored) {
     if (stored.state() == RequestState.HELD
         && stored.captured().isEmpty()
-        && stored.handed().isEmpty()
+        && stored.receipts().isEmpty()
         && Math.max(stored.asked().size(), stored.charges().size()) <= MAX_HOLD_LINES) {
       holds.put(id, stored);
     } else {

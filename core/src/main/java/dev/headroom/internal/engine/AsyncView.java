@@ -47,7 +47,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
           .settings
           .listener()
           .onFailure(command.op().operation(), e, System.nanoTime() - started);
-      command.follower().onFailure(e);
+      command.listener().onFailure(e);
       command.host().onFailure(e);
       answer.completeExceptionally(e);
       return;
@@ -58,7 +58,7 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
         .settings
         .listener()
         .onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
-    command.follower().onOutcome(outcome);
+    command.listener().onOutcome(outcome);
     command.host().onOutcome(outcome);
     answer.complete(outcome);
   }

@@ -86,16 +86,16 @@ public final class BulkRecount {
   }
 
   /** Returns the counters for the next try: those that the refusal does not name. */
-  private Set<Counter> stillFresh(Outcome.Rejected refusal, String nextId, List<Count> counts) {
+  private Set<Counter> stillFresh(Outcome.Rejected rejection, String nextId, List<Count> counts) {
     Set<Counter> fresh = new HashSet<>();
-    if (refusal.shortfalls().isEmpty()) {
+    if (rejection.shortfalls().isEmpty()) {
       // A verdict of format 2 names none.
       headroom
           .request(nextId)
           .ifPresent(next -> next.lines().forEach(line -> fresh.add(line.counter())));
     } else {
       counts.forEach(count -> fresh.add(counterOf(count)));
-      refusal.shortfalls().forEach(shortfall -> fresh.remove(shortfall.counter()));
+      rejection.shortfalls().forEach(shortfall -> fresh.remove(shortfall.counter()));
     }
     return fresh;
   }

@@ -5,7 +5,6 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.Claim;
 import dev.headroom.Counter;
 import dev.headroom.NotAppliedException;
-import dev.headroom.Operation;
 import dev.headroom.internal.Cursors;
 import dev.headroom.internal.Slices;
 import dev.headroom.internal.Texts;
@@ -16,6 +15,7 @@ import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Trace;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.StockAccount;
@@ -197,7 +197,7 @@ record Claims(Reads reads) {
 
   private static SortedMap<CounterId, List<Piece>> pieces(
       StoreReader reader, Request request, Predicate<CounterId> items, long now) {
-    if (request.operation() == Operation.RESTOCK || request.operation() == Operation.TRANSFER) {
+    if (Trait.DELIVERS.appliesTo(request.operation())) {
       return new TreeMap<>();
     }
     Map<CounterId, Charge> held = Charge.byCounter(request.held(now));

@@ -72,7 +72,7 @@ final class ConsistentRead {
                     ask(
                         reader,
                         found,
-                        meetsDebts(found),
+                        coversDebts(found),
                         time,
                         account -> Map.entry(account.id(), question.apply(account))));
     return answers.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -107,7 +107,7 @@ final class ConsistentRead {
             .anyMatch(sum -> sum.due().signum() > 0 && key.test(sum.lapsesAt()));
   }
 
-  private static boolean meetsDebts(CounterRow.WithHolds found) {
+  private static boolean coversDebts(CounterRow.WithHolds found) {
     CounterRow row = found.row();
     return isDue(found, LotInfo::isDebt)
         || (isDue(found, any -> true)
@@ -117,7 +117,7 @@ final class ConsistentRead {
 
   /** Without lots, the figures are the same whichever debt is covered. */
   private static boolean needsRows(CounterRow.WithHolds found) {
-    if (!meetsDebts(found)) {
+    if (!coversDebts(found)) {
       return false;
     }
     State state = DetailsFormat.decode(found.row()).state();

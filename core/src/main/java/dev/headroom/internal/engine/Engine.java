@@ -124,7 +124,7 @@ public final class Engine implements AutoCloseable {
    */
   private static Command checked(Op.OfUser op, Arguments in) {
     Command command = op.check(in);
-    if (op.meetsOwnLimits()) {
+    if (op.usesOwnLimits()) {
       ((CallLimitResolver) in.resolver()).use(command.items(), Micros.of(in.time()));
     }
     return command;

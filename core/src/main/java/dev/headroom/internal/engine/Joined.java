@@ -115,7 +115,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
 
   /** A caller's transaction cannot give a lock back, so functions run before the first. */
   private void askBeforeLocking(Command command, CallLimitResolver resolver) {
-    if (!command.op().meetsOwnLimits()) {
+    if (!command.op().usesOwnLimits()) {
       return;
     }
     long now = engine.settings.now();

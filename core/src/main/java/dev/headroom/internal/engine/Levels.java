@@ -21,10 +21,10 @@ import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.LimitAccount;
 import dev.headroom.internal.plan.Outcomes;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.Sourcing;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Piece;
@@ -135,21 +135,21 @@ record Levels(Reads reads) {
               ? stock.withoutLots(reads.now())
               : account);
     }
-    Sourcing allocation =
+    Sourcing sourcing =
         Sourcing.of(
             items.stream().map(CallLine::charge).toList(),
             placed.draws(),
             true,
             id -> requireNonNull(accounts.get(id)),
             reads.now());
-    Verdict refusal =
+    Verdict rejection =
         new Verdict(
             Reason.INSUFFICIENT,
-            allocation.refusals().stream().map(Refusal::shortfall).toList(),
+            sourcing.rejections().stream().map(CounterRejection::shortfall).toList(),
             Micros.NEVER,
             false,
             0);
-    return ((Outcome.Rejected) Outcomes.of(refusal, false, items)).shortfalls();
+    return ((Outcome.Rejected) Outcomes.of(rejection, false, items)).shortfalls();
   }
 
   List<Lot> lots(Counter counter) {

@@ -70,8 +70,8 @@ final class Rewind {
         foundItsTime = true;
         then.version = stored.version();
         if (hasUndone) {
-          then.state = page.marks().state();
-          then.withheld = hasKept ? then.withheld : page.marks().withheld();
+          then.state = page.rowState().state();
+          then.withheld = hasKept ? then.withheld : page.rowState().withheld();
         }
         done = true;
         return;

@@ -64,12 +64,12 @@ final class View implements Headroom {
       outcome =
           Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
     } catch (RuntimeException | Error e) {
-      command.follower().onFailure(e);
+      command.listener().onFailure(e);
       listener.onFailure(write.operation(), e, System.nanoTime() - started);
       command.host().onFailure(e);
       throw e;
     }
-    command.follower().onOutcome(outcome);
+    command.listener().onOutcome(outcome);
     if (joined != null && outcome instanceof Outcome.Applied applied) {
       joined.report(write.operation(), applied, System.nanoTime() - started);
     } else {

@@ -3,7 +3,6 @@ package dev.headroom.internal.feed;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.CounterRef;
@@ -13,6 +12,7 @@ import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Period;
 import dev.headroom.internal.model.Published;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
@@ -45,10 +45,7 @@ final class Assembly {
      */
     static final Comparator<Piece> ORDER =
         Comparator.comparingInt(Piece::place)
-            .thenComparing(
-                piece ->
-                    piece.entry.operation() != Operation.SET_LIMIT
-                        && piece.entry.operation() != Operation.REFILL);
+            .thenComparing(piece -> !Trait.UPDATES_LIMIT.appliesTo(piece.entry.operation()));
 
     boolean continues(Piece last) {
       return place == last.place
@@ -93,7 +90,6 @@ final class Assembly {
       Piece last = null;
       for (Piece piece : assembly.piecesOf(pending, damaged)) {
         if (last == null || !piece.continues(last)) {
-          Entry entry = piece.entry;
           List<Published> ofTenant =
               changes.computeIfAbsent(piece.tenant, tenant -> new ArrayList<>());
           effects = new ArrayList<>(1);
@@ -102,14 +98,7 @@ final class Assembly {
               new Published(
                   ofTenant.size(),
                   pending.stamp().at(),
-                  new Entry(
-                      entry.operation(),
-                      entry.requestId(),
-                      entry.original(),
-                      ZERO,
-                      ZERO,
-                      Micros.NEVER,
-                      entry.note()),
+                  new Entry(piece.entry.ofCall(0).cause(), ZERO, ZERO),
                   effects,
                   unmoved));
         }

@@ -20,25 +20,24 @@ public final class DetailsFormat {
   private DetailsFormat() {}
 
   public static String encode(Details details) {
-    return details.equals(Details.NONE)
-        ? ""
-        : Json.write(
-            out -> {
-              write(out, details.state());
-              Json.unlessZero(out, "withheld", details.inPausedLots());
-              Json.unlessZero(out, "lapsedAt", details.lapsedAt());
-              Json.tuples(
-                  out,
-                  "parts",
-                  details.parts(),
-                  (tuple, part) -> write(tuple, part, details.stock().lots().get(part.lapsesAt())));
-              Json.texts(out, "spared", details.spared());
-              Json.parts(out, "allocated", details.allocated());
-              write(out, details.stock());
-              if (details.bucket() != null) {
-                write(out, details.bucket());
-              }
-            });
+    return details.equals(Details.NONE) ? "" : Json.write(out -> write(out, details));
+  }
+
+  private static void write(JsonGenerator out, Details details) throws IOException {
+    write(out, details.state());
+    Json.unlessZero(out, "withheld", details.inPausedLots());
+    Json.unlessZero(out, "lapsedAt", details.lapsedAt());
+    Json.tuples(
+        out,
+        "parts",
+        details.parts(),
+        (tuple, part) -> write(tuple, part, details.stock().lots().get(part.lapsesAt())));
+    Json.texts(out, "spared", details.spared());
+    Json.parts(out, "allocated", details.allocated());
+    write(out, details.stock());
+    if (details.bucket() != null) {
+      write(out, details.bucket());
+    }
   }
 
   public static Details decode(CounterRow row) {

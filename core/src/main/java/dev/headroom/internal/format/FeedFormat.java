@@ -100,28 +100,15 @@ public final class FeedFormat {
         "lines",
         change.effects(),
         (line, effect) -> {
-          RequestFormat.write(line, effect.counter());
-          if (effect.named()) {
-            line.writeBooleanField("named", true);
-          }
+          RequestFormat.write(line, effect.counter(), effect.named());
           RequestFormat.write(line, effect, ZERO);
         });
     writeUnmoved(out, change.unmoved());
   }
 
   static void writeUnmoved(JsonGenerator out, List<CounterRef> counters) throws IOException {
-    if (!counters.isEmpty()) {
-      Json.objects(
-          out,
-          "unmoved",
-          counters,
-          (line, counter) -> {
-            RequestFormat.write(line, counter.id());
-            if (counter.named()) {
-              line.writeBooleanField("named", true);
-            }
-          });
-    }
+    Json.objectsUnlessEmpty(
+        out, "unmoved", counters, (line, ref) -> RequestFormat.write(line, ref.id(), ref.named()));
   }
 
   static List<CounterRef> unmoved(String tenant, Json change) {
@@ -138,7 +125,7 @@ public final class FeedFormat {
         body ->
             new Content(
                 (int) body.number("token", 0),
-                body.objects("changes").stream().map(change -> change(tenant, change)).toList()));
+                body.objects("changes", change -> change(tenant, change))));
   }
 
   private static Published change(String tenant, Json change) {
@@ -146,25 +133,23 @@ public final class FeedFormat {
         (int) change.number("place", 0),
         change.number("at", 0),
         PageFormat.entry(change),
-        change.objects("lines").stream()
-            .map(
-                line ->
-                    RequestFormat.effect(
-                        RequestFormat.counter(tenant, line), line.has("named"), line))
-            .map(effect -> PageFormat.isOldRepair(change) ? unmoved(effect) : effect)
-            .toList(),
+        change.objects("lines", line -> effect(tenant, line, PageFormat.isOldRepair(change))),
         unmoved(tenant, change));
   }
 
-  private static Verdict.Effect unmoved(Verdict.Effect effect) {
-    return new Verdict.Effect(
-        effect.counter(),
-        effect.named(),
-        ZERO,
-        ZERO,
-        effect.limit(),
-        effect.used(),
-        effect.resetsAt());
+  private static Verdict.Effect effect(String tenant, Json line, boolean isOldRepair) {
+    Verdict.Effect effect =
+        RequestFormat.effect(RequestFormat.counter(tenant, line), line.has("named"), line);
+    return isOldRepair
+        ? new Verdict.Effect(
+            effect.counter(),
+            effect.named(),
+            ZERO,
+            ZERO,
+            effect.limit(),
+            effect.used(),
+            effect.resetsAt())
+        : effect;
   }
 
   private static <T> T read(LedgerRow row, Function<Json, T> reader) {

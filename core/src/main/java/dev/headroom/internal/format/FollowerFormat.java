@@ -3,7 +3,6 @@ package dev.headroom.internal.format;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.LogId;
-import java.util.function.Function;
 
 /**
  * A follower's two rows: its lease, and after that its cursor. They are apart so that renewing the
@@ -12,6 +11,8 @@ import java.util.function.Function;
 public final class FollowerFormat {
   /** The holder of a lease that is free. */
   public static final long NOBODY = 0;
+
+  private static final String LABEL = "row of the follower";
 
   private FollowerFormat() {}
 
@@ -40,7 +41,7 @@ public final class FollowerFormat {
   }
 
   public static long holderOf(LedgerRow lease) {
-    return read(lease, body -> body.number("holder", NOBODY));
+    return Json.read(lease, LABEL, body -> body.number("holder", NOBODY));
   }
 
   public static LedgerRow cursor(LedgerKey key, long now, String after) {
@@ -48,18 +49,11 @@ public final class FollowerFormat {
   }
 
   public static String cursorOf(LedgerRow row) {
-    return read(row, body -> body.text("after"));
+    return Json.read(row, LABEL, body -> body.text("after"));
   }
 
   /** Reads either row. */
   public static Object read(LedgerRow row) {
     return row.key().position() % 2 == 0 ? holderOf(row) : cursorOf(row);
-  }
-
-  private static <T> T read(LedgerRow row, Function<Json, T> reader) {
-    return Json.read(
-        row.body(),
-        () -> Json.name("row of the follower " + row.key().subject(), row.key().subject()),
-        reader);
   }
 }

@@ -40,11 +40,10 @@ public final class IndexFormat {
         row.body(),
         () -> Json.name("link of request '" + id + "'", id),
         body ->
-            body.objects("lines").stream()
-                .map(
-                    line ->
-                        new Link(RequestFormat.counter(id.tenant(), line), line.number("page", 0)))
-                .toList());
+            body.objects(
+                "lines",
+                line ->
+                    new Link(RequestFormat.counter(id.tenant(), line), line.number("page", 0))));
   }
 
   /** The position is the time negated, so that a scan meets the newest first. */
@@ -56,10 +55,7 @@ public final class IndexFormat {
   }
 
   public static List<String> rejections(LedgerRow row) {
-    return Json.read(
-        row.body(),
-        () -> Json.name("list of rejections of " + row.key().subject(), row.key().subject()),
-        body -> body.texts("ids"));
+    return Json.read(row, "list of rejections of", body -> body.texts("ids"));
   }
 
   /** Returns a row of the requests that got units of a named lot. */
@@ -71,10 +67,7 @@ public final class IndexFormat {
   }
 
   public static List<String> takers(LedgerRow row) {
-    return Json.read(
-        row.body(),
-        () -> Json.name("list of a lot's claims of " + row.key().subject(), row.key().subject()),
-        body -> body.texts("ids"));
+    return Json.read(row, "list of a lot's claims of", body -> body.texts("ids"));
   }
 
   public static LedgerKey movedKey(CounterId counter, long expectedVersion, long token) {
@@ -96,9 +89,6 @@ public final class IndexFormat {
   }
 
   public static long movedBy(LedgerRow row) {
-    return Json.read(
-        row.body(),
-        () -> "pointer to the history of " + row.key().subject(),
-        body -> Long.parseLong(body.text("later")));
+    return Json.read(row, "pointer to the history of", body -> Long.parseLong(body.text("later")));
   }
 }

@@ -13,6 +13,7 @@ import dev.headroom.internal.Micros;
 import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.model.Part;
+import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RowId;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -154,13 +155,26 @@ final class Json {
     out.writeEndArray();
   }
 
-  /** Names a row in a message, with its tenant unless that is the default one. */
+  static <T> void objectsUnlessEmpty(
+      JsonGenerator out, String name, List<T> values, FieldsOf<T> fields) throws IOException {
+    if (!values.isEmpty()) {
+      objects(out, name, values, fields);
+    }
+  }
+
+  /** Reads a row. An error names it by the label and its subject. */
+  static <T> T read(LedgerRow row, String label, Function<Json, T> reader) {
+    return read(
+        row.body(), () -> name(label + " " + row.key().subject(), row.key().subject()), reader);
+  }
+
+  /** Adds the tenant to the name of a row, unless it is the default one. */
   static String name(String row, RowId subject) {
     return row
         + TenantNames.given(subject.tenant()).map(name -> " of tenant '" + name + "'").orElse("");
   }
 
-  /** Reads a body. If that fails, the error names the row. */
+  /** Reads a body, or throws {@link Damage} with the name of its row. */
   static <T> T read(String body, Supplier<String> row, Function<Json, T> reader) {
     try (JsonParser in = FACTORY.createParser(body)) {
       in.nextToken();
@@ -217,9 +231,17 @@ final class Json {
     return (Json) requireNonNull(fields.get(name), name);
   }
 
+  @Nullable Json objectOrNull(String name) {
+    return (Json) fields.get(name);
+  }
+
   List<Json> objects(String name) {
     return ((List<?>) requireNonNull(fields.get(name), name))
         .stream().map(Json.class::cast).toList();
+  }
+
+  <T> List<T> objects(String name, Function<Json, T> reader) {
+    return objects(name).stream().map(reader).toList();
   }
 
   Stream<Json> objectsOrNone(String name) {

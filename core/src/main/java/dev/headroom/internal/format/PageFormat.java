@@ -25,13 +25,11 @@ public final class PageFormat {
               Json.amount(out, "limit", page.limit());
               Json.amount(out, "used", page.used());
               Json.parts(out, "parts", page.parts());
-              Json.unlessZero(out, "floor", page.marks().floor());
-              if (page.marks().overridden()) {
-                out.writeBooleanField("overridden", true);
-              }
-              Json.unlessZero(out, "resets", page.marks().resets());
-              Json.unlessZero(out, "withheld", page.marks().withheld());
-              DetailsFormat.write(out, page.marks().state());
+              Json.unlessZero(out, "floor", page.rowState().floor());
+              Json.flag(out, "overridden", page.rowState().overridden());
+              Json.unlessZero(out, "resets", page.rowState().resets());
+              Json.unlessZero(out, "withheld", page.rowState().withheld());
+              DetailsFormat.write(out, page.rowState().state());
               Json.objects(out, "entries", page.entries(), PageFormat::write);
             });
     return new LedgerRow.OfHistory(counter, page.position(), token, page.at(), body);
@@ -49,7 +47,8 @@ public final class PageFormat {
     Json.unlessZero(out, "call", entry.call());
     write(out, entry.trace());
     if (entry.operation() == Operation.REPAIR) {
-      write(out, "mended", entry.detail() instanceof Entry.Mended by ? by.change() : Figures.NONE);
+      write(
+          out, "mended", entry.detail() instanceof Entry.Corrected by ? by.change() : Figures.NONE);
     } else if (entry.detail() instanceof Entry.Counted counted) {
       write(out, counted);
     } else if (entry.detail() instanceof Entry.Named) {
@@ -110,17 +109,17 @@ public final class PageFormat {
 
   public static Page decode(LedgerRow.OfHistory row) {
     return Json.read(
-        row.body(),
-        () -> Json.name("history of " + row.counter(), row.counter()),
+        row,
+        "history of",
         page ->
             new Page(
                 row.position(),
                 row.writtenAt(),
                 page.amountOrZero("limit"),
                 page.amountOrZero("used"),
-                page.objects("entries").stream().map(PageFormat::entry).toList(),
+                page.objects("entries", PageFormat::entry),
                 page.parts("parts"),
-                new Page.Marks(
+                new Page.RowState(
                     page.amountOrZero("floor"),
                     page.has("overridden"),
                     page.number("resets", 0),
@@ -133,16 +132,17 @@ public final class PageFormat {
     boolean isOldRepair = isOldRepair(entry);
     Figures change = isOldRepair ? Figures.NONE : stored;
     return new Entry(
-        entry.constant("op", Operation.DEDUCT),
-        entry.text("id"),
-        entry.textOrNull("original"),
+        new Entry.Cause(
+            entry.constant("op", Operation.DEDUCT),
+            entry.text("id"),
+            entry.textOrNull("original"),
+            entry.textOrNull("note"),
+            (int) entry.number("call", 0)),
         change.used(),
         change.limit(),
         entry.number("due", Micros.NEVER),
         entry.parts("returned"),
-        entry.textOrNull("note"),
-        (int) entry.number("call", 0),
-        isOldRepair ? new Entry.Mended(stored) : detail(entry),
+        isOldRepair ? new Entry.Corrected(stored) : detail(entry),
         trace(entry));
   }
 
@@ -154,7 +154,7 @@ public final class PageFormat {
   private static Entry.@Nullable Detail detail(Json entry) {
     if (entry.has("mended")) {
       Figures change = figures(entry.object("mended"));
-      return change.equals(Figures.NONE) ? null : new Entry.Mended(change);
+      return change.equals(Figures.NONE) ? null : new Entry.Corrected(change);
     }
     if (entry.has("countedFrom") || entry.has("count")) {
       return new Entry.Counted(

@@ -132,7 +132,7 @@ public final class PendingFormat {
         pending.touches(),
         (out, touch) -> {
           writeTenant(out, touch.counter().tenant());
-          RequestFormat.write(out, touch.counter());
+          RequestFormat.write(out, touch.counter(), false);
           out.writeNumberField("version", touch.version());
           if (!touch.places().isEmpty()) {
             out.writeArrayFieldStart("places");
@@ -142,28 +142,24 @@ public final class PendingFormat {
             out.writeEndArray();
           }
         });
-    if (!pending.steps().isEmpty()) {
-      Json.objects(
-          body,
-          "steps",
-          pending.steps(),
-          (out, step) -> {
-            writeTenant(out, step.tenant());
-            out.writeNumberField("place", step.place());
-            PageFormat.write(out, step.entry());
-            FeedFormat.writeUnmoved(out, step.counters());
-          });
-    }
-    if (!pending.after().isEmpty()) {
-      Json.objects(
-          body,
-          "after",
-          pending.after(),
-          (out, stamp) -> {
-            out.writeNumberField("at", stamp.at());
-            out.writeNumberField("token", stamp.token());
-          });
-    }
+    Json.objectsUnlessEmpty(
+        body,
+        "steps",
+        pending.steps(),
+        (out, step) -> {
+          writeTenant(out, step.tenant());
+          out.writeNumberField("place", step.place());
+          PageFormat.write(out, step.entry());
+          FeedFormat.writeUnmoved(out, step.counters());
+        });
+    Json.objectsUnlessEmpty(
+        body,
+        "after",
+        pending.after(),
+        (out, stamp) -> {
+          out.writeNumberField("at", stamp.at());
+          out.writeNumberField("token", stamp.token());
+        });
   }
 
   private static void writeTenant(JsonGenerator out, String tenant) throws IOException {
@@ -181,20 +177,22 @@ public final class PendingFormat {
             new Pending(
                 stampOf(row),
                 (int) body.number("size", 0),
-                body.objects("counters").stream().map(PendingFormat::touch).toList(),
-                body.objectsOrNone("steps")
-                    .map(
-                        step ->
-                            new Pending.QuietStep(
-                                tenant(step),
-                                (int) step.number("place", 0),
-                                PageFormat.entry(step),
-                                FeedFormat.unmoved(tenant(step), step)))
-                    .toList(),
-                body.objectsOrNone("after")
-                    .map(
-                        stamp -> new Pending.Stamp(stamp.number("at", 0), stamp.number("token", 0)))
-                    .toList()));
+                body.objects("counters", PendingFormat::touch),
+                body.objectsOrNone("steps").map(PendingFormat::step).toList(),
+                body.objectsOrNone("after").map(PendingFormat::stamp).toList()));
+  }
+
+  private static Pending.QuietStep step(Json step) {
+    String tenant = tenant(step);
+    return new Pending.QuietStep(
+        tenant,
+        (int) step.number("place", 0),
+        PageFormat.entry(step),
+        FeedFormat.unmoved(tenant, step));
+  }
+
+  private static Pending.Stamp stamp(Json stamp) {
+    return new Pending.Stamp(stamp.number("at", 0), stamp.number("token", 0));
   }
 
   private static Pending.Touch touch(Json touch) {

@@ -76,9 +76,7 @@ public final class RequestFormat {
     if (request.updatedBy() != request.verdict().token()) {
       out.writeNumberField("updatedBy", request.updatedBy());
     }
-    if (request.hasEmptyRow()) {
-      out.writeBooleanField("emptyRow", true);
-    }
+    Json.flag(out, "emptyRow", request.hasEmptyRow());
     if (request.call().forgotten()) {
       out.writeBooleanField("forgotten", true);
       if (!request.call().erased().equals(Erased.UNKNOWN)) {
@@ -103,9 +101,7 @@ public final class RequestFormat {
       Json.texts(out, "erased", closing.erased().digests());
       out.writeEndObject();
     }
-    if (!request.handed().isEmpty()) {
-      Json.objects(out, "handed", request.handed(), RequestFormat::write);
-    }
+    Json.objectsUnlessEmpty(out, "handed", request.receipts(), RequestFormat::write);
     write(out, lines);
   }
 
@@ -144,17 +140,12 @@ public final class RequestFormat {
     out.writeNumberField("token", verdict.token());
     Json.unlessNull(out, "reason", verdict.reason());
     Json.unlessNever(out, "until", verdict.deadline());
-    if (verdict.early()) {
-      out.writeBooleanField("early", true);
-    }
+    Json.flag(out, "early", verdict.early());
   }
 
   private static void write(JsonGenerator out, CounterId counter, Line line) throws IOException {
     out.writeStartObject();
-    write(out, counter);
-    if (line.named) {
-      out.writeBooleanField("named", true);
-    }
+    write(out, counter, line.named);
     write(out, "asked", line.asked);
     if (line.stands != null) {
       write(out, line.stands);
@@ -243,7 +234,7 @@ public final class RequestFormat {
               Operation.valueOf(step.text("op")),
               charges(lines, "kept"),
               Boolean.parseBoolean(step.text("whole")),
-              verdict(step, lines, line -> line.has("closing") ? line.object("closing") : null),
+              verdict(step, lines, line -> line.objectOrNull("closing")),
               erased(step));
     }
     return new Request(
@@ -257,18 +248,21 @@ public final class RequestFormat {
             erased(body)),
         firstVerdict(body, lines),
         body.constant("state", RequestState.APPLIED),
-        body.has("differs") ? standing(lines, line -> line.has("stands") ? line : null) : asked,
-        standing(lines, line -> line.has("captured") ? line.object("captured") : null),
+        body.has("differs")
+            ? each(lines, line -> line.has("stands") ? line : null, RequestFormat::standing)
+            : asked,
+        each(lines, line -> line.objectOrNull("captured"), RequestFormat::standing),
         body.number("deadline", Micros.NEVER),
         closing,
-        body.number("createdAt", row.writtenAt()),
-        body.number("updatedAt", row.writtenAt()),
-        body.number("updatedBy", body.number("token", 0)),
-        body.objectsOrNone("handed").map(step -> handed(step, tenant)).toList(),
-        body.has("emptyRow"));
+        new Request.Bookkeeping(
+            body.number("createdAt", row.writtenAt()),
+            body.number("updatedAt", row.writtenAt()),
+            body.number("updatedBy", body.number("token", 0)),
+            body.objectsOrNone("handed").map(step -> receipt(step, tenant)).toList(),
+            body.has("emptyRow")));
   }
 
-  private static StepReceipt handed(Json step, String tenant) {
+  private static StepReceipt receipt(Json step, String tenant) {
     Map<CounterId, Json> lines = lines(step, tenant);
     return new StepReceipt(
         Operation.valueOf(step.text("op")),
@@ -298,56 +292,47 @@ public final class RequestFormat {
   }
 
   private static List<Charge> charges(Map<CounterId, Json> lines, String name) {
-    List<Charge> charges = new ArrayList<>(lines.size());
-    lines.forEach(
-        (counter, line) -> {
-          if (line.has(name)) {
-            charges.add(
-                new Charge(
-                    counter,
-                    line.amountOrZero(name),
-                    line.has("named"),
-                    List.of(),
-                    0,
-                    lots(line, name + "Of")));
-          }
-        });
-    return charges;
+    return each(
+        lines,
+        line -> line.has(name) ? line : null,
+        (counter, named, line) ->
+            new Charge(
+                counter, line.amountOrZero(name), named, List.of(), 0, lots(line, name + "Of")));
   }
 
-  private static List<Charge> standing(
-      Map<CounterId, Json> lines, Function<Json, @Nullable Json> standingOf) {
-    List<Charge> charges = new ArrayList<>(0);
+  private static Charge standing(CounterId counter, boolean named, Json stands) {
+    return new Charge(
+        counter,
+        stands.amountOrZero("stands"),
+        named,
+        stands.parts("parts"),
+        stands.number("resets", 0),
+        lots(stands, "standsOf"));
+  }
+
+  private interface LineReader<T> {
+    T read(CounterId counter, boolean named, Json part);
+  }
+
+  /** Reads one part of each line, and skips the lines for which there is none. */
+  private static <T> List<T> each(
+      Map<CounterId, Json> lines, Function<Json, @Nullable Json> partOf, LineReader<T> reader) {
+    List<T> values = new ArrayList<>(lines.size());
     lines.forEach(
         (counter, line) -> {
-          Json stands = standingOf.apply(line);
-          if (stands != null) {
-            charges.add(
-                new Charge(
-                    counter,
-                    stands.amountOrZero("stands"),
-                    line.has("named"),
-                    stands.parts("parts"),
-                    stands.number("resets", 0),
-                    lots(stands, "standsOf")));
+          Json part = partOf.apply(line);
+          if (part != null) {
+            values.add(reader.read(counter, line.has("named"), part));
           }
         });
-    return charges;
+    return values;
   }
 
   private static Verdict verdict(
       Json verdict, Map<CounterId, Json> lines, Function<Json, @Nullable Json> effectOf) {
-    List<Verdict.Effect> effects = new ArrayList<>(lines.size());
-    lines.forEach(
-        (counter, line) -> {
-          Json effect = effectOf.apply(line);
-          if (effect != null) {
-            effects.add(effect(counter, line.has("named"), effect));
-          }
-        });
     return new Verdict(
         verdict.has("reason") ? Reason.valueOf(verdict.text("reason")) : null,
-        effects,
+        each(lines, effectOf, RequestFormat::effect),
         verdict.number("until", Micros.NEVER),
         verdict.has("early"),
         verdict.number("token", 0));
@@ -366,9 +351,10 @@ public final class RequestFormat {
         PageFormat.trace(effect));
   }
 
-  static void write(JsonGenerator out, CounterId counter) throws IOException {
+  static void write(JsonGenerator out, CounterId counter, boolean named) throws IOException {
     out.writeStringField("counter", counter.text());
     Json.unlessNull(out, "zone", counter.zone());
+    Json.flag(out, "named", named);
   }
 
   static CounterId counter(String tenant, Json line) {

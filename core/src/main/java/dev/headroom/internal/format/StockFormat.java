@@ -11,11 +11,9 @@ import dev.headroom.internal.model.LotInfo;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
-import dev.headroom.spi.RowId;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -58,9 +56,9 @@ public final class StockFormat {
   }
 
   public static LotInfo lot(LedgerRow row) {
-    return read(
+    return Json.read(
         row,
-        "a lot",
+        "record of a lot of",
         body ->
             new LotInfo(
                 row.key().position(),
@@ -87,20 +85,17 @@ public final class StockFormat {
   }
 
   public static List<Debt> debts(LedgerRow row) {
-    return read(
-        row,
-        "a page of debts",
-        page ->
-            page.objects("debts").stream()
-                .map(
-                    debt ->
-                        new Debt(
-                            Long.parseLong(debt.text("n")),
-                            debt.has("held"),
-                            debt.text("id"),
-                            debt.amountOrZero("owed"),
-                            debt.parts("covers")))
-                .toList());
+    return Json.read(
+        row, "record of a page of debts of", page -> page.objects("debts", StockFormat::debt));
+  }
+
+  private static Debt debt(Json debt) {
+    return new Debt(
+        Long.parseLong(debt.text("n")),
+        debt.has("held"),
+        debt.text("id"),
+        debt.amountOrZero("owed"),
+        debt.parts("covers"));
   }
 
   public static String encodeCounts(List<Count> counts) {
@@ -119,30 +114,21 @@ public final class StockFormat {
   }
 
   public static List<Count> counts(LedgerRow row) {
-    return read(
-        row,
-        "a count",
-        body ->
-            body.objects("counts").stream()
-                .map(
-                    count ->
-                        new Count(
-                            count.number("lot", 0),
-                            moment(count),
-                            count.parts("change"),
-                            count.number("deadlineWas", 0)))
-                .toList());
+    return Json.read(
+        row, "record of a count of", body -> body.objects("counts", StockFormat::count));
+  }
+
+  private static Count count(Json count) {
+    return new Count(
+        count.number("lot", 0),
+        moment(count),
+        count.parts("change"),
+        count.number("deadlineWas", 0));
   }
 
   /** Reads any of the three. */
   public static Object read(LedgerRow row) {
     return isOfCounts(row.key()) ? counts(row) : isOfDebts(row.key()) ? debts(row) : lot(row);
-  }
-
-  private static <T> T read(LedgerRow row, String what, Function<Json, T> reader) {
-    RowId item = row.key().subject();
-    return Json.read(
-        row.body(), () -> Json.name("record of " + what + " of " + item, item), reader);
   }
 
   public static String encode(LevelMark mark) {

@@ -90,7 +90,7 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
   }
 
   BigDecimal floorChange() {
-    return Amounts.plain(tally.marks().floor().subtract(tally.row.floor()));
+    return Amounts.plain(tally.rowState().floor().subtract(tally.row.floor()));
   }
 
   Charge limitChange() {

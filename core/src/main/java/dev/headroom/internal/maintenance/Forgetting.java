@@ -183,7 +183,7 @@ final class Forgetting {
             page.used(),
             page.entries().stream().map(entry -> entry(stored, entry)).toList(),
             page.parts(),
-            page.marks()),
+            page.rowState()),
         stored.attempt());
   }
 

@@ -2,18 +2,17 @@ package dev.headroom.internal.maintenance;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerRow;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class HistoryFold implements Scans.PageVisitor {
   private static final int MAX_OPEN_HOLDS = 200_000;
-  private static final Set<Operation> RAISE_HOLDS =
-      EnumSet.of(Operation.RESERVE, Operation.ADJUST, Operation.INCREASE, Operation.ALLOCATE);
 
   private final Scans scans;
   private final long cutoff;
@@ -107,7 +104,7 @@ final class HistoryFold implements Scans.PageVisitor {
                   tally.used(),
                   List.of(),
                   tally.parts(),
-                  tally.marks()),
+                  tally.rowState()),
               row.attempt()));
     }
     if (folded.size() + totals.size() >= 2 * Scans.CHUNK) {
@@ -118,7 +115,7 @@ final class HistoryFold implements Scans.PageVisitor {
 
   /** Of a counter with too many open holds to list, every hold is taken to be open. */
   private boolean isOfOpenHold(CounterId counter, Entry entry) {
-    if (!RAISE_HOLDS.contains(entry.operation())) {
+    if (!Trait.ADDS_TO_HOLD.appliesTo(entry.operation())) {
       return false;
     }
     if (!counter.equals(holdsOf)) {

@@ -124,7 +124,7 @@ public final class PlannedRepair implements Repair {
     CounterId id = finding.counter();
     tx.createCounters(List.of(CounterRow.empty(id, settings.now())));
     CounterRow row = tx.lockCounters(List.of(id)).get(0);
-    Page.Marks marks = tally.marks();
+    Page.RowState rowState = tally.rowState();
     boolean isBehind = row.version() < tally.lastVersion();
     CounterRow restored =
         new CounterRow(
@@ -132,8 +132,8 @@ public final class PlannedRepair implements Repair {
             row.limit(),
             row.used(),
             Math.max(row.version(), tally.lastVersion()),
-            id.isStock() ? row.revision() + 1 : Math.max(row.revision(), marks.resets()),
-            isBehind ? sourceOf(row, marks) : row.source(),
+            id.isStock() ? row.revision() + 1 : Math.max(row.revision(), rowState.resets()),
+            isBehind ? sourceOf(row, rowState) : row.source(),
             row.limitAt(),
             row.nextDue(),
             row.startsAt(),
@@ -151,11 +151,11 @@ public final class PlannedRepair implements Repair {
     Details details = stored.orElse(Details.NONE);
     return stored.isPresent() && !isBehind && row.version() != tally.lastVersion()
         ? row.details()
-        : DetailsFormat.encode(details.with(tally.marks().state(), details.allocated()));
+        : DetailsFormat.encode(details.with(tally.rowState().state(), details.allocated()));
   }
 
-  private static CounterRow.Source sourceOf(CounterRow row, Page.Marks marks) {
-    if (marks.overridden()) {
+  private static CounterRow.Source sourceOf(CounterRow row, Page.RowState rowState) {
+    if (rowState.overridden()) {
       return CounterRow.Source.OVERRIDE;
     }
     return row.source() == CounterRow.Source.OVERRIDE ? CounterRow.Source.CLEARED : row.source();

@@ -44,7 +44,7 @@ final class Tally implements Scans.PageVisitor {
   private Figures lowest = Figures.NONE;
   private Figures highest = Figures.NONE;
   private BigDecimal floor = ZERO;
-  private Page.Marks last = Page.Marks.NONE;
+  private Page.RowState last = Page.RowState.NONE;
 
   /** Stock opens at zero. A limit opens at whatever its first page, or else its row, says. */
   private boolean opened;
@@ -75,11 +75,11 @@ final class Tally implements Scans.PageVisitor {
   void add(Page page) {
     lastVersion = LedgerRow.OfHistory.versionAt(page.position());
     parts = page.isCarriedForward() ? page.parts() : Part.plus(parts, page.parts());
-    last = page.marks();
+    last = page.rowState();
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
       sum = page.opening();
-      floor = page.marks().floor();
+      floor = page.rowState().floor();
       lacking = Figures.NONE;
     } else if (!opened) {
       sum = new Figures(page.limit(), sum.used());
@@ -104,7 +104,7 @@ final class Tally implements Scans.PageVisitor {
       setsFloor |= operation == Operation.SET_FLOOR;
       repaired |= operation == Operation.REPAIR;
     }
-    BigDecimal floorDrift = knowsFloor ? page.marks().floor().subtract(floor) : ZERO;
+    BigDecimal floorDrift = knowsFloor ? page.rowState().floor().subtract(floor) : ZERO;
     if (setsFloor || repaired) {
       floor = floor.add(floorDrift);
       lacking = lacking.minus(new Figures(repaired ? ZERO : floorDrift, ZERO));
@@ -188,8 +188,9 @@ final class Tally implements Scans.PageVisitor {
         : parts;
   }
 
-  Page.Marks marks() {
-    return new Page.Marks(floor, last.overridden(), last.resets(), last.withheld(), last.state());
+  Page.RowState rowState() {
+    return new Page.RowState(
+        floor, last.overridden(), last.resets(), last.withheld(), last.state());
   }
 
   List<Part> parts() {

@@ -11,33 +11,41 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of a counter's history.
  *
- * @param operation what changed the counter
- * @param requestId the id of the request, or of a step's target; empty if there is none
- * @param original the target of a step with an id of its own
+ * @param cause the call or the event that changed the counter
  * @param usedChange what it added to used
  * @param limitChange what it added to the limit
  * @param due when an expiry, or what a repair records, took effect; else {@link Micros#NEVER}
- * @param returned what an expiry changed of the free units of lots, at that time
- * @param note the caller's text
- * @param call for a consume with a note, which has no id to tie its entries together: a number that
- *     they share within their transaction, or {@link #ALONE}. Else 0
+ * @param returned how an expiry changed the free units of each lot, at that time
  * @param detail what only some operations have
- * @param trace its lots
+ * @param trace the lots that it moved
  */
 public record Entry(
-    Operation operation,
-    String requestId,
-    @Nullable String original,
+    Cause cause,
     BigDecimal usedChange,
     BigDecimal limitChange,
     long due,
     List<Part> returned,
-    @Nullable String note,
-    int call,
     @Nullable Detail detail,
     Trace trace) {
   /** Marks a call that has no entry on any other counter. */
   public static final int ALONE = -1;
+
+  /**
+   * Why a counter changed.
+   *
+   * @param operation the write, or an event such as an expiry
+   * @param requestId the id of the request, or of a step's target; empty if there is none
+   * @param original the target of a step that has an id of its own
+   * @param note the caller's text
+   * @param call 0, except for a consume with a note. That has no id to tie its entries together, so
+   *     they share this number within their transaction. See also {@link #ALONE}
+   */
+  public record Cause(
+      Operation operation,
+      String requestId,
+      @Nullable String original,
+      @Nullable String note,
+      int call) {}
 
   /** What only some entries have. */
   public sealed interface Detail {}
@@ -46,7 +54,7 @@ public record Entry(
   public record Named() implements Detail {}
 
   /** What a repair took back of a change by hand. Neither of the two is a movement. */
-  public record Mended(Figures change) implements Detail {}
+  public record Corrected(Figures change) implements Detail {}
 
   /**
    * What a recount was told.
@@ -64,13 +72,8 @@ public record Entry(
     limitChange = Amounts.plain(limitChange);
   }
 
-  public Entry(
-      Operation operation,
-      String requestId,
-      @Nullable String original,
-      BigDecimal usedChange,
-      BigDecimal limitChange) {
-    this(operation, requestId, original, usedChange, limitChange, Micros.NEVER, null);
+  public Entry(Cause cause, BigDecimal usedChange, BigDecimal limitChange) {
+    this(cause, usedChange, limitChange, Micros.NEVER, List.of(), null, Trace.NONE);
   }
 
   public Entry(
@@ -78,21 +81,28 @@ public record Entry(
       String requestId,
       @Nullable String original,
       BigDecimal usedChange,
-      BigDecimal limitChange,
-      long due,
-      @Nullable String note) {
-    this(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        List.of(),
-        note,
-        0,
-        null,
-        Trace.NONE);
+      BigDecimal limitChange) {
+    this(new Cause(operation, requestId, original, null, 0), usedChange, limitChange);
+  }
+
+  public Operation operation() {
+    return cause.operation;
+  }
+
+  public String requestId() {
+    return cause.requestId;
+  }
+
+  public @Nullable String original() {
+    return cause.original;
+  }
+
+  public @Nullable String note() {
+    return cause.note;
+  }
+
+  public int call() {
+    return cause.call;
   }
 
   public Figures change() {
@@ -101,154 +111,66 @@ public record Entry(
 
   /** Returns how the row stood after it. */
   public Figures appliedTo(Figures row) {
-    return row.plus(detail instanceof Mended mended ? change().plus(mended.change) : change());
+    return row.plus(
+        detail instanceof Corrected corrected ? change().plus(corrected.change) : change());
   }
 
   /** Returns whether all that it changes of {@code used} is held, or was until that moment. */
   public boolean isOfHolds() {
-    return isOfHolds(operation);
-  }
-
-  public static boolean isOfHolds(Operation operation) {
-    return switch (operation) {
-      case RESERVE,
-          ADJUST,
-          INCREASE,
-          CONFIRM,
-          CONFIRM_OR_RETAKE,
-          SETTLE,
-          RELEASE,
-          EXPIRE,
-          ALLOCATE ->
-          true;
-      default -> false;
-    };
+    return Trait.MOVES_HELD.appliesTo(operation());
   }
 
   /** Returns the stock that it takes off because its lot has expired: left, or given back since. */
   public BigDecimal expired() {
     boolean byExpiry =
-        isOfHolds() || operation == Operation.SET_DEADLINE || usedChange.signum() < 0;
-    return limitChange.signum() < 0 && byExpiry && operation != Operation.REPAIR
+        isOfHolds() || operation() == Operation.SET_DEADLINE || usedChange.signum() < 0;
+    return limitChange.signum() < 0 && byExpiry && operation() != Operation.REPAIR
         ? limitChange.negate()
         : BigDecimal.ZERO;
   }
 
   /** Returns whether both are of calls without ids, which nothing tells apart. */
   public boolean continues(Entry last) {
-    return operation == Operation.CONSUME
-        && last.operation == operation
-        && call == last.call
+    return operation() == Operation.CONSUME
+        && cause.equals(last.cause)
         && trace.equals(Trace.NONE)
         && last.trace.equals(Trace.NONE)
-        && Objects.equals(note, last.note)
         && Objects.equals(detail, last.detail);
   }
 
   public Entry plus(Entry next) {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange.add(next.usedChange),
-        limitChange.add(next.limitChange),
-        due,
-        returned,
-        note,
-        call,
-        detail,
-        trace);
-  }
-
-  public Entry ofCall(int call) {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        returned,
-        note,
-        call,
-        detail,
-        trace);
+    Figures sum = change().plus(next.change());
+    return new Entry(cause, sum.used(), sum.limit(), due, returned, detail, trace);
   }
 
   public Entry returning(List<Part> lots) {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        lots,
-        note,
-        call,
-        detail,
-        trace);
+    return new Entry(cause, usedChange, limitChange, due, lots, detail, trace);
   }
 
   public Entry with(Detail detail) {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        returned,
-        note,
-        call,
-        detail,
-        trace);
+    return new Entry(cause, usedChange, limitChange, due, returned, detail, trace);
   }
 
   public Entry with(Trace trace) {
     return trace.equals(this.trace)
         ? this
-        : new Entry(
-            operation,
-            requestId,
-            original,
-            usedChange,
-            limitChange,
-            due,
-            returned,
-            note,
-            call,
-            detail,
-            trace);
+        : new Entry(cause, usedChange, limitChange, due, returned, detail, trace);
   }
 
   public Entry dueAt(long due) {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        returned,
-        note,
-        call,
-        detail,
-        trace);
+    return new Entry(cause, usedChange, limitChange, due, returned, detail, trace);
+  }
+
+  public Entry ofCall(int call) {
+    return withNote(note(), call);
   }
 
   public Entry withoutNote() {
-    return new Entry(
-        operation,
-        requestId,
-        original,
-        usedChange,
-        limitChange,
-        due,
-        returned,
-        null,
-        0,
-        detail,
-        trace);
+    return withNote(null, 0);
+  }
+
+  private Entry withNote(@Nullable String note, int call) {
+    Cause noted = new Cause(operation(), requestId(), original(), note, call);
+    return new Entry(noted, usedChange, limitChange, due, returned, detail, trace);
   }
 }

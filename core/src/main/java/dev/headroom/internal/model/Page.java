@@ -15,7 +15,7 @@ import java.util.List;
  * @param entries in order
  * @param parts on the first page of a transaction, what all of that changed of lots or of a rolling
  *     window; on one without entries, their totals
- * @param marks how the row stood after the transaction
+ * @param rowState how the row stood after the transaction
  */
 public record Page(
     long position,
@@ -24,11 +24,11 @@ public record Page(
     BigDecimal used,
     List<Entry> entries,
     List<Part> parts,
-    Marks marks) {
+    RowState rowState) {
   public static final int MAX_ENTRIES = 64;
 
   public Page(long position, long at, BigDecimal limit, BigDecimal used, List<Entry> entries) {
-    this(position, at, limit, used, entries, List.of(), Marks.NONE);
+    this(position, at, limit, used, entries, List.of(), RowState.NONE);
   }
 
   /**
@@ -40,10 +40,10 @@ public record Page(
    * @param withheld what is paused
    * @param state the rest
    */
-  public record Marks(
+  public record RowState(
       BigDecimal floor, boolean overridden, long resets, BigDecimal withheld, State state) {
-    public static final Marks NONE =
-        new Marks(BigDecimal.ZERO, false, 0, BigDecimal.ZERO, State.NONE);
+    public static final RowState NONE =
+        new RowState(BigDecimal.ZERO, false, 0, BigDecimal.ZERO, State.NONE);
   }
 
   /**
@@ -62,7 +62,7 @@ public record Page(
       BigDecimal used,
       List<Entry> entries,
       List<Part> parts,
-      Marks marks) {
+      RowState rowState) {
     List<Page> pages = new ArrayList<>(1);
     Figures row = new Figures(limit, used);
     for (int from = 0; from < entries.size(); from += MAX_ENTRIES) {
@@ -76,7 +76,7 @@ public record Page(
               row.used(),
               run,
               from == 0 ? parts : List.of(),
-              marks));
+              rowState));
       for (Entry entry : run) {
         row = entry.appliedTo(row);
       }

@@ -29,13 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param captured what captures have kept of a hold, and is not refunded
  * @param deadline a hold's deadline, or {@link Micros#NEVER}
  * @param closing the step that brought it to its final state
- * @param createdAt when the id was first recorded
- * @param updatedAt when it last changed
- * @param updatedBy the token of the attempt that last changed it
- * @param handed the steps whose verdicts writers were handed; adding one is no change of the
- *     request
- * @param hasEmptyRow whether it is an open hold of nothing with a row of 0 on its first counter, by
- *     which it expires as others do. In format 2 such a hold had no row
+ * @param bookkeeping when and by whom it was written
  */
 public record Request(
     FirstCall call,
@@ -45,55 +39,66 @@ public record Request(
     List<Charge> captured,
     long deadline,
     @Nullable Closing closing,
-    long createdAt,
-    long updatedAt,
-    long updatedBy,
-    List<StepReceipt> handed,
-    boolean hasEmptyRow) {
+    Bookkeeping bookkeeping) {
 
-  /** A request that is yet to be marked {@link #by} whoever changed it. */
-  public Request(
-      FirstCall call,
-      Verdict verdict,
-      RequestState state,
-      List<Charge> charges,
-      List<Charge> captured,
-      long deadline,
-      @Nullable Closing closing,
+  /**
+   * What the ledger keeps about a request's row. None of it is a change of the request.
+   *
+   * @param createdAt when the id was first recorded
+   * @param updatedAt when the request last changed
+   * @param updatedBy the token of the attempt that last changed it
+   * @param receipts the steps whose verdicts were passed to writers
+   * @param hasEmptyRow whether it is an open hold of nothing that has a row of 0 on its first
+   *     counter, so that it expires like any other. In format 2 such a hold had no row
+   */
+  public record Bookkeeping(
       long createdAt,
-      long updatedAt) {
-    this(
-        call,
-        verdict,
-        state,
-        charges,
-        captured,
-        deadline,
-        closing,
-        createdAt,
-        updatedAt,
-        verdict.token(),
-        List.of(),
-        false);
+      long updatedAt,
+      long updatedBy,
+      List<StepReceipt> receipts,
+      boolean hasEmptyRow) {
+    public Bookkeeping(long createdAt, long updatedAt, long updatedBy) {
+      this(createdAt, updatedAt, updatedBy, List.of(), false);
+    }
+
+    Bookkeeping changedAt(long now) {
+      return new Bookkeeping(createdAt, now, updatedBy, receipts, hasEmptyRow);
+    }
   }
 
-  /** Returns it as an attempt changed it, with the steps that writers have been handed so far. */
-  public Request by(long token, List<StepReceipt> handed, boolean hasEmptyRow) {
-    return token == updatedBy && handed.equals(this.handed) && hasEmptyRow == this.hasEmptyRow
+  /** Returns a request as its first verdict leaves it, unless it is a hold. */
+  public static Request of(FirstCall call, Verdict verdict, List<Charge> charges, long now) {
+    RequestState state = verdict.isApplied() ? RequestState.APPLIED : RequestState.REJECTED;
+    Bookkeeping bookkeeping = new Bookkeeping(now, now, verdict.token());
+    return new Request(call, verdict, state, charges, List.of(), Micros.NEVER, null, bookkeeping);
+  }
+
+  /** Returns it as written by the attempt with this token. */
+  public Request by(long token, List<StepReceipt> receipts, boolean hasEmptyRow) {
+    Bookkeeping written = new Bookkeeping(createdAt(), updatedAt(), token, receipts, hasEmptyRow);
+    return written.equals(bookkeeping)
         ? this
-        : new Request(
-            call,
-            verdict,
-            state,
-            charges,
-            captured,
-            deadline,
-            closing,
-            createdAt,
-            updatedAt,
-            token,
-            handed,
-            hasEmptyRow);
+        : new Request(call, verdict, state, charges, captured, deadline, closing, written);
+  }
+
+  public long createdAt() {
+    return bookkeeping.createdAt;
+  }
+
+  public long updatedAt() {
+    return bookkeeping.updatedAt;
+  }
+
+  public long updatedBy() {
+    return bookkeeping.updatedBy;
+  }
+
+  public List<StepReceipt> receipts() {
+    return bookkeeping.receipts;
+  }
+
+  public boolean hasEmptyRow() {
+    return bookkeeping.hasEmptyRow;
   }
 
   /**
@@ -124,30 +129,28 @@ public record Request(
   /** Returns the record of an id whose undo arrived first. It also serves to claim an id. */
   public static Request undoneEarly(Operation undo, long now, long token) {
     Verdict verdict = new Verdict(null, List.of(), Micros.NEVER, true, token);
-    return new Request(
-        new FirstCall(undo, null, List.of()),
-        verdict,
-        undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED,
-        List.of(),
-        List.of(),
-        Micros.NEVER,
-        new Closing(undo, List.of(), false, verdict),
-        now,
-        now);
+    RequestState state = undo == Operation.RELEASE ? RequestState.RELEASED : RequestState.CANCELLED;
+    return of(new FirstCall(undo, null, List.of()), verdict, List.of(), now)
+        .closed(state, List.of(), new Closing(undo, List.of(), false, verdict), now);
   }
 
   /** Returns the record of an id of which nothing has arrived but a step with a writer. */
   public static Request awaited(StepReceipt step) {
+    FirstCall call = new FirstCall(step.operation(), null, List.of());
+    return of(call, step.verdict(), List.of(), step.at());
+  }
+
+  /** Returns the record of this undo once the request that it overtook has arrived. */
+  public Request arrived(FirstCall late, Verdict rejection, long now) {
     return new Request(
-        new FirstCall(step.operation(), null, List.of()),
-        step.verdict(),
-        RequestState.REJECTED,
+        late,
+        rejection,
+        state,
         List.of(),
         List.of(),
-        Micros.NEVER,
-        null,
-        step.at(),
-        step.at());
+        deadline,
+        closing,
+        bookkeeping.changedAt(now));
   }
 
   /** Returns false if it is only {@link #awaited}, and so its id is still free. */
@@ -157,8 +160,8 @@ public record Request(
 
   /** Returns the time from which retention counts. */
   public long writtenAt() {
-    long last = updatedAt;
-    for (StepReceipt step : handed) {
+    long last = updatedAt();
+    for (StepReceipt step : receipts()) {
       last = Math.max(last, step.at());
     }
     return last;
@@ -173,7 +176,7 @@ public record Request(
   }
 
   public boolean wasUndoneEarly() {
-    return operation() == Operation.RELEASE || operation() == Operation.CANCEL;
+    return Trait.UNDOES.appliesTo(operation());
   }
 
   public boolean isDue(long now) {
@@ -202,7 +205,7 @@ public record Request(
     if (state != RequestState.HELD) {
       return List.of();
     }
-    if (hasEmptyRow) {
+    if (hasEmptyRow()) {
       Charge first = charges.get(0);
       return List.of(
           new HoldRow(
@@ -222,7 +225,7 @@ public record Request(
                 part.lapsesAt(),
                 part.amount(),
                 rows.isEmpty(),
-                createdAt,
+                createdAt(),
                 page));
       }
     }
@@ -256,19 +259,7 @@ public record Request(
       boolean wasAmended = held.hasDebts() && held.amount().compareTo(charge.amount()) == 0;
       actual.add(wasAmended ? charge.with(held.parts(), 0) : charge);
     }
-    return new Request(
-        call,
-        verdict,
-        state,
-        actual,
-        captured,
-        deadline,
-        closing,
-        createdAt,
-        updatedAt,
-        updatedBy,
-        handed,
-        hasEmptyRow);
+    return with(actual, captured);
   }
 
   /** Returns the claims of an open hold whose counters must learn that it is confirmed. */
@@ -301,19 +292,7 @@ public record Request(
 
   /** Returns the same request with its first verdict in another form. */
   public Request with(Verdict first) {
-    return new Request(
-        call,
-        first,
-        state,
-        charges,
-        captured,
-        deadline,
-        closing,
-        createdAt,
-        updatedAt,
-        updatedBy,
-        handed,
-        hasEmptyRow);
+    return new Request(call, first, state, charges, captured, deadline, closing, bookkeeping);
   }
 
   public boolean lacksBalances() {
@@ -322,27 +301,27 @@ public record Request(
 
   /** Returns the same request with other amounts, as of its last change. */
   public Request with(List<Charge> charges, List<Charge> captured) {
-    return new Request(
-        call, verdict, state, charges, captured, deadline, closing, createdAt, updatedAt);
+    return new Request(call, verdict, state, charges, captured, deadline, closing, bookkeeping);
   }
 
   public Request changed(RequestState state, List<Charge> charges, long deadline, long now) {
-    return new Request(call, verdict, state, charges, captured, deadline, closing, createdAt, now);
+    return changed(state, charges, deadline, closing, now);
+  }
+
+  private Request changed(
+      RequestState state,
+      List<Charge> charges,
+      long deadline,
+      @Nullable Closing closing,
+      long now) {
+    return new Request(
+        call, verdict, state, charges, captured, deadline, closing, bookkeeping.changedAt(now));
   }
 
   /** Returns an open hold without its deadline. Its closing keeps the verdict for a repeat. */
   public Request allocated(List<Charge> charges, Verdict verdict, long now) {
     Closing step = new Closing(Operation.ALLOCATE, List.of(), false, verdict);
-    return new Request(
-        call,
-        this.verdict,
-        RequestState.HELD,
-        charges,
-        captured,
-        Micros.ALLOCATED,
-        step,
-        createdAt,
-        now);
+    return changed(RequestState.HELD, charges, Micros.ALLOCATED, step, now);
   }
 
   /** Returns an open hold with other claims. An allocation that is all captured is confirmed. */
@@ -355,8 +334,7 @@ public record Request(
   }
 
   public Request closed(RequestState state, List<Charge> charges, Closing closing, long now) {
-    return new Request(
-        call, verdict, state, charges, captured, Micros.NEVER, closing, createdAt, now);
+    return changed(state, charges, Micros.NEVER, closing, now);
   }
 
   /** Returns every counter that it tells of, some more than once. */
@@ -364,11 +342,11 @@ public record Request(
     Stream<List<Charge>> lines =
         Stream.concat(
             Stream.of(asked(), charges, captured, closing == null ? List.of() : closing.kept()),
-            handed.stream().map(StepReceipt::lines));
+            receipts().stream().map(StepReceipt::lines));
     Stream<Verdict> verdicts =
         Stream.concat(
             closing == null ? Stream.of(verdict) : Stream.of(verdict, closing.verdict()),
-            handed.stream().map(StepReceipt::verdict));
+            receipts().stream().map(StepReceipt::verdict));
     return Stream.concat(
         lines.flatMap(List::stream).map(Charge::counter),
         verdicts.flatMap(each -> each.effects().stream()).map(Verdict.Effect::counter));
@@ -377,17 +355,17 @@ public record Request(
   /** Returns it with no trace of these counters, and without its note. */
   public Request without(String tenant, Predicate<CounterId> erased) {
     return new Request(
-        call.without(tenant, erased),
-        verdict.without(erased),
-        state,
-        Charge.without(charges, erased),
-        Charge.without(captured, erased),
-        deadline,
-        closing == null ? null : closing.without(erased),
-        createdAt,
-        updatedAt,
-        updatedBy,
-        handed.stream().map(step -> step.without(erased)).toList(),
-        hasEmptyRow && !erased.test(charges.get(0).counter()));
+            call.without(tenant, erased),
+            verdict.without(erased),
+            state,
+            Charge.without(charges, erased),
+            Charge.without(captured, erased),
+            deadline,
+            closing == null ? null : closing.without(erased),
+            bookkeeping)
+        .by(
+            updatedBy(),
+            receipts().stream().map(step -> step.without(erased)).toList(),
+            hasEmptyRow() && !erased.test(charges.get(0).counter()));
   }
 }

@@ -7,13 +7,14 @@ import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.ClaimChange;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Holder;
 import dev.headroom.internal.stock.Withdrawal;
@@ -37,7 +38,7 @@ public record Cancel(String requestId) implements Undo {
 
   @Override
   public Verdict apply(Command command, Request target, RequestState next, Books books) {
-    if (target.operation() != Operation.RESTOCK && target.operation() != Operation.TRANSFER) {
+    if (!Trait.DELIVERS.appliesTo(target.operation())) {
       List<ClaimChange> back =
           ClaimChange.plus(
               books.towards(target.held(books.now()), true, List.of()),
@@ -45,7 +46,7 @@ public record Cancel(String requestId) implements Undo {
       return giveBack(command, target.with(target.charges(), List.of()), back, next, books);
     }
     Map<StockAccount, Withdrawal> withdrawals = new LinkedHashMap<>();
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     for (Charge receipt : target.charges()) {
       if (!receipt.isZero() || !receipt.parts().isEmpty()) {
         StockAccount item = books.stock(receipt.counter());
@@ -56,13 +57,13 @@ public record Cancel(String requestId) implements Undo {
         if (withdrawal.isBlocked()
             || (withdrawal.change().signum() < 0
                 && item.onHandUpTo(least, holders).compareTo(least) < 0)) {
-          refusals.add(
-              item.refusal(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
+          rejections.add(
+              item.rejection(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
         }
       }
     }
-    if (!refusals.isEmpty()) {
-      return books.refuse(command, refusals);
+    if (!rejections.isEmpty()) {
+      return books.reject(command, rejections);
     }
     List<Verdict.Effect> effects = new ArrayList<>();
     withdrawals.forEach(

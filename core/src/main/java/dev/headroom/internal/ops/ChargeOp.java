@@ -22,7 +22,7 @@ public record ChargeOp(String requestId, List<? extends Demand> lines) implement
   }
 
   @Override
-  public boolean meetsOwnLimits() {
+  public boolean usesOwnLimits() {
     return true;
   }
 

@@ -30,7 +30,7 @@ public record Pause(String requestId, Counter counter, Operation operation) impl
   }
 
   @Override
-  public boolean meetsOwnLimits() {
+  public boolean usesOwnLimits() {
     return true;
   }
 
@@ -48,7 +48,7 @@ public record Pause(String requestId, Counter counter, Operation operation) impl
     LotInfo lot = item.inventory().shelf().find(name);
     return Posting.of(
         lot == null
-            ? books.refuse(command, List.of(item.refusal(Reason.UNKNOWN_LOT, name, ZERO, ZERO)))
+            ? books.reject(command, List.of(item.rejection(Reason.UNKNOWN_LOT, name, ZERO, ZERO)))
             : books.applied(List.of(item.change(command, lot.pausing(pausing), books.now()))));
   }
 }

@@ -15,9 +15,9 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Counting;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
   public Posting apply(Command command, Books books) {
     Map<Counter, List<StockLevel.Count>> byItem =
         counts.stream().collect(Collectors.groupingBy(count -> count.level().counter().item()));
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     List<Supplier<Verdict.Effect>> bookings = new ArrayList<>();
     for (CallLine line : command.items()) {
       List<StockLevel.Count> own = requireNonNull(byItem.get(line.counter()));
@@ -83,7 +83,7 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
           .toList()
           .stream()
           .findFirst()
-          .ifPresent(refusals::add);
+          .ifPresent(rejections::add);
       bookings.add(
           () -> {
             // No count can be older than an item's first stock and still matter.
@@ -94,18 +94,18 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
           });
     }
     return Posting.of(
-        refusals.isEmpty()
+        rejections.isEmpty()
             ? books.applied(bookings.stream().map(Supplier::get).toList())
-            : books.refuse(command, refusals));
+            : books.reject(command, rejections));
   }
 
-  private static Optional<Refusal> accept(
+  private static Optional<CounterRejection> accept(
       StockLevel.Count count, StockAccount item, Counting counting) {
     StockLevel level = count.level();
     String name = level.counter().lotName().orElse(null);
     LotInfo lot = name == null ? null : item.inventory().shelf().find(name);
     if (name != null && lot == null) {
-      return Optional.of(item.refusal(Reason.UNKNOWN_LOT, name, ZERO, ZERO));
+      return Optional.of(item.rejection(Reason.UNKNOWN_LOT, name, ZERO, ZERO));
     }
     boolean isFresh =
         level.mark().isEmpty()
@@ -115,6 +115,6 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
             : counting.accept(lot, StockFormat.mark(level.mark()), level.onHand(), count.onHand());
     return isFresh
         ? Optional.empty()
-        : Optional.of(item.refusal(Reason.STALE_LEVEL, name, ZERO, ZERO));
+        : Optional.of(item.rejection(Reason.STALE_LEVEL, name, ZERO, ZERO));
   }
 }

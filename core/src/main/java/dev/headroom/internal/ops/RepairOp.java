@@ -69,7 +69,7 @@ public record RepairOp(
     if (account.figures().recounts() != recounts) {
       return Posting.of(books.rejected(Reason.STALE_LEVEL));
     }
-    books.holds().mend(limit.counter(), stray, missing);
+    books.holds().repair(limit.counter(), stray, missing);
     Verdict.Effect effect = account.repair(command, used, floor, limit, lacking, books.now());
     if (!recount.isEmpty()) {
       Holder.All holders = books.holds().of(limit.counter());

@@ -27,7 +27,7 @@ public record Reset(String requestId, Counter counter) implements NewRequest {
   }
 
   @Override
-  public boolean meetsOwnLimits() {
+  public boolean usesOwnLimits() {
     return true;
   }
 

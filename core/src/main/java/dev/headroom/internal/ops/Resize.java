@@ -30,7 +30,7 @@ interface Resize extends Step {
   List<ClaimChange> amendments(List<Charge> held, List<Charge> lines, Books books);
 
   @Override
-  default boolean meetsOwnLimits() {
+  default boolean usesOwnLimits() {
     return true;
   }
 

@@ -9,9 +9,9 @@ import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.spi.CounterId;
@@ -50,7 +50,7 @@ public record Restock(String requestId, List<Line> lines, @Nullable Instant expi
   public Posting apply(Command command, Books books) {
     long deadline = expiresAt == null ? Micros.NEVER : Micros.of(expiresAt);
     SortedMap<CounterId, List<Piece>> units = new TreeMap<>();
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     for (Charge line : command.charges()) {
       StockAccount item = books.stock(line.counter());
       if (deadline <= item.inventory().shelf().lapsedBy(books.now())) {
@@ -61,11 +61,11 @@ public record Restock(String requestId, List<Line> lines, @Nullable Instant expi
       line.lots()
           .forEach((name, amount) -> lots.add(new Piece(LotInfo.of(name, deadline), amount)));
       lots.removeIf(lot -> lot.amount().signum() == 0);
-      item.otherDeadline(lots).ifPresent(refusals::add);
+      item.otherDeadline(lots).ifPresent(rejections::add);
       units.put(line.counter(), lots);
     }
-    return refusals.isEmpty()
+    return rejections.isEmpty()
         ? books.receive(command, units)
-        : Posting.of(books.refuse(command, refusals));
+        : Posting.of(books.reject(command, rejections));
   }
 }

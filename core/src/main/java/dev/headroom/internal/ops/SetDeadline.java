@@ -46,7 +46,7 @@ public record SetDeadline(String requestId, Counter lot, Instant expiresAt) impl
     LotInfo found = shelf.find(name);
     if (found == null) {
       return Posting.of(
-          books.refuse(command, List.of(item.refusal(Reason.UNKNOWN_LOT, name, ZERO, ZERO))));
+          books.reject(command, List.of(item.rejection(Reason.UNKNOWN_LOT, name, ZERO, ZERO))));
     }
     long now = shelf.lapsedBy(books.now());
     if (found.deadline() <= now) {

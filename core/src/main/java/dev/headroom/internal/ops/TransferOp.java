@@ -10,10 +10,10 @@ import dev.headroom.Transfer;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.PlacedDraw;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.spi.CounterId;
 import java.util.ArrayList;
@@ -85,10 +85,10 @@ public record TransferOp(String requestId, List<Transfer> transfers) implements 
               .load(from.counter().lotName().orElse(null), from.amount());
       requireNonNull(trials.get(idOf(command, transfer.to()))).unload(units);
     }
-    List<Refusal> refusals =
-        trials.values().stream().flatMap(trial -> trial.refusal().stream()).toList();
-    if (!refusals.isEmpty()) {
-      return Posting.of(books.refuse(command, refusals));
+    List<CounterRejection> rejections =
+        trials.values().stream().flatMap(trial -> trial.rejection().stream()).toList();
+    if (!rejections.isEmpty()) {
+      return Posting.of(books.reject(command, rejections));
     }
     SortedMap<CounterId, List<Piece>> units = new TreeMap<>();
     trials.forEach((item, trial) -> units.put(item, trial.net()));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Reason;
 import dev.headroom.internal.model.LotInfo;
-import dev.headroom.internal.plan.Refusal;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Piece;
 import java.math.BigDecimal;
@@ -31,7 +31,7 @@ final class TransferTrial {
   private final Map<Long, LotInfo> lots = new HashMap<>();
   private BigDecimal owed;
   private long arrivals;
-  private @Nullable Refusal refusal;
+  private @Nullable CounterRejection rejection;
 
   /** How far it is down, the most that it was, and how far it may be. */
   private BigDecimal down = ZERO;
@@ -70,13 +70,13 @@ final class TransferTrial {
     down = down.add(amount);
     mostDown = mostDown.max(down);
     BigDecimal there = roomFor(lot);
-    if (amount.signum() > 0 && refusal == null) {
+    if (amount.signum() > 0 && rejection == null) {
       if (lot == null && item.isPaused(null)) {
-        refusal = item.refusal(Reason.PAUSED, null, amount, ZERO);
+        rejection = item.rejection(Reason.PAUSED, null, amount, ZERO);
       } else if (lot != null && amount.compareTo(there) > 0) {
         boolean isKnown = lots.containsKey(LotInfo.keyOf(lot)) || item.knows(lot);
-        refusal =
-            item.refusal(isKnown ? Reason.INSUFFICIENT : Reason.UNKNOWN_LOT, lot, amount, there);
+        rejection =
+            item.rejection(isKnown ? Reason.INSUFFICIENT : Reason.UNKNOWN_LOT, lot, amount, there);
       }
     }
     shortBy = shortBy.max(amount.subtract(there));
@@ -94,7 +94,7 @@ final class TransferTrial {
     for (Piece piece : units) {
       LotInfo lot = here(requireNonNull(piece.lot()));
       if (lot.deadline() != requireNonNull(piece.lot()).deadline()) {
-        refusal = item.refusal(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO);
+        rejection = item.rejection(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO);
       }
       down = down.subtract(piece.amount());
       free.add(new Piece(lot, piece.amount()));
@@ -125,11 +125,11 @@ final class TransferTrial {
     net.merge(change.key(), change, (sum, more) -> sum.of(sum.amount().add(more.amount())));
   }
 
-  Optional<Refusal> refusal() {
+  Optional<CounterRejection> rejection() {
     return Optional.ofNullable(
-        refusal == null && shortBy.signum() > 0
-            ? item.refusal(Reason.INSUFFICIENT, null, mostDown.max(room.add(shortBy)), room)
-            : refusal);
+        rejection == null && shortBy.signum() > 0
+            ? item.rejection(Reason.INSUFFICIENT, null, mostDown.max(room.add(shortBy)), room)
+            : rejection);
   }
 
   /** Returns the signed units that it ends up with. */

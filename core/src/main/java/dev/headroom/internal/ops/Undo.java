@@ -13,10 +13,6 @@ import java.util.List;
 
 /** A step that gives back all that stands, and may arrive before its request. */
 interface Undo extends Step {
-  @Override
-  default boolean isUndo() {
-    return true;
-  }
 
   default Verdict giveBack(
       Command command, Request target, List<ClaimChange> back, RequestState next, Books books) {

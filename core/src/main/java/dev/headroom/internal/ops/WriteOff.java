@@ -8,9 +8,9 @@ import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.plan.Refusal;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.internal.stock.Holder;
 import dev.headroom.internal.stock.Loss;
@@ -39,12 +39,12 @@ public record WriteOff(String requestId, List<Line> lines) implements NewRequest
     Map<Charge, Holder.All> lines = new LinkedHashMap<>();
     Charge.nonZero(command.charges())
         .forEach(line -> lines.put(line, books.holds().of(line.counter())));
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     lines.forEach(
         (line, holders) ->
-            refusal(books.stock(line.counter()), line, holders).ifPresent(refusals::add));
-    if (!refusals.isEmpty()) {
-      return Posting.of(books.refuse(command, refusals));
+            rejection(books.stock(line.counter()), line, holders).ifPresent(rejections::add));
+    if (!rejections.isEmpty()) {
+      return Posting.of(books.reject(command, rejections));
     }
 
     List<Verdict.Effect> effects = new ArrayList<>(lines.size());
@@ -59,21 +59,23 @@ public record WriteOff(String requestId, List<Line> lines) implements NewRequest
   }
 
   /** A lot's units are there even while the item's on hand is less, for what it owes to sales. */
-  private static Optional<Refusal> refusal(StockAccount item, Charge line, Holder.All holders) {
-    Refusal unknown = item.unknownLot(line);
+  private static Optional<CounterRejection> rejection(
+      StockAccount item, Charge line, Holder.All holders) {
+    CounterRejection unknown = item.unknownLot(line);
     if (unknown != null) {
       return Optional.of(unknown);
     }
     for (Map.Entry<String, BigDecimal> lot : line.lots().entrySet()) {
       BigDecimal onHand = item.inventory().onHandUpTo(lot.getKey(), lot.getValue(), holders);
       if (onHand.compareTo(lot.getValue()) < 0) {
-        return Optional.of(item.refusal(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), onHand));
+        return Optional.of(
+            item.rejection(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), onHand));
       }
     }
     BigDecimal onHand =
         line.ofAnyLot().signum() == 0 ? line.amount() : item.onHandUpTo(line.amount(), holders);
     return onHand.compareTo(line.amount()) < 0
-        ? Optional.of(item.refusal(Reason.INSUFFICIENT, null, line.amount(), onHand))
+        ? Optional.of(item.rejection(Reason.INSUFFICIENT, null, line.amount(), onHand))
         : Optional.empty();
   }
 }

@@ -140,7 +140,8 @@ public abstract class Account {
   }
 
   /** Returns why it cannot be amended so, or null if it can. */
-  abstract @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now);
+  abstract @Nullable CounterRejection rejection(
+      ClaimChange amendment, boolean underTheRule, long now);
 
   /** Returns what {@code limit - used} will be then, if nothing is written meanwhile. */
   BigDecimal roomAt(long time) {
@@ -206,7 +207,7 @@ public abstract class Account {
   public abstract @Nullable ClaimChange portion(
       Charge stood, boolean held, Charge line, boolean last);
 
-  /** Amends a claim. Under the rule, there must be no {@link #refusal}. */
+  /** Amends a claim. Under the rule, there must be no {@link #rejection}. */
   abstract ClaimChange.Result apply(
       Command command, ClaimChange amendment, boolean underTheRule, long now);
 
@@ -302,7 +303,8 @@ public abstract class Account {
         command
             .entry(change.used(), change.limit())
             .dueAt(lacking.at())
-            .with(new Entry.Mended(new Figures(limitChange.amount(), usedChange).minus(change))));
+            .with(
+                new Entry.Corrected(new Figures(limitChange.amount(), usedChange).minus(change))));
 
     return effect(limitChange, usedChange, limitChange.amount());
   }
@@ -441,6 +443,7 @@ public abstract class Account {
         before.used(),
         entries,
         partChanges(),
-        new Page.Marks(floor, source == CounterRow.Source.OVERRIDE, resets(), withheld(), state()));
+        new Page.RowState(
+            floor, source == CounterRow.Source.OVERRIDE, resets(), withheld(), state()));
   }
 }

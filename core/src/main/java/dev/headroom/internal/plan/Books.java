@@ -108,18 +108,18 @@ public final class Books {
         request.holdsNothing()
             && (accounts.containsKey(request.charges().get(0).counter())
                 || (known != null && known.hasEmptyRow()));
-    changed.put(id, request.by(token, handed(id), hasEmptyRow));
+    changed.put(id, request.by(token, receipts(id), hasEmptyRow));
   }
 
-  List<StepReceipt> handed(RequestId id) {
+  List<StepReceipt> receipts(RequestId id) {
     Request request = recordOf(id);
-    return request == null ? List.of() : request.handed();
+    return request == null ? List.of() : request.receipts();
   }
 
   /**
    * The request keeps the stamp of its last change, by which the feed puts its changes in order.
    */
-  void hand(RequestId id, List<StepReceipt> steps) {
+  void putReceipts(RequestId id, List<StepReceipt> steps) {
     Request known = recordOf(id);
     Request request = known != null ? known : Request.awaited(steps.get(0));
     changed.put(id, request.by(request.updatedBy(), steps, request.hasEmptyRow()));
@@ -205,20 +205,11 @@ public final class Books {
   /** Records a command under its own id, with its first verdict. */
   void record(Command command, Posting posting) {
     Verdict verdict = posting.verdict();
-    boolean holds = verdict.deadline() != Micros.NEVER && command.target() == null;
-    RequestState applied = holds ? RequestState.HELD : RequestState.APPLIED;
-    put(
-        command.name(),
-        new Request(
-            command.asked(),
-            verdict,
-            verdict.isApplied() ? applied : RequestState.REJECTED,
-            posting.charges(),
-            List.of(),
-            holds ? verdict.deadline() : Micros.NEVER,
-            null,
-            now,
-            now));
+    Request request = Request.of(command.asked(), verdict, posting.charges(), now);
+    if (verdict.deadline() != Micros.NEVER && command.target() == null) {
+      request = request.changed(RequestState.HELD, posting.charges(), verdict.deadline(), now);
+    }
+    put(command.name(), request);
   }
 
   /** Closes a step's target with what it keeps, if the verdict is that it was applied. */
@@ -268,11 +259,11 @@ public final class Books {
     limits.updateLimits(command, command.items());
     List<Charge> lines = command.charges();
     if (!command.draws().isEmpty()) {
-      Sourcing allocation = Sourcing.of(lines, command.draws(), underTheRule, this::account, now);
-      if (!allocation.refusals().isEmpty()) {
-        return Posting.of(refuse(command, allocation.refusals()));
+      Sourcing sourcing = Sourcing.of(lines, command.draws(), underTheRule, this::account, now);
+      if (!sourcing.rejections().isEmpty()) {
+        return Posting.of(reject(command, sourcing.rejections()));
       }
-      lines = allocation.charges();
+      lines = sourcing.charges();
     }
     return amend(command, towards(List.of(), true, lines), underTheRule);
   }
@@ -336,18 +327,18 @@ public final class Books {
               .map(each -> each.stays().of(each.change()))
               .toList());
     }
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     for (ClaimChange amendment : amendments) {
-      Refusal refusal =
+      CounterRejection rejection =
           amendment.changesNothing()
               ? null
-              : account(amendment.stays().counter()).refusal(amendment, underTheRule, now);
-      if (refusal != null) {
-        refusals.add(refusal);
+              : account(amendment.stays().counter()).rejection(amendment, underTheRule, now);
+      if (rejection != null) {
+        rejections.add(rejection);
       }
     }
-    if (!refusals.isEmpty()) {
-      return Posting.of(refuse(command, refusals));
+    if (!rejections.isEmpty()) {
+      return Posting.of(reject(command, rejections));
     }
 
     List<ClaimChange.Result> results = new ArrayList<>(amendments.size());
@@ -372,12 +363,12 @@ public final class Books {
     return new Posting(applied(effects), charges);
   }
 
-  public Verdict refuse(Command command, List<Refusal> refusals) {
-    Verdict refusal = Refusal.verdictOf(refusals, token);
-    if (refusal.reason() == Reason.INSUFFICIENT && facts.outOfTurn().contains(command)) {
+  public Verdict reject(Command command, List<CounterRejection> rejections) {
+    Verdict rejection = CounterRejection.verdictOf(rejections, token);
+    if (rejection.reason() == Reason.INSUFFICIENT && facts.outOfTurn().contains(command)) {
       throw new Planner.Stop(new Decision.OutOfTurn());
     }
-    return refusal;
+    return rejection;
   }
 
   /** Adds the signed amounts to the limits, with a movement for each. */

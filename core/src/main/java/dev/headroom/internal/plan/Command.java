@@ -37,7 +37,7 @@ public final class Command {
   private @Nullable String note;
   private long triedAt = Micros.NEVER;
   private List<PlacedDraw> draws = List.of();
-  private CallListener follower = CallListener.NONE;
+  private CallListener listener = CallListener.NONE;
   private CallListener host = CallListener.NONE;
 
   /**
@@ -103,11 +103,11 @@ public final class Command {
 
   /** Lets the listener follow it. Only before it is run. */
   public void begin(HeadroomListener listener, CallListener.Mode mode) {
-    follower = listener.onCall(op.operation(), mode);
+    this.listener = listener.onCall(op.operation(), mode);
   }
 
-  public CallListener follower() {
-    return follower;
+  public CallListener listener() {
+    return listener;
   }
 
   /** Sets what the framework that runs its writers keeps for it. Only before it is run. */
@@ -124,8 +124,8 @@ public final class Command {
   }
 
   Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
-    return new Entry(
-        op.operation(), nameText(), original(), usedChange, limitChange, Micros.NEVER, note);
+    Entry.Cause cause = new Entry.Cause(op.operation(), nameText(), original(), note, 0);
+    return new Entry(cause, usedChange, limitChange);
   }
 
   /** Sets the time of an earlier try that may stand. */

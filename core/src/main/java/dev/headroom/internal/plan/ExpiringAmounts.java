@@ -3,7 +3,6 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Part;
 import java.math.BigDecimal;
@@ -11,14 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The amounts of one counter that lapse: its lots, or what is in its rolling window. */
 final class ExpiringAmounts {
   private final TreeMap<Long, BigDecimal> amounts = new TreeMap<>();
   private BigDecimal sum = ZERO;
   private long lapsedAt;
-  private @Nullable Map<Long, BigDecimal> watched;
 
   ExpiringAmounts(List<Part> parts, long lapsedAt) {
     parts.forEach(this::add);
@@ -68,34 +65,6 @@ final class ExpiringAmounts {
       amounts.put(part.lapsesAt(), amount);
     }
     sum = sum.add(part.amount());
-    if (watched != null) {
-      watched.merge(part.lapsesAt(), part.amount(), BigDecimal::add);
-    }
-  }
-
-  /** Returns what the work changes, at a cost that does not follow the number of parts. */
-  List<Part> changesBy(Runnable work) {
-    Map<Long, BigDecimal> changes = new TreeMap<>();
-    watched = changes;
-    work.run();
-    watched = null;
-    return changes.isEmpty() ? List.of() : Part.listOf(changes);
-  }
-
-  /** Removes up to so much of what lapses first, and returns it. */
-  @CanIgnoreReturnValue
-  List<Part> takeFirst(BigDecimal amount) {
-    if (amounts.isEmpty()) {
-      return List.of();
-    }
-    List<Part> taken = new ArrayList<>(1);
-    for (BigDecimal rest = amount; rest.signum() > 0 && !amounts.isEmpty(); ) {
-      Part part = new Part(next(), at(next()).min(rest));
-      add(new Part(part.lapsesAt(), part.amount().negate()));
-      taken.add(part);
-      rest = rest.subtract(part.amount());
-    }
-    return taken;
   }
 
   /** Removes what has lapsed by now, and returns it. */
@@ -103,7 +72,9 @@ final class ExpiringAmounts {
     List<Part> lapsed = new ArrayList<>(0);
     while (next() <= now) {
       lapsedAt = Math.max(lapsedAt, next());
-      lapsed.addAll(takeFirst(at(next())));
+      Part part = new Part(next(), at(next()));
+      add(new Part(part.lapsesAt(), part.amount().negate()));
+      lapsed.add(part);
     }
     return lapsed;
   }

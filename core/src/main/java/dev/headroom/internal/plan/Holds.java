@@ -161,7 +161,7 @@ public final class Holds {
    * Changes rows of holds that disagree with their requests, and no balance. What the counter's row
    * keeps of its holds is worked out anew.
    */
-  public void mend(CounterId counter, List<HoldRow> stray, List<HoldRow> missing) {
+  public void repair(CounterId counter, List<HoldRow> stray, List<HoldRow> missing) {
     stray.stream()
         .filter(
             hold ->

@@ -9,6 +9,7 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Trait;
 import org.jspecify.annotations.Nullable;
 
 /** The state machine of a request: what each step may do in each state. */
@@ -20,7 +21,7 @@ final class Lifecycle {
   /** The step goes ahead, and leaves the request in this state if its amounts allow. */
   record Proceed(RequestState next) implements Transition {}
 
-  record Refuse(Reason reason) implements Transition {}
+  record Reject(Reason reason) implements Transition {}
 
   /** A step of this kind has already closed the request. */
   record Repeat() implements Transition {}
@@ -57,7 +58,7 @@ final class Lifecycle {
       case CANCELLED ->
           switch (step) {
             case RELEASE, CANCEL -> new Repeat();
-            default -> new Refuse(Reason.CANCELLED);
+            default -> new Reject(Reason.CANCELLED);
           };
     };
   }
@@ -72,16 +73,19 @@ final class Lifecycle {
     return switch (step) {
       case RELEASE -> new Proceed(RELEASED);
       case CANCEL -> new Proceed(CANCELLED);
-      default -> new Refuse(otherwise);
+      default -> new Reject(otherwise);
     };
   }
 
   private static Transition whenFinal(Request target, Operation step) {
-    Transition irreversible = new Refuse(Reason.NOT_REVERSIBLE);
+    Transition irreversible = new Reject(Reason.NOT_REVERSIBLE);
     return switch (step) {
-      case REFUND -> canBeRefunded(target.operation()) ? new Proceed(target.state()) : irreversible;
+      case REFUND ->
+          Trait.REFUNDABLE.appliesTo(target.operation())
+              ? new Proceed(target.state())
+              : irreversible;
       case CANCEL -> canBeCancelled(target) ? new Proceed(CANCELLED) : irreversible;
-      default -> new Refuse(Reason.ALREADY_CONFIRMED);
+      default -> new Reject(Reason.ALREADY_CONFIRMED);
     };
   }
 
@@ -95,17 +99,11 @@ final class Lifecycle {
     };
   }
 
-  private static boolean canBeRefunded(Operation recorded) {
-    return recorded == Operation.DEDUCT
-        || recorded == Operation.CHARGE
-        || recorded == Operation.RESERVE;
-  }
-
   /** To move stock back from or to a counter that is forgotten would make or lose some. */
   private static boolean canBeCancelled(Request target) {
     Operation recorded = target.operation();
-    return canBeRefunded(recorded)
-        || recorded == Operation.RESTOCK
-        || (recorded == Operation.TRANSFER && !target.call().forgotten());
+    return Trait.REFUNDABLE.appliesTo(recorded)
+        || (Trait.DELIVERS.appliesTo(recorded)
+            && !(recorded == Operation.TRANSFER && target.call().forgotten()));
   }
 }

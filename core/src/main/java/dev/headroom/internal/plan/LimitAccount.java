@@ -236,17 +236,18 @@ public class LimitAccount extends Account {
   }
 
   @Override
-  final @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now) {
+  final @Nullable CounterRejection rejection(
+      ClaimChange amendment, boolean underTheRule, long now) {
     Charge more = amendment.more();
     if (!underTheRule || more.isZero()) {
       return null;
     }
     if (paused) {
-      return new Refusal(Reason.PAUSED, shortfall(more, Micros.NEVER));
+      return new CounterRejection(Reason.PAUSED, shortfall(more, Micros.NEVER));
     }
     return Rule.canDeduct(limit, used, more.amount())
         ? null
-        : new Refusal(Reason.INSUFFICIENT, shortfall(more));
+        : new CounterRejection(Reason.INSUFFICIENT, shortfall(more));
   }
 
   @Override
@@ -294,15 +295,8 @@ public class LimitAccount extends Account {
   void giveBack(HoldRow hold, long due) {
     Figures change = changeFor(Charge.of(id, List.of(hold)), due);
     // Even if all has left a rolling window by now: the feed must tell that the hold is over.
-    enter(
-        new Entry(
-            Operation.EXPIRE,
-            hold.request().text(),
-            null,
-            change.used(),
-            change.limit(),
-            due,
-            null));
+    String request = hold.request().text();
+    enter(new Entry(Operation.EXPIRE, request, null, change.used(), change.limit()).dueAt(due));
   }
 
   private Figures changeFor(Charge back, long now) {

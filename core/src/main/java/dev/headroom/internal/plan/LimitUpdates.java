@@ -20,7 +20,7 @@ import java.util.Set;
 public final class LimitUpdates {
   private final Books books;
   private final Deque<Runnable> undo = new ArrayDeque<>();
-  private final List<LimitAccount> met = new ArrayList<>();
+  private final List<LimitAccount> updated = new ArrayList<>();
   private KnownLimits known = KnownLimits.NONE;
 
   LimitUpdates(Books books) {
@@ -97,7 +97,7 @@ public final class LimitUpdates {
       CallLine item = limit.item();
       LimitAccount account = books.limit(item.id());
       undo.push(account.undoOfUpdate());
-      met.add(account);
+      updated.add(account);
       account.updateLimit(
           command.nameText(),
           item,
@@ -113,8 +113,8 @@ public final class LimitUpdates {
       undo.forEach(Runnable::run);
     }
     undo.clear();
-    met.forEach(LimitAccount::endCommand);
-    met.clear();
+    updated.forEach(LimitAccount::endCommand);
+    updated.clear();
   }
 
   /** Returns what to throw for an item that needs an amount and has no fresh one. */

@@ -33,7 +33,7 @@ public interface Op {
   }
 
   /** Returns whether it needs the current limits of its own lines. */
-  default boolean meetsOwnLimits() {
+  default boolean usesOwnLimits() {
     return onlyTakes();
   }
 

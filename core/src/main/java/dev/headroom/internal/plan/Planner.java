@@ -116,18 +116,7 @@ public final class Planner {
   /** Records the request that an undo overtook, so that its repeats are like any other's. */
   private static Decision arrivedLate(Command command, Request undo, Books books) {
     Verdict verdict = books.rejected(requireNonNull(Lifecycle.undoneBy(undo.state())));
-    books.put(
-        command.name(),
-        new Request(
-            command.asked(),
-            verdict,
-            undo.state(),
-            List.of(),
-            List.of(),
-            undo.deadline(),
-            undo.closing(),
-            undo.createdAt(),
-            books.now()));
+    books.put(command.name(), undo.arrived(command.asked(), verdict, books.now()));
     return new Decision.Decided(verdict, false);
   }
 }

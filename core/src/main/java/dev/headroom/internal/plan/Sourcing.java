@@ -19,9 +19,10 @@ import java.util.stream.Stream;
  * What a request's lines and draws come to on each counter. Writes and checks both go by it.
  *
  * @param charges one for each of the request's counters; meaningless if anything is short
- * @param refusals each counter that a line is short of, and each source of a draw that does not fit
+ * @param rejections each counter that a line is short of, and each source of a draw that does not
+ *     fit
  */
-public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
+public record Sourcing(List<Charge> charges, List<CounterRejection> rejections) {
   /**
    * Serves the lines, then the draws in order.
    *
@@ -35,14 +36,14 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
       Function<CounterId, Account> accounts,
       long now) {
     Map<CounterId, Charge> wanted = Charge.byCounter(lines);
-    Map<CounterId, Refusal> lacking = new HashMap<>();
+    Map<CounterId, CounterRejection> lacking = new HashMap<>();
     for (Charge line : lines) {
-      Refusal refusal =
+      CounterRejection rejection =
           accounts
               .apply(line.counter())
-              .refusal(ClaimChange.adding(line.of(ZERO), line), underTheRule, now);
-      if (refusal != null) {
-        lacking.put(line.counter(), refusal);
+              .rejection(ClaimChange.adding(line.of(ZERO), line), underTheRule, now);
+      if (rejection != null) {
+        lacking.put(line.counter(), rejection);
       }
     }
     Room room =
@@ -52,17 +53,17 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
     Map<CounterId, Charge> unmet = new HashMap<>();
     Map<CounterId, Reason> reasons = new HashMap<>();
     Map<CounterId, Long> fitsAt = new HashMap<>();
-    for (PlacedDraw drawing : draws) {
-      drawing.requireDistinctSources();
-      List<Charge> shares = shares(drawing, wanted, room);
+    for (PlacedDraw placed : draws) {
+      placed.requireDistinctSources();
+      List<Charge> shares = shares(placed, wanted, room);
       List<Charge> open =
-          drawing.sources().stream()
+          placed.sources().stream()
               .filter(source -> !accounts.apply(source.counter()).isPaused(source.lot()))
               .toList();
-      BigDecimal missing = missing(shares, drawing);
+      BigDecimal missing = missing(shares, placed);
       if (!underTheRule && missing.signum() > 0) {
         List<Charge> sources =
-            Stream.of(open, drawing.sources())
+            Stream.of(open, placed.sources())
                 .map(
                     some ->
                         some.stream()
@@ -70,43 +71,43 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
                             .toList())
                 .filter(known -> !known.isEmpty())
                 .findFirst()
-                .orElse(drawing.sources());
+                .orElse(placed.sources());
         shares.add(PlacedDraw.share(sources.get(sources.size() - 1), missing));
       } else if (missing.signum() > 0) {
         shares.clear();
-        long time = whenItFits(drawing, wanted, accounts);
-        for (Charge source : drawing.sources()) {
+        long time = whenItFits(placed, wanted, accounts);
+        for (Charge source : placed.sources()) {
           if (source.counter().recoversOverTime() || source.counter().hasWindows()) {
             fitsAt.merge(source.counter(), time, Math::max);
           }
           reasons.put(source.counter(), open.isEmpty() ? Reason.PAUSED : Reason.INSUFFICIENT);
           unmet.merge(
-              source.counter(), PlacedDraw.share(source, drawing.draw().least()), Charge::plus);
+              source.counter(), PlacedDraw.share(source, placed.draw().least()), Charge::plus);
         }
       }
       shares.forEach(share -> wanted.merge(share.counter(), share, Charge::plus));
     }
 
     List<Charge> charges = new ArrayList<>(lines.size());
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     for (Charge line : lines) {
       CounterId id = line.counter();
       Charge charge = requireNonNull(wanted.get(id)).plus(unmet.getOrDefault(id, line.of(ZERO)));
       charges.add(charge);
-      Refusal ofLine = lacking.get(id);
+      CounterRejection ofLine = lacking.get(id);
       Reason reason = ofLine != null ? ofLine.reason() : reasons.get(id);
       if (ofLine != null && reason != Reason.INSUFFICIENT) {
-        refusals.add(ofLine);
+        rejections.add(ofLine);
       } else if (reason != null) {
         Account account = accounts.apply(id);
         Long ofDraw = fitsAt.get(id);
-        refusals.add(
-            new Refusal(
+        rejections.add(
+            new CounterRejection(
                 reason,
                 ofDraw == null ? account.shortfall(charge) : account.shortfall(charge, ofDraw)));
       }
     }
-    return new Sourcing(charges, refusals);
+    return new Sourcing(charges, rejections);
   }
 
   /** How much more a source has, beside what is taken of its counter. */
@@ -116,9 +117,9 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
 
   /** Returns when enough will have come back to the draw's sources, taken together; or never. */
   private static long whenItFits(
-      PlacedDraw drawing, Map<CounterId, Charge> wanted, Function<CounterId, Account> accounts) {
+      PlacedDraw placed, Map<CounterId, Charge> wanted, Function<CounterId, Account> accounts) {
     long last = 0;
-    for (Charge source : drawing.sources()) {
+    for (Charge source : placed.sources()) {
       last = Math.max(last, accounts.apply(source.counter()).recoveredAt());
     }
     long tooEarly = 0;
@@ -132,7 +133,7 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
                 ? account.roomFor(source.lot(), taken, backorders)
                 : account.roomAt(middle).subtract(taken.amount()).max(ZERO);
           };
-      if (missing(shares(drawing, wanted, then), drawing).signum() <= 0) {
+      if (missing(shares(placed, wanted, then), placed).signum() <= 0) {
         fits = middle;
       } else {
         tooEarly = middle;
@@ -141,22 +142,22 @@ public record Sourcing(List<Charge> charges, List<Refusal> refusals) {
     return fits > last ? Micros.NEVER : fits;
   }
 
-  private static BigDecimal missing(List<Charge> shares, PlacedDraw drawing) {
-    return shares.stream().map(Charge::amount).reduce(drawing.draw().least(), BigDecimal::subtract);
+  private static BigDecimal missing(List<Charge> shares, PlacedDraw placed) {
+    return shares.stream().map(Charge::amount).reduce(placed.draw().least(), BigDecimal::subtract);
   }
 
   /** Takes what is there from all sources before it backorders at any. */
-  private static List<Charge> shares(PlacedDraw drawing, Map<CounterId, Charge> wanted, Room room) {
+  private static List<Charge> shares(PlacedDraw placed, Map<CounterId, Charge> wanted, Room room) {
     List<Charge> shares = new ArrayList<>();
     Map<CounterId, Charge> taken = new HashMap<>();
-    BigDecimal rest = drawing.draw().amount();
+    BigDecimal rest = placed.draw().amount();
     for (boolean withBackorders : List.of(false, true)) {
-      for (Charge source : drawing.sources()) {
+      for (Charge source : placed.sources()) {
         Charge soFar =
             taken.getOrDefault(source.counter(), requireNonNull(wanted.get(source.counter())));
         BigDecimal amount =
             rest.signum() == 0 ? ZERO : room.of(source, soFar, withBackorders).min(rest);
-        if (amount.signum() > 0 && (!drawing.draw().isWhole() || amount.compareTo(rest) == 0)) {
+        if (amount.signum() > 0 && (!placed.draw().isWhole() || amount.compareTo(rest) == 0)) {
           Charge share = PlacedDraw.share(source, amount);
           shares.add(share);
           taken.put(source.counter(), soFar.plus(share));

@@ -7,6 +7,7 @@ import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.spi.RequestId;
 import java.util.List;
@@ -35,7 +36,7 @@ public interface Step extends Op.OfUser {
 
   /** Returns whether an unknown target is recorded, so that the request is refused if it comes. */
   default boolean isUndo() {
-    return false;
+    return Trait.UNDOES.appliesTo(operation());
   }
 
   /** Returns whether it is a new step, though one of its kind was applied with this verdict. */
@@ -95,8 +96,8 @@ public interface Step extends Op.OfUser {
         books.put(
             id, target.changed(target.state(), target.charges(), target.deadline(), books.now()));
       }
-    } else if (transition instanceof Lifecycle.Refuse refuse) {
-      verdict = books.rejected(refuse.reason());
+    } else if (transition instanceof Lifecycle.Reject reject) {
+      verdict = books.rejected(reject.reason());
     } else {
       return repeatClosing(command, requireNonNull(target.closing()), books);
     }

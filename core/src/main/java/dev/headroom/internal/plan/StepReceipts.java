@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  */
 final class StepReceipts {
   /** Other steps have one verdict for each operation. These have one for each set of lines. */
-  private static final int MAX_REFUSED_FOR_LINES = 8;
+  private static final int MAX_REJECTED_FOR_LINES = 8;
 
   private StepReceipts() {}
 
@@ -26,8 +26,8 @@ final class StepReceipts {
   static Decision.Decided decide(
       Step step, Command command, Books books, Supplier<Decision.Decided> withoutWriter) {
     StepReceipt earlier =
-        books.handed(command.name()).stream()
-            .filter(handed -> isRepeat(step, command, handed, books.now()))
+        books.receipts(command.name()).stream()
+            .filter(receipt -> isRepeat(step, command, receipt, books.now()))
             .findFirst()
             .orElse(null);
     if (earlier != null && !earlier.verdict().isApplied()) {
@@ -44,15 +44,15 @@ final class StepReceipts {
     return answer;
   }
 
-  private static boolean isRepeat(Step step, Command command, StepReceipt handed, long now) {
-    if (purposeOf(handed.operation()) != purposeOf(step.operation())) {
+  private static boolean isRepeat(Step step, Command command, StepReceipt receipt, long now) {
+    if (purposeOf(receipt.operation()) != purposeOf(step.operation())) {
       return false;
     }
-    if (handed.verdict().isApplied()) {
-      return !step.asksMoreThan(command, handed.verdict(), now);
+    if (receipt.verdict().isApplied()) {
+      return !step.asksMoreThan(command, receipt.verdict(), now);
     }
-    return !isForItsLines(handed.verdict())
-        || handed.erased().match(handed.lines(), command.charges());
+    return !isForItsLines(receipt.verdict())
+        || receipt.erased().match(receipt.lines(), command.charges());
   }
 
   /** A payment is confirmed once, by whichever call. */
@@ -66,20 +66,20 @@ final class StepReceipts {
 
   private static void remember(Command command, Verdict verdict, Books books) {
     Operation operation = command.op().operation();
-    List<StepReceipt> handed = new ArrayList<>(books.handed(command.name()));
+    List<StepReceipt> receipts = new ArrayList<>(books.receipts(command.name()));
     if (verdict.isApplied()) {
       // A later extension stands for the earlier ones. What a step moved is in its closing.
-      handed.removeIf(each -> each.operation() == operation && each.verdict().isApplied());
-      handed.add(new StepReceipt(operation, List.of(), verdict.withoutEffects(), books.now()));
+      receipts.removeIf(each -> each.operation() == operation && each.verdict().isApplied());
+      receipts.add(new StepReceipt(operation, List.of(), verdict.withoutEffects(), books.now()));
     } else if (!isForItsLines(verdict)) {
-      handed.add(new StepReceipt(operation, List.of(), verdict, books.now()));
-    } else if (handed.stream().filter(each -> isForItsLines(each.verdict())).count()
-        < MAX_REFUSED_FOR_LINES) {
-      handed.add(new StepReceipt(operation, command.charges(), verdict, books.now()));
+      receipts.add(new StepReceipt(operation, List.of(), verdict, books.now()));
+    } else if (receipts.stream().filter(each -> isForItsLines(each.verdict())).count()
+        < MAX_REJECTED_FOR_LINES) {
+      receipts.add(new StepReceipt(operation, command.charges(), verdict, books.now()));
     } else {
       throw command.conflict(
-          "for " + MAX_REFUSED_FOR_LINES + " refused confirms with a writer and other lines");
+          "for " + MAX_REJECTED_FOR_LINES + " refused confirms with a writer and other lines");
     }
-    books.hand(command.name(), List.copyOf(handed));
+    books.putReceipts(command.name(), List.copyOf(receipts));
   }
 }

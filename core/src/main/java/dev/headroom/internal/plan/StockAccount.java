@@ -19,6 +19,7 @@ import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.State;
 import dev.headroom.internal.model.Trace;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.stock.Counting;
@@ -126,17 +127,17 @@ public final class StockAccount extends Account {
   }
 
   @Override
-  @Nullable Refusal refusal(ClaimChange amendment, boolean underTheRule, long now) {
+  @Nullable CounterRejection rejection(ClaimChange amendment, boolean underTheRule, long now) {
     Charge more = amendment.more();
     if (more.isZero()) {
       return null;
     }
-    Refusal unknown = unknownLot(more);
+    CounterRejection unknown = unknownLot(more);
     if (unknown != null || !underTheRule) {
       return unknown;
     }
     if (paused) {
-      return new Refusal(Reason.PAUSED, shortfall(more));
+      return new CounterRejection(Reason.PAUSED, shortfall(more));
     }
     BigDecimal returning = ZERO;
     for (Piece piece : amendment.pieces()) {
@@ -150,42 +151,42 @@ public final class StockAccount extends Account {
       if (line.getValue().signum() > 0) {
         LotInfo lot = requireNonNull(shelf.find(line.getKey()));
         if (lot.paused()) {
-          return refusal(Reason.PAUSED, line.getKey(), line.getValue(), ZERO);
+          return rejection(Reason.PAUSED, line.getKey(), line.getValue(), ZERO);
         }
         fits &= line.getValue().compareTo(shelf.free(lot)) <= 0;
       }
     }
-    return fits ? null : new Refusal(Reason.INSUFFICIENT, shortfall(more));
+    return fits ? null : new CounterRejection(Reason.INSUFFICIENT, shortfall(more));
   }
 
   /** Returns the lack of the first lot of which the line asks some, and which it has never had. */
-  public @Nullable Refusal unknownLot(Charge line) {
+  public @Nullable CounterRejection unknownLot(Charge line) {
     for (Map.Entry<String, BigDecimal> lot : line.lots().entrySet()) {
       if (lot.getValue().signum() > 0 && !knows(lot.getKey())) {
-        return refusal(Reason.UNKNOWN_LOT, lot.getKey(), lot.getValue(), ZERO);
+        return rejection(Reason.UNKNOWN_LOT, lot.getKey(), lot.getValue(), ZERO);
       }
     }
     return null;
   }
 
   /** Returns the first of these arriving lots whose name it knows with another deadline. */
-  public Optional<Refusal> otherDeadline(List<Piece> arriving) {
+  public Optional<CounterRejection> otherDeadline(List<Piece> arriving) {
     // All are looked up, so that one read serves them.
-    List<Refusal> refusals = new ArrayList<>(0);
+    List<CounterRejection> rejections = new ArrayList<>(0);
     for (Piece piece : arriving) {
       LotInfo lot = requireNonNull(piece.lot());
       LotInfo known = lot.name() == null ? null : shelf.find(lot.name());
       if (known != null && known.deadline() != lot.deadline()) {
-        refusals.add(refusal(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO));
+        rejections.add(rejection(Reason.OTHER_DEADLINE, lot.name(), piece.amount(), ZERO));
       }
     }
-    return refusals.stream().findFirst();
+    return rejections.stream().findFirst();
   }
 
   /** Returns a lack of the item, or of one lot of it. */
-  public Refusal refusal(
+  public CounterRejection rejection(
       Reason reason, @Nullable String lot, BigDecimal requested, BigDecimal there) {
-    return new Refusal(
+    return new CounterRejection(
         reason,
         new Verdict.Effect(id, false, requested, ZERO, used.add(there), used, Micros.NEVER)
             .with(lot == null ? Trace.NONE : Trace.naming(lot)));
@@ -197,7 +198,7 @@ public final class StockAccount extends Account {
     for (Map.Entry<String, BigDecimal> lot : wanted.lots().entrySet()) {
       BigDecimal room = roomFor(lot.getKey(), wanted.of(ZERO), true);
       if (lot.getValue().compareTo(room) > 0) {
-        return refusal(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), room).shortfall();
+        return rejection(Reason.INSUFFICIENT, lot.getKey(), lot.getValue(), room).shortfall();
       }
     }
     return super.shortfall(wanted, fitsAt);
@@ -249,7 +250,7 @@ public final class StockAccount extends Account {
   ClaimChange.Result apply(Command command, ClaimChange amendment, boolean underTheRule, long now) {
     BigDecimal gone = inventory.giveBack(amendment.pieces(), now).negate();
     Charge more = amendment.more();
-    boolean held = Entry.isOfHolds(command.op().operation());
+    boolean held = Trait.MOVES_HELD.appliesTo(command.op().operation());
     List<Piece> moved =
         inventory.take(requireNonNullElse(command.original(), command.nameText()), held, more);
     Charge stays = amendment.stays();
@@ -427,7 +428,7 @@ public final class StockAccount extends Account {
   }
 
   private static Entry expiry(String request, BigDecimal used, BigDecimal limit, long due) {
-    return new Entry(Operation.EXPIRE, request, null, used, limit, due, null);
+    return new Entry(Operation.EXPIRE, request, null, used, limit).dueAt(due);
   }
 
   @Override

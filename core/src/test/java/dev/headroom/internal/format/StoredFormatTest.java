@@ -120,8 +120,7 @@ class StoredFormatTest {
                     captured,
                     deadline,
                     closing,
-                    times.get(0),
-                    times.get(1)));
+                    new Request.Bookkeeping(times.get(0), times.get(1), verdict.token())));
   }
 
   @Provide
@@ -135,7 +134,10 @@ class StoredFormatTest {
                 amounts(),
                 times(),
                 keys().injectNull(0.5))
-            .as(Entry::new);
+            .as(
+                (operation, id, original, used, limit, due, note) ->
+                    new Entry(new Entry.Cause(operation, id, original, note, 0), used, limit)
+                        .dueAt(due));
     return Combinators.combine(
             Arbitraries.longs(), times(), amounts(), amounts(), entries.list().ofMaxSize(64))
         .as(Page::new);

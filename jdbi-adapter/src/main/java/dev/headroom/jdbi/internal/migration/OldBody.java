@@ -104,8 +104,7 @@ final class OldBody {
         List.of(),
         deadline,
         closing,
-        createdAt,
-        updatedAt);
+        new Request.Bookkeeping(createdAt, updatedAt, verdict.token()));
   }
 
   private Operation operation() {

@@ -12,7 +12,7 @@ import java.util.List;
  * @param reason what the caller is told, unless another counter has a graver one
  * @param shortfall the counter or lot, and what it has
  */
-public record Refusal(Reason reason, Verdict.Effect shortfall) {
+public record CounterRejection(Reason reason, Verdict.Effect shortfall) {
   /** The gravest first: more stock would not help against it. */
   private static final List<Reason> ORDER =
       List.of(
@@ -22,17 +22,17 @@ public record Refusal(Reason reason, Verdict.Effect shortfall) {
           Reason.PAUSED,
           Reason.INSUFFICIENT);
 
-  static Verdict verdictOf(List<Refusal> refusals, long token) {
+  static Verdict verdictOf(List<CounterRejection> rejections, long token) {
     Reason reason =
-        refusals.stream()
-            .map(Refusal::reason)
+        rejections.stream()
+            .map(CounterRejection::reason)
             .min(Comparator.comparing(ORDER::indexOf))
             .orElseThrow();
     return new Verdict(
         reason,
-        refusals.stream()
-            .filter(refusal -> refusal.reason == reason)
-            .map(Refusal::shortfall)
+        rejections.stream()
+            .filter(rejection -> rejection.reason == reason)
+            .map(CounterRejection::shortfall)
             .toList(),
         Micros.NEVER,
         false,
