@@ -214,9 +214,7 @@ public final class Attempt {
    * cached.
    */
   boolean writeIfAllIsAsCached() {
-    if (!options.trustsIds()
-        || commands.stream().anyMatch(Command::hasWriter)
-        || !trustsCounters()) {
+    if (!options.mayClaimWithCommit() || !trustsCounters()) {
       return false;
     }
     List<RequestId> ids = newIds();
@@ -227,9 +225,15 @@ public final class Attempt {
     return write(ledger.inserts(ids, plan()), ledger.changesToFound(plan()));
   }
 
-  /** Claims the new ids by inserting their rows, and so learns which calls are repeats. */
-  void claimIds() {
-    foundRepeats = !ledger.claim(newIds(), plan);
+  /**
+   * Claims the new ids by inserting their rows, and so learns which calls are repeats.
+   *
+   * @param mayAddHistory whether the same statement may insert the history of a plan that is likely
+   *     to stay. It must not before a writer runs, which might commit that history
+   */
+  void claimIds(boolean mayAddHistory) {
+    boolean withHistory = mayAddHistory && options.trustsIds() && trustsCounters();
+    foundRepeats = !ledger.claim(newIds(), plan, withHistory);
     if (foundRepeats) {
       // A new time would change every row that is already inserted. So the clock is read again only
       // if a hold may have expired meanwhile.
@@ -275,6 +279,7 @@ public final class Attempt {
 
   /** Locks the counters, and plans on them as they really are. */
   void lockCounters() {
+    ledger.deleteEarlyRecords();
     Map<CounterId, CounterRow> actual = counters.lock(footprint);
     isLocked = true;
     due =

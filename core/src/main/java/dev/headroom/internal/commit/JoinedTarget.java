@@ -42,7 +42,7 @@ final class JoinedTarget {
             ? cached
             : tx.request(id).map(RequestFormat::decode).orElse(null);
     if (id != null && seen == null) {
-      ledger.claim(List.of(id), null);
+      ledger.claim(List.of(id), null, false);
     }
   }
 

@@ -59,6 +59,9 @@ public final class Ledger {
   /** The plan from which they were made. */
   private @Nullable Plan claimedFor;
 
+  /** That plan's history, if it was inserted with the ids. */
+  private List<LedgerRow> earlyRecords = List.of();
+
   private final Set<RequestId> rewritten = new HashSet<>(0);
   private long unsizedBytesLeft;
 
@@ -127,9 +130,11 @@ public final class Ledger {
   /**
    * Locks each of the sorted ids, by inserting it as the plan has it. Returns whether all were
    * free.
+   *
+   * @param withRecords whether the same statement inserts the plan's history
    */
   @CanIgnoreReturnValue
-  boolean claim(List<RequestId> ids, @Nullable Plan plan) {
+  boolean claim(List<RequestId> ids, @Nullable Plan plan, boolean withRecords) {
     claimedFor = plan;
 
     List<LedgerRow> rows = new ArrayList<>(ids.size());
@@ -139,7 +144,14 @@ public final class Ledger {
       claimed.put(id, request);
       rows.add(RequestFormat.encode(id, request));
     }
-    if (rows.isEmpty() || tx.claim(rows)) {
+    if (rows.isEmpty()) {
+      return true;
+    }
+    if (withRecords) {
+      earlyRecords = recordsOf(requireNonNull(plan));
+      rows.addAll(earlyRecords);
+    }
+    if (tx.claim(rows)) {
       return true;
     }
     lock(ids);
@@ -206,7 +218,12 @@ public final class Ledger {
                 noteMoves(stored, moved, movedRows);
               }
             });
-    puts.addAll(recordsOf(plan));
+    if (plan != claimedFor) {
+      deleteEarlyRecords();
+    }
+    if (earlyRecords.isEmpty()) {
+      puts.addAll(recordsOf(plan));
+    }
     movedRows.forEach((key, versions) -> puts.add(IndexFormat.moved(key, plan.at(), versions)));
     List<LedgerRow> unused = new ArrayList<>(0);
     for (RequestId id : claimed.keySet()) {
@@ -215,6 +232,14 @@ public final class Ledger {
       }
     }
     return new Writes(puts, unused);
+  }
+
+  /** The next plan's history may have the same keys, so the old rows must go first. */
+  void deleteEarlyRecords() {
+    if (!earlyRecords.isEmpty()) {
+      tx.edit(Edit.delete(earlyRecords));
+      earlyRecords = List.of();
+    }
   }
 
   /**

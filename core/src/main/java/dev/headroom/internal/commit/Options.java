@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param joined whether it runs in a caller's transaction
  * @param sharded whether each tenant has its own queue for the feed
- * @param trustsIds whether its ids are so likely to be new that it may find out with the commit
+ * @param trustsIds whether its ids are likely to be new
  * @param trustsCache whether cached counters are likely to be right
  * @param checksHolds whether an earlier attempt found the row of a hold gone
  * @param mustStaySmall whether large stored requests must be left to a batch of their own
@@ -37,12 +37,12 @@ public record Options(
     @Nullable Set<RowId> locked,
     List<CounterRow> expected) {
 
-  /** A joined call is alone, and must learn that it is a repeat before it changes a counter. */
+  /** Returns the options of a joined call, which is alone in its attempt. */
   public static Options joined(boolean sharded, boolean checksHolds) {
     return new Options(
         true,
         sharded,
-        false,
+        true,
         true,
         checksHolds,
         false,
@@ -51,6 +51,14 @@ public record Options(
         Map.of(),
         null,
         List.of());
+  }
+
+  /**
+   * A joined call cannot be undone cheaply if it proves to be a repeat. Behind another batch,
+   * claiming the ids is the work that can be done while that one commits.
+   */
+  boolean mayClaimWithCommit() {
+    return trustsIds && !joined && expected.isEmpty();
   }
 
   boolean isLocked(RowId row) {

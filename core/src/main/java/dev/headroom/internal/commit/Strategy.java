@@ -12,10 +12,11 @@ public enum Strategy {
   OPTIMISTIC {
     @Override
     public void apply(Attempt attempt, Writers writers, Runnable awaitTurn) {
-      if (attempt.writeIfAllIsAsCached()) {
+      boolean noWriters = writers.areNone();
+      if (noWriters && attempt.writeIfAllIsAsCached()) {
         return;
       }
-      attempt.claimIds();
+      attempt.claimIds(noWriters);
       attempt.leaveOut(writers.run(attempt.plan()));
       awaitTurn.run();
       writers.confirm(attempt.plan());
@@ -34,7 +35,7 @@ public enum Strategy {
   LOCKED {
     @Override
     public void apply(Attempt attempt, Writers writers, Runnable awaitTurn) {
-      attempt.claimIds();
+      attempt.claimIds(false);
       awaitTurn.run();
       attempt.lockCounters();
       attempt.leaveOut(writers.run(attempt.plan()));

@@ -90,6 +90,10 @@ public final class Writers {
     return new Writers(tx, List.of(), new Terms(Duration.ZERO, 0, () -> 0), Strategy.LOCKED);
   }
 
+  boolean areNone() {
+    return commands.stream().noneMatch(Command::hasWriter);
+  }
+
   /**
    * Passes the plan's verdicts to the writers, and returns the commands whose rows are not written.
    */

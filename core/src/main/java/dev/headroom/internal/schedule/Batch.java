@@ -163,14 +163,13 @@ final class Batch {
     strategy = needsLock ? Strategy.LOCKED : Strategy.OPTIMISTIC;
     writerLimit = writers.limit(level, calls.size());
     Batch first = ahead;
-    // Behind another batch, claiming the ids is the work that can be done meanwhile.
-    boolean trustsIds = first == null && statistics.trustsIds();
+
     boolean trustsCache = isFirstAttempt && !large && statistics.trustsCache();
     options =
         new Options(
             false,
             sharded,
-            trustsIds,
+            statistics.trustsIds(),
             trustsCache,
             checksHolds,
             !large,

@@ -163,7 +163,7 @@ class RoundTripsTest {
     assertOneString();
     headroom.inTransaction(
         (connection, joined) -> joined.deduct("joined", SHOES.line(1)).orThrow());
-    assertThat(sent).hasSize(4).endsWith("commit");
+    assertThat(sent).hasSize(3).endsWith("commit");
   }
 
   @Test

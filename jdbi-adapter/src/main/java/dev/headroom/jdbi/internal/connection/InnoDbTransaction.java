@@ -2,6 +2,7 @@ package dev.headroom.jdbi.internal.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
@@ -147,15 +148,23 @@ final class InnoDbTransaction extends JoinedTransaction {
 
   @Override
   public boolean write(WriteSet writes) {
-    if (!super.write(writes)) {
-      return false;
-    }
-    for (LedgerRow row : writes.puts()) {
+    notePages(writes.puts());
+    return super.write(writes);
+  }
+
+  @Override
+  @CanIgnoreReturnValue
+  public boolean claim(List<? extends LedgerRow> rows) {
+    notePages(rows);
+    return super.claim(rows);
+  }
+
+  private void notePages(List<? extends LedgerRow> rows) {
+    for (LedgerRow row : rows) {
       if (row instanceof LedgerRow.OfHistory page) {
         pages.add(page);
       }
     }
-    return true;
   }
 
   @Override
