@@ -140,7 +140,8 @@ public interface Headroom extends Writes<Outcome> {
    * one.
    *
    * @param counter if its limit has calendar windows, the present window is read, unless {@link
-   *     Counter#at} names another
+   *     Counter#at} names one. Each window has its own cursors, so name the window if you read more
+   *     than one page
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
    * @param max 1 to 10,000
    */
@@ -262,7 +263,7 @@ public interface Headroom extends Writes<Outcome> {
    * <p>It reads all of the tenant's requests, a chunk at a time. It is safe to run again.
    *
    * @return how many rows it deleted or changed
-   * @throws IllegalStateException on a joined view
+   * @throws IllegalStateException on a joined view, and on one from {@code with}
    */
   @CanIgnoreReturnValue
   default long forget(Counter counter) {
@@ -282,6 +283,8 @@ public interface Headroom extends Writes<Outcome> {
    *
    * <p>If it throws, the chunks that were reported to {@code progress} remain applied. Run it again
    * with the same id and the same counts in the same order, and it skips those chunks.
+   *
+   * <p>On a view from {@code with}, the writer or the work runs for each chunk.
    *
    * @param bulkId up to 230 UTF-8 bytes; the chunks' request ids are made from it
    * @param counts one for each item. They are iterated once, a chunk at a time

@@ -18,7 +18,12 @@ public final class Durations {
   }
 
   private static String spoken(Duration bound) {
-    return bound.toDays() > 0 ? bound.toDays() + " days" : bound.toMillis() + " ms";
+    if (bound.toDays() > 0) {
+      return bound.toDays() + " days";
+    }
+    return bound.toMillis() > 0
+        ? bound.toMillis() + " ms"
+        : bound.toNanos() / 1_000 + " microsecond";
   }
 
   /** As {@link #within}, for a length that is stored exactly. */

@@ -2,6 +2,7 @@ package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headroom.Balance;
 import dev.headroom.Counter;
@@ -12,6 +13,7 @@ import dev.headroom.RequestRecord;
 import dev.headroom.Write;
 import dev.headroom.Writes;
 import dev.headroom.spi.ForwardingHeadroom;
+import dev.headroom.spi.StoreWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -115,6 +117,26 @@ abstract class WrapperContract extends Topic {
     assertThat(tenant.forget(DAILY)).isPositive();
 
     assertThat(seen).containsExactly("write", "read", "write");
+  }
+
+  @Test
+  void erasingIsRefusedOnAViewWhoseWriterItWouldNotRun() {
+    applied(headroom.deduct("a", DAILY.line(1)));
+    Headroom writing = headroom.with(new StoreWriter<String>() {}, "order");
+
+    for (Headroom view :
+        List.of(
+            writing,
+            writing.note("n"),
+            writing.tenant("t"),
+            writing.onItsOwn(),
+            watching(writing))) {
+      assertThatThrownBy(() -> view.forget(DAILY))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("no writer or work");
+    }
+
+    assertUsed(DAILY, 1);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.headroom.internal.engine;
 
 import dev.headroom.AsyncHeadroom;
+import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.Outcome;
 import dev.headroom.Write;
@@ -11,6 +12,7 @@ import dev.headroom.internal.plan.Attachment;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spi.StoreWriter;
+import java.util.Collection;
 import java.util.function.Consumer;
 
 /** A view whose writes carry something more: a note, or a writer. */
@@ -20,14 +22,16 @@ public final class DecoratingView extends ForwardingHeadroom {
 
   private final Headroom headroom;
   private final Consumer<Command> amendment;
+  private final boolean hasWriter;
 
-  private DecoratingView(Headroom headroom, Consumer<Command> amendment) {
+  private DecoratingView(Headroom headroom, Consumer<Command> amendment, boolean hasWriter) {
     this.headroom = headroom;
     this.amendment = amendment;
+    this.hasWriter = hasWriter;
   }
 
   public static Headroom note(Headroom headroom, String note) {
-    return new DecoratingView(headroom, noting(note));
+    return new DecoratingView(headroom, noting(note), false);
   }
 
   public static AsyncHeadroom note(AsyncHeadroom async, String note) {
@@ -40,7 +44,7 @@ public final class DecoratingView extends ForwardingHeadroom {
   }
 
   public static Headroom with(Headroom headroom, StoreWriter<?> writer, Object value) {
-    return new DecoratingView(headroom, attaching(writer, value));
+    return new DecoratingView(headroom, attaching(writer, value), true);
   }
 
   public static Headroom with(
@@ -65,6 +69,24 @@ public final class DecoratingView extends ForwardingHeadroom {
   @Override
   protected <R> R intercept(Write write, Writes<R> next) {
     return next.submit(new DecoratedWrite.Amended(write, amendment));
+  }
+
+  @Override
+  public long forget(Collection<Counter> counters) {
+    if (hasWriter) {
+      throw new IllegalStateException("forget commits in chunks, and so takes no writer or work");
+    }
+    return headroom.forget(counters);
+  }
+
+  @Override
+  public Headroom tenant(String tenant) {
+    return new DecoratingView(headroom.tenant(tenant), amendment, hasWriter);
+  }
+
+  @Override
+  public Headroom onItsOwn() {
+    return new DecoratingView(headroom.onItsOwn(), amendment, hasWriter);
   }
 
   private static AsyncHeadroom amending(AsyncHeadroom async, Consumer<Command> amendment) {
