@@ -10,6 +10,7 @@ import com.tngtech.archunit.lang.ArchRule;
 import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Threads;
+import dev.headroom.internal.plan.LimitResolver;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.StoreReader;
 import java.time.Clock;
@@ -97,7 +98,7 @@ class ArchitectureTest {
         .haveNameNotMatching(".*\\.plan\\.(Arguments|Command|KnownLimits)")
         .should()
         .accessClassesThat()
-        .haveSimpleName("Quotes")
+        .areAssignableTo(LimitResolver.class)
         .check(LIBRARY);
   }
 
@@ -107,7 +108,7 @@ class ArchitectureTest {
             noClasses()
                 .that()
                 .haveNameMatching(
-                    ".*\\.schedule\\.(Scheduler|Batch|Lanes|Lines|Obstacles|Pace|Tenants?|Ticket)(\\$.*)?"))
+                    ".*\\.schedule\\.(Scheduler|Batch|Lanes|RowQueues|Obstacles|BatchStatistics|Tenants?|Ticket)(\\$.*)?"))
         .check(LIBRARY);
   }
 
