@@ -14,7 +14,7 @@ public enum Ending {
   /** A hold was confirmed or expired meanwhile, so the next attempt must check the holds. */
   HOLDS_CHANGED(RetryCause.EXPIRED_HOLDS),
   /** An outcome changed after its writer had run. */
-  VERDICTS_CHANGED(RetryCause.SPLIT),
+  VERDICTS_CHANGED(null),
   /**
    * A writer failed or was too slow, so the next attempt must be able to undo a part of the rows.
    */

@@ -146,6 +146,27 @@ class RoundTripsTest {
   }
 
   @Test
+  void aStatementBehindAFailedCheckRaisesNoErrorOfItsOwn() {
+    headroom
+        .restock("late", LOTS.lot("y").line(7), clock.instant().plus(HOUR.multipliedBy(45)))
+        .orThrow();
+    headroom
+        .restock("soon", LOTS.lot("x").line(5), clock.instant().plus(HOUR.multipliedBy(20)))
+        .orThrow();
+    headroom.reserve("lots", HOUR, LOTS.line(6)).orThrow();
+    headroom.reserve("plain", HOUR, SHOES.line(1)).orThrow();
+
+    // Each would insert a hold's row that is there: its id is in use, or a loss has changed its
+    // rows.
+    assertThat(headroom.reserve("plain", HOUR, SHOES.line(1)).replayed()).isTrue();
+    headroom.writeOff("broken", LOTS.lot("x").line(2)).orThrow();
+    headroom.increase("more", "lots", LOTS.line(1)).orThrow();
+
+    assertThat(headroom.level(LOTS).held()).isEqualByComparingTo("7");
+    assertThat(headroom.level(SHOES).held()).isEqualByComparingTo("1");
+  }
+
+  @Test
   void eachKindOfCallHasItsRoundTrips() {
     BatchWriter<String> writer =
         (connection, applied) -> connection.createStatement().execute("SELECT 1");

@@ -102,7 +102,20 @@ final class PipelinedTransaction extends OwnTransaction implements Channel {
         pipelining.changing(pipelining.bounded(write, lockWait), rows, mayMiss), mayMiss);
   }
 
+  /**
+   * Behind a check that only the client reads, a duplicate key must not become the server's error.
+   */
   @Override
+  public void insert(Table table, List<@Nullable Object[]> rows) {
+    if (awaitsAnswers) {
+      insertNew(table, rows);
+    } else {
+      send(dialect.insert(table, rows));
+    }
+  }
+
+  @Override
+  @CanIgnoreReturnValue
   public boolean insertNew(Table table, List<@Nullable Object[]> rows) {
     return holdChecked(
         pipelining.inserting(

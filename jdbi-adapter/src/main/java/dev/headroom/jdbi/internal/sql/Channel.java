@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.sql;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.jdbi.internal.dialect.Sql;
 import dev.headroom.jdbi.internal.dialect.Table;
 import dev.headroom.spi.CounterRow;
@@ -21,7 +22,11 @@ public interface Channel {
    */
   boolean change(Sql write, int rows, boolean mayMiss);
 
+  /** Inserts rows whose keys are free if the checks before have passed. */
+  void insert(Table table, List<@Nullable Object[]> rows);
+
   /** Inserts the rows, and returns whether all their keys were free. */
+  @CanIgnoreReturnValue
   boolean insertNew(Table table, List<@Nullable Object[]> rows);
 
   /** Locks the sorted counters, and returns whether they are exactly as given. */

@@ -193,7 +193,7 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
   }
 
   protected final void insertHolds(List<HoldRow> rows) {
-    direct.send(rows, Rows::of, chunk -> dialect.insert(Rows.HOLDS, chunk));
+    direct.insert(Rows.HOLDS, rows, Rows::of);
   }
 
   /** Returns whether all were there. */
@@ -214,6 +214,11 @@ public abstract class SqlTransaction extends SqlReader implements StoreTransacti
     public boolean change(Sql write, int rows, boolean mayMiss) {
       beforeWrite();
       return run(() -> write.update(db)) == rows;
+    }
+
+    @Override
+    public void insert(Table table, List<@Nullable Object[]> rows) {
+      send(dialect.insert(table, rows));
     }
 
     @Override

@@ -41,12 +41,12 @@ record WriteStatements(Dialect dialect, Channel channel) {
     }
     updateCounters(writes.countersAfter());
     require(delete(Rows.HOLDS_BY_AMOUNT, writes.holdsToDelete(), Rows::of, true), "A hold is gone");
-    send(writes.holdsToInsert(), Rows::of, rows -> dialect.insert(Rows.HOLDS, rows));
+    insert(Rows.HOLDS, writes.holdsToInsert(), Rows::of);
     if (writes.puts().stream().anyMatch(WriteStatements::mayExist)) {
       putLedger(writes.puts());
     } else {
       // An upsert costs the server more, and the counters are locked meanwhile.
-      send(writes.puts(), Rows::of, rows -> dialect.insert(Rows.LEDGER, rows));
+      insert(Rows.LEDGER, writes.puts(), Rows::of);
     }
     delete(Rows.LEDGER, writes.deletes(), Rows::of, false);
     return true;
@@ -98,7 +98,18 @@ record WriteStatements(Dialect dialect, Channel channel) {
                 : sent(dialect.delete(table, keys)));
   }
 
-  <T> void send(
+  <T> void insert(Table table, List<T> items, Function<T, @Nullable Object[]> toRow) {
+    Chunks.each(
+        items,
+        toRow,
+        Chunks.MAX_ROWS,
+        chunk -> {
+          channel.insert(table, chunk);
+          return true;
+        });
+  }
+
+  private <T> void send(
       List<T> items,
       Function<T, @Nullable Object[]> toRow,
       Function<List<@Nullable Object[]>, Sql> statement) {
