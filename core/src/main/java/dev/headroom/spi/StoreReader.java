@@ -58,9 +58,6 @@ public interface StoreReader {
    */
   LedgerRow.Chunk scanLedger(LedgerKey after, boolean laterSubjects, int max);
 
-  /** Returns the stored rows with these identities, all of one tenant, in any order. */
-  List<HoldRow> holdRows(List<HoldRow> identities);
-
   /**
    * Returns all rows that differ from one of these only in their lot, in any order. Each given row
    * is of another hold or counter. A transaction never reads them from an old snapshot.

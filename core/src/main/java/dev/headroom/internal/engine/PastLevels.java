@@ -24,9 +24,13 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Where counters stood at an earlier time. The cost follows the number of changes since. */
-record PastLevels(Reads reads) {
+record PastLevels(Reads reads, List<HoldRow> addedRows) {
   /** How many transactions' pages one query may bring. */
   private static final int VERSIONS_AT_ONCE = 256;
+
+  PastLevels(Reads reads) {
+    this(reads, List.of());
+  }
 
   Map<Counter, StockLevel> of(Collection<Counter> counters, Instant time, boolean withHeld) {
     Instant then = time.isAfter(reads.in().time()) ? reads.in().time() : time;
@@ -44,7 +48,10 @@ record PastLevels(Reads reads) {
         levels.stored(items, asOf, withHeld ? HoldRow.Which.OPEN_THEN : HoldRow.Which.DUE);
     Map<Counter, Rewind> rewinds = new LinkedHashMap<>();
     for (CallLine item : items) {
-      CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
+      CounterRow.WithHolds read = requireNonNull(stored.get(item.id()));
+      List<HoldRow.Sum> sums = new ArrayList<>(read.holds());
+      sums.addAll(HoldRow.Sum.of(addedRows, asOf));
+      CounterRow.WithHolds found = new CounterRow.WithHolds(read.row(), sums);
       if (found.holds().stream().anyMatch(holds -> holds.lapsesAt() == HoldRow.UNTIMED)) {
         throw Rewind.tooOld(item.counter(), asOf);
       }

@@ -26,11 +26,13 @@ import dev.headroom.Write;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.TenantNames;
 import dev.headroom.internal.limits.CallLimitResolver;
+import dev.headroom.internal.maintenance.TenantView;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Outcomes;
+import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
@@ -42,7 +44,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One tenant's blocking API, on its own or joined. */
-final class View implements Headroom {
+final class View implements TenantView {
   private final Engine engine;
   private final String tenant;
   private final @Nullable Joined joined;
@@ -128,6 +130,12 @@ final class View implements Headroom {
   @Override
   public Map<Counter, StockLevel> levels(Collection<Counter> counters, Instant asOf) {
     return new PastLevels(reads()).of(counters, Micros.checked("asOf", asOf), true);
+  }
+
+  @Override
+  public StockLevel levelWithRows(Counter counter, Instant asOf, List<HoldRow> rows) {
+    return requireNonNull(
+        new PastLevels(reads(), rows).of(List.of(counter), asOf, true).get(counter));
   }
 
   @Override

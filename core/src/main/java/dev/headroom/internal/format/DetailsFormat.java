@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A counter's details as one column, which is empty if it has none. */
@@ -32,7 +33,7 @@ public final class DetailsFormat {
         "parts",
         details.parts(),
         (tuple, part) -> write(tuple, part, details.stock().lots().get(part.lapsesAt())));
-    Json.texts(out, "spared", details.spared());
+    write(out, details.spared());
     Json.parts(out, "allocated", details.allocated());
     write(out, details.stock());
     if (details.bucket() != null) {
@@ -75,11 +76,38 @@ public final class DetailsFormat {
     return new Details(
         parts,
         body.number("lapsedAt", 0),
-        body.texts("spared"),
+        spared(body),
         body.has("refilledAt") ? bucket(body) : null,
         state(body),
         body.parts("allocated"),
         new Details.OfStock(lots, body.parts("heldCovers"), body.amountOrZero("expired"), unswept));
+  }
+
+  private static void write(JsonGenerator out, Map<String, List<Part>> spared) throws IOException {
+    Json.tuples(
+        out,
+        "sparedHolds",
+        new TreeMap<>(spared).entrySet(),
+        (tuple, hold) -> {
+          tuple.writeString(hold.getKey());
+          for (Part part : hold.getValue()) {
+            tuple.writeNumber(part.lapsesAt());
+            Json.amount(tuple, part.amount());
+          }
+        });
+  }
+
+  private static Map<String, List<Part>> spared(Json body) {
+    Map<String, List<Part>> spared = new TreeMap<>();
+    body.texts("spared").forEach(idInFormat2 -> spared.put(idInFormat2, List.of()));
+    for (List<String> tuple : body.tuples("sparedHolds").toList()) {
+      List<Part> parts = new ArrayList<>(1);
+      for (int i = 1; i < tuple.size(); i += 2) {
+        parts.add(new Part(Long.parseLong(tuple.get(i)), new BigDecimal(tuple.get(i + 1))));
+      }
+      spared.put(tuple.get(0), parts);
+    }
+    return spared;
   }
 
   /** The views read the first two elements of each part. */

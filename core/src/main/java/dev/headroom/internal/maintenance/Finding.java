@@ -5,8 +5,6 @@ import dev.headroom.Reconciliation;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.TenantNames;
-import dev.headroom.internal.format.DetailsFormat;
-import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.LotInfo;
@@ -102,27 +100,6 @@ record Finding(Tally tally, boolean isSetBack, HoldAudit.Findings holds) {
         counter().hasWindows(),
         Part.plus(parts, Part.negated(tally.storedParts().orElse(List.of()))),
         0);
-  }
-
-  /**
-   * Returns the missing rows of holds that were open at the limit's last reset, which did not see
-   * them.
-   */
-  List<HoldRow> unspared(Scans scans) {
-    if (counter().isStock() || tally.isDamaged() || needsNewRow()) {
-      return List.of();
-    }
-    List<String> spared = DetailsFormat.decode(tally.row).spared();
-    return holds.missing().stream()
-        .filter(row -> !spared.contains(row.request().text()) && isOlderThanTheReset(scans, row))
-        .toList();
-  }
-
-  private boolean isOlderThanTheReset(Scans scans, HoldRow row) {
-    return scans.read(reader -> reader.request(row.request())).stream()
-        .flatMap(stored -> RequestFormat.decode(stored).charges().stream())
-        .anyMatch(
-            charge -> charge.counter().equals(counter()) && charge.resets() < tally.row.revision());
   }
 
   /** They speak of differences, which sales meanwhile leave as they are. */

@@ -9,10 +9,12 @@ import dev.headroom.internal.model.Link;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,8 +30,6 @@ import java.util.stream.Collectors;
 
 /** Checks the rows of open holds against their requests, in both directions and without a lock. */
 final class HoldAudit {
-  /** A request may have half a megabyte. */
-  private static final int REQUESTS_AT_ONCE = 50;
 
   private static final int MAX_ROWS = 100_000;
 
@@ -74,15 +74,13 @@ final class HoldAudit {
 
   private void checkRows(List<HoldRow> chunk) {
     List<HoldRow> open = chunk.stream().filter(row -> row.closedAt() == HoldRow.OPEN).toList();
-    List<LedgerKey> keys =
-        open.stream().map(row -> LedgerKey.of(row.request())).distinct().toList();
+
     Set<HoldRow> unexplained = new HashSet<>(open.stream().map(HoldAudit::plain).toList());
-    for (int from = 0; from < keys.size(); from += REQUESTS_AT_ONCE) {
-      List<LedgerKey> some = keys.subList(from, Math.min(keys.size(), from + REQUESTS_AT_ONCE));
-      scans
-          .read(reader -> reader.ledgerRows(some))
-          .forEach(row -> rowsOf(List.of(row), false).forEach(unexplained::remove));
-    }
+    scans
+        .requests(open.stream().map(HoldRow::request))
+        .flatMap(row -> rowsOf(List.of(row), false).stream())
+        .map(HoldAudit::plain)
+        .forEach(unexplained::remove);
     unexplained.stream().sorted(HoldRow.ORDER).forEach(row -> lookAgain(row, true));
   }
 
@@ -98,7 +96,9 @@ final class HoldAudit {
             .toList();
     if (!expected.isEmpty()) {
       Set<HoldRow> there = stored(expected);
-      expected.stream().filter(row -> !there.contains(row)).forEach(row -> lookAgain(row, false));
+      expected.stream()
+          .filter(row -> !there.contains(plain(row)))
+          .forEach(row -> lookAgain(row, false));
     }
   }
 
@@ -110,10 +110,11 @@ final class HoldAudit {
     List<LedgerRow> before = recordOf(row.request());
 
     List<HoldRow> actual = scans.read(reader -> reader.holdRowsLike(List.of(row)));
-    boolean isKnown = rowsOf(before, !isStray, actual).contains(row);
-    boolean exists = actual.stream().map(HoldAudit::plain).anyMatch(row::equals);
+    boolean isKnown = has(rowsOf(before, !isStray, actual), row);
+    boolean exists = has(actual, row);
     boolean excused =
-        isStray && row.expiresAt() <= clock.getAsLong() && outlivedItsRequest(row, before);
+        row.expiresAt() <= clock.getAsLong()
+            && (isStray ? outlivedItsRequest(row, before) : lostItsWindow(row));
     if (exists == isStray
         && isKnown != isStray
         && !excused
@@ -139,14 +140,27 @@ final class HoldAudit {
                 .noneMatch(other -> other.counter().equals(row.counter())));
   }
 
+  /** Retention deletes a finished window, which then has nothing to give back. */
+  private boolean lostItsWindow(HoldRow row) {
+    return row.counter().hasWindows()
+        && scans.read(reader -> reader.counters(List.of(row.counter()))).stream()
+            .allMatch(CounterRow::isBlank);
+  }
+
   private List<LedgerRow> recordOf(RequestId id) {
     List<LedgerRow> record = new ArrayList<>();
     scans.ledger(LedgerKey.before(LedgerKey.Kind.REQUEST, id), false, record::addAll);
     return record;
   }
 
-  private Set<HoldRow> stored(List<HoldRow> identities) {
-    return scans.read(reader -> reader.holdRows(identities)).stream()
+  private static boolean has(List<HoldRow> rows, HoldRow row) {
+    return rows.stream().map(HoldAudit::plain).anyMatch(plain(row)::equals);
+  }
+
+  private Set<HoldRow> stored(List<HoldRow> rows) {
+    List<HoldRow> oneOfEach =
+        rows.stream().map(row -> row.of(0, BigDecimal.ZERO, false)).distinct().toList();
+    return scans.read(reader -> reader.holdRowsLike(oneOfEach)).stream()
         .map(HoldAudit::plain)
         .collect(Collectors.toSet());
   }
@@ -206,17 +220,17 @@ final class HoldAudit {
         .filter(links -> links.writtenAt() >= request.deadline())
         .flatMap(links -> linksIn(links).orElse(List.of()).stream())
         .forEach(link -> givenBack.add(link.counter()));
-    // In format 2, what had left a rolling window expired without an entry. And a finished window
-    // may be deleted.
-    boolean leavesEvidence = request.counters().noneMatch(id -> id.isRolling() || id.hasWindows());
+    // In format 2, what had left a rolling window expired without an entry.
+    long soon = clock.getAsLong() + CLOCK_MARGIN;
     return request.withLotsOf(actual).holdRows(stored.id()).stream()
         .filter(
             row ->
                 !onlyCertain
                     || (!givenBack.contains(row.counter())
-                        && (leavesEvidence
-                            || request.deadline() > clock.getAsLong() + CLOCK_MARGIN)))
-        .map(HoldAudit::plain)
+                        && Math.max(
+                                row.expiresAt(),
+                                row.counter().isRolling() ? row.lapsesAt() : Micros.NEVER)
+                            > soon))
         .toList();
   }
 }

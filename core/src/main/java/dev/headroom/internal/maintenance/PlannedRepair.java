@@ -1,6 +1,5 @@
 package dev.headroom.internal.maintenance;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Headroom;
 import dev.headroom.Outcome;
 import dev.headroom.Reconciliation;
@@ -9,16 +8,16 @@ import dev.headroom.internal.Damage;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.format.DetailsFormat;
+import dev.headroom.internal.model.Bucket;
+import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Page;
-import dev.headroom.internal.model.Part;
 import dev.headroom.internal.ops.RepairOp;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
-import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.StoreTransaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,30 +25,23 @@ import java.util.Optional;
 
 /** A finding, and the means to mend it. It is no record, whose parts would show in JSON. */
 public final class PlannedRepair implements Repair {
-  private static final long STALE = -1;
 
   private final Finding finding;
   private final ShortTransactions transactions;
   private final Settings settings;
 
   /** The view of the counter's tenant. */
-  private final Headroom tenant;
+  private final TenantView tenant;
 
-  private final List<Part> correction;
-  private final List<HoldRow> unspared;
+  private final Correction correction;
 
   PlannedRepair(
-      Finding finding, ShortTransactions transactions, Settings settings, Headroom tenant) {
+      Finding finding, ShortTransactions transactions, Settings settings, TenantView tenant) {
     this.finding = finding;
     this.transactions = transactions;
     this.settings = settings;
     this.tenant = tenant;
-    this.correction = correctionFor(finding);
-    this.unspared = finding.unspared(transactions.scans());
-  }
-
-  private List<Part> correctionFor(Finding found) {
-    return new MisledCounts(tenant, found.counter()).correction(found);
+    this.correction = MisledWrites.correction(finding, transactions.scans(), tenant);
   }
 
   @Override
@@ -60,15 +52,11 @@ public final class PlannedRepair implements Repair {
   @Override
   public List<String> steps() {
     List<String> steps = new ArrayList<>(finding.steps());
-    for (Part part : correction) {
-      steps.add(
-          "Add "
-              + part.amount().toPlainString()
-              + " to on hand, by which those rows misled a count");
-    }
-    for (HoldRow row : unspared) {
-      steps.add("Count again what '" + row.request() + "' holds, which a reset overlooked");
-    }
+    String format =
+        finding.counter().isStock()
+            ? "Add %s to on hand, by which those rows misled a count"
+            : "Add %s to used, by which those rows misled a reset";
+    correction.parts().forEach(part -> steps.add(format.formatted(part.amount().toPlainString())));
     return steps;
   }
 
@@ -90,36 +78,38 @@ public final class PlannedRepair implements Repair {
               + drift().counter()
               + " is damaged. Restore it from a backup, or forget the counter and count it anew");
     }
+    // Sales may continue after the plan, but a count, a reset or another repair changes its steps.
     Scans scans = transactions.scans();
-    Finding fresh =
-        Finding.of(
-                scans,
-                finding.counter(),
-                HoldAudit.again(scans, finding.counter(), finding.holds(), settings::now))
-            .filter(now -> now.steps().equals(finding.steps()))
-            .filter(
-                now ->
-                    correctionFor(now).equals(correction) && now.unspared(scans).equals(unspared))
-            .orElse(null);
-    if (fresh != null && fresh.needsNewRow() && tenant.request(requestId).isEmpty()) {
-      transactions.run(tx -> restoreRow(tx, fresh.tally()));
-    }
+    HoldAudit.Findings holds =
+        HoldAudit.again(scans, finding.counter(), finding.holds(), settings::now);
     return view.submit(
-        new RepairOp(
-            requestId,
-            finding.usedChange(),
-            finding.floorChange(),
-            finding.limitChange(),
-            finding.tally().unrecorded(),
-            finding.holds().stray(),
-            finding.holds().missing(),
-            correction,
-            unspared,
-            fresh == null ? STALE : fresh.tally().row.recounts()));
+        Finding.of(scans, finding.counter(), holds)
+            .map(fresh -> new PlannedRepair(fresh, transactions, settings, tenant))
+            .filter(fresh -> fresh.steps().equals(steps()))
+            .map(fresh -> fresh.prepare(requestId))
+            .orElseGet(() -> RepairOp.stale(requestId, finding.limitChange())));
+  }
+
+  private RepairOp prepare(String requestId) {
+    CounterRow row = finding.tally().row;
+    long revision =
+        finding.needsNewRow() && tenant.request(requestId).isEmpty()
+            ? transactions.run(tx -> restoreRow(tx, finding.tally())).revision()
+            : row.revision();
+    return new RepairOp(
+        requestId,
+        finding.usedChange(),
+        finding.floorChange(),
+        finding.limitChange(),
+        finding.tally().unrecorded(),
+        finding.holds().stray(),
+        finding.holds().missing(),
+        correction,
+        row.recounts(),
+        revision);
   }
 
   /** Changes no amount: the request that follows records those. */
-  @CanIgnoreReturnValue
   private CounterRow restoreRow(StoreTransaction tx, Tally tally) {
     CounterId id = finding.counter();
     tx.createCounters(List.of(CounterRow.empty(id, settings.now())));
@@ -149,6 +139,10 @@ public final class PlannedRepair implements Repair {
   private static String detailsOf(CounterRow row, Tally tally, boolean isBehind) {
     Optional<Details> stored = Damage.ignoring(() -> DetailsFormat.decode(row));
     Details details = stored.orElse(Details.NONE);
+    if (row.id().isRefilling() && details.bucket() == null) {
+      details =
+          Details.ofLimit(List.of(), 0, details.spared(), Bucket.lostAt(tally.lastWrittenAt()));
+    }
     return stored.isPresent() && !isBehind && row.version() != tally.lastVersion()
         ? row.details()
         : DetailsFormat.encode(details.with(tally.rowState().state(), details.allocated()));

@@ -6,7 +6,6 @@ import dev.headroom.RequestState;
 import dev.headroom.internal.Damage;
 import dev.headroom.internal.Halving;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.Slices;
 import dev.headroom.internal.commit.FirstBalances;
 import dev.headroom.internal.feed.Publisher;
 import dev.headroom.internal.format.IndexFormat;
@@ -50,9 +49,6 @@ import org.slf4j.event.Level;
  */
 final class Purge {
   private static final Logger log = LoggerFactory.getLogger(Purge.class);
-
-  /** A request may have half a megabyte. */
-  private static final int REQUESTS_AT_ONCE = 50;
 
   private final Scans scans;
   private final FeedTrim feeds;
@@ -137,10 +133,10 @@ final class Purge {
   }
 
   private boolean areGone(LedgerKey of, Stream<String> ids) {
-    List<LedgerKey> keys =
-        ids.distinct().map(id -> LedgerKey.of(new RequestId(of.subject().tenant(), id))).toList();
-    return Slices.of(keys, REQUESTS_AT_ONCE).stream()
-        .allMatch(some -> scans.read(reader -> reader.ledgerRows(some)).isEmpty());
+    return scans
+        .requests(ids.map(id -> new RequestId(of.subject().tenant(), id)))
+        .findAny()
+        .isEmpty();
   }
 
   /** A backorder may have been added to a page since it was read. */

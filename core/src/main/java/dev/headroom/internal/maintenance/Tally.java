@@ -17,8 +17,6 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,9 +24,6 @@ import java.util.Optional;
 final class Tally implements Scans.PageVisitor {
   /** Past the version of any real row, so that all history counts. */
   private static final long MISSING = 1L << 42;
-
-  /** As many as an item can have lots. */
-  private static final int MAX_COUNTS = 1_000;
 
   final CounterRow row;
   private Figures sum;
@@ -53,9 +48,7 @@ final class Tally implements Scans.PageVisitor {
   private boolean hasEntries;
   private List<Part> parts = List.of();
   private long lastVersion;
-
-  /** The last count of the whole item and those of lots since, unless a repair has followed. */
-  private final Deque<MisledCounts.Booked> counts = new ArrayDeque<>(0);
+  private long lastWrittenAt;
 
   Tally(CounterRow row) {
     this.row = row;
@@ -76,6 +69,7 @@ final class Tally implements Scans.PageVisitor {
     lastVersion = LedgerRow.OfHistory.versionAt(page.position());
     parts = page.isCarriedForward() ? page.parts() : Part.plus(parts, page.parts());
     last = page.rowState();
+    lastWrittenAt = page.at();
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
       sum = page.opening();
@@ -98,7 +92,7 @@ final class Tally implements Scans.PageVisitor {
     Figures lackedBefore = lacking;
     for (Entry entry : page.entries()) {
       add(entry);
-      noteCount(entry, page.at());
+
       Operation operation = entry.operation();
       counted = operation != Operation.REPAIR && (counted || isCountOfThisRow(entry));
       setsFloor |= operation == Operation.SET_FLOOR;
@@ -135,25 +129,6 @@ final class Tally implements Scans.PageVisitor {
       case RESET -> lacking = new Figures(ZERO, recorded.used().subtract(sum.used()));
       default -> {}
     }
-  }
-
-  private void noteCount(Entry entry, long writtenAt) {
-    if (entry.operation() == Operation.REPAIR) {
-      counts.clear();
-    } else if (entry.operation() == Operation.RECOUNT
-        && entry.detail() instanceof Entry.Counted counted
-        && counted.number() > 0) {
-      if (counted.onHand() != null) {
-        counts.clear();
-      } else if (counts.size() == MAX_COUNTS) {
-        counts.removeLast();
-      }
-      counts.addFirst(new MisledCounts.Booked(entry, counted, writtenAt));
-    }
-  }
-
-  Iterable<MisledCounts.Booked> countsNewestFirst() {
-    return counts;
   }
 
   /** A count whose level was read before a change by hand has not corrected that change. */
@@ -199,6 +174,10 @@ final class Tally implements Scans.PageVisitor {
 
   long lastVersion() {
     return lastVersion;
+  }
+
+  long lastWrittenAt() {
+    return lastWrittenAt;
   }
 
   boolean isDamaged() {

@@ -4,7 +4,6 @@ import static java.util.Collections.max;
 import static java.util.Collections.min;
 
 import dev.headroom.Change;
-import dev.headroom.Headroom;
 import dev.headroom.Maintenance;
 import dev.headroom.Reconciliation;
 import dev.headroom.Repair;
@@ -46,7 +45,7 @@ public final class Upkeep implements Maintenance {
 
   private final Publisher publisher;
   private final Followers followers;
-  private final Function<String, Headroom> views;
+  private final Function<String, TenantView> views;
   private final Settings settings;
   private final Sweeper sweeper;
   private final CounterStore store;
@@ -61,7 +60,7 @@ public final class Upkeep implements Maintenance {
       CounterStore store,
       GroupCommit commits,
       Settings settings,
-      Function<String, Headroom> views) {
+      Function<String, TenantView> views) {
     this.publisher = new Publisher(new ShortTransactions(store, settings.timeout()), settings);
     this.followers = new Followers(settings);
     this.store = store;

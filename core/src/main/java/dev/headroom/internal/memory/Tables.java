@@ -184,11 +184,6 @@ class Tables implements StoreReader {
   }
 
   @Override
-  public List<HoldRow> holdRows(List<HoldRow> identities) {
-    return identities.stream().map(holds::get).filter(Objects::nonNull).toList();
-  }
-
-  @Override
   public List<HoldRow> scanHolds(HoldRow after, boolean laterCounters, int max) {
     return next(holds, after, max, row -> isWithin(row.counter(), after.counter(), laterCounters));
   }

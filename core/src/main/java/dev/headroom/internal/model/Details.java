@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts the free units of each lot by its key, or what is still in a rolling window
  * @param lapsedAt the time of the last part that lapsed; a node with a slower clock counts from it
- * @param spared the holds that were open at the last reset, sorted
+ * @param spared the holds that were open at the last reset, each with the parts that its rows had.
+ *     Format 2 stored no parts
  * @param bucket how a refilling limit gains, and how far it has got
  * @param state what its pages repeat
  * @param allocated the sums of the rows of its allocations, so that a level need not read those
@@ -22,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 public record Details(
     List<Part> parts,
     long lapsedAt,
-    List<String> spared,
+    Map<String, List<Part>> spared,
     @Nullable Bucket bucket,
     State state,
     List<Part> allocated,
     OfStock stock) {
-  public static final Details NONE = ofLimit(List.of(), 0, List.of(), null);
+  public static final Details NONE = ofLimit(List.of(), 0, Map.of(), null);
 
   /**
    * What only an item has.
@@ -54,7 +55,7 @@ public record Details(
   public record Unswept(Figures figures, BigDecimal withheld) {}
 
   public static Details ofLimit(
-      List<Part> parts, long lapsedAt, List<String> spared, @Nullable Bucket bucket) {
+      List<Part> parts, long lapsedAt, Map<String, List<Part>> spared, @Nullable Bucket bucket) {
     return new Details(parts, lapsedAt, spared, bucket, State.NONE, List.of(), OfStock.NONE);
   }
 

@@ -200,6 +200,11 @@ public record Request(
         && charges.stream().allMatch(Charge::isZero);
   }
 
+  /** Returns whether it is a hold of nothing that no sweep can find, as format 2 stored those. */
+  public boolean lacksItsEmptyRow() {
+    return holdsNothing() && !hasEmptyRow();
+  }
+
   /** Returns the rows that it has while it is an open hold. */
   public List<HoldRow> holdRows(RequestId id) {
     if (state != RequestState.HELD) {

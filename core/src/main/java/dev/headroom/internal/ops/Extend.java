@@ -2,6 +2,7 @@ package dev.headroom.internal.ops;
 
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
@@ -27,6 +28,12 @@ public record Extend(String requestId, Duration ttl) implements Step {
   @Override
   public boolean hidesCounters() {
     return false;
+  }
+
+  /** With its counter locked, a hold without a row gets one. */
+  @Override
+  public List<Charge> reach(Command command, Request hold) {
+    return hold.lacksItsEmptyRow() ? hold.charges() : List.of();
   }
 
   @Override

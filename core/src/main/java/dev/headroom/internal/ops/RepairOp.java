@@ -6,8 +6,9 @@ import dev.headroom.Operation;
 import dev.headroom.Reason;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.DefinedCounter;
-import dev.headroom.internal.model.Part;
+import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
@@ -16,7 +17,8 @@ import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
-import dev.headroom.internal.stock.Holder;
+import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
 import java.util.List;
@@ -31,10 +33,9 @@ import java.util.List;
  * @param lacking what to add to the history
  * @param stray the rows of holds to delete
  * @param missing those to insert
- * @param recount what to add to each lot, because those rows have misled a count
- * @param unspared the missing rows that a reset has overlooked
- * @param recounts how many corrections the counter had when it was examined, or -1 to reject this
- *     one
+ * @param correction what to book because those rows have misled a count or a reset
+ * @param recounts how many counts and repairs the counter had when it was examined
+ * @param resets how often it had been reset by then, if it is a limit
  */
 public record RepairOp(
     String requestId,
@@ -44,10 +45,30 @@ public record RepairOp(
     Unrecorded lacking,
     List<HoldRow> stray,
     List<HoldRow> missing,
-    List<Part> recount,
-    List<HoldRow> unspared,
-    long recounts)
+    Correction correction,
+    long recounts,
+    long resets)
     implements NewRequest {
+  /** Returns one that is rejected, unless it is the repeat of one that was applied. */
+  public static RepairOp stale(String requestId, Charge limit) {
+    return new RepairOp(
+        requestId,
+        ZERO,
+        ZERO,
+        limit,
+        Unrecorded.NONE,
+        List.of(),
+        List.of(),
+        Correction.NONE,
+        -1,
+        -1);
+  }
+
+  @Override
+  public boolean comesBeforeExpiry() {
+    return true;
+  }
+
   @Override
   public Operation operation() {
     return Operation.REPAIR;
@@ -65,36 +86,40 @@ public record RepairOp(
 
   @Override
   public Posting apply(Command command, Books books) {
-    Account account = books.account(limit.counter());
-    if (account.figures().recounts() != recounts) {
+    CounterId id = limit.counter();
+    Account account = books.account(id);
+    CounterRow row = account.figures();
+    if (row.recounts() != recounts || (!id.isStock() && row.revision() != resets)) {
       return Posting.of(books.rejected(Reason.STALE_LEVEL));
     }
-    books.holds().repair(limit.counter(), stray, missing);
     Verdict.Effect effect = account.repair(command, used, floor, limit, lacking, books.now());
-    if (!recount.isEmpty()) {
-      Holder.All holders = books.holds().of(limit.counter());
+    books.catchUp(id, stray, missing);
+    books.holds().repair(id, stray, missing);
+    // So that the sweeper finds any hold that the row had forgotten.
+    account.holdUntil(books.now());
+    Figures change = new Figures(effect.limitChange(), effect.usedChange());
+    if (!correction.isEmpty()) {
       effect =
-          both(
-              effect,
-              books.stock(limit.counter()).correctCount(command, recount, holders, books.now()));
+          id.isStock()
+              ? books
+                  .stock(id)
+                  .correctCount(command, correction.parts(), books.holds().of(id), books.now())
+              : books.limit(id).correctReset(command, correction, books.now());
+      change = change.plus(new Figures(effect.limitChange(), effect.usedChange()));
     }
-    if (!unspared.isEmpty()) {
-      effect =
-          both(effect, books.limit(limit.counter()).spareAfterAll(command, unspared, books.now()));
-    }
-    return Posting.of(books.applied(List.of(effect)));
-  }
-
-  private static Verdict.Effect both(Verdict.Effect first, Verdict.Effect last) {
-    return new Verdict.Effect(
-        first.counter(),
-        first.named(),
-        first.usedChange().add(last.usedChange()),
-        first.limitChange().add(last.limitChange()),
-        last.limit(),
-        last.used(),
-        last.resetsAt(),
-        last.page(),
-        last.trace());
+    CounterRow after = account.figures();
+    return Posting.of(
+        books.applied(
+            List.of(
+                new Verdict.Effect(
+                    effect.counter(),
+                    limit.named(),
+                    change.used(),
+                    change.limit(),
+                    after.limit(),
+                    after.used(),
+                    effect.resetsAt(),
+                    effect.page(),
+                    effect.trace().withholding(account.withheld())))));
   }
 }

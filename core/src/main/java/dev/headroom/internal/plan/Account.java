@@ -297,7 +297,6 @@ public abstract class Account {
     floor = floor.add(floorChange);
     restore(lacking.parts(), Part.plus(limitChange.parts(), Part.negated(lacking.parts())));
     recounts++;
-    holdUntil(now);
     Figures change = lacking.change();
     record(
         command
@@ -386,7 +385,7 @@ public abstract class Account {
     nextDue = firstDeadlineLeft;
   }
 
-  void holdUntil(long deadline) {
+  public void holdUntil(long deadline) {
     nextDue = Math.min(nextDue, deadline);
   }
 

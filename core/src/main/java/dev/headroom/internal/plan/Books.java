@@ -1,6 +1,7 @@
 package dev.headroom.internal.plan;
 
 import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Reason;
 import dev.headroom.RequestState;
@@ -20,10 +21,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +49,14 @@ public final class Books {
   private final LimitUpdates limits = new LimitUpdates(this);
   private final boolean hasBacklog;
 
+  /** The counters on which what is due waits for a repair. */
+  private final Set<CounterId> behind = new HashSet<>(0);
+
   /**
    * Opens the books with due holds given back and lapsed amounts gone, so that no verdict or figure
    * counts one.
    */
-  Books(Planner.Facts facts, long now, long token) {
+  Books(List<Command> commands, Planner.Facts facts, long now, long token) {
     this.facts = facts;
     this.now = now;
     this.token = token;
@@ -58,21 +65,62 @@ public final class Books {
     facts
         .counters()
         .forEach((id, row) -> accounts.put(id, Account.of(row, sideRows, journal::place)));
+    hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
+    for (Command command : commands) {
+      if (command.op().comesBeforeExpiry() && accounts.containsKey(command.items().get(0).id())) {
+        behind.add(command.items().get(0).id());
+      }
+    }
+    catchUp(id -> !behind.contains(id), Set.of(), Micros.NEVER);
+  }
+
+  private void catchUp(Predicate<CounterId> which, Set<HoldRow> skipped, long firstDeadlineLeft) {
     RequestId last = null;
     for (HoldRow hold : facts.due().rows().stream().sorted(EXPIRY_ORDER).toList()) {
-      if (!hold.request().equals(last)) {
-        journal.next();
+      if (which.test(hold.counter()) && !skipped.contains(hold)) {
+        if (!hold.request().equals(last)) {
+          journal.next();
+        }
+        last = hold.request();
+        account(hold.counter()).expire(hold, now);
       }
-      last = hold.request();
-      account(hold.counter()).expire(hold, now);
     }
-    for (Account account : accounts.values()) {
-      journal.next();
-      account.lapse(now, facts.due().nextDue().getOrDefault(account.id(), Micros.NEVER));
-    }
+    accounts.forEach(
+        (id, account) -> {
+          if (which.test(id)) {
+            journal.next();
+            Long searched = facts.due().nextDue().get(id);
+            account.lapse(
+                now, Math.min(firstDeadlineLeft, requireNonNullElse(searched, Micros.NEVER)));
+            if (searched != null) {
+              account.searched(searched);
+            }
+          }
+        });
     journal.next();
-    facts.due().nextDue().forEach((id, deadline) -> account(id).searched(deadline));
-    hasBacklog = facts.due().nextDue().values().stream().anyMatch(deadline -> deadline <= now);
+  }
+
+  /**
+   * Does what is due on a counter whose row has just been corrected. Its stray rows give nothing
+   * back, and its time stops at the first deadline of the missing ones, which the next write finds.
+   */
+  public void catchUp(CounterId repaired, List<HoldRow> stray, List<HoldRow> missing) {
+    if (behind.remove(repaired)) {
+      Set<HoldRow> skipped = new TreeSet<>(HoldRow.ORDER);
+      skipped.addAll(stray);
+      catchUp(
+          repaired::equals,
+          skipped,
+          missing.stream().mapToLong(HoldRow::expiresAt).min().orElse(Micros.NEVER));
+    }
+  }
+
+  /** No other command may find a counter with something due, whatever became of its repair. */
+  private void catchUpAll() {
+    if (!behind.isEmpty()) {
+      catchUp(behind::contains, Set.of(), Micros.NEVER);
+      behind.clear();
+    }
   }
 
   /** Keeps the step at hand, which leaves all as it was, out of the feed. */
@@ -145,6 +193,9 @@ public final class Books {
    * An answer of "expired" is recorded, so that a node with a slower clock cannot contradict it.
    */
   void expireNamedHolds(Command command) {
+    if (!command.op().comesBeforeExpiry()) {
+      catchUpAll();
+    }
     if (hasBacklog && !(command.op() instanceof Sweep)) {
       command.footprint(
           facts.requests(),
@@ -162,6 +213,9 @@ public final class Books {
           && request.isDue(facts.due().broken().contains(id) ? Micros.NEVER : now)) {
         put(id, request.changed(RequestState.EXPIRED, request.charges(), request.deadline(), now));
         holds.expired(id);
+        if (request.lacksItsEmptyRow()) {
+          journal.expiredWithoutRow(id, request);
+        }
       }
     }
   }
@@ -402,6 +456,7 @@ public final class Books {
   }
 
   Plan toPlan(List<Decision> decisions, List<Command> large) {
+    catchUpAll();
     Holds.Writes rows = holds.close(accounts);
     List<Request> found = new ArrayList<>(0);
     for (RequestId id : changed.keySet()) {

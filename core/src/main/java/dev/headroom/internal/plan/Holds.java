@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,7 @@ public final class Holds {
             .collect(Collectors.groupingBy(HoldRow::request, HashMap::new, Collectors.toList()));
     rows.putAll(amended.getOrDefault(item, Map.of()));
     rows.keySet().removeAll(facts.due().broken());
+    rows.values().removeIf(List::isEmpty);
     return rows;
   }
 
@@ -162,13 +164,22 @@ public final class Holds {
    * keeps of its holds is worked out anew.
    */
   public void repair(CounterId counter, List<HoldRow> stray, List<HoldRow> missing) {
-    stray.stream()
-        .filter(
-            hold ->
-                facts.due().rows().stream().noneMatch(due -> HoldRow.ORDER.compare(due, hold) == 0))
-        .forEach(toDelete::add);
-    more.addAll(missing);
+    Set<HoldRow> toDrop = new TreeSet<>(HoldRow.ORDER);
+    toDrop.addAll(stray);
+    Map<RequestId, List<HoldRow>> right = new HashMap<>();
+    stray.forEach(row -> right.put(row.request(), new ArrayList<>()));
+    missing.forEach(row -> right.computeIfAbsent(row.request(), id -> new ArrayList<>()).add(row));
+    // Each such hold gets all its rows anew, so that a loss in this plan takes from the right ones.
     List<HoldRow> open = books.sideRows().openHolds(counter);
+    for (HoldRow row : open) {
+      List<HoldRow> own = right.get(row.request());
+      if (own != null && toDrop.add(row)) {
+        own.add(row);
+      }
+    }
+    facts.due().rows().forEach(toDrop::remove);
+    toDelete.addAll(toDrop);
+    amended.computeIfAbsent(counter, id -> new HashMap<>()).putAll(right);
     books.account(counter).sumAllocations(open);
     if (books.account(counter) instanceof StockAccount item) {
       item.inventory().restoreHeldCovers(holders(counter, byHold(counter, open)));

@@ -3,9 +3,11 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.stream.Collectors.toSet;
 
+import dev.headroom.Operation;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.CounterRef;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
@@ -38,6 +40,15 @@ final class Journal {
   void next() {
     place++;
     changesNothing = false;
+  }
+
+  /** Notes the expiry of a hold that has no row, and so leaves no entry in any history. */
+  void expiredWithoutRow(RequestId id, Request hold) {
+    Entry entry = new Entry(Operation.EXPIRE, id.text(), null, ZERO, ZERO);
+    List<CounterRef> counters =
+        hold.charges().stream().map(line -> new CounterRef(line.counter(), line.named())).toList();
+    steps.add(new Pending.QuietStep(id.tenant(), place, entry, counters));
+    next();
   }
 
   void end(Command command, Decision decision, Books books) {

@@ -3,6 +3,9 @@ package dev.headroom.internal.plan;
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.headroom.Operation;
@@ -14,6 +17,7 @@ import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
@@ -26,10 +30,10 @@ import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +44,7 @@ public class LimitAccount extends Account {
   /** Parsing a duration costs as much as deciding a request. */
   private static final Cache<String, Long> LENGTHS = Caches.of(1_000);
 
-  private List<String> spared;
+  private Map<String, List<Part>> spared;
   private long length;
 
   /**
@@ -136,38 +140,48 @@ public class LimitAccount extends Account {
 
   /** Leaves only these open holds used. */
   public Verdict.Effect reset(Command command, Charge line, List<HoldRow> open, long now) {
-    BigDecimal change = keepOnly(open, now).subtract(used);
-    spared = open.stream().map(hold -> hold.request().text()).distinct().sorted().toList();
-    detailsChanged();
-    revision++;
-    enter(entry(command, line, change, ZERO));
-    return effect(line, change, ZERO);
-  }
-
-  /**
-   * Counts again, for a repair, the holds that the last reset would have spared if it had seen
-   * them.
-   */
-  public Verdict.Effect spareAfterAll(Command command, List<HoldRow> missed, long now) {
-    BigDecimal change = count(missed, now);
     spared =
-        Stream.concat(spared.stream(), missed.stream().map(hold -> hold.request().text()))
-            .distinct()
-            .sorted()
-            .toList();
+        open.stream()
+            .collect(
+                groupingBy(
+                    hold -> hold.request().text(),
+                    mapping(hold -> new Part(hold.lapsesAt(), hold.amount()), toList())));
+    revision++;
+    return enterReset(
+        entry(command, line, keepOnly(sparedParts(), now).subtract(used), ZERO), line);
+  }
+
+  /** Books, for a repair, what the last reset should have booked as well. */
+  public Verdict.Effect correctReset(Command command, Correction correction, long now) {
+    spared = new HashMap<>(spared);
+    correction
+        .spared()
+        .forEach(
+            (hold, parts) -> spared.compute(hold, (same, seen) -> parts.isEmpty() ? null : parts));
+    BigDecimal change = atMostUsed(correct(correction, now));
+    return enterReset(
+        new Entry(Operation.RESET, command.nameText(), null, change, ZERO), new Charge(id, change));
+  }
+
+  private Verdict.Effect enterReset(Entry entry, Charge line) {
     detailsChanged();
-    enter(new Entry(Operation.CHARGE, command.nameText(), null, change, ZERO));
-    return effect(new Charge(id, change), change, ZERO);
+    enter(entry);
+    return effect(line, entry.usedChange(), ZERO);
   }
 
-  /** Forgets all usage but these holds, and returns how much of them counts. */
-  BigDecimal keepOnly(List<HoldRow> open, long now) {
-    return count(open, now);
+  /** Returns the parts of all holds that the last reset has spared, in any order. */
+  final List<Part> sparedParts() {
+    return spared.values().stream().flatMap(List::stream).toList();
   }
 
-  /** Notes these holds as usage, and returns how much of them counts. */
-  BigDecimal count(List<HoldRow> open, long now) {
-    return open.stream().map(HoldRow::amount).reduce(ZERO, BigDecimal::add);
+  /** Forgets all usage but these parts, and returns how much of them counts. */
+  BigDecimal keepOnly(List<Part> held, long now) {
+    return Part.sum(held);
+  }
+
+  /** Returns how much of a reset's error is still in {@code used}, as the amount to add. */
+  BigDecimal correct(Correction correction, long now) {
+    return Part.sum(correction.parts());
   }
 
   @Override
@@ -177,7 +191,7 @@ public class LimitAccount extends Account {
 
   /** Returns whether the request was an open hold at the last reset. */
   boolean spared(RequestId request) {
-    return Collections.binarySearch(spared, request.text()) >= 0;
+    return spared.containsKey(request.text());
   }
 
   @Override
@@ -231,7 +245,7 @@ public class LimitAccount extends Account {
     return detailsWith(spared);
   }
 
-  Details detailsWith(List<String> spared) {
+  Details detailsWith(Map<String, List<Part>> spared) {
     return Details.ofLimit(List.of(), 0, spared, null);
   }
 

@@ -45,6 +45,11 @@ public interface Op {
     return false;
   }
 
+  /** Returns whether it corrects its counter's row, and so must come before all that is due. */
+  default boolean comesBeforeExpiry() {
+    return false;
+  }
+
   /** Returns what a repeat must match besides the lines. */
   default List<String> terms(Command command) {
     return command.draws().isEmpty()

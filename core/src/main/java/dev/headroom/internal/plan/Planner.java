@@ -69,7 +69,7 @@ public final class Planner {
    */
   public static Plan plan(
       List<Command> commands, List<KnownLimits> limits, Facts facts, long now, long token) {
-    Books books = new Books(facts, now, token);
+    Books books = new Books(commands, facts, now, token);
     List<Decision> decisions = new ArrayList<>(commands.size());
     List<Command> large = new ArrayList<>(0);
     Set<RequestId> waiting = new HashSet<>();

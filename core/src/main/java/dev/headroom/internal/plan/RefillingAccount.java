@@ -10,9 +10,11 @@ import dev.headroom.internal.Caches;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Bucket;
 import dev.headroom.internal.model.Calendars;
+import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Periods;
 import dev.headroom.internal.model.Refill;
 import dev.headroom.spi.CounterRow;
@@ -20,6 +22,7 @@ import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,8 @@ final class RefillingAccount extends LimitAccount {
     } else if (refill.start() != null) {
       refillTo(limit.subtract(refill.start()));
     }
+    // After a repair, the refills since the last write were waiting for the gain.
+    lapse(now);
   }
 
   @Override
@@ -75,7 +80,7 @@ final class RefillingAccount extends LimitAccount {
 
   @Override
   void lapse(long now) {
-    if (bucket != null && now > bucket.refilledAt()) {
+    if (bucket != null && bucket.knowsItsGain() && now > bucket.refilledAt()) {
       BigDecimal earned = earnedBy(bucket, now);
       BigDecimal gained = amountOf(bucket, earned);
       BigDecimal rest = earned.subtract(gained.multiply(ticksPerGain(bucket)));
@@ -115,8 +120,32 @@ final class RefillingAccount extends LimitAccount {
 
   /** Refills may have made up for what is held. */
   @Override
-  BigDecimal keepOnly(List<HoldRow> open, long now) {
-    return super.keepOnly(open, now).min(used);
+  BigDecimal keepOnly(List<Part> held, long now) {
+    return super.keepOnly(held, now).min(used);
+  }
+
+  /**
+   * An error ends once the right figure has reached 0. So the right figure is the greater of two:
+   * what the right reset leads to if no refill was lost, and what was taken since the lowest point.
+   */
+  @Override
+  BigDecimal correct(Correction correction, long now) {
+    Correction.Reset reset = correction.reset();
+    if (bucket == null || !bucket.knowsItsGain() || reset == null) {
+      return ZERO;
+    }
+    BigDecimal right = Part.sum(sparedParts()).min(reset.before());
+    Bucket then = new Bucket(bucket.gain(), bucket.zone(), Math.min(reset.at(), now), ZERO);
+    BigDecimal change =
+        right
+            .add(reset.taken())
+            .subtract(amountOf(then, earnedBy(then, now)))
+            .subtract(used)
+            .max(reset.lowest().negate());
+    // Calls since the history was read are not in those sums, and cannot have made the error
+    // larger.
+    BigDecimal error = right.subtract(reset.after());
+    return change.max(error.min(ZERO)).min(error.max(ZERO));
   }
 
   @Override
@@ -126,7 +155,7 @@ final class RefillingAccount extends LimitAccount {
 
   @Override
   BigDecimal roomAt(long time) {
-    return bucket == null || time <= bucket.refilledAt()
+    return bucket == null || !bucket.knowsItsGain() || time <= bucket.refilledAt()
         ? limit.subtract(used)
         : limit.subtract(used).add(amountOf(bucket, earnedBy(bucket, time)).min(used));
   }
@@ -145,7 +174,7 @@ final class RefillingAccount extends LimitAccount {
 
   /** Returns when it will have gained so much more, which is above 0; or never. */
   private long whenGained(BigDecimal amount) {
-    if (bucket == null) {
+    if (bucket == null || !bucket.knowsItsGain()) {
       return Micros.NEVER;
     }
     long ticks =
@@ -191,7 +220,7 @@ final class RefillingAccount extends LimitAccount {
   }
 
   @Override
-  Details detailsWith(List<String> spared) {
+  Details detailsWith(Map<String, List<Part>> spared) {
     return Details.ofLimit(List.of(), 0, spared, bucket);
   }
 }

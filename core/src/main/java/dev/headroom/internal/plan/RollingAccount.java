@@ -5,6 +5,7 @@ import static java.math.BigDecimal.ZERO;
 import dev.headroom.Operation;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
@@ -13,6 +14,7 @@ import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 
 /**
@@ -62,15 +64,7 @@ final class RollingAccount extends LimitAccount {
 
   @Override
   Figures takeBack(Charge back, long now) {
-    BigDecimal before = parts.sum();
-    for (Part part : back.parts()) {
-      long own = part.lapsesAt();
-      long time = own <= parts.lapsedAt() || parts.at(own).signum() > 0 ? own : endOfSlot(own);
-      if (time > lapsedBy(now)) {
-        add(new Part(time, part.amount().min(parts.at(time)).negate()));
-      }
-    }
-    return new Figures(ZERO, parts.sum().subtract(before));
+    return new Figures(ZERO, change(Part.negated(back.parts()), now));
   }
 
   @Override
@@ -82,17 +76,29 @@ final class RollingAccount extends LimitAccount {
   }
 
   @Override
-  BigDecimal keepOnly(List<HoldRow> open, long now) {
+  BigDecimal keepOnly(List<Part> held, long now) {
     parts = new ExpiringAmounts(List.of(), parts.lapsedAt());
-    return count(open, now);
+    return change(held, now);
   }
 
   @Override
-  BigDecimal count(List<HoldRow> open, long now) {
+  BigDecimal correct(Correction correction, long now) {
+    return change(correction.parts(), now);
+  }
+
+  /** Adds those of the signed parts that are still in the window, and returns the change. */
+  private BigDecimal change(List<Part> signed, long now) {
     BigDecimal before = parts.sum();
-    for (HoldRow hold : open) {
-      if (hold.lapsesAt() > lapsedBy(now)) {
-        Part.unlessUndated(hold.lapsesAt(), hold.amount()).forEach(this::add);
+    for (Part part : signed) {
+      long own = part.lapsesAt();
+      boolean wasMoved =
+          part.amount().signum() < 0
+              && own > parts.lapsedAt()
+              && own != Micros.NEVER
+              && parts.at(own).signum() <= 0;
+      long time = wasMoved ? endOfSlot(own) : own;
+      if (time > lapsedBy(now) && time != Micros.NEVER) {
+        add(new Part(time, part.amount().max(parts.at(time).negate())));
       }
     }
     return parts.sum().subtract(before);
@@ -132,7 +138,7 @@ final class RollingAccount extends LimitAccount {
   }
 
   @Override
-  Details detailsWith(List<String> spared) {
+  Details detailsWith(Map<String, List<Part>> spared) {
     return Details.ofLimit(parts.parts(), parts.lapsedAt(), spared, null);
   }
 

@@ -3,6 +3,7 @@ package dev.headroom.internal.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.headroom.NotAppliedException;
+import dev.headroom.internal.Slices;
 import dev.headroom.internal.commit.Failures;
 import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Page;
@@ -12,6 +13,7 @@ import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
+import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreReader;
 import java.util.HashMap;
 import java.util.List;
@@ -20,11 +22,15 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over whole tables in bounded chunks, with no lock and no long snapshot. */
 public record Scans(CounterStore store) {
   public static final int CHUNK = 500;
+
+  /** A request may have half a megabyte. */
+  private static final int REQUESTS_AT_ONCE = 50;
 
   public <T> T read(Function<StoreReader, T> reads) {
     stopIfInterrupted();
@@ -35,6 +41,12 @@ public record Scans(CounterStore store) {
     if (Thread.currentThread().isInterrupted()) {
       throw new NotAppliedException("Interrupted between two chunks", null);
     }
+  }
+
+  /** Returns the rows of those of one tenant's requests that exist, read a few at a time. */
+  public Stream<LedgerRow> requests(Stream<RequestId> ids) {
+    return Slices.of(ids.distinct().map(LedgerKey::of).toList(), REQUESTS_AT_ONCE).stream()
+        .flatMap(some -> read(reader -> reader.ledgerRows(some)).stream());
   }
 
   public void tenants(Consumer<String> visit) {

@@ -273,7 +273,7 @@ public final class Inventory {
     return new Details(
         shelf.parts(),
         shelf.lapsedAt(),
-        List.of(),
+        Map.of(),
         null,
         State.NONE,
         List.of(),

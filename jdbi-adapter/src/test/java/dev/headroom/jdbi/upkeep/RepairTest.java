@@ -3,10 +3,12 @@ package dev.headroom.jdbi.upkeep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Limit;
 import dev.headroom.Lot;
+import dev.headroom.Movement;
 import dev.headroom.Operation;
 import dev.headroom.Outcome;
 import dev.headroom.Reason;
@@ -100,6 +102,35 @@ class RepairTest extends OnEveryDatabase {
     repair.apply("ticket-7").orThrow();
 
     assertThat(headroom.balance(SHOES).used()).isEqualTo("6");
+  }
+
+  @Test
+  void whatIsDueIsDoneOnTheRightFigures() {
+    clock.advance(DAY.multipliedBy(8));
+    Balance right = headroom.balance(SHOES);
+    execute("UPDATE headroom_counter SET used_amount = used_amount + 25");
+
+    Outcome.Applied repaired =
+        headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    assertThat(repaired.movements()).map(Movement::balance).containsExactly(right);
+    assertThat(headroom.balance(SHOES)).isEqualTo(right);
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void aBucketWhoseRowWasDeletedHasGainedSinceItsLastWrite() {
+    Counter bucket = Limit.named("api").of(10).refilling(1, MINUTE).counter("k");
+    headroom.deduct("calls", bucket.line(6)).orThrow();
+    clock.advance(MINUTE.multipliedBy(3));
+    execute("DELETE FROM headroom_counter WHERE kind = 'refill'");
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+    clock.advance(MINUTE);
+
+    assertThat(headroom.balance(bucket).used()).isEqualTo("2");
+    headroom.deduct("rest", bucket.line(8)).orThrow();
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
   }
 
   @Test

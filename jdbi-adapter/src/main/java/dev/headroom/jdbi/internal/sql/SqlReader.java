@@ -302,16 +302,6 @@ public class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<HoldRow> holdRows(List<HoldRow> identities) {
-    return byKeys(
-        dialect.select() + Rows.HOLD_COLUMNS,
-        Rows.HOLDS,
-        identities.stream().map(row -> Rows.HOLDS.keyOf(Rows.of(row))).toList(),
-        "",
-        Rows::hold);
-  }
-
-  @Override
   public List<HoldRow> holdRowsLike(List<HoldRow> rows) {
     return holdRowsLike(rows, "");
   }
