@@ -77,7 +77,7 @@ function chart(level, readAt) {
 
   function addOlder(entries) {
     for (const entry of entries) {
-      // Nodes' clocks may differ a little, and the chart needs its times in order.
+      // Instances' clocks may differ a little, and the chart needs its times in order.
       times.unshift(Math.min(times[0], Date.parse(entry.at) / 1000));
       values.unshift(Number(entry.balance.available));
     }
@@ -158,7 +158,7 @@ const VIEWS = {
         },
       }),
       listing({
-        title: 'Refused', ...part('rejections'), empty: 'No request.', className: 'half',
+        title: 'Rejected', ...part('rejections'), empty: 'No request.', className: 'half',
         columns: {
           Request: request,
           Asked: number(no => amount(no.shortfall.requested)),
@@ -205,7 +205,7 @@ const VIEWS = {
         'Acts on': requestLink(request.originalId, tenant),
       }),
       request.note && h('section', {}, h('h2', {}, 'Note'), h('p', {}, request.note)),
-      lines('Why it was refused', request.outcome.shortfalls, {
+      lines('Why it was rejected', request.outcome.shortfalls, {
         Asked: number(line => amount(line.requested)), Available: number(line => amount(line.available))}),
       lines('Asked for', request.lines, amounts),
       lines('Has now', request.standing, amounts),

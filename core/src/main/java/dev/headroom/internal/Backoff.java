@@ -13,9 +13,9 @@ public final class Backoff {
     LockSupport.parkNanos(nanos(failures, cap, ThreadLocalRandom.current()));
   }
 
-  public static long nanos(int failures, Duration cap, RandomGenerator dice) {
+  public static long nanos(int failures, Duration cap, RandomGenerator random) {
     long ceiling =
         Math.min(cap.toNanos(), Duration.ofMillis(1).toNanos() << Math.min(failures, 20));
-    return dice.nextLong(ceiling);
+    return random.nextLong(ceiling);
   }
 }

@@ -28,21 +28,21 @@ public final class GuardedListener implements HeadroomListener {
     this.listeners = List.copyOf(listeners);
   }
 
-  private void tell(Consumer<HeadroomListener> event) {
-    tell(listeners, event);
+  private void notifyEach(Consumer<HeadroomListener> event) {
+    notifyEach(listeners, event);
   }
 
-  private <L> void tell(List<L> all, Consumer<L> event) {
+  private <L> void notifyEach(List<L> all, Consumer<L> event) {
     for (L listener : all) {
       try {
         event.accept(listener);
       } catch (Throwable e) {
-        complain(listener, e);
+        logFailure(listener, e);
       }
     }
   }
 
-  private void complain(Object listener, Throwable e) {
+  private void logFailure(Object listener, Throwable e) {
     // A broken listener fails on every call; one warning is enough.
     log.atLevel(warned.getAndSet(true) ? Level.DEBUG : Level.WARN)
         .setCause(e)
@@ -52,108 +52,108 @@ public final class GuardedListener implements HeadroomListener {
   @Override
   @SuppressWarnings("ReferenceEquality")
   public CallListener onCall(Operation operation, CallListener.Mode mode) {
-    List<CallListener> followers = null;
+    List<CallListener> ofCall = null;
     for (HeadroomListener listener : listeners) {
       try {
-        CallListener follower = listener.onCall(operation, mode);
-        if (follower != CallListener.NONE) {
-          requireNonNull(follower, "onCall must not return null");
-          followers = followers == null ? new ArrayList<>(1) : followers;
+        CallListener callListener = listener.onCall(operation, mode);
+        if (callListener != CallListener.NONE) {
+          requireNonNull(callListener, "onCall must not return null");
+          ofCall = ofCall == null ? new ArrayList<>(1) : ofCall;
           // The last to begin is the first to end, so that their scopes nest.
-          followers.add(0, follower);
+          ofCall.add(0, callListener);
         }
       } catch (Throwable e) {
-        complain(listener, e);
+        logFailure(listener, e);
       }
     }
-    return followers == null ? CallListener.NONE : new Followers(followers);
+    return ofCall == null ? CallListener.NONE : new CallListeners(ofCall);
   }
 
   @Override
   public void onStart(IntSupplier queueDepth, boolean sweeperRuns) {
-    tell(l -> l.onStart(queueDepth, sweeperRuns));
+    notifyEach(l -> l.onStart(queueDepth, sweeperRuns));
   }
 
   @Override
   public void onOutcome(Operation operation, Outcome outcome, long nanos) {
-    tell(l -> l.onOutcome(operation, outcome, nanos));
+    notifyEach(l -> l.onOutcome(operation, outcome, nanos));
   }
 
   @Override
   public void onFailure(Operation operation, Throwable failure, long nanos) {
-    tell(l -> l.onFailure(operation, failure, nanos));
+    notifyEach(l -> l.onFailure(operation, failure, nanos));
   }
 
   @Override
   public void onUncommitted(Operation operation, Outcome.Applied outcome, long nanos) {
-    tell(l -> l.onUncommitted(operation, outcome, nanos));
+    notifyEach(l -> l.onUncommitted(operation, outcome, nanos));
   }
 
   @Override
   public void onLimitFailure(Throwable failure) {
-    tell(l -> l.onLimitFailure(failure));
+    notifyEach(l -> l.onLimitFailure(failure));
   }
 
   @Override
   public void onWriterFailure(Throwable failure) {
-    tell(l -> l.onWriterFailure(failure));
+    notifyEach(l -> l.onWriterFailure(failure));
   }
 
   @Override
   public void onJoinedQueue() {
-    tell(HeadroomListener::onJoinedQueue);
+    notifyEach(HeadroomListener::onJoinedQueue);
   }
 
   @Override
   public void onAttempt(int batchSize) {
-    tell(l -> l.onAttempt(batchSize));
+    notifyEach(l -> l.onAttempt(batchSize));
   }
 
   @Override
   public void onRetry(RetryCause cause) {
-    tell(l -> l.onRetry(cause));
+    notifyEach(l -> l.onRetry(cause));
   }
 
   @Override
   public void onRetriesExhausted() {
-    tell(HeadroomListener::onRetriesExhausted);
+    notifyEach(HeadroomListener::onRetriesExhausted);
   }
 
   @Override
   public void onExpired(int holds) {
-    tell(l -> l.onExpired(holds));
+    notifyEach(l -> l.onExpired(holds));
   }
 
   @Override
   public void onSweep(Duration lag) {
-    tell(l -> l.onSweep(lag));
+    notifyEach(l -> l.onSweep(lag));
   }
 
   @Override
   public void onFollower(String name, Supplier<Duration> lag) {
-    tell(l -> l.onFollower(name, lag));
+    notifyEach(l -> l.onFollower(name, lag));
   }
 
-  private final class Followers implements CallListener {
+  private final class CallListeners implements CallListener {
     private final List<CallListener> all;
 
-    Followers(List<CallListener> all) {
+    CallListeners(List<CallListener> all) {
       this.all = all;
     }
 
     @Override
     public void onAttempt(long batch, int batchSize) {
-      tell(all, l -> l.onAttempt(batch, batchSize));
+      notifyEach(all, l -> l.onAttempt(batch, batchSize));
     }
 
     @Override
     public void onOutcome(Outcome outcome) {
-      tell(all, l -> l.onOutcome(outcome));
+      notifyEach(all, l -> l.onOutcome(outcome));
     }
 
     @Override
     public void onFailure(Throwable failure) {
-      tell(all, l -> l.onFailure(failure));
+      notifyEach(all, l -> l.onFailure(failure));
     }
   }
 }

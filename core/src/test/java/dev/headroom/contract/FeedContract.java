@@ -16,6 +16,7 @@ import dev.headroom.Reason;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -131,6 +132,33 @@ abstract class FeedContract extends Topic {
         .containsExactlyInAnyOrder("zero", "captured", "refilled", "emptied");
     assertThat(headroom.level(SHOES).onHand()).isEqualByComparingTo("7");
     assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
+  void anUndoNamesItsCountersAlthoughNothingComesBackToThem() {
+    receive(SHOES.line(9));
+    applied(headroom.reserve("expired", TTL, List.of(SHOES.line(1), DAILY.line(1))));
+    applied(headroom.reserve("rolled-off", DAY, List.of(SHOES.line(1), ROLLING.line(1))));
+    applied(headroom.reserve("moved", TTL, SHOES.line(1)));
+    applied(headroom.adjust("edit", "moved", DAILY.line(1)));
+    applied(headroom.deduct("refunded", SHOES.line(1)));
+    applied(headroom.refund("back", "refunded", SHOES.line(1)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("rejected", SOCKS.line(1)));
+    clock.advance(HOUR.multipliedBy(2));
+
+    List.of("expired", "rolled-off", "moved").forEach(id -> applied(headroom.release(id)));
+    List.of("refunded", "rejected").forEach(id -> applied(headroom.cancel(id)));
+
+    assertThat(headroom.changes("", 100))
+        .filteredOn(
+            change -> Set.of(Operation.RELEASE, Operation.CANCEL).contains(change.operation()))
+        .map(change -> tuple(change.requestId(), Set.copyOf(change.counters())))
+        .containsExactlyInAnyOrder(
+            tuple("expired", Set.of(SHOES, DAILY)),
+            tuple("rolled-off", Set.of(SHOES, ROLLING)),
+            tuple("moved", Set.of(DAILY)),
+            tuple("refunded", Set.of(SHOES)),
+            tuple("rejected", Set.of(SOCKS)));
   }
 
   private List<String> expiredInTheFeed() {

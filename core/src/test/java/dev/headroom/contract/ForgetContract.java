@@ -1,9 +1,11 @@
 package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.CursorExpiredException;
 import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
@@ -82,6 +84,22 @@ abstract class ForgetContract extends Topic {
     applied(headroom.cancel("order"));
     assertUsed(SHOES, 3);
     applied(headroom.deduct("anew", DAILY.line(100)));
+  }
+
+  @Test
+  void aReaderOfAnErasedHistoryCanResumeBeforeItGrowsAgain() {
+    receive(SHOES.line(1));
+    long cursor = headroom.history(SHOES, 0, 9).get(0).cursor();
+    headroom.forget(SHOES);
+
+    CursorExpiredException gap =
+        catchThrowableOfType(
+            CursorExpiredException.class, () -> headroom.history(SHOES, cursor, 9));
+    long resumed = Long.parseLong(gap.resumeAfter());
+
+    assertThat(headroom.history(SHOES, resumed, 9)).isEmpty();
+    receive(SHOES.line(2));
+    assertThat(headroom.history(SHOES, resumed, 9)).hasSize(1);
   }
 
   @Test

@@ -13,7 +13,9 @@ import dev.headroom.StoreHeadroom;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,6 +64,29 @@ class WorkInMemoryTest {
         .isInstanceOf(NotAppliedException.class)
         .hasCauseInstanceOf(ArithmeticException.class);
     assertThat(headroom.request("order0")).isEmpty();
+  }
+
+  @Test
+  void mayReadWhileManyOtherReadsWaitForItsTransaction() throws InterruptedException {
+    List<Thread> readers =
+        Stream.generate(() -> new Thread(() -> done.add(headroom.balance(SHOES))))
+            .limit(20)
+            .toList();
+    Runnable work =
+        () -> {
+          readers.forEach(Thread::start);
+          while (readers.stream().anyMatch(reader -> LockSupport.getBlocker(reader) == null)) {
+            Thread.onSpinWait();
+          }
+          done.add(headroom.balance(SHOES));
+        };
+
+    headroom.with(work).deduct("a", SHOES.line(1)).orThrow();
+
+    for (Thread reader : readers) {
+      reader.join();
+    }
+    assertThat(done).hasSize(21);
   }
 
   @Test

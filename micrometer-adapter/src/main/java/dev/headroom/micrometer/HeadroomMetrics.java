@@ -74,7 +74,7 @@ public final class HeadroomMetrics implements HeadroomListener {
     expired = counter("holds.expired", "Holds given back at their deadline");
     limitFailures = counter("limit.failures", "Refreshes at which a limit function threw or hung");
     writerFailures = counter("writer.failures", "Calls that failed because of their batch writer");
-    joinedQueued = counter("joined.queued", "Joined calls that met another on a counter");
+    joinedQueued = counter("joined.queued", "Joined calls that queued behind another on a counter");
     batchSize =
         DistributionSummary.builder("headroom.batch.size")
             .description("Requests in one transaction")

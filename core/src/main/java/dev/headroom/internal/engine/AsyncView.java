@@ -6,7 +6,6 @@ import dev.headroom.Outcome;
 import dev.headroom.Write;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
-import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.schedule.Call;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -21,46 +20,30 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
     long started = System.nanoTime();
     Command command = engine.command(write, tenant, started);
     engine.begin(command, CallListener.Mode.ASYNC);
-    OutcomeFuture answer = new OutcomeFuture();
+    OutcomeFuture future = new OutcomeFuture();
     try {
-      answer.call =
-          engine.commits.submit(command, call -> deliver(answer, command, call::decision, started));
+      future.call =
+          engine.commits.submit(command, call -> deliver(future, command, call::decision, started));
     } catch (RuntimeException refusal) {
       deliver(
-          answer,
+          future,
           command,
           () -> {
             throw refusal;
           },
           started);
     }
-    return answer;
+    return future;
   }
 
   private void deliver(
-      OutcomeFuture answer, Command command, Supplier<Decision> decision, long started) {
-    Outcome outcome;
+      OutcomeFuture future, Command command, Supplier<Decision> decision, long started) {
+    future.call = null;
     try {
-      outcome = Outcomes.of(decision.get(), command);
+      future.complete(engine.end(command, decision, started, null));
     } catch (RuntimeException e) {
-      engine
-          .settings
-          .listener()
-          .onFailure(command.op().operation(), e, System.nanoTime() - started);
-      command.listener().onFailure(e);
-      command.host().onFailure(e);
-      answer.completeExceptionally(e);
-      return;
-    } finally {
-      answer.call = null;
+      future.completeExceptionally(e);
     }
-    engine
-        .settings
-        .listener()
-        .onOutcome(command.op().operation(), outcome, System.nanoTime() - started);
-    command.listener().onOutcome(outcome);
-    command.host().onOutcome(outcome);
-    answer.complete(outcome);
   }
 
   @Override

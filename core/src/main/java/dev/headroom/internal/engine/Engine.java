@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.CallListener;
 import dev.headroom.Headroom;
 import dev.headroom.NotAppliedException;
+import dev.headroom.Operation;
+import dev.headroom.Outcome;
 import dev.headroom.Write;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
@@ -17,7 +19,9 @@ import dev.headroom.internal.maintenance.Upkeep;
 import dev.headroom.internal.memory.MemoryStore;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Op;
+import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.schedule.GroupCommit;
 import dev.headroom.spi.CounterStore;
 import dev.headroom.spi.FollowerScope;
@@ -40,7 +44,7 @@ public final class Engine implements AutoCloseable {
   final Upkeep upkeep;
   final RowCache cache = new RowCache();
   private final CounterStore store;
-  private final Semaphore readers = new Semaphore(READS_AT_ONCE, true);
+  private final Semaphore readers;
   final JoinedQueues joinedQueues;
 
   /** Null while nothing could give a caller's work a transaction. */
@@ -52,6 +56,9 @@ public final class Engine implements AutoCloseable {
     this.joinedQueues = new JoinedQueues(settings.listener());
     boolean inMemory = store instanceof MemoryStore;
     this.workHost = inMemory ? () -> CallListener.NONE : null;
+    // In memory, work holds the store's lock. Its reads must not queue behind reads that wait for
+    // it.
+    this.readers = new Semaphore(inMemory ? Integer.MAX_VALUE : READS_AT_ONCE, true);
     this.limits = new LimitFunctions(settings);
     this.commits = new GroupCommit(store, settings, cache, !inMemory);
     this.upkeep = new Upkeep(store, commits, settings, tenant -> new View(this, tenant, null));
@@ -94,6 +101,33 @@ public final class Engine implements AutoCloseable {
       command.host(host.get());
     }
     command.begin(settings.listener(), mode);
+  }
+
+  /**
+   * Returns a call's outcome or throws its failure, after reporting either to the listeners.
+   *
+   * @param joined the caller's transaction, if the call is in one
+   */
+  Outcome end(
+      Command command, Supplier<Decision> decision, long startedNanos, @Nullable Joined joined) {
+    Operation operation = command.op().operation();
+    Outcome outcome;
+    try {
+      outcome = Outcomes.of(decision.get(), command);
+    } catch (RuntimeException | Error e) {
+      command.listener().onFailure(e);
+      settings.listener().onFailure(operation, e, System.nanoTime() - startedNanos);
+      command.host().onFailure(e);
+      throw e;
+    }
+    command.listener().onOutcome(outcome);
+    if (joined != null && outcome instanceof Outcome.Applied applied) {
+      joined.report(operation, applied, System.nanoTime() - startedNanos);
+    } else {
+      settings.listener().onOutcome(operation, outcome, System.nanoTime() - startedNanos);
+    }
+    command.host().onOutcome(outcome);
+    return outcome;
   }
 
   /** Checks a write, and gives it what its views have added. */

@@ -8,11 +8,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A view of the delegate, whose writes take this way there. */
-public record ForwardingAsync(AsyncHeadroom delegate, Writes<CompletableFuture<Outcome>> way)
+public record ForwardingAsync(AsyncHeadroom delegate, Writes<CompletableFuture<Outcome>> route)
     implements AsyncHeadroom {
   @Override
   public CompletableFuture<Outcome> submit(Write write) {
-    return way.submit(write);
+    return route.submit(write);
   }
 
   @Override

@@ -102,7 +102,7 @@ record History(Reads reads) {
       throw new CursorExpiredException(
           "The history of %s ends before the cursor %s, which is ahead of it: the database was restored, or the counter erased"
               .formatted(item.counter(), cursor),
-          Long.toString(LedgerRow.OfHistory.startOf(last + 1)),
+          Long.toString(LedgerRow.OfHistory.startOf(last + 1) - 1),
           null);
     }
   }

@@ -119,15 +119,15 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
       return;
     }
     long now = engine.settings.now();
-    List<CallLine> unsure =
+    List<CallLine> mayBeStale =
         command.items().stream()
             .filter(item -> !item.counter().isStock() && resolver.resolved(item, now).mayAsk())
             .toList();
-    if (!unsure.isEmpty()) {
+    if (!mayBeStale.isEmpty()) {
       Map<CounterId, CounterRow> rows = new HashMap<>();
-      read(reader -> reader.counters(unsure.stream().map(CallLine::id).toList()))
+      read(reader -> reader.counters(mayBeStale.stream().map(CallLine::id).toList()))
           .forEach(row -> rows.put(row.id(), row));
-      for (CallLine item : unsure) {
+      for (CallLine item : mayBeStale) {
         ResolvedLimit resolved = resolver.resolved(item, now);
         CounterRow row = rows.getOrDefault(item.id(), CounterRow.empty(item.id(), now));
         if (resolved.mustAsk(row, now)) {

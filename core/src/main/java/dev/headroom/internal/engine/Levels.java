@@ -8,8 +8,6 @@ import dev.headroom.Counter;
 import dev.headroom.Demand;
 import dev.headroom.Lot;
 import dev.headroom.NotAppliedException;
-import dev.headroom.Outcome;
-import dev.headroom.Reason;
 import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
@@ -18,7 +16,6 @@ import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.ResolvedLimit;
-import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.CounterRejection;
@@ -142,14 +139,8 @@ record Levels(Reads reads) {
             true,
             id -> requireNonNull(accounts.get(id)),
             reads.now());
-    Verdict rejection =
-        new Verdict(
-            Reason.INSUFFICIENT,
-            sourcing.rejections().stream().map(CounterRejection::shortfall).toList(),
-            Micros.NEVER,
-            false,
-            0);
-    return ((Outcome.Rejected) Outcomes.of(rejection, false, items)).shortfalls();
+    return Outcomes.shortfalls(
+        sourcing.rejections().stream().map(CounterRejection::shortfall).toList(), items);
   }
 
   List<Lot> lots(Counter counter) {

@@ -22,6 +22,7 @@ import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.model.Periods;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.spi.CounterId;
@@ -39,7 +40,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -119,7 +119,7 @@ record Listings(Reads reads) {
       LedgerKey from = last;
       LedgerRow.Chunk chunk =
           reads.read(reader -> reader.scanLedger(from, false, Math.min(max, CHUNK)));
-      Deque<Candidate> candidates = new ArrayDeque<>();
+      List<Candidate> candidates = new ArrayList<>();
       for (LedgerRow row : chunk.rows()) {
         last = row.key();
         List<String> ids = Damage.logging(() -> IndexFormat.rejections(row)).orElse(List.of());
@@ -129,20 +129,28 @@ record Listings(Reads reads) {
           candidates.add(new Candidate(last, i, new RequestId(series.tenant(), ids.get(i))));
         }
       }
-      while (!candidates.isEmpty() && found.size() < max) {
-        found.addAll(
-            lookUp(
-                Stream.generate(candidates::poll)
-                    .limit(Math.min(REQUESTS_AT_ONCE, max - found.size()))
-                    .takeWhile(Objects::nonNull)
-                    .toList()));
+      for (int next = 0; next < candidates.size() && found.size() < max; ) {
+        int end =
+            Math.min(candidates.size(), next + Math.min(REQUESTS_AT_ONCE, max - found.size()));
+        found.addAll(lookUp(candidates.subList(next, end)));
+        next = end;
       }
       more = !chunk.isLast();
     }
     return found;
   }
 
-  private record Candidate(LedgerKey row, int index, RequestId id) {}
+  /** An id in a row of the index of rejections. */
+  private record Candidate(LedgerKey row, int index, RequestId id) {
+    Rejection rejection(Request request, Verdict.Effect effect) {
+      return new Rejection(
+          Cursors.of(row.position(), row.attempt(), index),
+          id.text(),
+          Micros.toInstant(request.createdAt()),
+          Outcomes.shortfall(DefinedCounter.of(effect.counter(), effect.named()), effect),
+          Optional.ofNullable(request.call().note()));
+    }
+  }
 
   /** Retention may have deleted a request, and its id may have been used again. */
   private List<Rejection> lookUp(List<Candidate> candidates) {
@@ -162,18 +170,7 @@ record Listings(Reads reads) {
         request.verdict().effects().stream()
             .filter(effect -> effect.counter().series().equals(each.row.subject()))
             .findFirst()
-            .map(
-                effect ->
-                    Outcomes.shortfall(DefinedCounter.of(effect.counter(), effect.named()), effect))
-            .ifPresent(
-                shortfall ->
-                    found.add(
-                        new Rejection(
-                            Cursors.of(each.row.position(), each.row.attempt(), each.index),
-                            each.id.text(),
-                            Micros.toInstant(request.createdAt()),
-                            shortfall,
-                            Optional.ofNullable(request.call().note()))));
+            .ifPresent(effect -> found.add(each.rejection(request, effect)));
       }
     }
     return found;

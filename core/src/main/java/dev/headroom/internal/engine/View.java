@@ -12,7 +12,6 @@ import dev.headroom.CounterFamily;
 import dev.headroom.Demand;
 import dev.headroom.FoundCounter;
 import dev.headroom.Headroom;
-import dev.headroom.HeadroomListener;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Lot;
 import dev.headroom.Maintenance;
@@ -31,7 +30,6 @@ import dev.headroom.internal.model.DefinedCounter;
 import dev.headroom.internal.model.Definition;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Command;
-import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.spi.HoldRow;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -59,26 +57,13 @@ final class View implements TenantView {
   public Outcome submit(Write write) {
     long started = System.nanoTime();
     Command command = engine.command(write, tenant, started);
-    HeadroomListener listener = engine.settings.listener();
+
     engine.begin(command, joined == null ? CallListener.Mode.BLOCKING : CallListener.Mode.JOINED);
-    Outcome outcome;
-    try {
-      outcome =
-          Outcomes.of(joined == null ? engine.commits.run(command) : joined.run(command), command);
-    } catch (RuntimeException | Error e) {
-      command.listener().onFailure(e);
-      listener.onFailure(write.operation(), e, System.nanoTime() - started);
-      command.host().onFailure(e);
-      throw e;
-    }
-    command.listener().onOutcome(outcome);
-    if (joined != null && outcome instanceof Outcome.Applied applied) {
-      joined.report(write.operation(), applied, System.nanoTime() - started);
-    } else {
-      listener.onOutcome(write.operation(), outcome, System.nanoTime() - started);
-    }
-    command.host().onOutcome(outcome);
-    return outcome;
+    return engine.end(
+        command,
+        () -> joined == null ? engine.commits.run(command) : joined.run(command),
+        started,
+        joined);
   }
 
   @Override

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Assembly {
   private static final Logger log = LoggerFactory.getLogger(Assembly.class);
 
-  private record Piece(
+  private record Fragment(
       int place,
       String tenant,
       Entry entry,
@@ -43,11 +43,11 @@ final class Assembly {
      * A new amount from a limit's source, or what a refilling one starts with, is a change of its
      * own, before that of the call which met it.
      */
-    static final Comparator<Piece> ORDER =
-        Comparator.comparingInt(Piece::place)
-            .thenComparing(piece -> !Trait.UPDATES_LIMIT.appliesTo(piece.entry.operation()));
+    static final Comparator<Fragment> ORDER =
+        Comparator.comparingInt(Fragment::place)
+            .thenComparing(fragment -> !Trait.UPDATES_LIMIT.appliesTo(fragment.entry.operation()));
 
-    boolean continues(Piece last) {
+    boolean continues(Fragment last) {
       return place == last.place
           && tenant.equals(last.tenant)
           && entry.operation() == last.entry.operation()
@@ -87,36 +87,36 @@ final class Assembly {
     for (Pending pending : transactions) {
       List<Verdict.Effect> effects = new ArrayList<>(0);
       List<CounterRef> unmoved = new ArrayList<>(0);
-      Piece last = null;
-      for (Piece piece : assembly.piecesOf(pending, damaged)) {
-        if (last == null || !piece.continues(last)) {
+      Fragment last = null;
+      for (Fragment fragment : assembly.fragmentsOf(pending, damaged)) {
+        if (last == null || !fragment.continues(last)) {
           List<Published> ofTenant =
-              changes.computeIfAbsent(piece.tenant, tenant -> new ArrayList<>());
+              changes.computeIfAbsent(fragment.tenant, tenant -> new ArrayList<>());
           effects = new ArrayList<>(1);
           unmoved = new ArrayList<>(0);
           ofTenant.add(
               new Published(
                   ofTenant.size(),
                   pending.stamp().at(),
-                  new Entry(piece.entry.ofCall(0).cause(), ZERO, ZERO),
+                  new Entry(fragment.entry.ofCall(0).cause(), ZERO, ZERO),
                   effects,
                   unmoved));
         }
-        if (piece.effect != null) {
-          effects.add(piece.effect);
+        if (fragment.effect != null) {
+          effects.add(fragment.effect);
         }
-        unmoved.addAll(piece.unmoved);
-        last = piece;
+        unmoved.addAll(fragment.unmoved);
+        last = fragment;
       }
     }
     return changes;
   }
 
-  private List<Piece> piecesOf(Pending pending, Consumer<String> damaged) {
-    List<Piece> pieces = new ArrayList<>(pending.size());
+  private List<Fragment> fragmentsOf(Pending pending, Consumer<String> damaged) {
+    List<Fragment> fragments = new ArrayList<>(pending.size());
     for (Pending.Touch touch : pending.touches()) {
       try {
-        addEntries(touch, pending.stamp(), pieces);
+        addEntries(touch, pending.stamp(), fragments);
       } catch (RuntimeException e) {
         // Rows that can be parsed may still not fit each other.
         log.warn(
@@ -130,20 +130,21 @@ final class Assembly {
         .steps()
         .forEach(
             step ->
-                pieces.add(
-                    new Piece(step.place(), step.tenant(), step.entry(), null, step.counters())));
-    pieces.sort(Piece.ORDER);
-    return pieces;
+                fragments.add(
+                    new Fragment(
+                        step.place(), step.tenant(), step.entry(), null, step.counters())));
+    fragments.sort(Fragment.ORDER);
+    return fragments;
   }
 
-  private void addEntries(Pending.Touch touch, Pending.Stamp stamp, List<Piece> pieces) {
+  private void addEntries(Pending.Touch touch, Pending.Stamp stamp, List<Fragment> fragments) {
     CounterId counter = touch.counter();
     List<LedgerRow.OfHistory> rows =
         pages.getOrDefault(new Written(counter, stamp), new ArrayList<>(0));
     rows.sort(Comparator.comparingLong(LedgerRow.OfHistory::position));
     long resetsAt = Period.endOf(counter);
     int index = 0;
-    Piece last = null;
+    Fragment last = null;
     for (LedgerRow.OfHistory row : rows) {
       Page page = PageFormat.decode(row);
       Figures after = page.opening();
@@ -164,8 +165,8 @@ final class Assembly {
         if (touch.places().isEmpty() && last != null && entry.operation() == Operation.EXPIRE) {
           place = last.place + (last.entry.operation() == Operation.EXPIRE ? 0 : 1);
         }
-        last = new Piece(place, counter.tenant(), entry, effect, List.of());
-        pieces.add(last);
+        last = new Fragment(place, counter.tenant(), entry, effect, List.of());
+        fragments.add(last);
         index++;
       }
     }

@@ -49,9 +49,9 @@ final class Backlog {
   private final StoreReader reader;
   private final String owner;
   private final Map<Pending.Stamp, Queued> known = new LinkedHashMap<>();
-  private final Map<Version, Queued> writers = new HashMap<>();
+  private final Map<Version, Queued> byVersion = new HashMap<>();
   private final Set<Pending.Stamp> damaged = new HashSet<>();
-  private final Set<String> victims = new HashSet<>();
+  private final Set<String> tenantsAfterDamage = new HashSet<>();
   private int weight;
   private boolean isAll = true;
 
@@ -82,7 +82,7 @@ final class Backlog {
     queued
         .pending
         .touches()
-        .forEach(touch -> writers.put(new Version(touch.counter(), touch.version()), queued));
+        .forEach(touch -> byVersion.put(new Version(touch.counter(), touch.version()), queued));
     weight += 1 + queued.pending.size();
     if (queued.isDamaged) {
       damaged.add(queued.pending.stamp());
@@ -90,8 +90,8 @@ final class Backlog {
   }
 
   /** Returns the tenants of counters whose previous version a damaged transaction wrote. */
-  Set<String> victims() {
-    return victims;
+  Set<String> tenantsAfterDamage() {
+    return tenantsAfterDamage;
   }
 
   /** Returns whether all that was in the queue has been handed out. */
@@ -106,26 +106,26 @@ final class Backlog {
 
   /** Returns some, in an order that the feed may have; none only if the queue is empty. */
   List<Queued> next() {
-    findAllThatTheyRestOn();
+    loadDependencies();
     List<Queued> ordered = new ArrayList<>();
-    Set<Pending.Stamp> met = new HashSet<>();
+    Set<Pending.Stamp> visited = new HashSet<>();
     Deque<Queued> path = new ArrayDeque<>();
-    Deque<Iterator<Queued>> earlier = new ArrayDeque<>();
-    earlier.push(
+    Deque<Iterator<Queued>> remaining = new ArrayDeque<>();
+    remaining.push(
         known.values().stream()
             .sorted(Comparator.comparingLong(queued -> queued.pending.stamp().at()))
             .iterator());
     // Depth first without recursion, since a chain may be as long as the queue.
     for (int changes = 0;
-        changes < MAX_CHANGES && (!path.isEmpty() || earlier.element().hasNext()); ) {
-      if (earlier.element().hasNext()) {
-        Queued queued = earlier.element().next();
-        if (met.add(queued.pending.stamp())) {
+        changes < MAX_CHANGES && (!path.isEmpty() || remaining.element().hasNext()); ) {
+      if (remaining.element().hasNext()) {
+        Queued queued = remaining.element().next();
+        if (visited.add(queued.pending.stamp())) {
           path.push(queued);
-          earlier.push(restsOn(queued.pending).iterator());
+          remaining.push(dependenciesOf(queued.pending).iterator());
         }
       } else {
-        earlier.pop();
+        remaining.pop();
         changes += path.element().pending.size();
         ordered.add(path.pop());
       }
@@ -134,9 +134,9 @@ final class Backlog {
     return ordered;
   }
 
-  private Stream<Queued> restsOn(Pending pending) {
+  private Stream<Queued> dependenciesOf(Pending pending) {
     return Stream.concat(
-            previousVersions(pending).map(writers::get), pending.after().stream().map(known::get))
+            previousVersions(pending).map(byVersion::get), pending.after().stream().map(known::get))
         .filter(Objects::nonNull);
   }
 
@@ -146,7 +146,7 @@ final class Backlog {
         .map(touch -> new Version(touch.counter(), touch.version() - 1));
   }
 
-  private void findAllThatTheyRestOn() {
+  private void loadDependencies() {
     List<Queued> unchecked = List.copyOf(known.values());
     for (int back = 1; !unchecked.isEmpty(); back = Math.min(2 * back, MAX_VERSIONS_BACK)) {
       List<LedgerKey> keys = PendingFormat.keys(owner, unknownBefore(unchecked, back));
@@ -155,7 +155,7 @@ final class Backlog {
       if (!unchecked.isEmpty() && weight > MAX_WEIGHT) {
         // The later ones can wait, and memory stays bounded.
         known.clear();
-        writers.clear();
+        byVersion.clear();
         weight = 0;
         isAll = false;
       }
@@ -172,7 +172,7 @@ final class Backlog {
     for (Queued queued : some) {
       stamps.addAll(queued.pending.after());
       previousVersions(queued.pending)
-          .filter(version -> !writers.containsKey(version))
+          .filter(version -> !byVersion.containsKey(version))
           .forEach(
               version ->
                   ranges.add(
@@ -187,7 +187,7 @@ final class Backlog {
         page -> {
           stamps.add(Pending.Stamp.of(page));
           if (damaged.contains(Pending.Stamp.of(page))) {
-            victims.add(page.counter().tenant());
+            tenantsAfterDamage.add(page.counter().tenant());
           }
         });
     stamps.removeAll(known.keySet());

@@ -14,7 +14,6 @@ import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Published;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Outcomes;
-import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -65,7 +64,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
   }
 
   public List<Change> read(String after, int max) {
-    return new Reading(after, max).run();
+    return new PageReader(after, max).run();
   }
 
   /** Returns the cursor after all that has been committed. */
@@ -76,10 +75,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
   }
 
   private List<LedgerRow> rowAt(long position) {
-    return publisher
-        .transactions()
-        .scans()
-        .read(reader -> reader.ledgerRows(List.of(publisher.rowAt(owner(), position))));
+    return publisher.read(reader -> reader.ledgerRows(List.of(publisher.rowAt(owner(), position))));
   }
 
   void checkCursor(String cursor) {
@@ -96,7 +92,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
             Long.parseUnsignedLong(cursor[0]),
             Integer.parseUnsignedInt(cursor[1]),
             cursor.length > 3 ? Integer.parseInt(cursor[3], 16) : 0);
-    if (!cursor[2].equals(mark())) {
+    if (!cursor[2].equals(feedTag())) {
       throw new IllegalArgumentException(
           "after is a cursor of another feed. Each tenant has a feed, and one more covers all");
     }
@@ -104,16 +100,16 @@ public record Feed(Publisher publisher, LedgerKey key) {
   }
 
   private String cursorOf(Place place) {
-    return Cursors.of(place.position, place.place, mark(), Integer.toHexString(place.token));
+    return Cursors.of(place.position, place.place, feedTag(), Integer.toHexString(place.token));
   }
 
   /** Tells this feed's cursors from another's, which would skip changes unseen. */
-  private String mark() {
+  private String feedTag() {
     return Integer.toHexString((key.kind().letter() + key.subject().tenant()).hashCode());
   }
 
-  private final class Reading {
-    private final Scans scans = publisher.transactions().scans();
+  private final class PageReader {
+
     private final List<Change> changes = new ArrayList<>();
     private final String after;
     private final int max;
@@ -121,9 +117,9 @@ public record Feed(Publisher publisher, LedgerKey key) {
     private final Map<CounterId, Counter> counters = new HashMap<>();
     private Place next;
     private int movements;
-    private boolean metGap;
+    private boolean reachedGap;
 
-    Reading(String after, int max) {
+    PageReader(String after, int max) {
       Cursors.checkMax(max);
       this.after = after;
       this.max = max;
@@ -153,7 +149,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
       int token = row.isEmpty() ? 0 : FeedFormat.tokenOf(row.get(0));
       boolean isAnother = token != 0 && next.token != 0 && token != next.token;
       if (row.isEmpty() || isAnother) {
-        long last = scans.read(reader -> publisher.head(reader, owner())).last();
+        long last = publisher.read(reader -> publisher.head(reader, owner())).last();
         if (isAnother || position > last) {
           throw new CursorExpiredException(
               "The cursor '%s' is ahead of what this feed has kept: the database was restored, or is another one"
@@ -165,7 +161,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
     }
 
     private boolean wantsMore() {
-      return changes.size() < max && movements < MAX_MOVEMENTS && !metGap;
+      return changes.size() < max && movements < MAX_MOVEMENTS && !reachedGap;
     }
 
     private void read() {
@@ -173,11 +169,11 @@ public record Feed(Publisher publisher, LedgerKey key) {
       for (int size = FIRST_ROWS; more && wantsMore(); size = Math.min(2 * size, MAX_ROWS)) {
         int wanted = size;
         LedgerRow.Chunk chunk =
-            scans.read(
+            publisher.read(
                 reader ->
                     reader.scanLedger(key.at(next.position - 1, Long.MAX_VALUE), false, wanted));
         List<LedgerRow> rows =
-            key.kind() == LedgerKey.Kind.FEED ? chunk.rows() : follow(chunk.rows());
+            key.kind() == LedgerKey.Kind.FEED ? chunk.rows() : targetsOf(chunk.rows());
         for (int i = 0; i < rows.size() && wantsMore(); i++) {
           read(rows.get(i));
         }
@@ -186,21 +182,21 @@ public record Feed(Publisher publisher, LedgerKey key) {
     }
 
     /** A pointer that is a gap or is damaged stands for itself. */
-    private List<LedgerRow> follow(List<LedgerRow> pointers) {
+    private List<LedgerRow> targetsOf(List<LedgerRow> pointers) {
       Map<Long, LedgerKey> keys = new LinkedHashMap<>();
       for (LedgerRow pointer : pointers) {
         Damage.ignoring(() -> FeedFormat.targetOf(pointer))
             .ifPresent(target -> keys.put(target.position(), target));
       }
       Map<Long, LedgerRow> targets = new HashMap<>();
-      scans
+      publisher
           .read(reader -> reader.ledgerRows(List.copyOf(keys.values())))
           .forEach(row -> targets.put(row.key().position(), row));
       List<LedgerRow> rows = new ArrayList<>();
       for (LedgerRow pointer : pointers) {
         long position = pointer.key().position();
         LedgerRow target = keys.containsKey(position) ? targets.get(position) : pointer;
-        rows.add(target != null ? target : standIn(pointer.key()));
+        rows.add(target != null ? target : placeholderFor(pointer.key()));
       }
       return rows;
     }
@@ -209,9 +205,9 @@ public record Feed(Publisher publisher, LedgerKey key) {
      * A pointer's row has gone since: with its tenant or, if the feed now begins with a later mark,
      * by retention.
      */
-    private LedgerRow standIn(LedgerKey pointer) {
+    private LedgerRow placeholderFor(LedgerKey pointer) {
       boolean removed =
-          scans.read(reader -> reader.scanLedger(key, false, 1)).rows().stream()
+          publisher.read(reader -> reader.scanLedger(key, false, 1)).rows().stream()
               .anyMatch(
                   first ->
                       FeedFormat.isLost(first) && first.key().position() >= pointer.position());
@@ -264,9 +260,9 @@ public record Feed(Publisher publisher, LedgerKey key) {
     /** Ends the page before a gap, so that the next call begins with it and throws. */
     private void passGap(LedgerRow row, Damage damage) {
       next = new Place(row.key().position() + 1, 0, 0);
-      metGap = !changes.isEmpty();
+      reachedGap = !changes.isEmpty();
       boolean isLost = FeedFormat.isLost(row);
-      if (!metGap && !(isLost && after.isEmpty())) {
+      if (!reachedGap && !(isLost && after.isEmpty())) {
         throw new CursorExpiredException(
             (isLost ? "Retention has removed changes" : "A damaged row has lost changes")
                 + " after the cursor '"

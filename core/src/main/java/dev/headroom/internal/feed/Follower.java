@@ -67,7 +67,7 @@ final class Follower implements AutoCloseable {
   private @Nullable CaughtUp caughtUp;
 
   /** The cursor that the last poll has moved on from, if it did. */
-  private @Nullable LedgerRow left;
+  private @Nullable LedgerRow previousCursor;
 
   Follower(
       Followers all, Feed feed, String name, String startAfter, Consumer<List<Change>> handler) {
@@ -99,10 +99,7 @@ final class Follower implements AutoCloseable {
     for (; ; ) {
       // The lease comes first: whoever frees it has stored the cursor before.
       List<LedgerRow> rows =
-          publisher
-              .transactions()
-              .scans()
-              .read(reader -> reader.ledgerRows(List.of(leaseKey, cursorKey)));
+          publisher.read(reader -> reader.ledgerRows(List.of(leaseKey, cursorKey)));
       if (rows.size() == 2) {
         return rows.stream().sorted(Comparator.comparing(LedgerRow::key)).toList();
       }
@@ -171,13 +168,14 @@ final class Follower implements AutoCloseable {
 
   private void report(Throwable failure, int failures) {
     // The store logs its own outage.
-    boolean isNews = stopped.getCount() > 0 && publisher.transactions().store().outage().isEmpty();
-    if (failures == 1 && isNews && failure instanceof CursorExpiredException gap) {
+    boolean shouldLog =
+        stopped.getCount() > 0 && publisher.transactions().store().outage().isEmpty();
+    if (failures == 1 && shouldLog && failure instanceof CursorExpiredException gap) {
       log.error(
           "The follower '{}' stands still, since it would miss changes. {}, under a new name",
           Texts.oneLine(name),
           gap.getMessage());
-    } else if (failures == 1 && isNews) {
+    } else if (failures == 1 && shouldLog) {
       log.warn("The follower '{}' failed, and will be tried again", Texts.oneLine(name), failure);
     } else {
       log.debug("The follower '{}' failed again", Texts.oneLine(name), failure);
@@ -188,8 +186,8 @@ final class Follower implements AutoCloseable {
   private boolean poll() {
     List<LedgerRow> rows = rows();
     LedgerRow cursor = rows.get(1);
-    boolean isUndone = cursor.equals(left);
-    left = null;
+    boolean isUndone = cursor.equals(previousCursor);
+    previousCursor = null;
     if (isUndone) {
       throw new NotAppliedException("The handler's transaction was rolled back", null);
     }
@@ -211,7 +209,7 @@ final class Follower implements AutoCloseable {
     } finally {
       isHandling = false;
     }
-    left = cursor;
+    previousCursor = cursor;
     return true;
   }
 

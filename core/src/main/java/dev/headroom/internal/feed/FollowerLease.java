@@ -58,7 +58,7 @@ final class FollowerLease {
       return now - renewedNanos < RENEWAL.toNanos() || renew();
     }
     return (holder == NOBODY || now - watchedSinceNanos > TERM.toNanos())
-        && handTo(me, row -> row.equals(stored) || isMine(row));
+        && assignTo(me, row -> row.equals(stored) || isMine(row));
   }
 
   boolean isAnothers(LedgerRow stored) {
@@ -67,7 +67,7 @@ final class FollowerLease {
   }
 
   boolean renew() {
-    return handTo(me, this::isMine);
+    return assignTo(me, this::isMine);
   }
 
   /** Returns whether another follower may take the lease at any moment. */
@@ -77,13 +77,13 @@ final class FollowerLease {
 
   /** Lets another follower take over without waiting for the term. */
   void release() {
-    boolean unused = beats > 0 && handTo(NOBODY, this::isMine);
+    boolean unused = beats > 0 && assignTo(NOBODY, this::isMine);
   }
 
-  private synchronized boolean handTo(long holder, Predicate<LedgerRow> condition) {
+  private synchronized boolean assignTo(long holder, Predicate<LedgerRow> condition) {
     long started = System.nanoTime();
     LedgerRow next = FollowerFormat.lease(key, publisher.settings().now(), holder, ++beats);
-    boolean isHanded =
+    boolean isAssigned =
         publisher
             .transactions()
             .run(
@@ -94,10 +94,10 @@ final class FollowerLease {
                             row ->
                                 row.equals(next)
                                     || (condition.test(row) && tx.replaceLedger(row, next))));
-    if (isHanded) {
+    if (isAssigned) {
       renewedNanos = started;
     }
-    return isHanded;
+    return isAssigned;
   }
 
   private boolean isMine(LedgerRow row) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 
 /**
  * Moves committed transactions from the queue into the feeds. Whoever reads does this, one at a
@@ -42,12 +43,14 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
     return PendingFormat.ownerFor(tenant, transactions.store().isSharded());
   }
 
+  <T> T read(Function<StoreReader, T> reads) {
+    return transactions.scans().read(reads);
+  }
+
   /** Looks at the queue and its head in one statement, which is all that an idle poll needs. */
   Front front(String owner) {
     LedgerRow.Chunk chunk =
-        transactions
-            .scans()
-            .read(reader -> reader.scanLedger(PendingFormat.beforeAll(owner), true, FRONT_ROWS));
+        read(reader -> reader.scanLedger(PendingFormat.beforeAll(owner), true, FRONT_ROWS));
     return new Front(
         chunk.isLast() && chunk.rows().stream().noneMatch(PendingFormat::isQueued),
         chunk.rows().stream()
@@ -76,7 +79,7 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
     for (boolean isAll = front(owner).isEmpty(); !isAll; ) {
       isAll = publish(owner);
     }
-    long last = transactions.scans().read(reader -> head(reader, owner)).last();
+    long last = read(reader -> head(reader, owner)).last();
     return last > 0 ? last : transactions.run(tx -> new Round(tx, owner, Long.MIN_VALUE).begin());
   }
 
@@ -185,8 +188,8 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
       long at = pending.stream().mapToLong(each -> each.stamp().at()).max().orElse(0);
       Set<String> withGaps = new TreeSet<>();
       Assembly.of(tx, pending, withGaps::add).forEach(this::add);
-      if (!backlog.victims().isEmpty() && !hasOneTenant()) {
-        withGaps.addAll(backlog.victims());
+      if (!backlog.tenantsAfterDamage().isEmpty() && !hasOneTenant()) {
+        withGaps.addAll(backlog.tenantsAfterDamage());
       }
       withGaps.forEach(tenant -> add(FeedFormat.damaged(FeedFormat.ofTenant(tenant, ++last), at)));
       setAsideDamaged(next, at);

@@ -26,16 +26,7 @@ public final class DefinedCounter implements Counter {
   private final @Nullable String lot;
 
   public DefinedCounter(Definition definition, String key) {
-    this(definition, Texts.checked("key", key), null, null, null);
-  }
-
-  private DefinedCounter(
-      Definition definition,
-      String key,
-      @Nullable BigDecimal given,
-      Window.@Nullable Span span,
-      @Nullable String label) {
-    this(definition, key, given, span, label, null);
+    this(definition, Texts.checked("key", key), null, null, null, null);
   }
 
   private DefinedCounter(
@@ -60,7 +51,8 @@ public final class DefinedCounter implements Counter {
 
   /** As {@link #of(CounterId)}, in its own window if the request named that. */
   public static DefinedCounter of(CounterId id, boolean named) {
-    return new DefinedCounter(Definition.of(id), id.key(), null, null, named ? id.window() : null);
+    return new DefinedCounter(
+        Definition.of(id), id.key(), null, null, named ? id.window() : null, null);
   }
 
   /**
@@ -72,7 +64,7 @@ public final class DefinedCounter implements Counter {
     Period period = exact.period(Instant.EPOCH);
     return named || period == null || !period.contains(then) || !period.contains(now)
         ? exact
-        : new DefinedCounter(exact.definition, exact.key, null, period.span(), null);
+        : new DefinedCounter(exact.definition, exact.key, null, period.span(), null, null);
   }
 
   /** Returns its id without a calendar window. */
@@ -108,11 +100,11 @@ public final class DefinedCounter implements Counter {
   }
 
   public DefinedCounter definedBy(Definition newer) {
-    return new DefinedCounter(newer, key, given, span, label);
+    return new DefinedCounter(newer, key, given, span, label, null);
   }
 
   DefinedCounter in(Window.Span window) {
-    return new DefinedCounter(definition, key, given, window, label);
+    return new DefinedCounter(definition, key, given, window, label, null);
   }
 
   @Override
@@ -158,7 +150,8 @@ public final class DefinedCounter implements Counter {
         key,
         given,
         null,
-        Period.of(calendar, Micros.checked("instant", instant)).label());
+        Period.of(calendar, Micros.checked("instant", instant)).label(),
+        null);
   }
 
   @Override
@@ -176,7 +169,7 @@ public final class DefinedCounter implements Counter {
 
   @Override
   public DefinedCounter item() {
-    return lot == null ? this : new DefinedCounter(definition, key, null, null, null);
+    return lot == null ? this : new DefinedCounter(definition, key, null, null, null, null);
   }
 
   @Override
@@ -184,7 +177,7 @@ public final class DefinedCounter implements Counter {
     if (isStock()) {
       throw new IllegalArgumentException("withLimit needs a counter from a Limit, not " + this);
     }
-    return new DefinedCounter(definition, key, Amounts.checked("limit", limit), span, label);
+    return new DefinedCounter(definition, key, Amounts.checked("limit", limit), span, label, null);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headroom.internal.model;
 
+import dev.headroom.internal.Slices;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,18 +66,10 @@ public record Page(
       RowState rowState) {
     List<Page> pages = new ArrayList<>(1);
     Figures row = new Figures(limit, used);
-    for (int from = 0; from < entries.size(); from += MAX_ENTRIES) {
-      int to = Math.min(from + MAX_ENTRIES, entries.size());
-      List<Entry> run = entries.subList(from, to);
-      pages.add(
-          new Page(
-              positionOf(start, from),
-              at,
-              row.limit(),
-              row.used(),
-              run,
-              from == 0 ? parts : List.of(),
-              rowState));
+    for (List<Entry> run : Slices.of(entries, MAX_ENTRIES)) {
+      long position = positionOf(start, pages.size() * MAX_ENTRIES);
+      List<Part> own = pages.isEmpty() ? parts : List.of();
+      pages.add(new Page(position, at, row.limit(), row.used(), run, own, rowState));
       for (Entry entry : run) {
         row = entry.appliedTo(row);
       }

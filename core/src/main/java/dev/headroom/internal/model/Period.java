@@ -30,7 +30,7 @@ public record Period(String label, Instant start, Instant end) {
   /** Returns the end of the counter's window in the zone that placed it, or never. */
   public static long endOf(CounterId counter) {
     return counter.hasWindows()
-        ? Micros.of(tilingOf(counter).labelled(counter.window()).end)
+        ? Micros.of(periodsOf(counter).labelled(counter.window()).end)
         : Micros.NEVER;
   }
 
@@ -38,10 +38,10 @@ public record Period(String label, Instant start, Instant end) {
    * Returns when the counter's window has ended in every zone, any of which a request may bring.
    */
   public static Instant latestEnd(CounterId counter) {
-    return tilingOf(counter).latestEnd(counter.window());
+    return periodsOf(counter).latestEnd(counter.window());
   }
 
-  private static Periods tilingOf(CounterId counter) {
+  private static Periods periodsOf(CounterId counter) {
     return Periods.of(Calendars.windowOf(counter.fullKind(), counter.zone()));
   }
 }

@@ -46,16 +46,11 @@ public record Verdict(
   }
 
   public Verdict withoutEffects() {
-    return without(counter -> true);
+    return with(List.of());
   }
 
   Verdict without(Predicate<CounterId> erased) {
-    return new Verdict(
-        reason,
-        effects.stream().filter(effect -> !erased.test(effect.counter())).toList(),
-        deadline,
-        early,
-        token);
+    return with(effects.stream().filter(effect -> !erased.test(effect.counter())).toList());
   }
 
   /**

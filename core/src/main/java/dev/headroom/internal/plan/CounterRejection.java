@@ -1,7 +1,6 @@
 package dev.headroom.internal.plan;
 
 import dev.headroom.Reason;
-import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Verdict;
 import java.util.Comparator;
 import java.util.List;
@@ -28,14 +27,11 @@ public record CounterRejection(Reason reason, Verdict.Effect shortfall) {
             .map(CounterRejection::reason)
             .min(Comparator.comparing(ORDER::indexOf))
             .orElseThrow();
-    return new Verdict(
-        reason,
+    List<Verdict.Effect> shortfalls =
         rejections.stream()
-            .filter(rejection -> rejection.reason == reason)
-            .map(CounterRejection::shortfall)
-            .toList(),
-        Micros.NEVER,
-        false,
-        token);
+            .filter(each -> each.reason == reason)
+            .map(each -> each.shortfall)
+            .toList();
+    return Verdict.rejected(reason, token).with(shortfalls);
   }
 }

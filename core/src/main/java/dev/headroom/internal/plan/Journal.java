@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers one batch's changes across its counters, and notes those that no history tells of, for
@@ -27,6 +28,9 @@ final class Journal {
   private final List<Pending.QuietStep> steps = new ArrayList<>(0);
   private int place;
   private boolean changesNothing;
+
+  /** The target of the current step, as it was before the step. */
+  private @Nullable Request before;
 
   int place() {
     return place;
@@ -51,6 +55,11 @@ final class Journal {
     next();
   }
 
+  void begin(Command command, Books books) {
+    RequestId target = command.target();
+    before = target == null ? null : books.request(target);
+  }
+
   void end(Command command, Decision decision, Books books) {
     if (decision instanceof Decision.Decided answer
         && !answer.replayed()
@@ -69,27 +78,41 @@ final class Journal {
     next();
   }
 
-  /**
-   * Returns the counters of an applied call whose balances it left alone. A step concerns all that
-   * its request has, unless it has an id and lines of its own.
-   */
-  private static List<CounterRef> unmoved(Command command, Verdict verdict, Books books) {
-    RequestId id = command.target();
-    Request target = id == null ? null : books.request(id);
-    Stream<Charge> lines =
-        target == null
-            ? command.items().stream().map(CallLine::charge)
-            : Stream.concat(target.charges().stream(), target.captured().stream());
-    if (target != null && command.id() != null && !command.items().isEmpty()) {
-      Set<CounterId> named = command.items().stream().map(CallLine::id).collect(toSet());
-      lines = lines.filter(line -> named.contains(line.counter()) || named.contains(line.series()));
-    }
-    Set<CounterId> told = new HashSet<>();
-    verdict.effects().forEach(effect -> told.add(effect.counter()));
-    return lines
-        .filter(line -> told.add(line.counter()))
+  /** Returns the counters that an applied call concerns, though their balances did not move. */
+  private List<CounterRef> unmoved(Command command, Verdict verdict, Books books) {
+    Set<CounterId> seen = new HashSet<>();
+    verdict.effects().forEach(effect -> seen.add(effect.counter()));
+    return concerned(command, books)
+        .filter(line -> seen.add(line.counter()))
         .map(line -> new CounterRef(line.counter(), line.named()))
         .toList();
+  }
+
+  /**
+   * A step concerns all that its target had or has, unless the step has an id and lines of its own.
+   */
+  private Stream<Charge> concerned(Command command, Books books) {
+    RequestId id = command.target();
+    Request after = id == null ? null : books.request(id);
+    if (before == null || after == null) {
+      return command.charges().stream();
+    }
+    List<Charge> lines =
+        Stream.of(
+                after.charges(),
+                after.captured(),
+                Charge.nonZero(before.charges()),
+                before.captured())
+            .flatMap(List::stream)
+            .toList();
+    if (command.id() != null && !command.items().isEmpty()) {
+      Set<CounterId> named = command.items().stream().map(CallLine::id).collect(toSet());
+      return lines.stream()
+          .filter(line -> named.contains(line.counter()) || named.contains(line.series()));
+    }
+    // A request that had nothing left concerns what it asked for. A step's own lines have no
+    // windows.
+    return (lines.isEmpty() && after.call().original() == null ? after.asked() : lines).stream();
   }
 
   /**

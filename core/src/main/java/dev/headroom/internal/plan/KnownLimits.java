@@ -72,14 +72,14 @@ public record KnownLimits(
   }
 
   private static Map<CounterId, LineLimit> ofLines(Command command, long now) {
-    Map<CounterId, LineLimit> lineLimit = Map.of();
+    Map<CounterId, LineLimit> limits = Map.of();
     for (CallLine item : command.items()) {
       if (!item.counter().isStock() && !(command.op() instanceof Sweep)) {
-        lineLimit = lineLimit.isEmpty() ? new HashMap<>(2 * command.items().size()) : lineLimit;
-        lineLimit.put(item.id(), new LineLimit(item, command.resolver().resolved(item, now)));
+        limits = limits.isEmpty() ? new HashMap<>(2 * command.items().size()) : limits;
+        limits.put(item.id(), new LineLimit(item, command.resolver().resolved(item, now)));
       }
     }
-    return lineLimit;
+    return limits;
   }
 
   /** A step brings the definition in its own line or, if it has none, that key's newest. */
@@ -88,20 +88,20 @@ public record KnownLimits(
     for (CallLine item : step.items()) {
       listed.put(item.counter().namesWindow() ? item.id() : item.id().series(), item.counter());
     }
-    Map<Charge, LineLimit> lineLimit = new HashMap<>(0);
+    Map<Charge, LineLimit> limits = new HashMap<>(0);
     for (Charge charge : charges) {
       CounterId id = charge.counter();
-      if (!id.isStock() && !lineLimit.containsKey(charge.of(ZERO))) {
+      if (!id.isStock() && !limits.containsKey(charge.of(ZERO))) {
         DefinedCounter counter =
             listed.computeIfAbsent(
                 charge.named() ? id : id.series(),
                 unlisted -> step.resolver().define(DefinedCounter.of(id, charge.named())));
         CallLine item = new CallLine(counter, id.series(), ZERO, null).at(Micros.toInstant(now));
         if (item.id().equals(id) && item.resetsAt() > now) {
-          lineLimit.put(charge.of(ZERO), new LineLimit(item, step.resolver().resolved(item, now)));
+          limits.put(charge.of(ZERO), new LineLimit(item, step.resolver().resolved(item, now)));
         }
       }
     }
-    return lineLimit;
+    return limits;
   }
 }

@@ -42,21 +42,19 @@ public final class Outcomes {
 
   public static Outcome of(Verdict verdict, boolean replayed, List<CallLine> items) {
     Reason reason = verdict.reason();
-    List<Movement> movements = new ArrayList<>(1);
-    List<Shortfall> shortfalls = new ArrayList<>(0);
-    Function<Verdict.Effect, Counter> counters = countersOf(items, verdict.effects());
-    for (Verdict.Effect effect : verdict.effects()) {
-      Counter counter = counters.apply(effect);
-      if (reason == null) {
-        movements.add(movement(counter, effect));
-      } else {
-        shortfalls.add(shortfall(counter, effect));
-      }
+    if (reason != null) {
+      return new Outcome.Rejected(reason, shortfalls(verdict.effects(), items), replayed);
     }
-    return reason == null
-        ? new Outcome.Applied(
-            movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early())
-        : new Outcome.Rejected(reason, shortfalls, replayed);
+    Function<Verdict.Effect, Counter> counters = countersOf(items, verdict.effects());
+    List<Movement> movements = new ArrayList<>(verdict.effects().size());
+    verdict.effects().forEach(effect -> movements.add(movement(counters.apply(effect), effect)));
+    return new Outcome.Applied(
+        movements, Micros.unlessNever(verdict.deadline()), replayed, verdict.early());
+  }
+
+  public static List<Shortfall> shortfalls(List<Verdict.Effect> effects, List<CallLine> items) {
+    Function<Verdict.Effect, Counter> counters = countersOf(items, effects);
+    return effects.stream().map(effect -> shortfall(counters.apply(effect), effect)).toList();
   }
 
   public static Movement movement(Counter counter, Verdict.Effect effect) {

@@ -79,6 +79,7 @@ public final class Planner {
         decision = new Decision.Behind();
       } else if (decision == null) {
         books.limits().beginCommand(limits.get(decisions.size()));
+        books.journal.begin(command, books);
         int wanted = books.sideRows().wanted().size();
         decision = decide(command, books);
         if (books.sideRows().wanted().size() - wanted > MANY_SIDE_ROWS) {

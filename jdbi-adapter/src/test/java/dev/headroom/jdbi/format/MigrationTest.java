@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.headroom.Counter;
+import dev.headroom.Limit;
 import dev.headroom.SchemaException;
+import dev.headroom.Window;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.Traces;
@@ -14,6 +17,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -211,6 +215,24 @@ class MigrationTest {
 
       assertThat(Traces.of("per-buyer", jdbi)).isEmpty();
       assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+    }
+  }
+
+  @Test
+  void forgettingAFortnightLeavesTheOldRowsOfTheDayOfThatName() throws Exception {
+    OldDatabase database = OldDatabase.of(DatabaseKind.H2);
+    try (JdbiHeadroom headroom =
+        JdbiHeadroom.builder(database.url()).installSchema().sweeper(false).build()) {
+      long counters = database.count("headroom_v1_counter");
+      Counter daily = SampleLedger.DAILY;
+
+      headroom.forget(
+          Limit.named(daily.name())
+              .per(Window.day(ZoneOffset.UTC).times(14))
+              .of(1)
+              .counter(daily.key()));
+
+      assertThat(database.count("headroom_v1_counter")).isEqualTo(counters);
     }
   }
 

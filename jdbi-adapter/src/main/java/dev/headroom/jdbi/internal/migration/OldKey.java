@@ -55,6 +55,11 @@ record OldKey(int kind, String name, String key, long window) {
     return key;
   }
 
+  /** Returns whether format 1 had counters of this kind. */
+  static boolean couldExist(CounterId series) {
+    return KINDS.contains(series.fullKind());
+  }
+
   /** Returns how the key of each window of the series begins. */
   static byte[] bytesOf(CounterId series) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -38,10 +38,7 @@ public final class OldRows {
 
   public long forget(Set<CounterId> series) throws SQLException {
     List<String> keys =
-        series.stream()
-            .filter(id -> !id.isRolling())
-            .map(id -> asText(OldKey.bytesOf(id)))
-            .toList();
+        series.stream().filter(OldKey::couldExist).map(id -> asText(OldKey.bytesOf(id))).toList();
     return forgetWhere(contents -> keys.stream().anyMatch(contents::contains));
   }
 
