@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
 
-/** The bounds and the one spelling of an amount. */
+/** Checks the bounds of amounts, and gives equal amounts the same form. */
 public final class Amounts {
   /** More than any counter can have. */
   public static final BigDecimal UNBOUNDED = BigDecimal.TEN.pow(30);
@@ -14,7 +14,10 @@ public final class Amounts {
   private static final int MAX_WHOLE_DIGITS = 20;
   private static final int MAX_SCALE = 38;
 
-  /** Stripping zeros is quadratic, so a number padded beyond reason is refused unread. */
+  /**
+   * Stripping zeros is quadratic, so a number with more bits than this is refused without
+   * stripping.
+   */
   private static final int MAX_UNSCALED_BITS = 4096;
 
   private Amounts() {}

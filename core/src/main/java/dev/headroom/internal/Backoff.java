@@ -5,7 +5,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 
-/** The pause before a retry: random, so that rivals do not meet again, and growing to a cap. */
+/**
+ * The pause before a retry: random, so that competing transactions do not collide again, and
+ * growing up to a cap.
+ */
 public final class Backoff {
   private Backoff() {}
 

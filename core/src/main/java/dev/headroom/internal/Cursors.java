@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
-/** The arguments of a listing. */
+/** Checks a listing's {@code max}, and writes and parses its cursors. */
 public final class Cursors {
   private static final int MAX_LISTED = 10_000;
 
@@ -26,7 +26,7 @@ public final class Cursors {
     return cursor.toString();
   }
 
-  /** Returns what the function makes of a cursor's parts, or nothing for the start. */
+  /** Parses a cursor with the reader. Returns nothing for "", the start of a listing. */
   public static <T> Optional<T> parse(String after, int parts, Function<String[], T> reader) {
     if (requireNonNull(after, "after").isEmpty()) {
       return Optional.empty();

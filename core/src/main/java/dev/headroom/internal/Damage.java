@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A stored row that cannot be read, and the ways to go on without it. */
+/** Thrown for a stored row that cannot be read. The static methods skip such a row. */
 public final class Damage extends IllegalStateException {
   private static final long serialVersionUID = 1L;
   private static final Logger log = LoggerFactory.getLogger(Damage.class);

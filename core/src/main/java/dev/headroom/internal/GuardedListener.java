@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Tells the users' listeners, and keeps their exceptions away from every call. */
+/** Passes each event to the users' listeners. A listener that throws affects no call. */
 public final class GuardedListener implements HeadroomListener {
   private static final Logger log = LoggerFactory.getLogger(GuardedListener.class);
 

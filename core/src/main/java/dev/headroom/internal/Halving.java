@@ -4,11 +4,13 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Finds the few items that spoil a piece of work. */
+/** Finds, by bisection, the few items that make a piece of work fail. */
 public final class Halving {
   private Halving() {}
 
-  /** Tries all of the items, then each half of what failed, and tells of each that fails alone. */
+  /**
+   * Tries all of the items, then each half of what failed, and reports each item that fails alone.
+   */
   public static <T> void search(List<T> items, Predicate<List<T>> succeeds, Consumer<T> culprit) {
     if (items.isEmpty() || succeeds.test(items)) {
       return;

@@ -15,7 +15,7 @@ public final class InWriter {
     }
   }
 
-  /** A writer's own write would wait for the transaction that waits for the writer. */
+  /** A write from within a writer would deadlock with the transaction that runs the writer. */
   public static void refuseWrite() {
     if (MARK.get()) {
       throw new IllegalStateException(

@@ -13,7 +13,10 @@ public final class Micros {
   /** Stands for "no such time": a counter that never resets, a request with no deadline. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  /** The deadline of an allocation. It never comes either, but sets such holds apart in order. */
+  /**
+   * The deadline of an allocation. It never comes, but makes allocations sort apart from other
+   * holds.
+   */
   public static final long ALLOCATED = NEVER - 1;
 
   private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");

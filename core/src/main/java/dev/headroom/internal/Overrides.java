@@ -12,8 +12,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The methods of {@link Headroom} that a wrapper overrides. A view has no way to call them: their
- * arguments have no room for its tenant, note or writer.
+ * The methods of {@link Headroom} that a wrapper overrides. A view could not call such an override,
+ * because the method has no parameter for the view's tenant, note or writer. So the override is
+ * refused, and never silently skipped.
  */
 public final class Overrides {
   private static final Set<String> VIEWS =

@@ -7,7 +7,10 @@ import dev.headroom.spi.StoreWriter;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The code of one call, from {@code with(Runnable)}. It travels as a value of {@link #WRITER}. */
+/**
+ * The code of one call, from {@code with(Runnable)}. It is run as the value of a writer, {@link
+ * #WRITER}.
+ */
 public record Work(Runnable ifApplied, Consumer<Outcome.Rejected> ifRejected) {
   public static final Consumer<Outcome.Rejected> NOTHING = rejection -> {};
 
@@ -24,7 +27,10 @@ public record Work(Runnable ifApplied, Consumer<Outcome.Rejected> ifRejected) {
     requireNonNull(ifRejected, "ifRejected");
   }
 
-  /** Returns the class by which slow and failing code is told from the rest. */
+  /**
+   * Returns the class that identifies the user's code, so that slow or failing code can be set
+   * aside.
+   */
   public static Class<?> kindOf(StoreWriter<?> writer, Object value) {
     return (value instanceof Work work ? work.ifApplied : writer).getClass();
   }

@@ -56,7 +56,7 @@ public final class HeadroomObservations implements HeadroomListener {
     private final Observation.Scope scope;
     private final long startedNanos = System.nanoTime();
 
-    /** Only noted while the batch waits; the tracer hears of it at the end. */
+    /** Only noted here, since the batch waits meanwhile. The tracer gets it when the call ends. */
     private volatile @Nullable Attempt latest;
 
     Observed(Observation observation, Observation.Scope scope) {

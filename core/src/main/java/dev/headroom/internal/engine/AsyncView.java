@@ -53,7 +53,10 @@ record AsyncView(Engine engine, String tenant) implements AsyncHeadroom {
   }
 
   private static final class OutcomeFuture extends CompletableFuture<Outcome> {
-    /** Dropped with the answer, so that a future that is kept does not keep the request twice. */
+    /**
+     * Cleared when the call ends, so that a future which the caller keeps does not keep the call
+     * alive.
+     */
     volatile @Nullable Call call;
 
     /** A cancelled future must mean that nothing was applied. */

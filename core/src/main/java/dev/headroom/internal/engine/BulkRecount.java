@@ -61,7 +61,7 @@ public final class BulkRecount {
     return counted;
   }
 
-  /** Stands in for the item, whose key could be too long to keep a million of. */
+  /** A digest takes the place of the item, because a million long keys would fill the heap. */
   private static long digest(Counter counter) {
     String text =
         CounterId.seriesOf("", counter).text() + counter.lotName().map(lot -> "/" + lot).orElse("");
@@ -69,7 +69,10 @@ public final class BulkRecount {
     return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
   }
 
-  /** A stale level is a recorded rejection, so each try has its own id, and fewer items. */
+  /**
+   * A rejection is recorded under its id. So each further try has a new id, and omits the stale
+   * items.
+   */
   private int recount(String chunkId, List<Count> chunk) {
     List<Count> rest = chunk;
     for (int attempt = 0; !rest.isEmpty(); attempt++) {
@@ -85,7 +88,7 @@ public final class BulkRecount {
     return rest.size();
   }
 
-  /** Returns the counters for the next try: those that the refusal does not name. */
+  /** Returns the counters for the next try: those that the rejection does not name. */
   private Set<Counter> stillFresh(Outcome.Rejected rejection, String nextId, List<Count> counts) {
     Set<Counter> fresh = new HashSet<>();
     if (rejection.shortfalls().isEmpty()) {

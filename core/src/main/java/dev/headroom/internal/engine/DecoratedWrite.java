@@ -9,7 +9,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A write with what a view has added. That travels with it, so no wrapper on its way can lose it.
+ * A write together with the tenant, note or writer that a view has added. These are part of the
+ * write, so that no wrapper can lose them.
  */
 public sealed interface DecoratedWrite extends Write {
   Write write();

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Wires the parts together, and closes them in order. */
 public final class Engine implements AutoCloseable {
-  /** More would only wait for the pool, in the same line as the writes. */
+  /** More would only wait for the pool's connections, and make the writes wait too. */
   private static final int READS_AT_ONCE = 10;
 
   final Settings settings;
@@ -47,7 +47,7 @@ public final class Engine implements AutoCloseable {
   private final Semaphore readers;
   final JoinedQueues joinedQueues;
 
-  /** Null while nothing could give a caller's work a transaction. */
+  /** Gives each call's work its transaction. Null until a framework such as Spring has set it. */
   private volatile @Nullable Supplier<CallListener> workHost;
 
   public Engine(CounterStore store, Settings settings) {
@@ -94,7 +94,7 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Tells those who follow a call of its start, on the calling thread. */
+  /** Notifies the listeners that a call begins. It runs on the calling thread. */
   void begin(Command command, CallListener.Mode mode) {
     Supplier<CallListener> host = workHost;
     if (host != null && command.hasWriter() && mode != CallListener.Mode.JOINED) {
@@ -130,7 +130,7 @@ public final class Engine implements AutoCloseable {
     return outcome;
   }
 
-  /** Checks a write, and gives it what its views have added. */
+  /** Checks a write, and applies the tenant, note and writers that its views have added. */
   Command command(Write write, String tenant, long startedNanos) {
     if (write instanceof Op.OfUser op) {
       return checked(op, arguments(tenant, startedNanos));
@@ -152,10 +152,7 @@ public final class Engine implements AutoCloseable {
         tenant, settings.clock().instant(), new CallLimitResolver(limits, tenant, startedNanos));
   }
 
-  /**
-   * Checks a write's arguments. Whatever starts a limit function does so here, and not in the
-   * planner.
-   */
+  /** Checks a write's arguments. A limit function may be started here, but never by the planner. */
   private static Command checked(Op.OfUser op, Arguments in) {
     Command command = op.check(in);
     if (op.usesOwnLimits()) {
@@ -166,7 +163,7 @@ public final class Engine implements AutoCloseable {
 
   /** Reads on Headroom's own connections, when it is this read's turn. */
   <T> T read(Function<StoreReader, T> reads) {
-    // A read on the way out of an interrupted task goes through, as a release does.
+    // An interrupted task may still read while it cleans up, just as it may release a hold.
     boolean interrupted = Thread.interrupted();
     try {
       if (!readers.tryAcquire(settings.timeout().toNanos(), TimeUnit.NANOSECONDS)) {

@@ -7,7 +7,9 @@ import dev.headroom.Writes;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A view of the delegate, whose writes take this way there. */
+/**
+ * An asynchronous view whose writes reach the delegate through the route, which may change them.
+ */
 public record ForwardingAsync(AsyncHeadroom delegate, Writes<CompletableFuture<Outcome>> route)
     implements AsyncHeadroom {
   @Override

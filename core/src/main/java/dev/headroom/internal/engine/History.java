@@ -95,7 +95,7 @@ record History(Reads reads) {
     Function<StoreReader, Long> version =
         reader -> reader.counters(List.of(item.id())).stream().mapToLong(CounterRow::version).sum();
     long given = LedgerRow.OfHistory.versionAt(cursor);
-    // A caller's snapshot may be older than a good cursor, so the latest row is asked too.
+    // A caller's snapshot may be older than a good cursor, so the latest row is read too.
     long last = reads.read(version);
     last = last < given && reads.joined() != null ? reads.engine().read(version) : last;
     if (last < given) {

@@ -43,14 +43,14 @@ import org.jspecify.annotations.Nullable;
  * @param end null if Headroom cannot see how that ends
  */
 record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
-  /** Each round gives back a thousand expired holds, or learns a limit. */
+  /** Each round gives back a thousand expired holds, or calls a limit function. */
   private static final int MAX_ROUNDS = 1_000;
 
   <T> T read(Function<StoreReader, T> reads) {
     return Failures.read(store, true, reads);
   }
 
-  /** Reads past the transaction's snapshot, as a write does. */
+  /** Reads the newest rows, as a write does, and not those of the transaction's snapshot. */
   <T> T readNewest(Function<StoreReader, T> reads) {
     try (StoreTransaction tx = store.begin(engine.settings.timeout())) {
       T read = reads.apply(tx);
@@ -113,7 +113,10 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
         "Too many expired holds are in the way; let the sweeper run", null);
   }
 
-  /** A caller's transaction cannot give a lock back, so functions run before the first. */
+  /**
+   * Calls limit functions before any row is locked, since a caller's transaction keeps its locks
+   * until it ends.
+   */
   private void askBeforeLocking(Command command, CallLimitResolver resolver) {
     if (!command.op().usesOwnLimits()) {
       return;
@@ -155,7 +158,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
       Plan plan = attempt.plan();
       // Writers come last, so that they run once: a savepoint does not undo all that they may do.
       Handover.run(tx, Handover.of(commands, plan), settings.timeout(), false);
-      // Also without a verdict: a return to the savepoint would leave gaps locked where ids were
+      // Even without a verdict. A rollback to the savepoint would leave gap locks where ids were
       // claimed.
       tx.commit();
       attempt.committed();
@@ -172,7 +175,7 @@ record Joined(Engine engine, CounterStore store, @Nullable TransactionEnd end) {
     }
   }
 
-  /** What is applied counts as such only once it is committed. */
+  /** Reports a call as applied only once the caller's transaction has committed. */
   void report(Operation operation, Outcome.Applied outcome, long nanos) {
     HeadroomListener listener = engine.settings.listener();
     requireNonNullElse(end, tell -> tell.accept(false))

@@ -9,7 +9,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
-/** Notices a joined call whose counter is in another open transaction of this instance. */
+/**
+ * Reports a joined call that must wait, because another open transaction of this instance has its
+ * counter.
+ */
 final class JoinedQueues {
   private final Map<CounterId, Thread> holders = new ConcurrentHashMap<>();
   private final AtomicBoolean advised = new AtomicBoolean();

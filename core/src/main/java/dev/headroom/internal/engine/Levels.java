@@ -36,7 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Where counters stand, as a write would find them. */
+/** Reads counters' present figures, as a write would find them. */
 record Levels(Reads reads) {
   Map<Counter, StockLevel> of(List<CallLine> items) {
     return each(items, HoldRow.Which.OPEN, reading -> reading.level(reads.now(), true));
@@ -66,7 +66,7 @@ record Levels(Reads reads) {
     return answers;
   }
 
-  /** Returns a row for each item, which is empty if there is none. */
+  /** Returns a row for each line. A counter that is not stored gets an empty row. */
   Map<CounterId, CounterRow.WithHolds> stored(
       List<CallLine> items, long time, HoldRow.Which which) {
     List<CounterId> ids = items.stream().map(CallLine::id).distinct().sorted().toList();
@@ -83,7 +83,7 @@ record Levels(Reads reads) {
     return stored;
   }
 
-  /** The limit and the end are those that a write would meet, unless the window is over. */
+  /** Brings a limit's amount and window up to date, as a write would, unless the window is over. */
   Account account(CallLine item, CounterRow.WithHolds found) {
     long now = reads.now();
     CounterRow row = found.row();

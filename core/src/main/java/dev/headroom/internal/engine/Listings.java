@@ -47,7 +47,7 @@ import java.util.stream.Stream;
 record Listings(Reads reads) {
   private static final int CHUNK = 500;
 
-  /** One key's present window, and a row that tells the next key. */
+  /** Enough for one key's present window, and for one more row, which shows the next key. */
   private static final int FEWEST_ROWS = 2;
 
   /** A request may have half a megabyte. */
@@ -72,7 +72,8 @@ record Listings(Reads reads) {
                         false))
             .filter(row -> row.expiresAt() > reads.now())
             .orElse(first);
-    // A hold has a row for each of its lots, so it is whole only once the next one has begun.
+    // A hold has a row for each of its lots, so its sum is complete only once a row of the next
+    // hold has been read.
     Map<String, OpenHold> holds = new LinkedHashMap<>();
     int chunk = Math.min(max + 1, CHUNK);
     for (boolean more = true; more && holds.size() <= max; ) {
@@ -225,7 +226,8 @@ record Listings(Reads reads) {
       }
       last =
           calendar == null ? rows.get(wanted - 1).id() : skipOtherWindows(rows, sample, calendar);
-      // Reading ahead pays where keys have few windows each. The slow growth finds that out.
+      // Large chunks pay only if each key has few windows. So the size follows the number of keys
+      // in the last chunk, and grows slowly to find out whether that has changed.
       long keys = rows.stream().map(row -> row.id().key()).distinct().count();
       size =
           (int) Math.min(CHUNK, Math.max(4 * (keys - 2), FEWEST_ROWS + Math.min(queries / 16, 14)));
@@ -233,7 +235,9 @@ record Listings(Reads reads) {
     return found;
   }
 
-  /** Returns where to go on: just before the last key's present window, or after that key. */
+  /**
+   * Returns where the scan continues: just before the last key's present window, or after that key.
+   */
   private CounterId skipOtherWindows(
       List<CounterRow> rows, DefinedCounter sample, Window calendar) {
     CounterId last = rows.get(rows.size() - 1).id();
@@ -258,7 +262,8 @@ record Listings(Reads reads) {
   }
 
   /**
-   * Only a lot's deadline lowers stock without a write. A limit's source may lower it at any time.
+   * Rules out stock from its row alone: without a write, only a lot's expiry can lower it. A limit
+   * cannot be ruled out, since its limit source may change at any time.
    */
   private boolean mayBeAtOrBelow(CounterRow row, BigDecimal most) {
     return !row.id().isStock()
@@ -267,7 +272,7 @@ record Listings(Reads reads) {
         || row.limit().subtract(row.used()).compareTo(most) <= 0;
   }
 
-  /** Each key may have a billing day of its own, which the family does not tell. */
+  /** Each key may have a billing day of its own, which only its stored row has. */
   private static Counter counterOf(CounterId id, CounterFamily family) {
     DefinedCounter given = (DefinedCounter) family.counter(id.key());
     return given.definition().hasBillingDay() || Definition.of(id).hasBillingDay()

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one question that changes nothing is asked.
+ * The context of one call that only reads.
  *
  * @param engine whose connections it uses, unless joined
  * @param joined the caller's transaction, if any

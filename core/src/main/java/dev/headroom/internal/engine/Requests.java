@@ -25,7 +25,8 @@ record Requests(Reads reads) {
                 Claims.atOneMoment(reader, List.of(id), counter -> true, reads.now()).stream()
                     .findAny()
                     .map(found -> found.with(FirstBalances.read(reader, id, found.request()))))
-        // A transaction that has changed a request sees it, though its snapshot lacks the history.
+        // A caller's transaction sees a request that it has changed, but its snapshot may be too
+        // old for that request's history.
         .map(
             found ->
                 reads.joined() != null && found.request().lacksBalances()

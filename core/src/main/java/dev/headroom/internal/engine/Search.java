@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds stored counters without their definitions. Ids sort by kind, name, key and window, so it
- * jumps from each run of ids that cannot match to the next that could.
+ * Finds stored counters without their definitions. Ids sort by kind, name, key and window, so the
+ * scan can skip each range of ids that cannot match.
  */
 final class Search {
   private static final int ROWS = 64;
@@ -32,7 +32,7 @@ final class Search {
   private final boolean isWholeKey;
   private final List<FoundCounter> found = new ArrayList<>();
 
-  /** No id up to this one need be looked at. */
+  /** The scan has dealt with all ids up to and including this one. */
   private CounterId done;
 
   private Search(Reads reads, String name, String key, boolean isWholeKey, String after) {
@@ -81,14 +81,16 @@ final class Search {
     return reads.read(reader -> reader.scanCounters(id, max));
   }
 
-  /** Takes the row if it matches, and returns the id after which to go on. */
+  /**
+   * Adds the row to the result if it matches, and returns the id after which the scan continues.
+   */
   private CounterId visit(CounterRow row) {
     CounterId id = row.id();
     String kind = id.fullKind();
     String family = name.isEmpty() ? id.name() : name;
     String wanted = CounterId.seriesOf(tenant, kind, family, key).text();
     if (isWholeKey && !id.equals(CounterId.seriesOf(tenant, kind, id.name(), id.key()))) {
-      // Ids of this kind go on after the key.
+      // Ids of this kind have a window or an interval after the key.
       wanted += "/";
     }
     if (id.text().startsWith(wanted) && (!isWholeKey || id.key().equals(key))) {
@@ -109,7 +111,10 @@ final class Search {
     return at((name.isEmpty() ? ofFamily.substring(0, ofFamily.length() - 1) : kind) + PAST);
   }
 
-  /** A key's zone or billing day may have changed since its first window. */
+  /**
+   * Returns a recent window of the key, whose zone or billing day may have changed since its first
+   * one.
+   */
   private CounterId nearThePresent(CounterId first) {
     Window calendar = requireNonNull(Definition.of(first).calendar());
     CounterId from =

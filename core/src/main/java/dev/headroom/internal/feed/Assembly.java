@@ -40,8 +40,8 @@ final class Assembly {
       Verdict.@Nullable Effect effect,
       List<CounterRef> unmoved) {
     /**
-     * A new amount from a limit's source, or what a refilling one starts with, is a change of its
-     * own, before that of the call which met it.
+     * A call may first bring a limit up to date, with a new amount or a refill. That is a change of
+     * its own, which comes before the call's.
      */
     static final Comparator<Fragment> ORDER =
         Comparator.comparingInt(Fragment::place)
@@ -63,10 +63,10 @@ final class Assembly {
   private Assembly() {}
 
   /**
-   * Returns each tenant's changes, in the order of the transactions. Those of a forgotten counter
-   * have no pages.
+   * Returns each tenant's changes, in the order of the transactions. A forgotten counter has no
+   * pages, and so no changes.
    *
-   * @param damaged told the tenant of each counter whose changes cannot be read
+   * @param damaged is given the tenant of each counter whose changes cannot be read
    */
   static Map<String, List<Published>> of(
       StoreReader reader, List<Pending> transactions, Consumer<String> damaged) {
@@ -118,7 +118,7 @@ final class Assembly {
       try {
         addEntries(touch, pending.stamp(), fragments);
       } catch (RuntimeException e) {
-        // Rows that can be parsed may still not fit each other.
+        // Not only Damage: rows that can be parsed may still contradict each other.
         log.warn(
             "The feed lacks changes of {}, whose record is damaged: {}",
             Texts.oneLine(touch.counter().text()),
@@ -161,7 +161,8 @@ final class Assembly {
                     resetsAt)
                 .with(entry.trace());
         int place = touch.places().isEmpty() ? index : touch.places().get(index);
-        // A hold that expires has an entry for each of its lots.
+        // An expired hold has an entry for each of its lots. They share a place, and so form one
+        // change.
         if (touch.places().isEmpty() && last != null && entry.operation() == Operation.EXPIRE) {
           place = last.place + (last.entry.operation() == Operation.EXPIRE ? 0 : 1);
         }

@@ -26,16 +26,16 @@ import java.util.stream.Stream;
  * Chooses the pending transactions that may come next in the feed.
  *
  * <p>The queue is in the order of the times at which they were decided. That is nearly the order of
- * their commits, but clocks differ and locks are waited for. So each is put after those that it
- * rests on: whatever wrote its counters' previous versions, or last changed its requests. Those
- * committed before it did, so each is either published or to be seen in the queue.
+ * their commits, but clocks differ and locks are waited for. So each transaction is put after its
+ * dependencies: those that wrote its counters' previous versions, or last changed its requests. A
+ * dependency committed first, so it is either published already or visible in the queue.
  */
 final class Backlog {
   private static final int MAX_CHANGES = 20_000;
   private static final int MAX_WEIGHT = 100_000;
   private static final int MAX_VERSIONS_BACK = 64;
 
-  /** A transaction in the queue. One that is damaged is taken to have done nothing. */
+  /** A transaction in the queue. A damaged one is treated as empty. */
   record Queued(LedgerKey key, Pending pending, boolean isDamaged) {
     static Queued of(LedgerRow row) {
       Pending none = new Pending(PendingFormat.stampOf(row), 0, List.of(), List.of(), List.of());
@@ -94,7 +94,7 @@ final class Backlog {
     return tenantsAfterDamage;
   }
 
-  /** Returns whether all that was in the queue has been handed out. */
+  /** Returns whether {@link #next} has returned all that was in the queue. */
   boolean isAll() {
     return isAll;
   }
@@ -104,7 +104,10 @@ final class Backlog {
     return known.values().stream().filter(queued -> queued.pending.stamp().at() < time).toList();
   }
 
-  /** Returns some, in an order that the feed may have; none only if the queue is empty. */
+  /**
+   * Returns the next transactions, each after its dependencies. There are none only if the queue is
+   * empty.
+   */
   List<Queued> next() {
     loadDependencies();
     List<Queued> ordered = new ArrayList<>();
@@ -164,7 +167,8 @@ final class Backlog {
   }
 
   /**
-   * A page tells which transaction wrote it. To look several versions back shortens a long walk.
+   * Returns the dependencies that have not been loaded. A page of history names the transaction
+   * that wrote it. Reading several versions back at once saves queries on a long chain.
    */
   private Set<Pending.Stamp> unknownBefore(List<Queued> some, int back) {
     Set<Pending.Stamp> stamps = new HashSet<>();

@@ -41,8 +41,8 @@ public record Feed(Publisher publisher, LedgerKey key) {
   private static final int MAX_MOVEMENTS = 50_000;
 
   /**
-   * Where to go on: at the change with this place or a later one, in the row at this position. The
-   * token is that of the row last read, or 0.
+   * A parsed cursor. Reading continues in the row at this position, with the first change at this
+   * place or a later one. The token is that of the row last read, or 0.
    */
   private record Place(long position, int place, int token) {}
 
@@ -58,7 +58,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
     return new Feed(publisher, FeedFormat.ofAll(0));
   }
 
-  /** Returns whose queue fills it. */
+  /** Returns the tenant that owns the queue from which this feed is filled. */
   String owner() {
     return publisher.ownerFor(key.subject().tenant());
   }
@@ -103,7 +103,7 @@ public record Feed(Publisher publisher, LedgerKey key) {
     return Cursors.of(place.position, place.place, feedTag(), Integer.toHexString(place.token));
   }
 
-  /** Tells this feed's cursors from another's, which would skip changes unseen. */
+  /** Marks this feed's cursors, since a cursor of another feed would silently skip changes. */
   private String feedTag() {
     return Integer.toHexString((key.kind().letter() + key.subject().tenant()).hashCode());
   }
@@ -139,7 +139,10 @@ public record Feed(Publisher publisher, LedgerKey key) {
       return changes;
     }
 
-    /** After a restore, the cursor's position is not yet given out, or is another row's. */
+    /**
+     * Detects a restore. The cursor's position then does not exist yet, or has a row with another
+     * token.
+     */
     private void checkNotAhead() {
       long position = next.place > 0 ? next.position : next.position - 1;
       if (position <= 0) {
@@ -181,7 +184,10 @@ public record Feed(Publisher publisher, LedgerKey key) {
       }
     }
 
-    /** A pointer that is a gap or is damaged stands for itself. */
+    /**
+     * Returns the tenants' rows that the pointers name. A gap or a damaged pointer is returned as
+     * it is.
+     */
     private List<LedgerRow> targetsOf(List<LedgerRow> pointers) {
       Map<Long, LedgerKey> keys = new LinkedHashMap<>();
       for (LedgerRow pointer : pointers) {
@@ -202,8 +208,9 @@ public record Feed(Publisher publisher, LedgerKey key) {
     }
 
     /**
-     * A pointer's row has gone since: with its tenant or, if the feed now begins with a later mark,
-     * by retention.
+     * Replaces a row that was deleted after its pointer was read. If the feed now begins with a
+     * mark at or after it, retention deleted it, which is a gap. Otherwise its tenant was
+     * forgotten, which is not.
      */
     private LedgerRow placeholderFor(LedgerKey pointer) {
       boolean removed =

@@ -28,9 +28,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One call of {@code follow}: a thread that polls the feed from the stored cursor, and hands what
+ * One call of {@code follow}: a thread that polls the feed from the stored cursor, and passes what
  * it finds to the handler while it holds the lease. The cursor moves only from the value that was
- * read, so a node that has lost the lease unawares can repeat changes, but never skip any.
+ * read, so an instance that has lost the lease without knowing it can repeat changes, but never
+ * skip any.
  */
 final class Follower implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Follower.class);
@@ -45,7 +46,10 @@ final class Follower implements AutoCloseable {
 
   private static final int PAGE = 1_000;
 
-  /** Where the follower stood, and how the queue did, when there was nothing to read. */
+  /**
+   * The cursor and the queue's state when there was last nothing to read. While both stay the same,
+   * a poll need not read the feed.
+   */
   private record CaughtUp(String cursor, Publisher.Front front) {}
 
   private final Followers all;
@@ -66,7 +70,10 @@ final class Follower implements AutoCloseable {
   private volatile boolean isHandling;
   private @Nullable CaughtUp caughtUp;
 
-  /** The cursor that the last poll has moved on from, if it did. */
+  /**
+   * The cursor that the last poll replaced, if any. If it is still stored, that poll was rolled
+   * back.
+   */
   private @Nullable LedgerRow previousCursor;
 
   Follower(
@@ -97,7 +104,8 @@ final class Follower implements AutoCloseable {
   List<LedgerRow> rows() {
     LedgerKey cursorKey = FollowerFormat.cursorKey(leaseKey);
     for (; ; ) {
-      // The lease comes first: whoever frees it has stored the cursor before.
+      // The lease is read first. A follower stores its cursor before it frees the lease, so a free
+      // lease never comes with an old cursor.
       List<LedgerRow> rows =
           publisher.read(reader -> reader.ledgerRows(List.of(leaseKey, cursorKey)));
       if (rows.size() == 2) {
@@ -191,7 +199,7 @@ final class Follower implements AutoCloseable {
     if (isUndone) {
       throw new NotAppliedException("The handler's transaction was rolled back", null);
     }
-    // A node that stands by needs only the age of the first change.
+    // An instance on standby needs only the age of the first change.
     int max = lease.isAnothers(rows.get(0)) ? 1 : PAGE;
     List<Change> changes = changesAfter(FollowerFormat.cursorOf(cursor), max);
     if (changes.isEmpty()) {
@@ -247,12 +255,12 @@ final class Follower implements AutoCloseable {
         });
   }
 
-  /** Lets no further page begin. */
+  /** Stops the follower after the current page. */
   void stop() {
     stopped.countDown();
   }
 
-  /** Waits for the page at hand, and interrupts a handler that outlasts the deadline. */
+  /** Waits for the current page, and interrupts a handler that outlasts the deadline. */
   void await(long deadlineNanos) {
     if (thread.equals(Thread.currentThread())) {
       return;

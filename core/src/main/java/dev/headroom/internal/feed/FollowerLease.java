@@ -31,7 +31,10 @@ final class FollowerLease {
   /** When the last renewal that succeeded was begun. */
   private volatile long renewedNanos;
 
-  /** The lease as it has stood while changes waited. */
+  /**
+   * The lease's row, which has not changed since {@link #watchedSinceNanos} although changes
+   * waited.
+   */
   private @Nullable LedgerRow watched;
 
   private long watchedSinceNanos;
@@ -90,7 +93,8 @@ final class FollowerLease {
                 tx ->
                     tx.ledgerRows(List.of(key)).stream()
                         .anyMatch(
-                            // After a commit without an answer, the row may be the new one already.
+                            // If an earlier attempt committed but its reply was lost, the row may
+                            // be the new one already.
                             row ->
                                 row.equals(next)
                                     || (condition.test(row) && tx.replaceLedger(row, next))));

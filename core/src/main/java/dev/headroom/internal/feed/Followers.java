@@ -22,7 +22,7 @@ public final class Followers {
   private final Settings settings;
   private final Set<Follower> running = ConcurrentHashMap.newKeySet();
 
-  /** The names whose lag the listener can already ask for. */
+  /** The names that the listener has been notified of. */
   private final Set<String> announced = new HashSet<>();
 
   private volatile @Nullable FollowerScope<CounterStore> scope;
@@ -47,7 +47,7 @@ public final class Followers {
     Follower follower =
         new Follower(this, feed, name, startAfter, requireNonNull(handler, "handler"));
     requireOpen();
-    // So the start is stored by the time that the call returns.
+    // Stores the first cursor before this call returns.
     List<?> unused = follower.rows();
     synchronized (this) {
       requireOpen();

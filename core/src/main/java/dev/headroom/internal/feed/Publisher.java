@@ -21,8 +21,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 
 /**
- * Moves committed transactions from the queue into the feeds. Whoever reads does this, one at a
- * time, so the positions have no gap that a late commit could fill, and no write waits for it.
+ * Moves committed transactions from the queue into the feeds. Readers do this, one at a time. So
+ * the positions have no gap that a late commit could fill, and no write waits for the feed.
  */
 public record Publisher(ShortTransactions transactions, Settings settings) {
   /** A reader parses a whole row for any one of its changes. */
@@ -83,22 +83,25 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
     return last > 0 ? last : transactions.run(tx -> new Round(tx, owner, Long.MIN_VALUE).begin());
   }
 
-  /** Gives up the transactions before the time, so that retention may then remove their history. */
+  /**
+   * Drops the queued transactions before the time, and records the gap, so that retention may then
+   * remove their history.
+   */
   public void giveUpBefore(String owner, long cutoff) {
     for (boolean more = true; more; ) {
       more = transactions.run(tx -> new Round(tx, owner, cutoff).dropLost(new Backlog(tx, owner)));
     }
   }
 
-  /** Returns once whatever was being published has been. */
+  /** Waits until any round of publishing that is under way has committed. */
   public void awaitRound(String owner) {
     transactions.run(tx -> lock(tx, owner));
   }
 
   @CanIgnoreReturnValue
   private PendingFormat.Head lock(StoreTransaction tx, String owner) {
-    // A claim does not lock a row that exists on every database, and an overwrite does not wait for
-    // a new one on all.
+    // Both are needed. On some databases a claim does not lock a row that exists, and on some an
+    // overwrite does not wait for a row that is being inserted.
     List<LedgerRow> lock = List.of(PendingFormat.lock(owner, settings.now()));
     if (!tx.claim(lock)) {
       tx.edit(Edit.put(lock));
@@ -106,7 +109,10 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
     return head(tx, owner);
   }
 
-  /** Returns the row that each position has, whichever tenant's it is. */
+  /**
+   * Returns the key of a row that exists for every position, whichever tenant the position belongs
+   * to.
+   */
   LedgerKey rowAt(String owner, long position) {
     return transactions.store().isSharded()
         ? FeedFormat.ofTenant(owner, position)
@@ -120,7 +126,7 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
         .orElseGet(() -> new PendingFormat.Head(lastPosition(reader, owner), Long.MIN_VALUE));
   }
 
-  /** Searches by halves, since a store reads only forwards. */
+  /** Finds the last position by bisection, since a store scans only forwards. */
   private long lastPosition(StoreReader reader, String owner) {
     long last = 0;
     for (long step = 1; step > 0; ) {
@@ -162,10 +168,13 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
       return last;
     }
 
-    /** Returns whether there were any whose history may be gone. */
+    /**
+     * Drops the transactions whose history retention may have removed. Returns whether there were
+     * any.
+     */
     boolean dropLost(Backlog backlog) {
       List<Backlog.Queued> lost = backlog.before(lostBefore);
-      // Until something has been published, nobody has a cursor and so nobody need be told.
+      // Until something has been published, nobody has a cursor and so no gap need be recorded.
       if (last > 0) {
         lost.stream()
             .flatMap(queued -> queued.pending().tenants())
@@ -197,8 +206,9 @@ public record Publisher(ShortTransactions transactions, Settings settings) {
     }
 
     /**
-     * A damaged transaction does not tell its tenants. Where there are several, its mark lets each
-     * be found by the next write to one of its counters.
+     * Records damaged transactions, whose tenants can no longer be read. With one tenant, the gap
+     * is that tenant's. With several, a mark stays in the queue, and each tenant gets its gap at
+     * the next write to one of the transaction's counters.
      */
     private void setAsideDamaged(List<Backlog.Queued> done, long at) {
       List<Backlog.Queued> damaged = done.stream().filter(Backlog.Queued::isDamaged).toList();

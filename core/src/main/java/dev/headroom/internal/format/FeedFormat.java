@@ -25,7 +25,8 @@ public final class FeedFormat {
   /**
    * What a tenant's row holds.
    *
-   * @param token tells the row from one that gets its position after a restore; 0 in format 2
+   * @param token distinguishes the row from another that gets its position after a restore; 0 in
+   *     format 2
    * @param changes in order
    */
   public record Content(int token, List<Published> changes) {}

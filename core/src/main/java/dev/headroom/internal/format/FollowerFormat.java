@@ -5,8 +5,8 @@ import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.LogId;
 
 /**
- * A follower's two rows: its lease, and after that its cursor. They are apart so that renewing the
- * lease never meets the transaction that stores the cursor.
+ * A follower's two rows: its lease, and after that its cursor. They are separate rows, so that
+ * renewing the lease never waits for the transaction that stores the cursor.
  */
 public final class FollowerFormat {
   /** The holder of a lease that is free. */

@@ -9,8 +9,8 @@ import dev.headroom.spi.RowId;
 import java.util.List;
 
 /**
- * The rows that stand in for indexes, any of which would tax every insert: pages by request,
- * rejections by counter, and claims by lot.
+ * The rows that take the place of indexes, since a real index would slow every insert: pages by
+ * request, rejections by counter, and claims by lot.
  */
 public final class IndexFormat {
   private static final long LINKS = 1;
@@ -46,7 +46,7 @@ public final class IndexFormat {
                     new Link(RequestFormat.counter(id.tenant(), line), line.number("page", 0))));
   }
 
-  /** The position is the time negated, so that a scan meets the newest first. */
+  /** The position is the time negated, so that a scan finds the newest first. */
   public static LedgerRow rejections(CounterId series, long token, long at, List<String> ids) {
     return new LedgerRow.Other(
         new LedgerKey(LedgerKey.Kind.REJECTIONS, series, -at, token),

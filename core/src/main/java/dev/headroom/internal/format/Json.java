@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One object of a stored body, and how bodies are written. */
+/** One parsed object of a stored body. The static methods write bodies. */
 final class Json {
   /** In ASCII, a body arrives whole, whatever the connection's character set. */
   private static final JsonFactory FACTORY =
@@ -71,7 +71,7 @@ final class Json {
     }
   }
 
-  /** Every byte of a body costs each insert, so the usual value is left out. */
+  /** Every byte of a body slows its insert, so the usual value is left out. */
   static void unless(JsonGenerator out, String name, Enum<?> value, Enum<?> usual)
       throws IOException {
     unlessNull(out, name, value.equals(usual) ? null : value);

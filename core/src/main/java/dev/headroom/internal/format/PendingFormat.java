@@ -19,8 +19,9 @@ import java.util.stream.Stream;
  */
 public final class PendingFormat {
   /**
-   * On InnoDB an insert that a caller's savepoint undoes may leave its gap locked. So joined calls
-   * queue apart, and the two rows of the queue's state sort round theirs.
+   * On InnoDB, an insert that a caller's savepoint undoes may leave a gap lock. So joined calls
+   * queue under a subject of their own. The rows HEAD and LOCK sort on either side of it, which
+   * keeps that lock from the other rows.
    */
   private static final String BATCH = "batch";
 
@@ -72,7 +73,7 @@ public final class PendingFormat {
     return new Pending.Stamp(row.key().position(), row.key().attempt());
   }
 
-  /** Returns a key before the marks that stay of damaged transactions. */
+  /** Returns a key before the marks that damaged transactions leave. */
   public static LedgerKey marks(String owner) {
     return key(owner, DAMAGED);
   }

@@ -27,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request as one row. The ledger is the table that grows, and every column costs each insert, so
+ * A request as one row. The ledger is the table that grows, and every column slows each insert, so
  * all but the id and the time is in the body. Each counter has one line there, with all that the
  * request knows of it.
  */
@@ -51,7 +51,7 @@ public final class RequestFormat {
     }
   }
 
-  /** Equal requests give equal bodies, and the token stands near the start of each. */
+  /** Equal requests give equal bodies, and the token is near the start of each. */
   public static LedgerRow.OfRequest encode(RequestId id, Request request) {
     return new LedgerRow.OfRequest(id, request.writtenAt(), Json.write(out -> write(out, request)));
   }
@@ -213,7 +213,7 @@ public final class RequestFormat {
     PageFormat.write(out, effect.trace());
   }
 
-  /** Tells without parsing the row. */
+  /** Returns false if the request is certainly no open hold. It does not parse the row. */
   public static boolean mayBeHeld(LedgerRow.OfRequest row) {
     return row.body().contains(RequestState.HELD.name());
   }

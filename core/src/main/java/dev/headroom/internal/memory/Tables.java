@@ -211,7 +211,7 @@ class Tables implements StoreReader {
         .min(Comparator.naturalOrder());
   }
 
-  /** A stream over a part of a tree would first count all of it. */
+  /** A loop, because a stream over a part of a tree would first count all of that part. */
   private static <K, V> List<V> next(
       NavigableMap<K, V> table, K after, int max, Predicate<V> inRange) {
     List<V> rows = new ArrayList<>();

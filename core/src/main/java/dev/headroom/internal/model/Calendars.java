@@ -14,9 +14,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A calendar window as it is stored: its kind, which is a part of a counter's id, and the text
- * beside that counter. This has its zone and, where they are set, its start, as in {@code
- * Asia/Seoul T04:00 D31}.
+ * Converts a calendar window to and from its two stored texts. The kind is a part of the counter's
+ * id. The other text has the zone and any start, as in {@code Asia/Seoul T04:00 D31}.
  */
 public final class Calendars {
   private Calendars() {}

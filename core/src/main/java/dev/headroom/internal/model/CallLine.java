@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * One line of a call.
  *
  * @param counter as the caller named it
- * @param id its row; only a series when the line refers to an earlier request, whose window applies
+ * @param id its row. If the line refers to an earlier request, the id has no window, since that
+ *     request's window applies
  * @param amount the line's amount
  * @param period the window that the line is placed in, if any
  * @param namedShare how much of the amount came in lines that name this window, if others name none
@@ -38,7 +39,7 @@ public record CallLine(
   }
 
   /**
-   * Returns this line, whose id is a series, in the window that it names or that contains the
+   * Places a line that has no window yet: in the window that it names, or else in that of the
    * instant.
    */
   public CallLine at(Instant time) {
@@ -61,7 +62,10 @@ public record CallLine(
     return new CallLine(counter, id, amount, period, namedShare, others);
   }
 
-  /** Returns the counter of an item that was made of one line, with its lot. */
+  /**
+   * Returns the counter as the caller named it, with its lot. Only for a line that is no sum of
+   * several.
+   */
   public Counter asNamed() {
     String lot = charge().lot();
     return lot == null ? counter : counter.lot(lot);
@@ -86,7 +90,7 @@ public record CallLine(
     return counter.namesWindow() || namedShare != null;
   }
 
-  /** Returns the counter that a limit function is asked about. */
+  /** Returns the counter that is passed to a limit function. */
   public Counter inItsWindow() {
     return period == null ? counter : counter.in(period.span());
   }
@@ -100,7 +104,8 @@ public record CallLine(
   }
 
   /**
-   * Returns whether its window was used and is over, so that its source no longer moves its limit.
+   * Returns whether its window was used and is over, so that its limit no longer follows its limit
+   * source.
    */
   public boolean keepsItsLimit(CounterRow row, long now) {
     return row.version() > 0

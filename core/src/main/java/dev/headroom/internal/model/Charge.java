@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param counter the counter and its window
  * @param amount all of it
  * @param named whether the caller named the window
- * @param parts how much of it lapses, and when; the rest never does
+ * @param parts how much of it is of which lot or debt, or leaves a rolling window at which time
  * @param resets how often its limit had been reset when the parts were last worked out
  * @param lots how much of the amount was asked of which named lot
  */
@@ -68,7 +68,7 @@ public record Charge(
     return amount.signum() == 0;
   }
 
-  /** Returns another amount of the same counter, of which nothing lapses. */
+  /** Returns another amount of the same counter, without parts or lots. */
   public Charge of(BigDecimal other) {
     return new Charge(counter, other, named, List.of(), 0);
   }
@@ -81,7 +81,7 @@ public record Charge(
     return others.equals(lots) ? this : new Charge(counter, amount, named, parts, resets, others);
   }
 
-  /** Returns what a line asks, in this one's window. */
+  /** Returns the line's amount and lots, on this charge's counter and window. */
   public Charge like(Charge line) {
     return of(line.amount).naming(line.lots);
   }
@@ -90,13 +90,16 @@ public record Charge(
     return amount.subtract(Part.sum(parts));
   }
 
-  /** Returns its parts, and then the rest as one that never lapses. */
+  /** Returns its parts, and then the rest as a part that never expires. */
   public List<Part> allParts() {
     BigDecimal rest = undated();
     return rest.signum() == 0 ? parts : Part.plus(parts, List.of(new Part(Micros.NEVER, rest)));
   }
 
-  /** Returns so much of a limit: what lapses first, then what never does. */
+  /**
+   * Returns this much of a limit's charge: first the parts that roll off soonest, and then the
+   * rest.
+   */
   public Charge first(BigDecimal some) {
     return new Charge(counter, some, named, Part.first(parts, some), resets);
   }

@@ -99,7 +99,8 @@ record ClockPeriods(Window window) implements Periods {
     if (period.label().equals(label)) {
       return period;
     }
-    // One that a shift of the clocks has begun late is labelled with a time in the one before.
+    // If a shift of the clocks made a period start late, its label is an instant of the period
+    // before.
     Period next = periodOf(period.end());
     return next.label().equals(label) ? next : period;
   }

@@ -56,8 +56,8 @@ public final class DefinedCounter implements Counter {
   }
 
   /**
-   * Returns the counter of something that happened then. It names its window unless the plain
-   * counter means that same window, both then and now.
+   * Returns the counter of a past change. It names its window, unless the caller named none and
+   * that window is both the one of the change and the present one.
    */
   public static DefinedCounter of(CounterId id, boolean named, long then, long now) {
     DefinedCounter exact = of(id, id.hasWindows());

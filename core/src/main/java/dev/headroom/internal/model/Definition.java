@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param name the name of either
  * @param window null if it never resets
  * @param amount where the limit comes from
- * @param refreshMicros how long a function's answer is used; {@link Micros#NEVER} if fixed per
- *     window
+ * @param refreshMicros how long a limit function's result is used; {@link Micros#NEVER} if fixed
+ *     per window
  * @param refill null unless it refills; it then has no window
  */
 public record Definition(
@@ -69,7 +69,7 @@ public record Definition(
     return new Definition(name, null, Implied.RECEIVED, DEFAULT_REFRESH, null);
   }
 
-  /** Returns as much of a counter's definition as its id tells. */
+  /** Returns as much of a counter's definition as its id contains. */
   public static Definition of(CounterId id) {
     if (id.isStock()) {
       return ofStock(id.name());

@@ -14,8 +14,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What stays of the lines that {@code forget} took out of a call, so that its repeat can still be
- * told from another call. No digest depends on a key, since a key could be guessed from it.
+ * Digests of the lines that {@code forget} removed from a call. With them, a repeat of that call
+ * can still be distinguished from another call under the same id. No digest depends on a key, since
+ * a key could be guessed from it.
  *
  * @param digests for each counter, one of its kind, name and amount; sorted
  */

@@ -3,7 +3,7 @@ package dev.headroom.internal.model;
 import dev.headroom.internal.Amounts;
 import java.math.BigDecimal;
 
-/** The rule's two sides, or a change of them. */
+/** A counter's {@code limit} and {@code used}, or a change of them. */
 public record Figures(BigDecimal limit, BigDecimal used) {
   public static final Figures NONE = new Figures(BigDecimal.ZERO, BigDecimal.ZERO);
 

@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request's first call. A repeat must match all of it but the note.
  *
- * @param operation what was asked, or the undo that came before it
+ * @param operation the write, or a release or cancel that arrived before it
  * @param original the request that a step with an id of its own names
  * @param lines one for each counter
- * @param terms what the lines do not tell: draws, the routes of a transfer, a lot's deadline
+ * @param terms the rest of what a repeat must match: draws, the routes of a transfer, a lot's
+ *     deadline
  * @param note the caller's text
  * @param forgotten whether a counter has been erased from the request, and the note with it
- * @param erased what stays of the lines of such counters
+ * @param erased digests of the lines of such counters
  */
 public record FirstCall(
     Operation operation,

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A run of one counter's entries from one transaction. A hot counter's history so costs one row for
- * many requests. A page without entries carries forward the totals of what retention deleted.
+ * A run of one counter's entries from one transaction. That way, many requests on a hot counter
+ * share one row. A page without entries carries forward the totals of what retention deleted.
  *
  * @param position the cursor of its last entry
  * @param at when it was written
@@ -33,7 +33,7 @@ public record Page(
   }
 
   /**
-   * What no sum of entries tells, and a row that is lost must get back.
+   * What cannot be summed from the entries. A repair needs it to rebuild a lost row.
    *
    * @param floor of stock
    * @param overridden whether a {@code setLimit} is in force
@@ -48,8 +48,8 @@ public record Page(
   }
 
   /**
-   * Returns the page of a transaction's entry. No later entry changes that, so a verdict can name
-   * it.
+   * Returns the position of the page that has a transaction's entry of this number. Later entries
+   * do not change that position, so a verdict can store it.
    */
   public static long positionOf(long start, int entry) {
     return start + (entry / MAX_ENTRIES + 1L) * MAX_ENTRIES;

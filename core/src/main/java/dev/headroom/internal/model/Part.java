@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * An amount that lapses: a lot, or what leaves a rolling window at one time. Lists of parts are in
- * the order of their times, each time once.
+ * An amount that ends at one time: units of a lot, or usage that rolls off a window. Lists of parts
+ * are in the order of their times, each time once.
  *
  * @param lapsesAt in epoch microseconds; of stock, the {@link LotInfo key} of a lot or a debt
  * @param amount how much
@@ -35,7 +35,7 @@ public record Part(long lapsesAt, BigDecimal amount) {
     return ZERO;
   }
 
-  /** Returns the one part of an amount, or none if it never lapses. */
+  /** Returns the one part of an amount, or none if it never expires. */
   public static List<Part> unlessUndated(long lapsesAt, BigDecimal amount) {
     return lapsesAt == Micros.NEVER ? List.of() : List.of(new Part(lapsesAt, amount));
   }
@@ -70,7 +70,7 @@ public record Part(long lapsesAt, BigDecimal amount) {
         .toList();
   }
 
-  /** Returns as many of the first as make up the amount, or all if they are less. */
+  /** Returns the first parts up to this amount, with the last one cut to fit. */
   public static List<Part> first(List<Part> parts, BigDecimal amount) {
     List<Part> first = new ArrayList<>(0);
     BigDecimal rest = amount;

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What the feed needs to know of one transaction. Most of that is in its pages, which are only
- * named.
+ * What the feed needs to know of one transaction. The entries are in the transaction's pages of
+ * history, to which this only points.
  *
  * @param stamp which transaction it is
  * @param size how many entries and steps it has
@@ -35,7 +35,10 @@ public record Pending(
    */
   public record Touch(CounterId counter, long version, List<Integer> places) {}
 
-  /** What a change did to counters whose balances did not move, as a full confirm does. */
+  /**
+   * A change and the counters that it concerns without moving their balances, as for a full
+   * confirm.
+   */
   public record QuietStep(String tenant, int place, Entry entry, List<CounterRef> counters) {}
 
   public boolean isEmpty() {

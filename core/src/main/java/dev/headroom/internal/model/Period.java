@@ -8,8 +8,8 @@ import java.time.Instant;
 /**
  * One occurrence of a window.
  *
- * @param label what tells it from the others of its unit: its first local date or, for a minute or
- *     an hour, the instant at which it would begin on a clock that never shifts
+ * @param label its name within its unit: its first local date or, for a minute or an hour, the
+ *     instant at which it would begin on a clock that never shifts
  * @param start its first instant
  * @param end the instant at which the next one begins
  */
@@ -35,7 +35,8 @@ public record Period(String label, Instant start, Instant end) {
   }
 
   /**
-   * Returns when the counter's window has ended in every zone, any of which a request may bring.
+   * Returns when the counter's window has ended in every zone, since a request may come with any
+   * zone.
    */
   public static Instant latestEnd(CounterId counter) {
     return periodsOf(counter).latestEnd(counter.window());

@@ -29,7 +29,10 @@ public sealed interface Periods permits ClockPeriods, DatePeriods {
   /** Returns a text that sorts before the label of the present period, in any zone. */
   String labelBefore(Instant now);
 
-  /** Returns the time of so many starts later, or never if that is out of bounds. */
+  /**
+   * Returns the instant of the n-th start of a period after this instant, or never if that is out
+   * of bounds.
+   */
   default long startAfter(Instant from, long starts) {
     Duration usual = Calendars.usualLength(window());
     if (starts > (Micros.LATEST.getEpochSecond() - from.getEpochSecond()) / usual.toSeconds()) {

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param call its first call
  * @param verdict the first verdict
- * @param state where it was last left; a hold expires without being written
+ * @param state its state as last written; a hold expires without being written, see {@link
+ *     #stateAt}
  * @param charges what is held, or taken and not refunded; an expired hold keeps them for a retake
  * @param captured what captures have kept of a hold, and is not refunded
  * @param deadline a hold's deadline, or {@link Micros#NEVER}
@@ -105,10 +106,10 @@ public record Request(
    * A confirm, settle, release or cancel, kept so that a repeat gets the same verdict.
    *
    * @param step which of them
-   * @param kept the amounts that a confirm or settle left standing
+   * @param kept the amounts that a confirm or settle kept
    * @param whole whether that was all that was held
    * @param verdict its verdict
-   * @param erased what stays of kept amounts whose counters were forgotten
+   * @param erased digests of kept amounts whose counters were forgotten
    */
   public record Closing(
       Operation step, List<Charge> kept, boolean whole, Verdict verdict, Erased erased) {
@@ -134,7 +135,9 @@ public record Request(
         .closed(state, List.of(), new Closing(undo, List.of(), false, verdict), now);
   }
 
-  /** Returns the record of an id of which nothing has arrived but a step with a writer. */
+  /**
+   * Returns the record of a request that has not arrived, although a step on it with a writer has.
+   */
   public static Request awaited(StepReceipt step) {
     FirstCall call = new FirstCall(step.operation(), null, List.of());
     return of(call, step.verdict(), List.of(), step.at());
@@ -183,7 +186,7 @@ public record Request(
     return state == RequestState.HELD && deadline <= now;
   }
 
-  /** Returns the state that it has or, once the time is put to it, will have. */
+  /** Returns its state, which is EXPIRED if it is a hold past its deadline. */
   public RequestState stateAt(long now) {
     return isDue(now) ? RequestState.EXPIRED : state;
   }
@@ -267,7 +270,10 @@ public record Request(
     return with(actual, captured);
   }
 
-  /** Returns the claims of an open hold whose counters must learn that it is confirmed. */
+  /**
+   * Returns the claims of an open hold whose counters a confirm must lock and change: allocations
+   * and backorders.
+   */
   public List<Charge> knownToCounters() {
     return state != RequestState.HELD
         ? List.of()
@@ -295,7 +301,7 @@ public record Request(
     return state == RequestState.HELD && deadline == Micros.ALLOCATED;
   }
 
-  /** Returns the same request with its first verdict in another form. */
+  /** Returns it with this first verdict, as when the verdict's balances have been filled in. */
   public Request with(Verdict first) {
     return new Request(call, first, state, charges, captured, deadline, closing, bookkeeping);
   }
@@ -304,7 +310,7 @@ public record Request(
     return verdict.effects().stream().anyMatch(Verdict.Effect::lacksBalance);
   }
 
-  /** Returns the same request with other amounts, as of its last change. */
+  /** Returns it with other amounts. The time of its last change stays. */
   public Request with(List<Charge> charges, List<Charge> captured) {
     return new Request(call, verdict, state, charges, captured, deadline, closing, bookkeeping);
   }
@@ -342,7 +348,7 @@ public record Request(
     return changed(state, charges, Micros.NEVER, closing, now);
   }
 
-  /** Returns every counter that it tells of, some more than once. */
+  /** Returns every counter that it mentions, some more than once. */
   public Stream<CounterId> counters() {
     Stream<List<Charge>> lines =
         Stream.concat(

@@ -6,15 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a call knows of a counter's limit, and whether that takes the place of the stored amount.
- * Writes and reads both go by it.
+ * Writes and reads both use it.
  *
  * @param definition the counter's definition
  * @param source where the amount is from
  * @param amount null if the call knows none
  * @param at when a function gave it
- * @param mayAsk whether there is a function that has not been asked for this call, and has no fresh
- *     answer
- * @param failure what that function threw when it was asked for this call
+ * @param mayAsk whether there is a limit function that has no fresh result, and has not run for
+ *     this call
+ * @param failure what that function threw when it ran for this call
  */
 public record ResolvedLimit(
     Definition definition,
@@ -23,13 +23,13 @@ public record ResolvedLimit(
     long at,
     boolean mayAsk,
     @Nullable RuntimeException failure) {
-  /** An amount for which no function need be asked. */
+  /** An amount that needs no limit function. */
   public ResolvedLimit(
       Definition definition, CounterRow.Source source, @Nullable BigDecimal amount) {
     this(definition, source, amount, 0, false, null);
   }
 
-  /** Returns whether the function must be asked before the row can be judged. */
+  /** Returns whether the limit function must run before a verdict on this row. */
   public boolean mustAsk(CounterRow row, long now) {
     return mayAsk
         && (row.version() == 0
@@ -50,7 +50,7 @@ public record ResolvedLimit(
     if (definition.isFixedPerWindow()) {
       return source == CounterRow.Source.CONSTANT && row.source() == source;
     }
-    // Another node may have stored a newer answer.
+    // Another instance may have stored a newer result.
     boolean outdated =
         row.source() == source && at < row.limitAt() && (row.limitAt() <= now || isFresh(row, now));
     return source != CounterRow.Source.FUNCTION || !outdated;

@@ -6,13 +6,14 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A step without an id of its own, whose verdict a writer was handed.
+ * The record that a step's verdict was passed to a writer. Only steps without an id of their own
+ * need one.
  *
  * @param operation which step
- * @param lines its lines, if they were the reason for its refusal
+ * @param lines its lines, if they were the reason for its rejection
  * @param verdict with its shortfalls, but without its movements
  * @param at when it was decided
- * @param erased what stays of lines whose counters were forgotten
+ * @param erased digests of lines whose counters were forgotten
  */
 public record StepReceipt(
     Operation operation, List<Charge> lines, Verdict verdict, long at, Erased erased) {

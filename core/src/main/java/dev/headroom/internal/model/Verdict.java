@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param effects what moved or, for a rejection, what was short; in lock order
  * @param deadline the hold's deadline, or {@link Micros#NEVER}
  * @param early whether it undid an id that the ledger did not know
- * @param token the random number of the attempt that decided it; after a commit without an answer,
- *     this tells a call's own verdict from someone else's
+ * @param token the random number of the attempt that decided it; if the reply to a commit is lost,
+ *     this shows whether a stored verdict is the call's own
  */
 public record Verdict(
     @Nullable Reason reason, List<Effect> effects, long deadline, boolean early, long token) {
@@ -54,8 +54,8 @@ public record Verdict(
   }
 
   /**
-   * A change of one counter, where it stood after, and the position of the page that tells of it;
-   * or a change that did not fit, and why.
+   * The change of one counter, its balance afterwards, and the position of the page of history that
+   * has it. In a rejection, the change is the one that did not fit.
    */
   public record Effect(
       CounterId counter,

@@ -24,7 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Undoes what still stands of a deduction or a hold, or takes back a restock or a transfer . */
+/** Gives back all that a deduction or a hold still has, or takes back a restock or a transfer. */
 public record Cancel(String requestId) implements Undo {
   @Override
   public Operation operation() {

@@ -13,8 +13,8 @@ import dev.headroom.internal.plan.Step;
 import java.util.List;
 
 /**
- * Keeps all of an open hold. That already stands, so it touches no counter, unless the counters
- * keep something of it.
+ * Keeps all of an open hold. The amounts are used already, so no counter is touched, except for an
+ * allocation or a backorder.
  */
 public record Confirm(String requestId) implements Step {
   @Override

@@ -12,7 +12,7 @@ import dev.headroom.internal.plan.Step;
 import java.time.Duration;
 import java.util.List;
 
-/** Moves an open hold's deadline back. It touches no counter. */
+/** Makes an open hold's deadline later. It touches no counter. */
 public record Extend(String requestId, Duration ttl) implements Step {
   @Override
   public Operation operation() {
@@ -47,7 +47,8 @@ public record Extend(String requestId, Duration ttl) implements Step {
     if (deadline == hold.deadline()) {
       books.nothingChanges();
     }
-    // Written even if the deadline stays: only its rows tell that no other node has expired it.
+    // Written even if the deadline stays: writing checks its rows, which show that no other
+    // instance has expired it.
     books.put(command.name(), hold.changed(next, hold.charges(), deadline, books.now()));
     return books.applied(List.of()).until(deadline);
   }

@@ -26,7 +26,7 @@ interface Resize extends Step {
   /** Returns what the hold is to consist of. */
   List<Charge> wanted(List<Charge> held, List<Charge> lines);
 
-  /** Returns what makes it so. */
+  /** Returns the changes of its claims that lead there. */
   List<ClaimChange> amendments(List<Charge> held, List<Charge> lines, Books books);
 
   @Override

@@ -34,7 +34,7 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
     LimitAccount account = books.limit(item.id());
     books.limits().requireKept(item);
     ResolvedLimit resolved = books.limits().resolved(item);
-    // The change must not depend on whether this node happens to remember an answer.
+    // The change must not depend on whether this instance has cached a result.
     BigDecimal amount = resolved.source() == CounterRow.Source.FUNCTION ? null : resolved.amount();
     // What a refilling limit starts with is counted from the amount at which it opens.
     if (amount == null && item.id().isRefilling() && account.figures().isBlank()) {

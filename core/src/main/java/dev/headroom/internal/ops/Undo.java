@@ -11,7 +11,7 @@ import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.Step;
 import java.util.List;
 
-/** A step that gives back all that stands, and may arrive before its request. */
+/** A step that gives back all that a request has, and may arrive before its request. */
 interface Undo extends Step {
 
   default Verdict giveBack(

@@ -32,7 +32,7 @@ import java.util.function.Function;
  * Checks one call's arguments.
  *
  * @param tenant as it is stored
- * @param time when the call was made, which chooses its windows
+ * @param time when the call was made, which decides its windows
  * @param resolver what the call knows of limits
  */
 public record Arguments(String tenant, Instant time, LimitResolver resolver) {
@@ -44,7 +44,7 @@ public record Arguments(String tenant, Instant time, LimitResolver resolver) {
     return new Command(op, id(requestId), null, items, resolver);
   }
 
-  /** Returns a request of lines and draws. Each source is among its items. */
+  /** Returns a request of lines and draws. Each source gets a line of 0. */
   public Command demanding(Op op, String requestId, List<? extends Demand> demands) {
     Demands placed = demands(demands);
     return request(op, requestId, placed.items()).drawing(placed.draws());

@@ -52,7 +52,7 @@ public record ClaimChange(Charge stays, Charge back, List<Piece> pieces, Charge 
   }
 
   /**
-   * What came of it.
+   * The result of the change.
    *
    * @param stands the claim afterwards
    * @param effect null if nothing moved

@@ -46,7 +46,7 @@ public final class Command {
    * @param id the id to record it under; null for a step that is recorded in its target
    * @param target the earlier request that it acts on, if any
    * @param items one for each counter, in lock order
-   * @param resolver null for a sweep, which meets no limit
+   * @param resolver null for a sweep, which needs no limit's amount
    */
   public Command(
       Op op,
@@ -101,7 +101,10 @@ public final class Command {
     this.note = requireNonNullElse(this.note, note);
   }
 
-  /** Lets the listener follow it. Only before it is run. */
+  /**
+   * Notifies the listener, and keeps the listener that it returns for this call. Only before it is
+   * run.
+   */
   public void begin(HeadroomListener listener, CallListener.Mode mode) {
     this.listener = listener.onCall(op.operation(), mode);
   }
@@ -110,7 +113,10 @@ public final class Command {
     return listener;
   }
 
-  /** Sets what the framework that runs its writers keeps for it. Only before it is run. */
+  /**
+   * Sets the listener by which a framework such as Spring tracks this call's writers. Only before
+   * it is run.
+   */
   public void host(CallListener host) {
     this.host = host;
   }
@@ -128,12 +134,15 @@ public final class Command {
     return new Entry(cause, usedChange, limitChange);
   }
 
-  /** Sets the time of an earlier try that may stand. */
+  /** Sets the time of an earlier attempt, which may have committed. */
   public void triedAt(long time) {
     triedAt = time;
   }
 
-  /** Returns a hold's deadline. It stays that of such a try, unless that has passed. */
+  /**
+   * Returns a hold's deadline. After such an attempt it is that attempt's deadline, unless this has
+   * passed.
+   */
   public long deadline(long now, Duration ttl) {
     long asTried = deadlineAsTried(now, ttl);
     return asTried > now ? asTried : now + Micros.of(ttl);
@@ -206,11 +215,11 @@ public final class Command {
   }
 
   /**
-   * Tells of each counter that it may change, with the row to insert if there is none.
+   * Passes each counter that it may change to the consumer, as the row to insert if none is stored.
    *
    * @param requests the stored requests among its ids
-   * @param anyHoldMayBeDue whether another node may have begun to expire a hold before our clock
-   *     would
+   * @param anyHoldMayBeDue whether another instance may have begun to expire a hold before our
+   *     clock would
    */
   public void footprint(
       Map<RequestId, Request> requests,

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * The compensation plan: what is given back, to which counter and window, and in what order. It
- * goes to the window that was charged, in lock order.
+ * Matches a step's lines to what its request was charged. An amount is given back to the window
+ * that was charged, which may not be the present one.
  */
 public final class Compensation {
   private Compensation() {}

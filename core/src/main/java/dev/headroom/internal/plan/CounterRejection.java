@@ -6,13 +6,13 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Why one counter refuses a request.
+ * Why one counter rejects a request.
  *
- * @param reason what the caller is told, unless another counter has a graver one
+ * @param reason what the caller gets, unless another counter's reason comes first in {@link #ORDER}
  * @param shortfall the counter or lot, and what it has
  */
 public record CounterRejection(Reason reason, Verdict.Effect shortfall) {
-  /** The gravest first: more stock would not help against it. */
+  /** The reasons that more stock would not remove come first. */
   private static final List<Reason> ORDER =
       List.of(
           Reason.UNKNOWN_LOT,

@@ -9,14 +9,14 @@ import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
 import java.util.List;
 
-/** What the plan says to one command. */
+/** The planner's result for one command. */
 public sealed interface Decision {
   /** A verdict, new or repeated. */
   record Decided(Verdict verdict, boolean replayed) implements Decision {}
 
   /**
-   * The command contradicts the ledger, or lacks a limit. It changed nothing, and its caller gets
-   * the error.
+   * The command contradicts the ledger, or has no amount for a limit. It changed nothing, and its
+   * caller gets the error.
    */
   record Misuse(RuntimeException error) implements Decision {}
 
@@ -26,13 +26,13 @@ public sealed interface Decision {
   /** The command cannot be decided yet. Its id stays unused, and it must be sent again. */
   sealed interface Postponed extends Decision {}
 
-  /** Someone else is known to hold this. */
+  /** Another transaction is known to have locked this row. */
   record Locked(RowId row) implements Postponed {}
 
   /** More holds are due on the counter than one transaction should give back. */
   record Backlog(CounterId counter) implements Postponed {}
 
-  /** Limit functions must be asked first. */
+  /** Limit functions must run first. */
   record NeedsLimits(List<Question> questions) implements Postponed {}
 
   /** The stored requests that it names have about this many lines, which do not fit this batch. */
@@ -48,10 +48,10 @@ public sealed interface Decision {
   record Unwritten() implements Postponed {}
 
   /**
-   * What a limit function must be asked.
+   * A call of a limit function that is needed.
    *
    * @param item the counter and window
-   * @param isRefresh whether an amount is known, to go on with if the function fails
+   * @param isRefresh whether an amount is known, which can be used if the function fails
    */
   record Question(CallLine item, boolean isRefresh) {
     public static Question of(CallLine item, ResolvedLimit resolved, CounterRow row) {

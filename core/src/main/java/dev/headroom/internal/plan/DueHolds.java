@@ -12,7 +12,7 @@ import java.util.Set;
  *
  * @param rows what is given back now
  * @param nextDue for each counter that was searched, the first deadline among the rest
- * @param broken holds that another node has begun to expire, whatever our clock says
+ * @param broken holds that another instance has begun to expire, whatever our clock says
  * @param open the other holds on the counters of commands that {@link Op#readsOpenHolds read them}
  * @param checked the rows that the named holds really have, if those were looked for
  */
@@ -22,10 +22,10 @@ public record DueHolds(
     Set<RequestId> broken,
     List<HoldRow> open,
     Map<RequestId, List<HoldRow>> checked) {
-  /** An operation that reads open holds is rejected past so many rows. */
+  /** An operation that reads open holds is rejected if it finds more rows than this. */
   public static final int MAX_OPEN = 20_000;
 
-  /** Or past so many bytes of their ids, which a reset keeps in the counter's row. */
+  /** Or if their ids have more bytes than this, since a reset keeps those in the counter's row. */
   static final int MAX_OPEN_ID_BYTES = 1_000_000;
 
   public static final DueHolds NONE =

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The amounts of one counter that lapse: its lots, or what is in its rolling window. */
+/** The usage in one counter's rolling window, by the time at which it rolls off. */
 final class ExpiringAmounts {
   private final TreeMap<Long, BigDecimal> amounts = new TreeMap<>();
   private BigDecimal sum = ZERO;
@@ -67,7 +67,7 @@ final class ExpiringAmounts {
     sum = sum.add(part.amount());
   }
 
-  /** Removes what has lapsed by now, and returns it. */
+  /** Removes what has rolled off by now, and returns it. */
   List<Part> lapse(long now) {
     List<Part> lapsed = new ArrayList<>(0);
     while (next() <= now) {
@@ -79,7 +79,7 @@ final class ExpiringAmounts {
     return lapsed;
   }
 
-  /** Returns when so much will have lapsed, or never. */
+  /** Returns when this much will have rolled off, or never. */
   long whenLapsed(BigDecimal amount) {
     BigDecimal rest = amount;
     for (Map.Entry<Long, BigDecimal> each : amounts.entrySet()) {

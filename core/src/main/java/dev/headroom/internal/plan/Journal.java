@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers one batch's changes across its counters, and notes those that no history tells of, for
- * the feed.
+ * Numbers one batch's changes across its counters, and notes for the feed those that leave no entry
+ * in any history.
  */
 final class Journal {
   private final List<Pending.QuietStep> steps = new ArrayList<>(0);
@@ -36,7 +36,7 @@ final class Journal {
     return place;
   }
 
-  /** Notes that the step at hand, though applied, is no change. */
+  /** Notes that the current step, though applied, is no change. */
   void skip() {
     changesNothing = true;
   }

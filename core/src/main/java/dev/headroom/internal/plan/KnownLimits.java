@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one call knew of limits just before its batch was planned. The planner gets these values,
- * and never looks at definitions or answers that other threads change.
+ * and never looks at the caches of definitions and results, which other threads change.
  *
  * @param ofLines for the limits among its own lines
- * @param ofTarget for those that a step may move and whose window is not over, by a charge of 0
+ * @param ofTarget for those that a step may move and whose window is not over, keyed by a charge of
+ *     0
  * @param retention null if nothing is deleted
  */
 public record KnownLimits(
@@ -82,7 +83,7 @@ public record KnownLimits(
     return limits;
   }
 
-  /** A step brings the definition in its own line or, if it has none, that key's newest. */
+  /** A step uses the definition in its own line. Without such a line, it uses the key's newest. */
   private static Map<Charge, LineLimit> ofTarget(Command step, List<Charge> charges, long now) {
     Map<CounterId, DefinedCounter> listed = new HashMap<>();
     for (CallLine item : step.items()) {

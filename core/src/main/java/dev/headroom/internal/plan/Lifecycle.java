@@ -63,7 +63,9 @@ final class Lifecycle {
     };
   }
 
-  /** Only an allocation is closed by a step that leaves other holds open. */
+  /**
+   * A capture or an adjust closes only an allocation, and does so when all of it has been shipped.
+   */
   private static boolean wasShipped(Request target) {
     Operation last = requireNonNull(target.closing()).step();
     return last == Operation.CAPTURE || last == Operation.ADJUST;
@@ -89,7 +91,7 @@ final class Lifecycle {
     };
   }
 
-  /** Returns what a repeat is told of a request in this state, if not its first verdict. */
+  /** Returns the reason that a repeat gets in this state, or null if it gets the first verdict. */
   static @Nullable Reason undoneBy(RequestState state) {
     return switch (state) {
       case RELEASED -> Reason.RELEASED;

@@ -7,11 +7,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call knows of limits, as it changes. The planner has only {@link KnownLimits}. None of
- * this blocks or runs a user's function.
+ * Gives one call the definitions and amounts of limits. Other threads change those, so the planner
+ * gets a copy, {@link KnownLimits}. None of this blocks or runs a user's function.
  */
 public interface LimitResolver {
-  /** Notes the counter's definition or, for one from the ledger, supplies its key's newest. */
+  /**
+   * Remembers the counter's definition. A counter that was read from the ledger has none, and gets
+   * its key's newest.
+   */
   DefinedCounter define(DefinedCounter counter);
 
   ResolvedLimit resolved(CallLine item, long now);

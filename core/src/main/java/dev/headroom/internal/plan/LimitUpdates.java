@@ -16,7 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 
-/** Brings limits up to date with their sources, as one batch's commands meet them. */
+/** Brings limits up to date with their limit sources, as one batch's commands use them. */
 public final class LimitUpdates {
   private final Books books;
   private final Deque<Runnable> undo = new ArrayDeque<>();
@@ -31,7 +31,7 @@ public final class LimitUpdates {
     known = limits;
   }
 
-  /** Returns what the command at hand knows of one of its own lines. */
+  /** Returns what the current command knows of one of its own lines. */
   public ResolvedLimit resolved(CallLine item) {
     return requireNonNull(known.ofLines().get(item.id())).resolved();
   }
@@ -54,7 +54,10 @@ public final class LimitUpdates {
     }
   }
 
-  /** A step meets the newest definition of each limit that it moves, unless that window is over. */
+  /**
+   * Brings each limit that a step moves up to date with its newest definition, unless that window
+   * is over.
+   */
   void updateMoved(Command step, List<Charge> changes) {
     List<LineLimit> limits = new ArrayList<>(0);
     for (Charge change : changes) {
@@ -107,7 +110,7 @@ public final class LimitUpdates {
     }
   }
 
-  /** A postponed command may never be applied, so the limits that it brought must not stay. */
+  /** A postponed command may never be applied, so its updates of limits are undone. */
   void endCommand(Decision decision) {
     if (decision instanceof Decision.Postponed) {
       undo.forEach(Runnable::run);
@@ -117,7 +120,7 @@ public final class LimitUpdates {
     updated.clear();
   }
 
-  /** Returns what to throw for an item that needs an amount and has no fresh one. */
+  /** Returns what to throw for a line that needs an amount and has no fresh one. */
   public static RuntimeException withoutLimit(CallLine item, ResolvedLimit resolved) {
     if (resolved.source() != CounterRow.Source.FUNCTION) {
       return new IllegalArgumentException(

@@ -22,7 +22,7 @@ public interface Op {
 
   Operation operation();
 
-  /** Decides a command that repeats no recorded id, and enters it in the books. */
+  /** Decides a command that repeats no recorded id, and records it in the books. */
   Decision decide(Command command, Books books);
 
   /**
@@ -38,8 +38,8 @@ public interface Op {
   }
 
   /**
-   * Returns whether it needs {@link Holds#openToSpare} of its own lines, so that no guess can stand
-   * for the plan.
+   * Returns whether it needs {@link Holds#openToSpare} of its own lines, and so cannot be planned
+   * from the cache.
    */
   default boolean readsOpenHolds() {
     return false;
@@ -57,7 +57,10 @@ public interface Op {
         : command.draws().stream().flatMap(PlacedDraw::terms).toList();
   }
 
-  /** Answers a command whose own id is recorded. It is a repeat if it asks the same. */
+  /**
+   * Decides a command whose own id is in use: a replay if it asks the same, and otherwise a
+   * conflict.
+   */
   default Decision.Decided repeat(Command command, Request earlier) {
     if (earlier.operation() != operation()) {
       throw command.conflict("for " + earlier.operation() + ", not " + operation());

@@ -32,7 +32,8 @@ public final class Outcomes {
       return of(answer.verdict(), answer.replayed(), command.items());
     }
     RuntimeException error = ((Decision.Misuse) decision).error();
-    // The planner's own errors were made on another thread; a limit function's keep their trace.
+    // An error of the planner was made on another thread, so it gets the caller's stack trace. An
+    // error of a limit function keeps its own.
     if (Arrays.stream(error.getStackTrace())
         .anyMatch(frame -> frame.getClassName().equals(Planner.class.getName()))) {
       error.fillInStackTrace();
@@ -90,7 +91,10 @@ public final class Outcomes {
         effect.trace().withheld());
   }
 
-  /** The caller's own counter is preferred: it knows its limit. */
+  /**
+   * Maps effects to counters. The caller's own object is preferred, since it has the limit's
+   * definition.
+   */
   private static Function<Verdict.Effect, Counter> countersOf(
       List<CallLine> items, List<Verdict.Effect> effects) {
     if (items.size() == 1

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param sources in its order, without amounts
  */
 public record PlacedDraw(Draw draw, List<Charge> sources) {
-  /** Only a new request is held to this: by its repeat, a named window may be the present one. */
+  /**
+   * Only a new request is checked. By the time of a repeat, a named window may have become the
+   * present one.
+   */
   void requireDistinctSources() {
     if (sources.stream().map(source -> List.of(source.counter(), source.lots())).distinct().count()
         < sources.size()) {
@@ -51,7 +54,7 @@ public record PlacedDraw(Draw draw, List<Charge> sources) {
     return lot == null ? Stream.of(first) : Stream.of(first, "lot " + LotInfo.keyOf(lot));
   }
 
-  /** Returns so much of a source. */
+  /** Returns a charge of this amount on the source. */
   static Charge share(Charge source, BigDecimal amount) {
     String lot = source.lot();
     return source.of(amount).naming(lot == null ? Map.of() : Map.of(lot, Amounts.plain(amount)));

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a batch comes to.
+ * The planner's result for a batch: its decisions, and all that must be written.
  *
  * @param decisions one for each command, in order
  * @param requests the requests that are new or changed
@@ -19,7 +19,7 @@ import java.util.Map;
  * @param expired how many holds it expired
  * @param at the time by which it was decided
  * @param pending what the feed needs to know of it
- * @param sideRows those that it writes, and those without which it is only a guess
+ * @param sideRows those that it writes, and those that must be read before the plan is final
  * @param large the commands that want very many of those
  */
 public record Plan(

@@ -18,19 +18,19 @@ import java.util.Set;
 
 /** Decides a batch: each command gets the verdict that it would have had alone, in order. */
 public final class Planner {
-  /** Reading and writing so many takes about as long as a batch should. */
+  /** Reading and writing this many takes about as long as a batch should. */
   private static final int MANY_SIDE_ROWS = 50;
 
   private Planner() {}
 
   /**
-   * What a plan rests on.
+   * The stored rows and other inputs that a plan is made from.
    *
    * @param requests the stored requests among those that the commands name
    * @param counters the rows of the commands' footprints
    * @param due the expired holds on those
    * @param postponed commands that are already known to need another try
-   * @param outOfTurn commands that may be applied, but not yet refused for want of room
+   * @param outOfTurn commands that may be applied, but not yet rejected for lack of room
    * @param sideRows what an earlier plan for the same rows wanted
    */
   public record Facts(

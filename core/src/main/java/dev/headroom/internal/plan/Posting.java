@@ -5,13 +5,13 @@ import dev.headroom.internal.model.Verdict;
 import java.util.List;
 
 /**
- * What a command came to.
+ * The result of applying a command.
  *
  * @param verdict its verdict
- * @param charges what stands of it afterwards, if it was applied
+ * @param charges what its request has afterwards, if it was applied
  */
 public record Posting(Verdict verdict, List<Charge> charges) {
-  /** Returns a verdict of which nothing stands that could be given back. */
+  /** For a command that leaves nothing which could be given back. */
   public static Posting of(Verdict verdict) {
     return new Posting(verdict, List.of());
   }

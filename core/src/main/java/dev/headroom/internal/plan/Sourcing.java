@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What a request's lines and draws come to on each counter. Writes and checks both go by it.
+ * What a request's lines and draws come to on each counter. Writes and checks both use it.
  *
  * @param charges one for each of the request's counters; meaningless if anything is short
  * @param rejections each counter that a line is short of, and each source of a draw that does not

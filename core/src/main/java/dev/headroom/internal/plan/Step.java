@@ -34,7 +34,10 @@ public interface Step extends Op.OfUser {
     return true;
   }
 
-  /** Returns whether an unknown target is recorded, so that the request is refused if it comes. */
+  /**
+   * Returns whether an unknown target is recorded, so that the request is rejected if it arrives
+   * later.
+   */
   default boolean isUndo() {
     return Trait.UNDOES.appliesTo(operation());
   }
@@ -44,7 +47,7 @@ public interface Step extends Op.OfUser {
     return false;
   }
 
-  /** Answers a step whose target has been closed by one of its kind. */
+  /** Decides a step whose target has been closed by one of its kind. */
   default Decision.Decided repeatClosing(Command command, Request.Closing closing, Books books) {
     if ((closing.step() == Operation.SETTLE) != (operation() == Operation.SETTLE)) {
       return new Decision.Decided(books.rejected(Reason.ALREADY_CONFIRMED), false);
@@ -92,7 +95,8 @@ public interface Step extends Op.OfUser {
       if (!verdict.isApplied()
           && target.state() == RequestState.HELD
           && command.items().stream().anyMatch(item -> !item.lots().isEmpty())) {
-        // Written as it is: only its rows tell whether a loss has given it other lots.
+        // The hold is written unchanged, because writing checks its rows. Only those show whether a
+        // loss has given it other lots, in which case the step is tried again.
         books.put(
             id, target.changed(target.state(), target.charges(), target.deadline(), books.now()));
       }

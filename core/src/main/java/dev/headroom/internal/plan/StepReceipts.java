@@ -9,19 +9,23 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Lets a step without an id of its own reach a writer once. The writer acts on the verdict, as by
- * paying a refused payment back, so the step's target remembers each verdict that was handed over.
+ * Ensures that a step without an id of its own reaches a writer once. A writer acts on the verdict:
+ * it may refund a payment whose confirm was rejected. So the step's target keeps a receipt for each
+ * verdict that was passed to a writer.
  */
 final class StepReceipts {
-  /** Other steps have one verdict for each operation. These have one for each set of lines. */
+  /**
+   * A rejection for its lines has a receipt for each set of lines, and any other one for each
+   * operation.
+   */
   private static final int MAX_REJECTED_FOR_LINES = 8;
 
   private StepReceipts() {}
 
   /**
-   * Answers a step that has a writer.
+   * Decides a step that has a writer.
    *
-   * @param withoutWriter decides the step and enters it in the books
+   * @param withoutWriter decides the step and records it in the books
    */
   static Decision.Decided decide(
       Step step, Command command, Books books, Supplier<Decision.Decided> withoutWriter) {
@@ -35,7 +39,7 @@ final class StepReceipts {
     }
     Decision.Decided answer = withoutWriter.get();
     if (earlier != null) {
-      // Like the repeat of a request, it tells what has become of the request since.
+      // Like the repeat of a request, it reports what has become of the request since.
       return new Decision.Decided(answer.verdict().by(earlier.verdict().token()), true);
     }
     if (!answer.replayed()) {
@@ -68,7 +72,8 @@ final class StepReceipts {
     Operation operation = command.op().operation();
     List<StepReceipt> receipts = new ArrayList<>(books.receipts(command.name()));
     if (verdict.isApplied()) {
-      // A later extension stands for the earlier ones. What a step moved is in its closing.
+      // A later extension replaces the receipts of earlier ones. What a step moved is in its
+      // closing.
       receipts.removeIf(each -> each.operation() == operation && each.verdict().isApplied());
       receipts.add(new StepReceipt(operation, List.of(), verdict.withoutEffects(), books.now()));
     } else if (!isForItsLines(verdict)) {

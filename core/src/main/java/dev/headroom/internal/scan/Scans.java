@@ -114,15 +114,15 @@ public record Scans(CounterStore store) {
     /** Returns whether it wants the counter's next page. */
     boolean visit(LedgerRow.OfHistory row, Page page);
 
-    /** Told of a counter with a page that cannot be read; its later pages are skipped. */
+    /** Called for a counter with a page that cannot be read; its later pages are skipped. */
     void damaged(CounterId counter);
 
-    /** Told of a counter that has history, and is not among the rows. */
+    /** Called for a counter that has history, and is not among the rows. */
     default void unlisted(CounterId counter) {}
   }
 
   /**
-   * Visits the pages that led to the rows, among the counters after one and up to another. Pages
+   * Visits the history of these rows, which are the counters after one id and up to another. Pages
    * commit with the row's version, so those up to the version that was read are all there, however
    * busy the counter is.
    */

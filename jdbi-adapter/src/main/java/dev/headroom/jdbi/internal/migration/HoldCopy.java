@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Copies hold rows. Only a request tells which is its first, so {@link LedgerCopy} marks that. */
+/**
+ * Copies hold rows. Only the request shows which is its first, so {@link LedgerCopy} marks that.
+ */
 record HoldCopy(Statements sql) implements TableCopy {
   private record Old(Place place, BigDecimal amount) {}
 

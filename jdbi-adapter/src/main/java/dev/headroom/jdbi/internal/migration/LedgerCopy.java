@@ -29,7 +29,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Copies requests and history, and completes the counters and holds from what they tell. */
+/** Copies requests and history, and completes the counters and holds from them. */
 record LedgerCopy(Statements sql) implements TableCopy {
   /** JSON takes several times the room, and a chunk is one statement. */
   private static final int MAX_BYTES = 256 * 1024;
@@ -152,7 +152,10 @@ record LedgerCopy(Statements sql) implements TableCopy {
     return List.of(tenant, "R", old.place.key(), 0L, 0L, old.writtenAt, body);
   }
 
-  /** A key comes before the effect that tells its zone, so a body with windows is read twice. */
+  /**
+   * A key comes before the effect from which its zone follows, so a body with windows is read
+   * twice.
+   */
   private Request withZones(Old old, Map<CounterId, Long> endsInRows) throws SQLException {
     String tenant = old.place.tenant();
     Function<byte[], CounterId> unplaced = key -> OldKey.of(key).id(tenant, Micros.NEVER);

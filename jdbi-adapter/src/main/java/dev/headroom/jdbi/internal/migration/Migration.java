@@ -12,8 +12,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Copies the tables that V1_1 set aside. Each chunk commits together with the one row that records
- * the progress, so a kill loses nothing, and nodes that start at once take turns. The last commit
- * deletes version 1 from headroom_schema, which is what lets nodes serve.
+ * the progress, so a kill loses nothing, and instances that start at once take turns. The last
+ * commit deletes version 1 from headroom_schema, which is what lets instances serve.
  */
 public final class Migration {
   private static final Logger log = LoggerFactory.getLogger(Migration.class);
@@ -33,7 +33,7 @@ public final class Migration {
     steps = List.of(new CounterCopy(sql, viewText), new HoldCopy(sql), new LedgerCopy(sql));
   }
 
-  /** Returns once all has been copied, by this node or by others. */
+  /** Returns once all has been copied, by this instance or by others. */
   public void run() throws SQLException {
     log.info("Copying Headroom's data from format 1");
     try (Restoring unused = sql.leaveAutoCommit()) {

@@ -108,7 +108,7 @@ record OldKey(int kind, String name, String key, long window) {
             : Instant.ofEpochSecond(window));
   }
 
-  /** Format 1 kept no zone. Where the window's end implies none, UTC stands in. */
+  /** Format 1 kept no zone. Where the window's end implies none, it is UTC. */
   private ZoneOffset offset(long resetsAt) {
     if (!unit().isDateBased()) {
       return ZoneOffset.ofTotalSeconds(

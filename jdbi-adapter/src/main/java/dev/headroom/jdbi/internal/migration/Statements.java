@@ -102,7 +102,7 @@ record Statements(Connection connection) {
         connection.commit();
         return more;
       } catch (SQLException e) {
-        // Another node may have kept the lock for long or, on Galera, won the commit.
+        // Another instance may have kept the lock for long or, on Galera, won the commit.
         if (tries == MAX_TRIES || !rollsBack()) {
           throw e;
         }
