@@ -144,8 +144,11 @@ abstract class FeedContract extends Topic {
     applied(headroom.deduct("refunded", SHOES.line(1)));
     applied(headroom.refund("back", "refunded", SHOES.line(1)));
     rejected(Reason.INSUFFICIENT, headroom.deduct("rejected", SOCKS.line(1)));
+    rejected(Reason.EXCEEDS_ORIGINAL, headroom.refund("again", "refunded", DAILY.line(1)));
     clock.advance(HOUR.multipliedBy(2));
 
+    // These two concern no counter, and so are no changes.
+    List.of("again", "unknown").forEach(id -> applied(headroom.release(id)));
     List.of("expired", "rolled-off", "moved").forEach(id -> applied(headroom.release(id)));
     List.of("refunded", "rejected").forEach(id -> applied(headroom.cancel(id)));
 

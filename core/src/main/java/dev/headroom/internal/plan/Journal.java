@@ -66,10 +66,9 @@ final class Journal {
         && !changesNothing
         && !command.ids().isEmpty()) {
       Verdict verdict = answer.verdict();
-      boolean isQuiet = verdict.effects().isEmpty();
-      if (verdict.isApplied() && !verdict.early() && (isQuiet || command.target() != null)) {
+      if (verdict.isApplied() && (verdict.effects().isEmpty() || command.target() != null)) {
         List<CounterRef> unmoved = unmoved(command, verdict, books);
-        if (isQuiet || !unmoved.isEmpty()) {
+        if (!unmoved.isEmpty()) {
           steps.add(
               new Pending.QuietStep(command.tenant(), place, command.entry(ZERO, ZERO), unmoved));
         }
