@@ -97,6 +97,13 @@ abstract class OldSnapshotContract extends SqlTopic {
   }
 
   @Test
+  void confirmsAHoldThatThisInstanceHasReservedSince() throws SQLException {
+    applied(headroom.reserve("cart", TTL, SHOES.line(1)));
+
+    applied(commit(joined -> joined.confirm("cart")));
+  }
+
+  @Test
   void cannotConfirmAHoldThatWasReleasedSince() throws SQLException {
     applied(anotherNode().release("old cart"));
 

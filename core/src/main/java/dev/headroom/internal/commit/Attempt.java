@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.format.RequestFormat;
+import dev.headroom.internal.model.Request;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.Decision;
@@ -14,6 +16,7 @@ import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Planner;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
+import dev.headroom.spi.Edit;
 import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.RowId;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -107,14 +111,30 @@ public final class Attempt {
    * out.
    */
   public boolean lockOrCloseTarget() {
-    JoinedTarget target = new JoinedTarget(tx, commands.get(0), ledger, cache);
-    if (target.exists()) {
-      plan = options.checksHolds() ? null : target.close(settings, token);
-      if (plan == null) {
-        lockTargets();
-      }
+    RequestId id = commands.get(0).target();
+    if (id == null) {
+      return false;
     }
-    return plan != null;
+    // Read before it is locked: under REPEATABLE READ, locking a missing row would lock its gap.
+    Request seen =
+        Optional.ofNullable(cache.takeHold(id))
+            .or(() -> tx.request(id).map(RequestFormat::decode))
+            .orElse(null);
+    if (seen != null && !options.checksHolds()) {
+      plan = JoinedConfirm.tryClose(tx, commands.get(0), seen, settings, token);
+    }
+    if (plan != null) {
+      tx.edit(Edit.put(ledger.recordsOf(plan)));
+      return true;
+    }
+    if (seen != null) {
+      lockTargets();
+    }
+    // Only an insert finds a row that the caller's snapshot hides.
+    if (!ledger.has(id)) {
+      ledger.claim(List.of(id), null, false);
+    }
+    return false;
   }
 
   /**

@@ -11,7 +11,6 @@ import dev.headroom.internal.plan.DueHolds;
 import dev.headroom.internal.plan.KnownLimits;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.internal.plan.Planner;
-import dev.headroom.spi.Edit;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreTransaction;
 import java.util.List;
@@ -20,40 +19,22 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The earlier request that a joined call names. It is read before it is locked, for two reasons.
- * Under REPEATABLE READ, locking a missing row would lock the gap around it. And a full confirm
- * changes no counter, so one UPDATE can then both lock and write the request.
+ * The short cut for a checkout's joined confirm. A full confirm changes no counter, so one UPDATE
+ * can both lock and write its request.
  */
-final class JoinedTarget {
-  private final StoreTransaction tx;
-  private final Command command;
-  private final Ledger ledger;
-  private final @Nullable Request seen;
+final class JoinedConfirm {
+  private JoinedConfirm() {}
 
-  /** Reads the request. If it is missing, its id is locked by inserting it. */
-  JoinedTarget(StoreTransaction tx, Command command, Ledger ledger, RowCache cache) {
-    this.tx = tx;
-    this.command = command;
-    this.ledger = ledger;
-    RequestId id = command.target();
-    Request cached = id == null ? null : cache.takeHold(id);
-    seen =
-        id == null || cached != null
-            ? cached
-            : tx.request(id).map(RequestFormat::decode).orElse(null);
-    if (id != null && seen == null) {
-      ledger.claim(List.of(id), null, false);
-    }
-  }
-
-  boolean exists() {
-    return seen != null;
-  }
-
-  /** Returns the plan that it has carried out, or null if the call must go the usual way. */
-  @Nullable Plan close(Settings settings, long token) {
+  /**
+   * Closes the hold and returns the plan for that, or returns null if the call must go the usual
+   * way.
+   *
+   * @param hold as it was last seen, without a lock
+   */
+  static @Nullable Plan tryClose(
+      StoreTransaction tx, Command command, Request hold, Settings settings, long token) {
     RequestId id = requireNonNull(command.target());
-    Request hold = requireNonNull(seen);
+
     long now = settings.now();
     // Closing sets no savepoint, which a writer that fails would need.
     if (command.hasWriter()
@@ -81,7 +62,7 @@ final class JoinedTarget {
             () -> !hold.isDue(settings.now()))) {
       return null;
     }
-    tx.edit(Edit.put(ledger.recordsOf(plan)));
+
     return plan;
   }
 }
