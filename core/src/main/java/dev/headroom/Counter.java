@@ -28,6 +28,13 @@ public sealed interface Counter permits DefinedCounter {
   @JsonProperty
   String key();
 
+  /**
+   * Returns what tells it from other counters with its name and key, such as {@code stock}, {@code
+   * limit}, {@code day}, {@code month*3}, {@code rolling/PT1H} or {@code refill/PT30S}.
+   */
+  @JsonProperty
+  String kind();
+
   /** Returns whether it belongs to a {@link Stock}, and not to a {@link Limit}. */
   @JsonProperty
   boolean isStock();

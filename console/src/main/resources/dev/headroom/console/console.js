@@ -11,8 +11,8 @@ let shows = 0;
 const link = (text, fields) => h('a', {href: '#' + new URLSearchParams(given(fields))}, text);
 const requestLink = (id, tenant) => id && link(id, {view: 'request', id, tenant});
 const nameOf = counter => [counter.name, counter.key, counter.lotName].filter(Boolean).join(' / ');
-const counterLink = (counter, tenant, kind = counter.stock && 'stock') =>
-  link(nameOf(counter), {view: 'counter', name: counter.name, key: counter.key, kind, at: counter.window?.start, lot: counter.lotName, tenant});
+const counterLink = (counter, tenant) =>
+  link(nameOf(counter), {view: 'counter', name: counter.name, key: counter.key, kind: counter.kind, at: counter.window?.start, lot: counter.lotName, tenant});
 const heading = (text, detail) => h('h1', {tabIndex: -1}, text, detail && h('small', {}, detail));
 const action = (name, subject, target) => allowed.includes(name) && actionButton(name, subject, target, show);
 const tiles = facts => h('dl', {}, Object.entries(given(facts)).map(([name, value]) =>
@@ -99,7 +99,7 @@ const VIEWS = {
       listing({
         title: q ? 'Counters whose key begins so' : 'All counters', first, next: find, empty: 'None.',
         columns: {
-          Counter: ({level, kind}) => counterLink(level.counter, tenant, kind),
+          Counter: ({level}) => counterLink(level.counter, tenant),
           Kind: ({kind}) => kind,
           Available: number(({level}) => amount(level.balance.available)),
           Held: number(({level}) => amount(level.held)),

@@ -115,4 +115,17 @@ public record CounterRow(
    * @param holds the sums of those that were asked for
    */
   public record WithHolds(CounterRow row, List<HoldRow.Sum> holds) {}
+
+  /**
+   * The counters of one tenant between two ids.
+   *
+   * @param after the id before the first
+   * @param before the id after the last
+   */
+  public record Range(CounterId after, CounterId before) {
+    /** Returns the one range of all the tenant's counters after this one. */
+    public static List<Range> allAfter(CounterId id) {
+      return List.of(new Range(id, new CounterId(id.tenant(), "~", null)));
+    }
+  }
 }

@@ -44,8 +44,8 @@ public interface StoreReader {
   /** Returns the first pages of one tenant's counters after one, up to and including another. */
   List<LedgerRow.OfHistory> scanPages(CounterId after, CounterId last, int max);
 
-  /** Returns the tenant's next counters. */
-  List<CounterRow> scanCounters(CounterId after, int max);
+  /** Returns the first counters, by id, in these ranges, which are sorted and do not overlap. */
+  List<CounterRow> scanCounters(List<CounterRow.Range> ranges, int max);
 
   /** Returns these ledger rows of one tenant, in any order. */
   List<LedgerRow> ledgerRows(List<LedgerKey> keys);

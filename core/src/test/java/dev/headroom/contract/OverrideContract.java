@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Counter;
+import dev.headroom.Headroom;
 import dev.headroom.HistoryEntry;
 import dev.headroom.Movement;
 import dev.headroom.Operation;
@@ -134,6 +135,32 @@ abstract class OverrideContract extends Topic {
 
     assertAvailable(card, 40);
     rejected(Reason.INSUFFICIENT, headroom.deduct("order", card.withLimit(5).line(6)));
+  }
+
+  @Test
+  void aClearWithoutAnAmountBringsBackTheOneBeforeTheOverride() {
+    applied(headroom.deduct("order", DAILY.line(3)));
+    applied(headroom.setLimit("raise", DAILY, 500));
+    applied(headroom.setLimit("again", DAILY, 600));
+    Headroom other = anotherNode();
+    Counter lookedUp = other.request("order").orElseThrow().lines().get(0).counter();
+
+    applied(other.clearLimit("clear", lookedUp));
+
+    assertThat(other.balance(lookedUp)).isEqualTo(balance(100, 3, MIDNIGHT));
+  }
+
+  @Test
+  void anAmountThatIsFixedForTheWindowOutlastsAnOverride() {
+    AtomicInteger amount = new AtomicInteger(10);
+    Counter card = SPEND.of(c -> amount.get()).fixedPerWindow().counter("card");
+    applied(headroom.deduct("order", card.line(3)));
+    amount.set(20);
+    applied(headroom.setLimit("raise", card, 50));
+
+    applied(anotherNode().clearLimit("clear", card));
+
+    assertAvailable(card, 7);
   }
 
   @Test

@@ -3,13 +3,16 @@ package dev.headroom.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Counter;
+import dev.headroom.Demand;
 import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
 import dev.headroom.Movement;
+import dev.headroom.Outcome;
 import dev.headroom.Reason;
 import dev.headroom.Shortfall;
 import dev.headroom.Window;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -17,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.TimeZone;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -159,5 +163,95 @@ abstract class WindowContract extends Topic {
     assertThat(fitsAt(DAILY.line(100))).containsExactly(midnight);
     applied(headroom.setLimit("raise", DAILY, 200));
     assertThat(fitsAt(DAILY.line(150))).containsExactly(Optional.empty());
+  }
+
+  @Test
+  void aShortfallSkipsLaterWindowsThatAreBookedPausedOrOverridden() {
+    applied(headroom.deduct("today", DAILY.line(100)));
+    applied(headroom.deduct("booked", onDay(1).line(95)));
+    applied(headroom.pause("closed", onDay(2)));
+    applied(headroom.setLimit("small", onDay(3), 20));
+    applied(headroom.setLimit("large", onDay(9), 150));
+    applied(headroom.reserve("held", HOUR, onDay(4).line(100)));
+    applied(
+        headroom.deduct(
+            "neighbour",
+            Limit.named(DAILY.name())
+                .per(Window.day(SEOUL))
+                .of(9)
+                .counter(DAILY.key() + "2")
+                .at(MIDNIGHT)
+                .line(9)));
+
+    assertFitsOnDay(1, DAILY.line(5));
+    assertFitsOnDay(3, DAILY.line(6));
+    assertFitsOnDay(5, DAILY.line(21));
+    assertFitsOnDay(9, DAILY.line(101));
+    assertThat(fitsAt(DAILY.line(151))).containsExactly(Optional.empty());
+    assertThat(fitsAt(DAILY.withLimit(101).line(6)))
+        .as("the call brings its amount to that window too")
+        .containsExactly(Optional.of(MIDNIGHT));
+    assertFitsOnDay(3, DAILY.line(3), onDay(1).line(3));
+
+    clock.advance(HOUR);
+    assertFitsOnDay(4, DAILY.line(21));
+  }
+
+  @Test
+  void aDrawWaitsForAWindowInWhichItsSourcesHaveEnoughTogether() {
+    Counter bucket = Limit.named("extra").of(10).refilling(1, Duration.ofDays(1)).counter("k");
+    applied(headroom.deduct("today", List.of(DAILY.line(100), bucket.line(10))));
+    applied(
+        headroom.deduct(
+            "booked", List.of(onDay(1).line(97), onDay(2).line(100), onDay(3).line(96))));
+
+    // The bucket's first unit comes within day 1, which has 3 left.
+    assertThat(fitsAt(Draw.of(4).from(DAILY, bucket)))
+        .containsOnly(Optional.of(START.plus(Duration.ofDays(1))));
+    assertFitsOnDay(3, Draw.of(5).from(DAILY, bucket));
+    assertFitsOnDay(4, Draw.of(8).from(DAILY, bucket));
+  }
+
+  @Test
+  void aPausedWindowResetsWithTheNext() {
+    applied(headroom.pause("closed", DAILY.at(START)));
+
+    assertFitsOnDay(1, DAILY.line(1));
+    assertFitsOnDay(1, Draw.of(1).from(DAILY));
+  }
+
+  @Test
+  void aRecordTellsItsWindowOnALaterDay() {
+    applied(headroom.deduct("all", DAILY.line(100)));
+    rejected(Reason.INSUFFICIENT, headroom.deduct("more", DAILY.line(1)));
+    clock.set(MIDNIGHT);
+
+    assertThat(
+            List.of(
+                headroom.request("all").orElseThrow().standing().get(0).counter(),
+                headroom.rejections(DAILY, "", 1).get(0).shortfall().counter(),
+                headroom.deduct("all", DAILY.line(100)).orThrow().movements().get(0).counter(),
+                applied(headroom.refund("back", "all", DAILY.line(1))).movements().get(0).counter(),
+                applied(headroom.cancel("all")).movements().get(0).counter()))
+        .extracting(Counter::window)
+        .containsOnly(DAILY.at(START).window());
+  }
+
+  private static Instant startOfDay(int day) {
+    return MIDNIGHT.plus(Duration.ofDays(day - 1));
+  }
+
+  private static Counter onDay(int day) {
+    return DAILY.at(startOfDay(day));
+  }
+
+  /** Both a check and a write must say so. */
+  private void assertFitsOnDay(int day, Demand... demands) {
+    List<Demand> all = List.of(demands);
+    Outcome outcome = headroom.deduct(UUID.randomUUID().toString(), all);
+    assertThat(((Outcome.Rejected) outcome).shortfalls())
+        .isEqualTo(headroom.check(all))
+        .extracting(Shortfall::resetsAt)
+        .containsOnly(Optional.of(startOfDay(day)));
   }
 }

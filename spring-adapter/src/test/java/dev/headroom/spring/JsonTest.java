@@ -56,7 +56,7 @@ class JsonTest {
   private static final Counter SHOES = Stock.named("warehouse").counter("shoes");
   private static final String SHOES_JSON =
       """
-      {"name": "warehouse", "key": "shoes", "stock": true, "windowUnit": null,
+      {"name": "warehouse", "key": "shoes", "kind": "stock", "stock": true, "windowUnit": null,
        "rollingLength": null, "lotName": null, "window": null}""";
 
   private final StoreHeadroom headroom = Headroom.inMemory(Clock.fixed(NOW, ZoneOffset.UTC));
@@ -87,7 +87,7 @@ class JsonTest {
         """
         {"applied": false, "replayed": false, "reason": "INSUFFICIENT",
          "shortfalls": [{"requested": 5.5, "available": 5, "resetsAt": null,
-           "counter": {"name": "spend", "key": "m-1", "stock": false, "windowUnit": "DAY",
+           "counter": {"name": "spend", "key": "m-1", "kind": "day", "stock": false, "windowUnit": "DAY",
              "rollingLength": null, "lotName": null,
              "window": {"start": "2030-05-15T00:00:00Z", "end": "2030-05-16T00:00:00Z"}}}]}
         """);

@@ -58,6 +58,7 @@ public final class Attempt {
   private final Ledger ledger;
   private final Counters counters;
   private final SideReads side = new SideReads();
+  private final LaterWindowReads laterWindows = new LaterWindowReads();
 
   private long now;
 
@@ -189,11 +190,21 @@ public final class Attempt {
             commands,
             KnownLimits.of(commands, ledger.found(), now),
             new Planner.Facts(
-                ledger.found(), rows, due, postponed, options.outOfTurn(), side.soFar()),
+                ledger.found(),
+                rows,
+                due,
+                postponed,
+                options.outOfTurn(),
+                side.soFar(),
+                laterWindows.soFar()),
             now,
             token);
     if (isLocked && !plan.sideRows().isComplete()) {
       readWhatIsWanted(plan);
+      replan();
+    } else if (!plan.laterWindows().isComplete() && (isLocked || !options.joined())) {
+      // A plain read may begin a caller's snapshot, which must not be older than the locks.
+      laterWindows.read(tx, plan.laterWindows(), now);
       replan();
     }
   }
@@ -281,7 +292,9 @@ public final class Attempt {
     if (!wasAsCached || options.checksHolds() || !counters.areTrusted(footprint.keySet())) {
       return false;
     }
-    if (!plan().sideRows().isComplete() || !plan().sideRows().written().isEmpty()) {
+    if (!plan().sideRows().isComplete()
+        || !plan().sideRows().written().isEmpty()
+        || !plan().laterWindows().isComplete()) {
       return false;
     }
     for (Command command : commands) {
@@ -306,7 +319,10 @@ public final class Attempt {
         DueHoldSearch.run(
             tx, commands, actual.values(), options.checksHolds() ? ledger.found() : Map.of(), now);
     wasAsCached = actual.equals(rows);
-    if (!wasAsCached || !due.equals(DueHolds.NONE) || !plan().sideRows().isComplete()) {
+    if (!wasAsCached
+        || !due.equals(DueHolds.NONE)
+        || !plan().laterWindows().isComplete()
+        || !plan().sideRows().isComplete()) {
       List<Decision> fromCache = plan().decisions();
       rows = actual;
       replan();

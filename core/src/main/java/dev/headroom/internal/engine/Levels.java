@@ -12,6 +12,7 @@ import dev.headroom.Shortfall;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
+import dev.headroom.internal.commit.LaterWindowReads;
 import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
@@ -20,6 +21,7 @@ import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.Decision;
+import dev.headroom.internal.plan.LaterWindows;
 import dev.headroom.internal.plan.LimitAccount;
 import dev.headroom.internal.plan.Outcomes;
 import dev.headroom.internal.plan.Sourcing;
@@ -90,7 +92,7 @@ record Levels(Reads reads) {
     Account account = Account.asRead(found, now);
     item.requireKept(row, reads.engine().settings.retention(), now);
     if (account instanceof LimitAccount limit && !item.keepsItsLimit(row, now)) {
-      limit.updateLimit("", item, resolvedFor(item, row, now), !item.namesItsWindow(), now);
+      limit.updateLimit("", item, resolvedFor(item, row, now), now);
     }
     return account;
   }
@@ -132,15 +134,30 @@ record Levels(Reads reads) {
               ? stock.withoutLots(reads.now())
               : account);
     }
+    Sourcing sourcing = source(placed, accounts, new LaterWindowReads());
+    return Outcomes.shortfalls(
+        sourcing.rejections().stream().map(CounterRejection::shortfall).toList(), items);
+  }
+
+  private Sourcing source(
+      Arguments.Demands placed, Map<CounterId, Account> accounts, LaterWindowReads laterReads) {
+    long now = reads.now();
+    LaterWindows later = new LaterWindows(laterReads.soFar(), accounts, now);
+    for (CallLine line : placed.items()) {
+      if (line.canGoToALaterWindow()) {
+        later.offer(line, reads.in().resolver().resolved(line, now), placed.items());
+      }
+    }
     Sourcing sourcing =
         Sourcing.of(
-            items.stream().map(CallLine::charge).toList(),
+            placed.items().stream().map(CallLine::charge).toList(),
             placed.draws(),
             true,
             id -> requireNonNull(accounts.get(id)),
-            reads.now());
-    return Outcomes.shortfalls(
-        sourcing.rejections().stream().map(CounterRejection::shortfall).toList(), items);
+            now);
+    return later.isComplete()
+        ? sourcing
+        : source(placed, accounts, reads.read(reader -> laterReads.read(reader, later, now)));
   }
 
   List<Lot> lots(Counter counter) {

@@ -148,7 +148,7 @@ record Listings(Reads reads) {
           Cursors.of(row.position(), row.attempt(), index),
           id.text(),
           Micros.toInstant(request.createdAt()),
-          Outcomes.shortfall(DefinedCounter.of(effect.counter(), effect.named()), effect),
+          Outcomes.shortfall(DefinedCounter.ofRecord(effect.counter(), effect.named()), effect),
           Optional.ofNullable(request.call().note()));
     }
   }
@@ -198,7 +198,9 @@ record Listings(Reads reads) {
       CounterId from = last;
       int wanted = size;
       List<CounterRow> rows =
-          reads.read(reader -> reader.scanCounters(from, wanted)).stream()
+          reads
+              .read(reader -> reader.scanCounters(CounterRow.Range.allAfter(from), wanted))
+              .stream()
               .takeWhile(
                   row -> row.id().fullKind().equals(kind) && row.id().name().equals(family.name()))
               .toList();

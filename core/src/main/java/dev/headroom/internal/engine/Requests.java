@@ -62,7 +62,7 @@ record Requests(Reads reads) {
   private static List<Line> lines(List<Charge> charges, int leastSign) {
     List<Line> lines = new ArrayList<>(charges.size());
     for (Charge charge : charges) {
-      Counter counter = DefinedCounter.of(charge.counter(), charge.named());
+      Counter counter = DefinedCounter.ofRecord(charge.counter(), charge.named());
       if (charge.ofAnyLot().signum() >= (charge.lots().isEmpty() ? leastSign : 1)) {
         lines.add(counter.line(charge.ofAnyLot()));
       }

@@ -78,7 +78,7 @@ final class Search {
   }
 
   private List<CounterRow> rowsAfter(CounterId id, int max) {
-    return reads.read(reader -> reader.scanCounters(id, max));
+    return reads.read(reader -> reader.scanCounters(CounterRow.Range.allAfter(id), max));
   }
 
   /**

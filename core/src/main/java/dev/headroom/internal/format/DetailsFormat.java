@@ -36,6 +36,10 @@ public final class DetailsFormat {
     write(out, details.spared());
     Json.parts(out, "allocated", details.allocated());
     write(out, details.stock());
+    if (details.overridden() != null) {
+      Json.amount(out, "overriddenLimit", details.overridden().limit());
+      out.writeStringField("overriddenSource", details.overridden().source().name());
+    }
     if (details.bucket() != null) {
       write(out, details.bucket());
     }
@@ -80,7 +84,12 @@ public final class DetailsFormat {
         body.has("refilledAt") ? bucket(body) : null,
         state(body),
         body.parts("allocated"),
-        new Details.OfStock(lots, body.parts("heldCovers"), body.amountOrZero("expired"), unswept));
+        new Details.OfStock(lots, body.parts("heldCovers"), body.amountOrZero("expired"), unswept),
+        body.has("overriddenSource")
+            ? new Details.Overridden(
+                body.amountOrZero("overriddenLimit"),
+                body.constant("overriddenSource", CounterRow.Source.CLEARED))
+            : null);
   }
 
   private static void write(JsonGenerator out, Map<String, List<Part>> spared) throws IOException {

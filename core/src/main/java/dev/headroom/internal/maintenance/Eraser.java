@@ -128,7 +128,9 @@ final class Eraser {
     List<CounterId> next =
         Stream.concat(
                 Stream.of(first),
-                tx.scanCounters(first, Scans.CHUNK).stream().map(CounterRow::id).takeWhile(inRange))
+                tx.scanCounters(CounterRow.Range.allAfter(first), Scans.CHUNK).stream()
+                    .map(CounterRow::id)
+                    .takeWhile(inRange))
             .toList();
     List<CounterId> counters = tx.lockCounters(next).stream().map(CounterRow::id).toList();
     CounterId last = next.get(next.size() - 1);

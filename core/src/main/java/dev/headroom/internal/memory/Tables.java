@@ -161,8 +161,14 @@ class Tables implements StoreReader {
   }
 
   @Override
-  public List<CounterRow> scanCounters(CounterId after, int max) {
-    return next(counters, after, max, row -> row.id().tenant().equals(after.tenant()));
+  public List<CounterRow> scanCounters(List<CounterRow.Range> ranges, int max) {
+    return ranges.stream()
+        .flatMap(
+            range ->
+                next(counters, range.after(), max, row -> row.id().compareTo(range.before()) < 0)
+                    .stream())
+        .limit(max)
+        .toList();
   }
 
   @Override

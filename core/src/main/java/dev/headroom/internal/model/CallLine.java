@@ -95,6 +95,10 @@ public record CallLine(
     return period == null ? counter : counter.in(period.span());
   }
 
+  public boolean canGoToALaterWindow() {
+    return period != null && !namesItsWindow();
+  }
+
   public long startsAt() {
     return period == null ? Micros.NEVER : Micros.of(period.start());
   }

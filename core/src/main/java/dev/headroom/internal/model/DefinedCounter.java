@@ -64,7 +64,19 @@ public final class DefinedCounter implements Counter {
     Period period = exact.period(Instant.EPOCH);
     return named || period == null || !period.contains(then) || !period.contains(now)
         ? exact
-        : new DefinedCounter(exact.definition, exact.key, null, period.span(), null, null);
+        : exact.unnamed(period);
+  }
+
+  /** Returns the counter of a stored line. It tells its window, and names it if the request did. */
+  public static DefinedCounter ofRecord(CounterId id, boolean named) {
+    // The lines of a rejected step may have been placed in no window.
+    DefinedCounter exact = of(id, !id.series().equals(id));
+    Period period = named || !exact.namesWindow() ? null : exact.period(Instant.EPOCH);
+    return period == null ? exact : exact.unnamed(period);
+  }
+
+  private DefinedCounter unnamed(Period period) {
+    return new DefinedCounter(definition, key, null, period.span(), null, null);
   }
 
   /** Returns its id without a calendar window. */
@@ -103,7 +115,7 @@ public final class DefinedCounter implements Counter {
     return new DefinedCounter(newer, key, given, span, label, null);
   }
 
-  DefinedCounter in(Window.Span window) {
+  public DefinedCounter in(Window.Span window) {
     return new DefinedCounter(definition, key, given, window, label, null);
   }
 
@@ -115,6 +127,12 @@ public final class DefinedCounter implements Counter {
   @Override
   public String key() {
     return key;
+  }
+
+  @Override
+  public String kind() {
+    String interval = definition.interval();
+    return interval == null ? definition.kind() : definition.kind() + "/" + interval;
   }
 
   @Override

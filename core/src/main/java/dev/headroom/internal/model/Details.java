@@ -3,6 +3,7 @@ package dev.headroom.internal.model;
 import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.internal.Amounts;
+import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param state what its pages repeat
  * @param allocated the sums of the rows of its allocations, so that a level need not read those
  * @param stock what only an item has
+ * @param overridden what a {@code setLimit} that is in force has replaced, if anything
  */
 public record Details(
     List<Part> parts,
@@ -27,7 +29,8 @@ public record Details(
     @Nullable Bucket bucket,
     State state,
     List<Part> allocated,
-    OfStock stock) {
+    OfStock stock,
+    @Nullable Overridden overridden) {
   public static final Details NONE = ofLimit(List.of(), 0, Map.of(), null);
 
   /**
@@ -54,13 +57,31 @@ public record Details(
   /** The figures that the view shows while a sweep is part of the way through one instant. */
   public record Unswept(Figures figures, BigDecimal withheld) {}
 
+  /** A limit's amount from its source. */
+  public record Overridden(BigDecimal limit, CounterRow.Source source) {}
+
+  public Details(
+      List<Part> parts,
+      long lapsedAt,
+      Map<String, List<Part>> spared,
+      @Nullable Bucket bucket,
+      State state,
+      List<Part> allocated,
+      OfStock stock) {
+    this(parts, lapsedAt, spared, bucket, state, allocated, stock, null);
+  }
+
+  public Details with(@Nullable Overridden other) {
+    return new Details(parts, lapsedAt, spared, bucket, state, allocated, stock, other);
+  }
+
   public static Details ofLimit(
       List<Part> parts, long lapsedAt, Map<String, List<Part>> spared, @Nullable Bucket bucket) {
     return new Details(parts, lapsedAt, spared, bucket, State.NONE, List.of(), OfStock.NONE);
   }
 
   public Details with(State state, List<Part> allocated) {
-    return new Details(parts, lapsedAt, spared, bucket, state, allocated, stock);
+    return new Details(parts, lapsedAt, spared, bucket, state, allocated, stock, overridden);
   }
 
   /** Returns the free units of paused lots. */

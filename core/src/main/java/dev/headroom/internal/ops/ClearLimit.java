@@ -1,7 +1,6 @@
 package dev.headroom.internal.ops;
 
 import static java.math.BigDecimal.ZERO;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.Counter;
 import dev.headroom.Operation;
@@ -37,18 +36,14 @@ public record ClearLimit(String requestId, Counter counter) implements NewReques
     ResolvedLimit resolved = books.limits().resolved(item);
     boolean overridden = account.figures().source() == CounterRow.Source.OVERRIDE;
     if (overridden
+        && !account.hasFixedAmount(resolved)
         && resolved.source() == CounterRow.Source.FUNCTION
         && (resolved.mayAsk() || resolved.amount() == null)) {
       throw LimitUpdates.withoutLimit(item, resolved);
     }
     books.limits().updateLimits(command, command.items());
-    BigDecimal change = ZERO;
-    if (overridden) {
-      BigDecimal override = account.figures().limit();
-      account.follow(
-          resolved.amount() == null ? CounterRow.Source.CLEARED : resolved.source(), resolved.at());
-      change = requireNonNullElse(resolved.amount(), override).subtract(override);
-    }
+    BigDecimal change =
+        overridden ? account.endOverride(resolved).subtract(account.figures().limit()) : ZERO;
     return Posting.of(books.changeLimits(command, List.of(item.charge().of(change))));
   }
 }

@@ -36,6 +36,7 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
     ResolvedLimit resolved = books.limits().resolved(item);
     // The change must not depend on whether this instance has cached a result.
     BigDecimal amount = resolved.source() == CounterRow.Source.FUNCTION ? null : resolved.amount();
+    boolean isFromASource = amount != null || !account.figures().isBlank();
     // What a refilling limit starts with is counted from the amount at which it opens.
     if (amount == null && item.id().isRefilling() && account.figures().isBlank()) {
       amount = item.amount();
@@ -45,10 +46,9 @@ public record SetLimit(String requestId, Counter counter, BigDecimal limit) impl
           requestId,
           item,
           new ResolvedLimit(resolved.definition(), resolved.source(), amount),
-          false,
           books.now());
     }
-    account.follow(CounterRow.Source.OVERRIDE, 0);
+    account.beginOverride(isFromASource);
     return Posting.of(
         books.changeLimits(
             command, List.of(item.charge().of(item.amount().subtract(account.figures().limit())))));

@@ -145,12 +145,15 @@ public abstract class Account {
 
   /** Returns what {@code limit - used} will be then, if nothing is written meanwhile. */
   BigDecimal roomAt(long time) {
-    return limit.subtract(used);
+    return paused ? ZERO : limit.subtract(used);
   }
 
-  /** Returns a time from which {@link #roomAt} changes no more. */
-  long recoveredAt() {
-    return 0;
+  /**
+   * Returns the next time after this one up to which {@link #roomAt} does not fall, or never if it
+   * changes no more.
+   */
+  long nextChange(long after) {
+    return Micros.NEVER;
   }
 
   /** Returns the first time at which an amount that does not fit now would; or never. */

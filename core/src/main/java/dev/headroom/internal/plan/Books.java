@@ -44,6 +44,7 @@ public final class Books {
   private final Map<RequestId, Request> changed = new LinkedHashMap<>();
   private final Map<CounterId, Account> accounts = new HashMap<>();
   private final SideRows sideRows;
+  private final LaterWindows laterWindows;
   private final Holds holds;
   final Journal journal = new Journal();
   private final LimitUpdates limits = new LimitUpdates(this);
@@ -61,6 +62,7 @@ public final class Books {
     this.now = now;
     this.token = token;
     sideRows = new SideRows(facts.sideRows(), now);
+    laterWindows = new LaterWindows(facts.laterWindows(), accounts, now);
     holds = new Holds(this, facts, changed);
     facts
         .counters()
@@ -250,6 +252,10 @@ public final class Books {
 
   public Holds holds() {
     return holds;
+  }
+
+  LaterWindows laterWindows() {
+    return laterWindows;
   }
 
   SideRows sideRows() {
@@ -480,6 +486,7 @@ public final class Books {
         now,
         journal.pending(new Pending.Stamp(now, token), inOrder, found),
         sideRows,
-        large);
+        large,
+        laterWindows);
   }
 }

@@ -45,16 +45,16 @@ public class LimitAccount extends Account {
   private static final Cache<String, Long> LENGTHS = Caches.of(1_000);
 
   private Map<String, List<Part>> spared;
+  private Details.@Nullable Overridden overridden;
   private long length;
 
-  /**
-   * What the command at hand would meet in the next calendar window; null if it cannot go there.
-   */
-  private @Nullable BigDecimal nextLimit;
+  /** Where the current command would go once this window has ended; null if it cannot. */
+  private LaterWindows.@Nullable Outlook outlook;
 
   LimitAccount(CounterRow before, Details stored, IntSupplier place) {
     super(before, stored, place);
     spared = stored.spared();
+    overridden = stored.overridden();
   }
 
   static LimitAccount of(CounterRow row, IntSupplier place) {
@@ -67,13 +67,8 @@ public class LimitAccount extends Account {
         : new LimitAccount(row, stored, place);
   }
 
-  /**
-   * Opens the row at its first use, and from then on follows the definition's zone and amount.
-   *
-   * @param movesOn whether the same line would go to the next window once this one has ended
-   */
-  public void updateLimit(
-      String requestId, CallLine item, ResolvedLimit resolved, boolean movesOn, long now) {
+  /** Opens the row at its first use, and from then on follows the definition's zone and amount. */
+  public void updateLimit(String requestId, CallLine item, ResolvedLimit resolved, long now) {
     CounterRow row = figures();
     boolean first = row.version() == 0;
     if (first || resolved.definition().amount() != Definition.Implied.UNKNOWN) {
@@ -93,24 +88,24 @@ public class LimitAccount extends Account {
       enter(new Entry(Operation.SET_LIMIT, requestId, null, ZERO, amount.subtract(limit)));
     }
     adopt(resolved.definition(), requestId, first, now);
-    nextLimit = movesOn && resetsAt != Micros.NEVER ? nextLimit(resolved) : null;
   }
 
   /** Follows what the definition says beside the amount. */
   void adopt(Definition definition, String requestId, boolean first, long now) {}
 
   /** An override ends with its window. A function is taken to answer as it last did. */
-  private BigDecimal nextLimit(ResolvedLimit resolved) {
+  BigDecimal nextLimit(ResolvedLimit resolved) {
     if (source == CounterRow.Source.OVERRIDE) {
-      return requireNonNullElse(resolved.amount(), Amounts.UNBOUNDED);
+      return requireNonNullElse(
+          resolved.amount(), overridden == null ? Amounts.UNBOUNDED : overridden.limit());
     }
     return resolved.source() == CounterRow.Source.FUNCTION
         ? limit
         : requireNonNullElse(resolved.amount(), limit);
   }
 
-  void endCommand() {
-    nextLimit = null;
+  void lookAhead(LaterWindows.@Nullable Outlook outlook) {
+    this.outlook = outlook;
   }
 
   /** Returns what takes back a {@link #updateLimit} that follows. */
@@ -132,8 +127,40 @@ public class LimitAccount extends Account {
     };
   }
 
-  /** Notes where the limit comes from now. */
-  public void follow(CounterRow.Source source, long at) {
+  /** Begins an override. It keeps the present amount for its end, if a source has given that. */
+  public void beginOverride(boolean isFromASource) {
+    if (source != CounterRow.Source.OVERRIDE && isFromASource) {
+      overridden = new Details.Overridden(limit, source);
+      detailsChanged();
+    }
+    follow(CounterRow.Source.OVERRIDE, 0);
+  }
+
+  /** Returns whether the end of its override needs no new amount, since that is fixed. */
+  public boolean hasFixedAmount(ResolvedLimit resolved) {
+    return overridden != null
+        && resolved.definition().isFixedPerWindow()
+        && overridden.source() != CounterRow.Source.CLEARED
+        && (overridden.source() != CounterRow.Source.CONSTANT
+            || resolved.source() != CounterRow.Source.CONSTANT);
+  }
+
+  /** Ends an override, and returns the call's amount, or else the one from before the override. */
+  public BigDecimal endOverride(ResolvedLimit resolved) {
+    BigDecimal before = overridden == null ? limit : overridden.limit();
+    BigDecimal amount = resolved.amount();
+    if (hasFixedAmount(resolved) || (amount == null && overridden != null)) {
+      follow(requireNonNull(overridden).source(), 0);
+      amount = null;
+    } else {
+      follow(amount == null ? CounterRow.Source.CLEARED : resolved.source(), resolved.at());
+    }
+    overridden = null;
+    detailsChanged();
+    return requireNonNullElse(amount, before);
+  }
+
+  private void follow(CounterRow.Source source, long at) {
     this.source = source;
     this.limitAt = at;
   }
@@ -196,17 +223,21 @@ public class LimitAccount extends Account {
 
   @Override
   BigDecimal roomAt(long time) {
-    return nextLimit != null && time >= resetsAt ? nextLimit : super.roomAt(time);
+    return outlook != null && time >= resetsAt ? outlook.roomAt(time) : super.roomAt(time);
   }
 
   @Override
-  long recoveredAt() {
-    return nextLimit == null ? 0 : resetsAt;
+  long nextChange(long after) {
+    return outlook == null ? Micros.NEVER : after < resetsAt ? resetsAt : outlook.nextChange(after);
   }
 
   @Override
   long fitsAt(BigDecimal amount) {
-    return nextLimit != null && Rule.canDeduct(nextLimit, ZERO, amount) ? resetsAt : Micros.NEVER;
+    long time = nextChange(0);
+    while (time != Micros.NEVER && roomAt(time).compareTo(amount) < 0) {
+      time = nextChange(time);
+    }
+    return time;
   }
 
   /** Returns the duration with which its id ends, in microseconds. */
@@ -242,7 +273,7 @@ public class LimitAccount extends Account {
 
   @Override
   final Details ownDetails() {
-    return detailsWith(spared);
+    return detailsWith(spared).with(overridden);
   }
 
   Details detailsWith(Map<String, List<Part>> spared) {
@@ -257,7 +288,8 @@ public class LimitAccount extends Account {
       return null;
     }
     if (paused) {
-      return new CounterRejection(Reason.PAUSED, shortfall(more, Micros.NEVER));
+      return new CounterRejection(
+          Reason.PAUSED, shortfall(more, outlook == null ? Micros.NEVER : fitsAt(more.amount())));
     }
     return Rule.canDeduct(limit, used, more.amount())
         ? null

@@ -101,12 +101,10 @@ public final class LimitUpdates {
       LimitAccount account = books.limit(item.id());
       undo.push(account.undoOfUpdate());
       updated.add(account);
-      account.updateLimit(
-          command.nameText(),
-          item,
-          limit.resolved(),
-          !item.namesItsWindow() && !bound.contains(item.id()),
-          now);
+      account.updateLimit(command.nameText(), item, limit.resolved(), now);
+      if (!bound.contains(item.id())) {
+        books.laterWindows().offer(item, limit.resolved(), command.items());
+      }
     }
   }
 
@@ -116,7 +114,7 @@ public final class LimitUpdates {
       undo.forEach(Runnable::run);
     }
     undo.clear();
-    updated.forEach(LimitAccount::endCommand);
+    updated.forEach(account -> account.lookAhead(null));
     updated.clear();
   }
 

@@ -101,23 +101,32 @@ public final class Outcomes {
         && effects.size() == 1
         && items.get(0).id().equals(effects.get(0).counter())
         && items.get(0).counter().namesWindow() == effects.get(0).named()) {
-      return effect -> items.get(0).counter();
+      return effect -> inWindowOf(effect, items.get(0));
     }
-    Map<CounterId, Counter> known = new HashMap<>();
+    Map<CounterId, CallLine> known = new HashMap<>();
     items.forEach(
-        item ->
-            known.put(
-                item.counter().namesWindow() ? item.id() : item.id().series(), item.counter()));
+        item -> known.put(item.counter().namesWindow() ? item.id() : item.id().series(), item));
     Map<String, Definition> stocks = new HashMap<>(0);
     return effect -> {
       CounterId id = effect.counter();
-      Counter counter = known.get(effect.named() ? id : id.series());
-      if (counter != null) {
-        return counter;
+      CallLine line = known.get(effect.named() ? id : id.series());
+      if (line != null) {
+        return inWindowOf(effect, line);
       }
       return id.isStock()
           ? new DefinedCounter(stocks.computeIfAbsent(id.name(), Definition::ofStock), id.key())
-          : DefinedCounter.of(id, effect.named());
+          : DefinedCounter.ofRecord(id, effect.named());
     };
+  }
+
+  /** A step and a repeat may move another window than the present one, so they tell which. */
+  private static Counter inWindowOf(Verdict.Effect effect, CallLine line) {
+    DefinedCounter counter = line.counter();
+    CounterId id = effect.counter();
+    boolean isPlain =
+        !id.hasWindows() || effect.named() || (line.id().equals(id) && counter.window().isEmpty());
+    return isPlain
+        ? counter
+        : counter.in(DefinedCounter.ofRecord(id, false).window().orElseThrow());
   }
 }

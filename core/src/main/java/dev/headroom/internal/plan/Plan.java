@@ -21,6 +21,7 @@ import java.util.Map;
  * @param pending what the feed needs to know of it
  * @param sideRows those that it writes, and those that must be read before the plan is final
  * @param large the commands that want very many of those
+ * @param laterWindows those that its shortfalls want
  */
 public record Plan(
     List<Decision> decisions,
@@ -32,4 +33,5 @@ public record Plan(
     long at,
     Pending pending,
     SideRows sideRows,
-    List<Command> large) {}
+    List<Command> large,
+    LaterWindows laterWindows) {}

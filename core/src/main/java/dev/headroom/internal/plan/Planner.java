@@ -32,6 +32,7 @@ public final class Planner {
    * @param postponed commands that are already known to need another try
    * @param outOfTurn commands that may be applied, but not yet rejected for lack of room
    * @param sideRows what an earlier plan for the same rows wanted
+   * @param laterWindows what an earlier plan wanted for its shortfalls
    */
   public record Facts(
       Map<RequestId, Request> requests,
@@ -39,14 +40,22 @@ public final class Planner {
       DueHolds due,
       Map<Command, Decision.Postponed> postponed,
       Set<Command> outOfTurn,
-      SideRows.Read sideRows) {
+      SideRows.Read sideRows,
+      LaterWindows.Read laterWindows) {
     public Facts(
         Map<RequestId, Request> requests,
         Map<CounterId, CounterRow> counters,
         DueHolds due,
         Map<Command, Decision.Postponed> postponed,
         Set<Command> outOfTurn) {
-      this(requests, counters, due, postponed, outOfTurn, SideRows.Read.NONE);
+      this(
+          requests,
+          counters,
+          due,
+          postponed,
+          outOfTurn,
+          SideRows.Read.NONE,
+          LaterWindows.Read.NONE);
     }
   }
 

@@ -155,14 +155,15 @@ final class RefillingAccount extends LimitAccount {
 
   @Override
   BigDecimal roomAt(long time) {
-    return bucket == null || !bucket.knowsItsGain() || time <= bucket.refilledAt()
-        ? limit.subtract(used)
+    return paused || bucket == null || !bucket.knowsItsGain() || time <= bucket.refilledAt()
+        ? super.roomAt(time)
         : limit.subtract(used).add(amountOf(bucket, earnedBy(bucket, time)).min(used));
   }
 
   @Override
-  long recoveredAt() {
-    return used.signum() <= 0 ? 0 : Math.min(whenGained(used), LATEST.longValue());
+  long nextChange(long after) {
+    long full = used.signum() <= 0 ? 0 : Math.min(whenGained(used), LATEST.longValue());
+    return full > after ? full : Micros.NEVER;
   }
 
   @Override

@@ -112,12 +112,13 @@ final class RollingAccount extends LimitAccount {
 
   @Override
   BigDecimal roomAt(long time) {
-    return limit.subtract(used).add(parts.sumUpTo(time));
+    return paused ? ZERO : limit.subtract(used).add(parts.sumUpTo(time));
   }
 
   @Override
-  long recoveredAt() {
-    return parts.size() == 0 ? 0 : parts.whenLapsed(parts.sum());
+  long nextChange(long after) {
+    long empty = parts.size() == 0 ? 0 : parts.whenLapsed(parts.sum());
+    return empty > after ? empty : Micros.NEVER;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -118,28 +119,39 @@ public record Sourcing(List<Charge> charges, List<CounterRejection> rejections) 
   /** Returns when enough will have come back to the draw's sources, taken together; or never. */
   private static long whenItFits(
       PlacedDraw placed, Map<CounterId, Charge> wanted, Function<CounterId, Account> accounts) {
-    long last = 0;
-    for (Charge source : placed.sources()) {
-      last = Math.max(last, accounts.apply(source.counter()).recoveredAt());
-    }
-    long tooEarly = 0;
-    long fits = last + 1;
-    while (fits - tooEarly > 1) {
-      long middle = (tooEarly + fits) / 2;
-      Room then =
-          (source, taken, backorders) -> {
-            Account account = accounts.apply(source.counter());
-            return account instanceof StockAccount || account.isPaused(null)
-                ? account.roomFor(source.lot(), taken, backorders)
-                : account.roomAt(middle).subtract(taken.amount()).max(ZERO);
-          };
-      if (missing(shares(placed, wanted, then), placed).signum() <= 0) {
-        fits = middle;
-      } else {
-        tooEarly = middle;
+    LongPredicate fits =
+        time -> {
+          Room then =
+              (source, taken, backorders) -> {
+                Account account = accounts.apply(source.counter());
+                return account instanceof StockAccount
+                    ? account.roomFor(source.lot(), taken, backorders)
+                    : account.roomAt(time).subtract(taken.amount()).max(ZERO);
+              };
+          return missing(shares(placed, wanted, then), placed).signum() <= 0;
+        };
+    // A later window may have less room than an earlier one, but in between room only grows.
+    long from = 0;
+    while (from != Micros.NEVER && !fits.test(from)) {
+      long next = Micros.NEVER;
+      for (Charge source : placed.sources()) {
+        next = Math.min(next, accounts.apply(source.counter()).nextChange(from));
       }
+      if (next != Micros.NEVER && fits.test(next - 1)) {
+        return bisect(fits, from, next - 1);
+      }
+      from = next;
     }
-    return fits > last ? Micros.NEVER : fits;
+    return from;
+  }
+
+  /** Returns the first time that passes, after one that fails and up to one that passes. */
+  private static long bisect(LongPredicate test, long fails, long passes) {
+    long middle = (fails + passes) / 2;
+    if (middle == fails) {
+      return passes;
+    }
+    return test.test(middle) ? bisect(test, fails, middle) : bisect(test, middle, passes);
   }
 
   private static BigDecimal missing(List<Charge> shares, PlacedDraw placed) {

@@ -94,7 +94,10 @@ public record Scans(CounterStore store) {
 
   public void counters(String tenant, Consumer<List<CounterRow>> visit) {
     chunks(
-        first(tenant), (reader, after) -> reader.scanCounters(after, CHUNK), CounterRow::id, visit);
+        first(tenant),
+        (reader, after) -> reader.scanCounters(CounterRow.Range.allAfter(after), CHUNK),
+        CounterRow::id,
+        visit);
   }
 
   <K, T> void chunks(

@@ -5,12 +5,17 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headroom.Counter;
+import dev.headroom.Headroom;
 import dev.headroom.Limit;
 import dev.headroom.Stock;
+import dev.headroom.StoreHeadroom;
 import dev.headroom.Window;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.RequestId;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -81,5 +86,35 @@ class CounterIdTest {
             new CounterId("t", "limit/a/a", null));
 
     assertThat(ids).isSorted();
+  }
+
+  @Test
+  void aCountersKindTellsItFromOthersOfItsNameAlsoWhenReadBack() {
+    Window month = Window.month(ZoneOffset.UTC);
+    List<Counter> counters =
+        Stream.of(
+                Limit.named("a").of(1),
+                Limit.named("a").per(month).of(1),
+                Limit.named("a").per(month.times(3)).of(1),
+                Limit.named("a").per(month.times(3, LocalDate.of(2027, 2, 1))).of(1),
+                Limit.named("a").per(Window.rolling(Duration.ofHours(1))).of(1),
+                Limit.named("a").of(1).refilling(1, Duration.ofSeconds(30)),
+                Limit.named("a").of(1).refilling(1, month.times(3)))
+            .map(limit -> limit.counter("k"))
+            .toList();
+
+    try (StoreHeadroom headroom = Headroom.inMemory()) {
+      headroom.deduct("all", counters.stream().map(counter -> counter.line(1)).toList()).orThrow();
+      assertThat(headroom.changes("", 1).get(0).counters())
+          .map(Counter::kind)
+          .containsExactlyInAnyOrder(
+              "limit",
+              "month",
+              "month*3",
+              "month*3@2027-02-01",
+              "rolling/PT1H",
+              "refill/PT30S",
+              "refill/month*3");
+    }
   }
 }

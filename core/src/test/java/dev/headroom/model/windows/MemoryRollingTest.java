@@ -46,7 +46,9 @@ class MemoryRollingTest extends RollingProperties<StoreHeadroom> {
         headroom.joinedTo(store).consume(counter.line(1)).orThrow();
         clock.advance(length.dividedBy(callsInALength));
         List<CounterRow> rows =
-            store.read(reader -> reader.scanCounters(new CounterId("", "", null), 2));
+            store.read(
+                reader ->
+                    reader.scanCounters(CounterRow.Range.allAfter(new CounterId("", "", null)), 2));
         assertThat(rows).hasSize(1);
         largest = Math.max(largest, rows.get(0).details().length());
       }

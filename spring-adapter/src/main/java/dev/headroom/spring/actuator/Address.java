@@ -3,7 +3,6 @@ package dev.headroom.spring.actuator;
 import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.Limit;
-import dev.headroom.spi.CounterId;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,14 +18,6 @@ import java.util.stream.Stream;
  */
 record Address(Field name, Field key, Field kind, Field at, Field lot) {
   /**
-   * Returns the counter's id without its name and key, such as {@code stock} or {@code
-   * rolling/PT1H}.
-   */
-  static String kindOf(Counter counter) {
-    return CounterId.seriesOf("", counter).text().replaceFirst("/[^/]*/[^/]*", "");
-  }
-
-  /**
    * Returns the counter. It must be stored or of a declared limit, so that a typing error creates
    * nothing.
    */
@@ -36,13 +27,13 @@ record Address(Field name, Field key, Field kind, Field at, Field lot) {
                 declared.apply(name.text()).map(limit -> limit.counter(key.text())),
                 headroom.counters(name.text(), key.text()).stream())
             .distinct()
-            .filter(counter -> !kind.isGiven() || kindOf(counter).equals(kind.text()))
+            .filter(counter -> !kind.isGiven() || counter.kind().equals(kind.text()))
             .toList();
     if (all.isEmpty()) {
       throw Refusal.notFound("key", "No counter has this name, key and kind");
     }
     if (all.size() > 1) {
-      throw Refusal.bad("kind", "must be one of " + all.stream().map(Address::kindOf).toList());
+      throw Refusal.bad("kind", "must be one of " + all.stream().map(Counter::kind).toList());
     }
     Counter counter = lot.isGiven() ? lot.blamedFor(() -> all.get(0).lot(lot.text())) : all.get(0);
     return at.instant().map(time -> at.blamedFor(() -> counter.at(time))).orElse(counter);

@@ -18,7 +18,7 @@ record Reading(Headroom headroom, Paging paging) {
   /** A level, with the kind that completes its counter's address. */
   record Level(String kind, StockLevel level) implements OperationResponseBody {
     Level(StockLevel level) {
-      this(Address.kindOf(level.counter()), level);
+      this(level.counter().kind(), level);
     }
   }
 
@@ -52,7 +52,7 @@ record Reading(Headroom headroom, Paging paging) {
       throw Refusal.bad("after", "belongs to one listing: lots, holds, history or rejections");
     }
     return new Details(
-        Address.kindOf(counter),
+        counter.kind(),
         headroom.level(counter),
         now,
         lots(counter),

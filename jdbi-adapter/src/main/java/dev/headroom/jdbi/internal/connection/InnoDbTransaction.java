@@ -12,6 +12,7 @@ import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.WriteSet;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.ConnectionException;
 
 /**
  * A joined call on InnoDB, whose REPEATABLE READ shows plain reads an old snapshot, and makes
@@ -76,6 +78,25 @@ final class InnoDbTransaction extends JoinedTransaction {
       edit(Edit.overwrite(rows));
     }
     return rows;
+  }
+
+  @Override
+  public List<CounterRow> scanCounters(List<CounterRow.Range> ranges, int max) {
+    return isSerializable()
+        ? shared.side().read(reader -> reader.scanCounters(ranges, max))
+        : super.scanCounters(ranges, max);
+  }
+
+  /** A plain read would then lock its rows and gaps, and out of the lock order. */
+  private boolean isSerializable() {
+    return run(
+        () -> {
+          try {
+            return connection.getTransactionIsolation() == Connection.TRANSACTION_SERIALIZABLE;
+          } catch (SQLException e) {
+            throw new ConnectionException(e);
+          }
+        });
   }
 
   @Override

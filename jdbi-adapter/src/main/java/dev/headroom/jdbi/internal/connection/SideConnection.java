@@ -6,6 +6,7 @@ import dev.headroom.internal.Threads;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.CounterStore;
+import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -83,6 +85,12 @@ public final class SideConnection {
       tx.commit();
     }
     return true;
+  }
+
+  /** Returns committed rows, or none if they could not be read. */
+  List<CounterRow> read(Function<StoreReader, List<CounterRow>> query) {
+    List<CounterRow> rows = new ArrayList<>();
+    return tryTo(tx -> rows.addAll(query.apply(tx))) ? rows : List.of();
   }
 
   /** Returns whether the row's version is known to be committed. */

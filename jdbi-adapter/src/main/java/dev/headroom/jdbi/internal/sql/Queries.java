@@ -37,12 +37,6 @@ public interface Queries {
   @SqlQuery(
       "<select>"
           + Rows.COUNTER_COLUMNS
-          + " FROM headroom_counter<primary> WHERE tenant = :tenant AND counter_key > :after ORDER BY tenant, counter_key LIMIT :max")
-  List<CounterRow> scanCounters(String tenant, byte[] after, int max);
-
-  @SqlQuery(
-      "<select>"
-          + Rows.COUNTER_COLUMNS
           + " FROM headroom_counter WHERE next_due <= :now ORDER BY next_due LIMIT :max")
   List<CounterRow> scanDueCounters(long now, int max);
 

@@ -20,6 +20,7 @@ import dev.headroom.spi.StoreReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -244,8 +245,27 @@ public class SqlReader implements StoreReader {
   }
 
   @Override
-  public List<CounterRow> scanCounters(CounterId after, int max) {
-    return query(q -> q.scanCounters(after.tenant(), after.bytes(), max));
+  public List<CounterRow> scanCounters(List<CounterRow.Range> ranges, int max) {
+    List<CounterRow> rows = new ArrayList<>();
+    Iterator<CounterRow.Range> next = ranges.iterator();
+    for (List<CounterId> chunk : chunks(ranges.stream().map(CounterRow.Range::after).toList())) {
+      List<@Nullable Object[]> bounds = new ArrayList<>();
+      chunk.forEach(
+          id -> bounds.add(new Object[] {id.tenant(), id.bytes(), next.next().before().bytes()}));
+      Sql query =
+          Sql.of(
+                  dialect.select()
+                      + Rows.COUNTER_COLUMNS
+                      + " FROM "
+                      + from(Rows.COUNTERS)
+                      + " WHERE ")
+              .repeat("(tenant = ? AND counter_key > ? AND counter_key < ?)", " OR ", bounds)
+              .add(" ORDER BY tenant, counter_key LIMIT ?", max - rows.size());
+      if (rows.size() < max) {
+        rows.addAll(run(() -> query.query(db, Rows::counter)));
+      }
+    }
+    return rows;
   }
 
   @Override
