@@ -5,23 +5,31 @@ import dev.headroom.Outcome;
 import dev.headroom.Reconciliation;
 import dev.headroom.Repair;
 import dev.headroom.internal.Damage;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.Texts;
 import dev.headroom.internal.format.DetailsFormat;
+import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.model.Bucket;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.Page;
+import dev.headroom.internal.model.Period;
+import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.ops.RepairOp;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
+import dev.headroom.spi.RequestId;
+import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A finding, and the means to mend it. It is no record, whose parts would show in JSON. */
 public final class PlannedRepair implements Repair {
@@ -111,9 +119,10 @@ public final class PlannedRepair implements Repair {
 
   /** Changes no amount: the request that follows records those. */
   private CounterRow restoreRow(StoreTransaction tx, Tally tally) {
-    CounterId id = finding.counter();
+    CounterId id = withItsZone(tx, tally);
     tx.createCounters(List.of(CounterRow.empty(id, settings.now())));
     CounterRow row = tx.lockCounters(List.of(id)).get(0);
+    Period window = id.hasWindows() ? Period.of(row.id()) : null;
     Page.RowState rowState = tally.rowState();
     boolean isBehind = row.version() < tally.lastVersion();
     CounterRow restored =
@@ -126,13 +135,36 @@ public final class PlannedRepair implements Repair {
             isBehind ? sourceOf(row, rowState) : row.source(),
             row.limitAt(),
             row.nextDue(),
-            row.startsAt(),
-            row.resetsAt(),
+            window == null ? row.startsAt() : Micros.of(window.start()),
+            window == null ? row.resetsAt() : Micros.of(window.end()),
             row.floor(),
             row.recounts(),
             detailsOf(row, tally, isBehind));
     tx.edit(Edit.overwrite(List.of(restored)));
     return restored;
+  }
+
+  /**
+   * History does not record the zone of a window, but requests do. If the row is gone and no
+   * request is left, the window is taken to be in UTC.
+   */
+  private static CounterId withItsZone(StoreReader reader, Tally tally) {
+    CounterId id = tally.row.id();
+    if (!id.hasWindows() || id.zone() != null || tally.lastRequestId().isEmpty()) {
+      return id;
+    }
+    return reader
+        .request(new RequestId(id.tenant(), tally.lastRequestId()))
+        .flatMap(row -> Damage.ignoring(() -> RequestFormat.decode(row)))
+        .stream()
+        .flatMap(
+            request ->
+                Stream.concat(
+                    request.verdict().effects().stream().map(Verdict.Effect::counter),
+                    request.charges().stream().map(Charge::counter)))
+        .filter(id::equals)
+        .findFirst()
+        .orElse(id);
   }
 
   /** A row that has been written since it was examined is left its own state. */

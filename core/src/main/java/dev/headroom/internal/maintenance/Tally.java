@@ -49,6 +49,7 @@ final class Tally implements Scans.PageVisitor {
   private List<Part> parts = List.of();
   private long lastVersion;
   private long lastWrittenAt;
+  private String lastRequestId = "";
 
   Tally(CounterRow row) {
     this.row = row;
@@ -113,6 +114,7 @@ final class Tally implements Scans.PageVisitor {
   }
 
   private void add(Entry entry) {
+    lastRequestId = entry.requestId().isEmpty() ? lastRequestId : entry.requestId();
     recorded = entry.appliedTo(recorded);
     lowest = lowest.min(recorded);
     highest = highest.max(recorded);
@@ -178,6 +180,11 @@ final class Tally implements Scans.PageVisitor {
 
   long lastWrittenAt() {
     return lastWrittenAt;
+  }
+
+  /** Returns the id of the last entry that has one, or else "". */
+  String lastRequestId() {
+    return lastRequestId;
   }
 
   boolean isDamaged() {

@@ -27,11 +27,14 @@ public record Period(String label, Instant start, Instant end) {
     return new Window.Span(start, end);
   }
 
+  /** Returns the window of a counter that has one, in the zone that placed it. */
+  public static Period of(CounterId counter) {
+    return periodsOf(counter).labelled(counter.window());
+  }
+
   /** Returns the end of the counter's window in the zone that placed it, or never. */
   public static long endOf(CounterId counter) {
-    return counter.hasWindows()
-        ? Micros.of(periodsOf(counter).labelled(counter.window()).end)
-        : Micros.NEVER;
+    return counter.hasWindows() ? Micros.of(of(counter).end) : Micros.NEVER;
   }
 
   /**

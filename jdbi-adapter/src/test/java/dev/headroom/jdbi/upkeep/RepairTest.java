@@ -15,8 +15,11 @@ import dev.headroom.Reason;
 import dev.headroom.Repair;
 import dev.headroom.RequestRecord;
 import dev.headroom.StockLevel;
+import dev.headroom.Window;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.jdbi.OnEveryDatabase;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -171,6 +174,27 @@ class RepairTest extends OnEveryDatabase {
 
     headroom.cancel("payment").orThrow();
     assertThat(headroom.balance(card).available()).isEqualTo("10");
+  }
+
+  @Test
+  void aDeletedWindowGetsItsStartAndItsEndBack() {
+    Window day = Window.day(ZoneId.of("Asia/Seoul")).startingAt(LocalTime.of(4, 0));
+    Counter thatDay = Limit.named("spend").per(day).of(100).counter("card").at(clock.instant());
+    String inTheView =
+        "headroom_limit WHERE used = 8 AND window_start = TIMESTAMP '2020-03-03 19:00:00'"
+            + " AND window_end = TIMESTAMP '2020-03-04 19:00:00'";
+    headroom.deduct("payment", thatDay.line(7)).orThrow();
+    headroom.consume(thatDay.line(1)).orThrow();
+    assertThat(rowsIn(inTheView)).isOne();
+    clock.advance(DAY);
+    execute("DELETE FROM headroom_counter WHERE item_key = 'card'");
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    assertThat(rowsIn(inTheView)).isOne();
+    assertThat(headroom.cancel("payment").orThrow().movements().get(0).balance().resetsAt())
+        .isEqualTo(thatDay.window().map(Window.Span::end));
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
   }
 
   @Test
