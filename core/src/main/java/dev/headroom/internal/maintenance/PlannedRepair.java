@@ -23,6 +23,7 @@ import dev.headroom.internal.scan.ShortTransactions;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.Edit;
+import dev.headroom.spi.LedgerRow;
 import dev.headroom.spi.RequestId;
 import dev.headroom.spi.StoreReader;
 import dev.headroom.spi.StoreTransaction;
@@ -113,8 +114,16 @@ public final class PlannedRepair implements Repair {
         finding.holds().stray(),
         finding.holds().missing(),
         correction,
-        row.recounts(),
+        row.recounts() + (finding.isSetBack() ? lostRecounts() : 0),
         revision);
+  }
+
+  /**
+   * A row that was deleted or set back has lost its number of recounts. Using a number again would
+   * make an old level look current, so the row skips more than its history can have had.
+   */
+  private long lostRecounts() {
+    return LedgerRow.OfHistory.startOf(finding.tally().lastVersion());
   }
 
   /** Changes no amount: the request that follows records those. */
@@ -138,7 +147,7 @@ public final class PlannedRepair implements Repair {
             window == null ? row.startsAt() : Micros.of(window.start()),
             window == null ? row.resetsAt() : Micros.of(window.end()),
             row.floor(),
-            row.recounts(),
+            row.recounts() + (isBehind ? lostRecounts() : 0),
             detailsOf(row, tally, isBehind));
     tx.edit(Edit.overwrite(List.of(restored)));
     return restored;

@@ -198,6 +198,26 @@ class RepairTest extends OnEveryDatabase {
   }
 
   @Test
+  void aLevelFromBeforeTheRowWasDeletedCannotOverruleANewerCount() {
+    Counter socks = WAREHOUSE.counter("socks");
+    headroom.restock("socks", socks.line(20)).orThrow();
+    headroom.recount("first", headroom.level(socks).counted(20)).orThrow();
+    StockLevel old = headroom.level(socks);
+    clock.advance(MINUTE);
+    headroom.recount("newer", headroom.level(socks).counted(15)).orThrow();
+    execute("DELETE FROM headroom_counter WHERE item_key = 'socks'");
+
+    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+
+    assertThat(headroom.recount("older", old.counted(18)))
+        .isInstanceOfSatisfying(
+            Outcome.Rejected.class, no -> assertThat(no.reason()).isEqualTo(Reason.STALE_LEVEL));
+    assertThat(headroom.level(socks).onHand()).isEqualTo("15");
+    headroom.recount("newest", headroom.level(socks).counted(14)).orThrow();
+    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+  }
+
+  @Test
   void damagedHistoryIsNothingToGoBy() {
     execute("UPDATE headroom_ledger SET body = 'oops' WHERE kind = 'H'");
     Repair repair = headroom.maintenance().planRepairs().get(0);
