@@ -1,30 +1,33 @@
 package dev.headroom.spring;
 
+import jakarta.persistence.RollbackException;
 import jakarta.transaction.Status;
 import org.hibernate.FlushMode;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.resource.transaction.spi.SynchronizationRegistryImplementor;
+import org.hibernate.resource.transaction.spi.TransactionObserver;
 import org.hibernate.resource.transaction.spi.TransactionStatus;
 import org.springframework.dao.support.DataAccessUtils;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.JpaDialect;
 
 /**
- * The Hibernate session of one run, bound as JpaTransactionManager binds its own.
+ * The Hibernate session of one run, bound to the thread as JpaTransactionManager binds its own.
  *
- * <p>Hibernate's commit flushes, commits the connection, and then updates its cache and tells its
- * listeners. The connection commits later and elsewhere, so the first and last steps are made here,
- * as its JdbcResourceLocalTransactionCoordinatorImpl makes them.
+ * <p>Hibernate's commit has three steps: it flushes, it commits the connection, and then it updates
+ * its cache and notifies its listeners. Headroom commits the connection later, on another thread.
+ * So {@link #prepare} runs the first step, and {@link #completed} runs the last.
  */
 final class JpaSession extends EntityManagerHolder {
   private final SessionImplementor session;
   private final JpaDialect dialect;
+  private boolean isRolledBack;
 
+  /** Takes a session whose transaction has begun. */
   JpaSession(SessionImplementor session, JpaDialect dialect) {
     super(session);
     this.session = session;
     this.dialect = dialect;
-    session.getTransaction().begin();
     setTransactionActive(true);
     setSynchronizedWithTransaction(true);
   }
@@ -33,32 +36,68 @@ final class JpaSession extends EntityManagerHolder {
     return session.getTransaction().getStatus() != TransactionStatus.ACTIVE;
   }
 
+  /**
+   * Starts Hibernate's commit, and stops it before it reaches the connection. Only the real commit
+   * also flushes the sessions that share this one's transaction.
+   */
   void prepare() {
+    session.getTransactionCoordinator().addObserver(new StopBeforeCommit());
     try {
-      session.beforeTransactionCompletion();
-      callbacks().notifySynchronizationsBeforeTransactionCompletion();
+      session.getTransaction().commit();
+    } catch (Stopped expected) {
+      // Everything is flushed.
     } catch (RuntimeException e) {
-      throw DataAccessUtils.translateIfNecessary(e, dialect);
+      throw DataAccessUtils.translateIfNecessary(
+          e instanceof RollbackException && e.getCause() instanceof RuntimeException cause
+              ? cause
+              : e,
+          dialect);
     }
   }
 
+  /** Does what Hibernate's JdbcResourceLocalTransactionCoordinatorImpl does after its commit. */
   void completed(boolean committed) {
     // A listener may still load, and must not write.
     session.setHibernateFlushMode(FlushMode.MANUAL);
-    callbacks()
-        .notifySynchronizationsAfterTransactionCompletion(
-            committed ? Status.STATUS_COMMITTED : Status.STATUS_UNKNOWN);
-    session.afterTransactionCompletion(committed, false);
-  }
-
-  private SynchronizationRegistryImplementor callbacks() {
-    return (SynchronizationRegistryImplementor)
-        session.getTransactionCoordinator().getLocalSynchronizations();
+    if (!isRolledBack) {
+      ((SynchronizationRegistryImplementor)
+              session.getTransactionCoordinator().getLocalSynchronizations())
+          .notifySynchronizationsAfterTransactionCompletion(
+              committed ? Status.STATUS_COMMITTED : Status.STATUS_UNKNOWN);
+      session.afterTransactionCompletion(committed, false);
+    }
   }
 
   void close() {
     // A session whose transaction could still commit would stay open until it does.
-    session.markForRollbackOnly();
+    if (!isRolledBack) {
+      session.markForRollbackOnly();
+    }
     session.close();
+  }
+
+  /** An Error, because Hibernate rolls back after any RuntimeException. */
+  @SuppressWarnings("serial")
+  private static final class Stopped extends Error {
+    Stopped() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** It is added last, so Hibernate calls it after every other observer. */
+  private final class StopBeforeCommit implements TransactionObserver {
+    @Override
+    public void afterBegin() {}
+
+    @Override
+    public void beforeCompletion() {
+      throw new Stopped();
+    }
+
+    /** Called only if the flush has failed, and Hibernate has notified its listeners itself. */
+    @Override
+    public void afterCompletion(boolean successful, boolean delayed) {
+      isRolledBack = true;
+    }
   }
 }

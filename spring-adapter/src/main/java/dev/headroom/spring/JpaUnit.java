@@ -3,11 +3,13 @@ package dev.headroom.spring;
 import static java.util.Objects.requireNonNull;
 import static org.springframework.beans.factory.BeanFactoryUtils.beansOfTypeIncludingAncestors;
 
+import jakarta.persistence.CacheRetrieveMode;
 import jakarta.persistence.CacheStoreMode;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,12 +20,12 @@ import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
-import org.hibernate.resource.jdbc.spi.LogicalConnectionImplementor;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -36,11 +38,15 @@ final class JpaUnit {
 
   private final JpaTransactionManager manager;
   private final SessionFactoryImplementor factory;
+  private final boolean usesCache;
   private final List<Consumer<EntityManager>> initializers = new ArrayList<>();
 
   private JpaUnit(JpaTransactionManager manager, ListableBeanFactory beans) {
     this.manager = manager;
     this.factory = key().unwrap(SessionFactoryImplementor.class);
+    this.usesCache =
+        factory.getSessionFactoryOptions().isSecondLevelCacheEnabled()
+            || factory.getSessionFactoryOptions().isQueryCacheEnabled();
     beansOfTypeIncludingAncestors(beans, AbstractEntityManagerFactoryBean.class).values().stream()
         .filter(bean -> key().equals(bean.getObject()))
         .forEach(this::addInitializerOf);
@@ -82,43 +88,26 @@ final class JpaUnit {
     return requireNonNull(manager.getEntityManagerFactory());
   }
 
-  JpaSession open(Connection connection) {
+  /** Opens a session and begins its transaction as the manager would, but on this connection. */
+  JpaSession open(Connection connection) throws SQLException {
     // The subtype's own method has another return type in Hibernate 7.
     Session session = ((SessionFactory) factory).withOptions().connection(connection).openSession();
     session.setJdbcBatchSize(JDBC_BATCH);
-    if (factory.getSessionFactoryOptions().isSecondLevelCacheEnabled()) {
-      // It reads the rows of the batch's other calls, which may never commit.
-      session.setProperty("jakarta.persistence.cache.storeMode", CacheStoreMode.BYPASS);
-    }
     manager.getJpaPropertyMap().forEach(session::setProperty);
     initializers.forEach(initializer -> initializer.accept(session));
+    if (usesCache) {
+      // The session reads the rows of the batch's earlier calls. Those must not be cached, since
+      // they may never commit, and a cache that hides them would lose their changes.
+      session.setProperty("jakarta.persistence.cache.storeMode", CacheStoreMode.BYPASS);
+      session.setProperty("jakarta.persistence.cache.retrieveMode", CacheRetrieveMode.BYPASS);
+    }
+    manager.getJpaDialect().beginTransaction(session, TransactionDefinition.withDefaults());
     return new JpaSession((SessionImplementor) session, manager.getJpaDialect());
   }
 
   void clearCurrentSession() {
     if (TransactionSynchronizationManager.getResource(key()) instanceof EntityManagerHolder bound) {
       bound.getEntityManager().clear();
-    }
-  }
-
-  /**
-   * Open-in-view keeps a connection from a request's first query to its end. If callers kept it
-   * while they wait, no batch could be larger than the pool. The session takes another if it must.
-   */
-  static void releaseIdleConnections() {
-    for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
-      if (resource instanceof EntityManagerHolder holder
-          && holder.getEntityManager() instanceof Session open
-          && open.isOpen()) {
-        SessionImplementor session = open.unwrap(SessionImplementor.class);
-        LogicalConnectionImplementor connection =
-            session.getJdbcCoordinator().getLogicalConnection();
-        if (connection.isPhysicallyConnected()
-            && !session.isTransactionInProgress()
-            && !connection.getResourceRegistry().hasRegisteredResources()) {
-          connection.manualDisconnect();
-        }
-      }
     }
   }
 }

@@ -81,7 +81,11 @@ final class Resources {
   /** For a caller that is about to wait for a commit of Headroom's. */
   static void releaseIdleConnections() {
     if (HAS_HIBERNATE && !TransactionSynchronizationManager.isSynchronizationActive()) {
-      JpaUnit.releaseIdleConnections();
+      CallersSession.releaseIdleConnections();
     }
+  }
+
+  static List<CallersSession.Watch> watchCallersSessions() {
+    return HAS_HIBERNATE ? CallersSession.watchAll() : List.of();
   }
 }

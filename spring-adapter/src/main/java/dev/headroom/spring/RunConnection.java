@@ -59,6 +59,10 @@ final class RunConnection implements InvocationHandler {
         || (name.equals("setAutoCommit") && Boolean.FALSE.equals(first))) {
       return false;
     }
+    // Hibernate rolls back if its flush fails. The run then fails, and Headroom undoes its rows.
+    if (inLastFlush && name.equals("rollback") && first == null) {
+      return null;
+    }
     if (batch == null) {
       return name.equals("close")
           ? null

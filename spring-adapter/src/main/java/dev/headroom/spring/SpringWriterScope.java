@@ -74,11 +74,33 @@ final class SpringWriterScope implements WriterScope {
         inserts.nextRun(run.isWork() ? first : null);
         try (ContextSnapshot.Scope unused = ending.context.open()) {
           transaction = WriterTransaction.inBatch(first.resources, inserts);
-          transaction.run(code);
+          runWatched(transaction, code, run.calls());
         }
       }
     } finally {
       ending.ran(transaction);
+    }
+  }
+
+  /** Runs the code, and refuses it if it has used the Hibernate session of one of its callers. */
+  private static void runWatched(
+      WriterTransaction transaction, Callable<?> code, List<CallListener> calls) throws Exception {
+    List<CallersSession.Watch> watches = new ArrayList<>(0);
+    calls.forEach(call -> watches.addAll(((WriterCall) call).sessions));
+    Exception refusal = null;
+    try {
+      for (CallersSession.Watch watch : watches) {
+        watch.beginRun();
+      }
+      transaction.run(code);
+    } finally {
+      for (CallersSession.Watch watch : watches) {
+        Exception found = watch.endRun();
+        refusal = refusal != null ? refusal : found;
+      }
+    }
+    if (refusal != null) {
+      throw refusal;
     }
   }
 

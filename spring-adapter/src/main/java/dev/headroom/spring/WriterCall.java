@@ -11,6 +11,7 @@ import java.util.List;
 final class WriterCall implements CallListener {
   final CallerContext context;
   final Resources.Found resources;
+  final List<CallersSession.Watch> sessions = Resources.watchCallersSessions();
   private final Runnable afterEnd;
   private final List<List<Ending>> attempts = new ArrayList<>(1);
   private boolean ended;
@@ -44,6 +45,9 @@ final class WriterCall implements CallListener {
       ended = true;
     }
     try {
+      for (CallersSession.Watch session : sessions) {
+        session.callEnded();
+      }
       // Another call's failure may have ended an attempt before this one's turn.
       int last = attempts.size() - 1;
       while (last > 0 && attempts.get(last).stream().noneMatch(Ending::hasBegun)) {

@@ -7,6 +7,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 
 import dev.headroom.spring.Ending.Fate;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +64,8 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     setRollbackOnCommitFailure(true);
   }
 
-  static WriterTransaction inBatch(Resources.Found resources, HeldInserts inserts) {
+  static WriterTransaction inBatch(Resources.Found resources, HeldInserts inserts)
+      throws SQLException {
     RunConnection connection = new RunConnection(inserts, resources.dataSource());
     WriterTransaction transaction =
         new WriterTransaction(new WriterGuard(connection.proxy, resources.others(), key -> false));

@@ -75,11 +75,17 @@ class TestSupportTest {
 
   @ParameterizedTest
   @EnumSource
-  void anEntityFromOutsideTheWorkIsDetached(Place place) {
+  void aChangeToAnEntityFromOutsideIsSavedOnlyIfTheCallJoins(Place place) {
     place.run(
         () -> {
           Buyer buyer = buyers.save(new Buyer(id()));
-          take(() -> buyer.points++);
+          if (place == Place.TEST) {
+            // As under open-in-view. Without it, the entity is detached and no session saves it.
+            assertThatThrownBy(() -> take(() -> buyer.points++))
+                .hasMessageContaining("Buyer.points");
+          } else {
+            take(() -> buyer.points++);
+          }
           assertThat(buyers.findById(buyer.id).orElseThrow().points).isZero();
 
           shop.inTransaction(

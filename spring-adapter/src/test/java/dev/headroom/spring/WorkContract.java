@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.headroom.Change;
 import dev.headroom.Counter;
+import dev.headroom.Headroom;
+import dev.headroom.Limit;
 import dev.headroom.NotAppliedException;
 import dev.headroom.Outcome;
 import dev.headroom.jdbi.BatchWriter;
@@ -24,11 +27,16 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.LockModeType;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
@@ -127,6 +135,97 @@ abstract class WorkContract {
     }
 
     assertThat(rows("purchase")).isOne();
+  }
+
+  @Test
+  void theWritesOfLotsAndAllocationsRunTheirWorkOnce() {
+    Counter lot = item.lot("B17");
+    Instant deadline = Instant.now().plus(Duration.ofDays(9));
+    List<Function<Headroom, Outcome>> writes =
+        List.of(
+            with -> with.restock(order + "in", lot.line(10)),
+            with -> with.setDeadline(order + "date", lot, deadline),
+            with -> with.reserve(order, Duration.ofMinutes(1), lot.line(3)),
+            with -> with.allocate(order),
+            with -> with.capture(order + "ship", order, List.of(lot.line(2))),
+            with -> with.writeOff(order + "broken", lot.line(1)),
+            with -> with.charge(order + "late", List.of(lot.line(1))),
+            with -> with.pause(order + "recall", lot),
+            with -> with.resume(order + "cleared", lot));
+
+    for (int i = 0; i < writes.size(); i++) {
+      Headroom with = shop.headroom.with(() -> sales.sell(order, buyer));
+      assertThat(writes.get(i).apply(with).orThrow().replayed()).isFalse();
+      assertThat(writes.get(i).apply(with).orThrow().replayed()).isTrue();
+      assertThat(rows("purchase")).isEqualTo(i + 1);
+    }
+
+    assertThat(shop.committed(lot)).isEqualTo(5);
+  }
+
+  @Test
+  void workThatFailsLeavesAHoldUnallocated() {
+    shop.headroom.reserve(order, Duration.ofMinutes(1), item.line(1)).orThrow();
+
+    assertThatThrownBy(() -> shop.headroom.with(WorkContract::fail).allocate(order))
+        .isInstanceOf(NotAppliedException.class);
+
+    assertThat(shop.headroom.allocate(order).orThrow().replayed()).isFalse();
+  }
+
+  @Test
+  void whenALotOrABucketRunsOutWithinABatchOnlyAppliedCallsHaveRows() {
+    Counter lot = item.lot("B17");
+    shop.headroom.restock(id(), lot.line(3)).orThrow();
+    Counter bucket = Limit.named("api").of(2).refilling(1, Duration.ofDays(1)).counter(buyer);
+
+    List<CompletableFuture<Outcome>> answers =
+        Batches.together(
+            shop,
+            item,
+            12,
+            i ->
+                shop.headroom
+                    .with(() -> entities.persist(new Outbox(order + i)))
+                    .async()
+                    .deduct(id(), (i % 2 == 0 ? lot : bucket).line(1)));
+
+    assertThat(
+            shop.jdbc.queryForList(
+                "SELECT request FROM outbox WHERE request LIKE ?", String.class, order + "%"))
+        .hasSize(5)
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, 12)
+                .filter(i -> answers.get(i).join().isApplied())
+                .mapToObj(i -> order + i)
+                .toList());
+  }
+
+  @Test
+  void inAFollowerWorkCommitsWithTheCursor() throws Exception {
+    Headroom feed = shop.headroom.tenant(id());
+    AtomicInteger runs = new AtomicInteger();
+    CompletableFuture<Boolean> committed = new CompletableFuture<>();
+    Consumer<List<Change>> handler =
+        changes -> {
+          take(
+              () -> {
+                sales.sell(order, buyer);
+                on(TransactionPhase.AFTER_COMMIT, () -> committed.complete(true));
+              });
+          if (runs.incrementAndGet() == 1) {
+            fail();
+          }
+        };
+
+    try (AutoCloseable unused = feed.follow("gifts", "", handler)) {
+      feed.with(() -> sales.sell(order + "x", buyer)).restock(id(), item.line(1)).orThrow();
+      committed.get(1, TimeUnit.MINUTES);
+    }
+
+    assertThat(runs).hasValue(2);
+    assertThat(List.of(rows("purchase"), rows("outbox"))).containsExactly(2, 2);
+    assertThat(shop.committed(item)).isEqualTo(99);
   }
 
   @Test

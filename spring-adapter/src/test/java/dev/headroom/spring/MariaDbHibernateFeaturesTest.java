@@ -1,0 +1,12 @@
+package dev.headroom.spring;
+
+import dev.headroom.testservers.TestServer;
+import org.junit.jupiter.api.Tag;
+
+@Tag("matrix")
+class MariaDbHibernateFeaturesTest extends HibernateFeaturesContract {
+  @Override
+  String url() {
+    return TestServer.shared("mariadb").newDatabase();
+  }
+}
