@@ -123,12 +123,9 @@ final class Scheduler {
       ticket.level = writers.levelOf(call);
       // Blocking calls that are under way together come from different threads, so they have no
       // order to keep.
-      ticket.splits =
-          call.command.hasWriter()
-              && asynchronous == 0
-              && settings.maxTransactions() >= SlowWriterQueues.SIDE_BY_SIDE
-              && writers.isLengthy(call);
-      ticket.aside = ticket.level > 0 || ticket.splits;
+      ticket.batches =
+          asynchronous == 0 ? Math.min(settings.maxTransactions(), writers.batchesFor(call)) : 1;
+      ticket.aside = ticket.level > 0 || ticket.batches > 1;
       queues.join(ticket);
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);

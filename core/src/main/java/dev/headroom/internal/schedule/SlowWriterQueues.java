@@ -18,13 +18,13 @@ import java.util.function.BiFunction;
  * of time alone, as on a locked row, have lanes of their own, so that they delay no others.
  */
 final class SlowWriterQueues {
-  /** For lengthy writers. Headroom's own pool has 10 connections, and reads need some. */
+  /** The most batches for one writer. Headroom's own pool has 10 connections, and reads need some. */
   static final int SIDE_BY_SIDE = 6;
 
   private static final int LANES = 2;
 
   private record Group(
-      List<Class<?>> writers, int level, int batchGroup, int maxBatchCalls, int batches) {
+      List<Class<?>> writers, int level, int batchGroup, int maxBatchCalls, boolean splits) {
     boolean isAlone() {
       return maxBatchCalls == 1;
     }
@@ -43,7 +43,7 @@ final class SlowWriterQueues {
                 ticket.level,
                 call.batchGroup(),
                 call.maxBatchCalls,
-                ticket.splits ? SIDE_BY_SIDE : 1),
+                ticket.batches > 1),
             group -> new ArrayDeque<>())
         .add(ticket);
   }
@@ -54,8 +54,13 @@ final class SlowWriterQueues {
 
   private Optional<Group> nextGroup() {
     return queues.keySet().stream()
-        .filter(group -> lanesOf(group).size() < Math.max(LANES, group.batches))
+        .filter(group -> lanesOf(group).size() < Math.max(LANES, batchesOf(group)))
         .findFirst();
+  }
+
+  /** The newest ticket has the latest estimate. */
+  private int batchesOf(Group group) {
+    return requireNonNull(queues.get(group)).getLast().batches;
   }
 
   private Set<Batch> lanesOf(Group group) {
@@ -65,10 +70,10 @@ final class SlowWriterQueues {
   /** Lets a batch take its share of the tickets from the queue whose turn it is. */
   Batch start(BiFunction<Deque<Ticket>, Integer, Batch> take) {
     Group group = nextGroup().orElseThrow();
-
+    int batches = batchesOf(group);
     Deque<Ticket> queue = requireNonNull(queues.remove(group));
     int calls = queue.size() + lanesOf(group).stream().mapToInt(other -> other.calls.size()).sum();
-    Batch batch = take.apply(queue, (calls + group.batches - 1) / group.batches);
+    Batch batch = take.apply(queue, (calls + batches - 1) / batches);
     lanesOf(group).add(batch);
     if (!queue.isEmpty()) {
       queues.put(group, queue);

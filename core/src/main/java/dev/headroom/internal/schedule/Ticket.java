@@ -50,8 +50,8 @@ final class Ticket {
   /** The level of its own writers. */
   int level;
 
-  /** Whether it and its like are split among batches that write at the same time. */
-  boolean splits;
+  /** Among how many batches, which write at the same time, calls with its writers are split. */
+  int batches = 1;
 
   Ticket(Call call, long number) {
     this.call = call;

@@ -9,8 +9,10 @@ import dev.headroom.internal.commit.Writers;
 import dev.headroom.internal.plan.Command;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -42,17 +44,17 @@ final class WriterRecords {
   private static final int CALLS_WHILE_FAILING = 16;
 
   /**
-   * A writer is lengthy if writing for all calls that are under way would take so many times as
-   * long as the rest of a transaction. Below that, more commits cost more than writing at once
-   * saves.
+   * A writer's calls are split among more batches while a batch spends over this many times as long
+   * on writing as on the rest, and among fewer otherwise. The rest includes the wait for counters,
+   * so instances that share a counter each use fewer batches.
    */
-  private static final int LENGTHY = 8;
+  private static final double WRITING_TO_REST = 2.5;
 
   private static final int FEW_CALLS = 16;
 
   private static final class Standing {
     int level;
-    boolean isLengthy;
+    double batches = 1;
     int lockedBatches;
   }
 
@@ -92,9 +94,16 @@ final class WriterRecords {
     return level;
   }
 
-  boolean isLengthy(Call call) {
-    return call.writers.stream()
-        .anyMatch(writer -> records.getOrDefault(writer, UNKNOWN).isLengthy);
+  /** Returns among how many batches at once the calls with this one's writers are best split. */
+  int batchesFor(Call call, int underWay) {
+    if (underWay <= FEW_CALLS) {
+      return 1;
+    }
+    int batches = 1;
+    for (Class<?> writer : call.writers) {
+      batches = Math.max(batches, (int) records.getOrDefault(writer, UNKNOWN).batches);
+    }
+    return Math.min(batches, SlowWriterQueues.SIDE_BY_SIDE);
   }
 
   int above(int level) {
@@ -128,14 +137,18 @@ final class WriterRecords {
   /** Takes note of a batch that took so long, while so many calls were under way. */
   void learn(Batch batch, Result result, long nanos, int underWay) {
     Writers.Report report = result.writers();
-    if (!report.written().isEmpty()) {
-      long writing = report.nanos() / report.written().size() * underWay;
-      boolean isLengthy =
-          result.isCommitted()
-              && batch.strategy == Strategy.OPTIMISTIC
-              && underWay > FEW_CALLS
-              && writing > LENGTHY * (nanos - report.nanos());
-      report.written().forEach(command -> update(command, record -> record.isLengthy = isLengthy));
+    if (!report.written().isEmpty() && underWay > FEW_CALLS) {
+      double ratio = (double) report.nanos() / Math.max(1, nanos - report.nanos());
+      double direction = Math.min(1, ratio / WRITING_TO_REST - 1);
+      // A batch counts by its share of the calls, or those of one call would outvote the others.
+      double change = direction * Math.min(1, (double) report.written().size() / underWay);
+      boolean maySplit = result.isCommitted() && batch.strategy == Strategy.OPTIMISTIC;
+      Set<Standing> writers = new HashSet<>();
+      report.written().forEach(command -> update(command, writers::add));
+      for (Standing writer : writers) {
+        double wanted = maySplit ? Math.max(1, writer.batches + change) : 1;
+        writer.batches = Math.min(wanted, SlowWriterQueues.SIDE_BY_SIDE + 1);
+      }
     }
     if (report.readCachedOutcome()) {
       batch.calls.forEach(

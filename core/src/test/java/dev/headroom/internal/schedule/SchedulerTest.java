@@ -43,6 +43,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The scheduler alone. Each test plays the workers, and sets the time. */
 class SchedulerTest {
+  private static final StoreWriter<String> ORDERS = new StoreWriter<>() {};
   private static final long MILLI = 1_000_000;
   private static final long TIMEOUT = TestSettings.TIMEOUT.toNanos();
   private static final Decision VERDICT =
@@ -103,30 +104,50 @@ class SchedulerTest {
 
   @ParameterizedTest
   @CsvSource({"100, true, 6", "4, true, 1", "100, false, 1"})
-  void blockingCallsWithALengthyWriterAreSplitAmongBatches(
+  void blockingCallsAreSplitAmongBatchesWhileWritingTakesMostOfTheTime(
       int writingMillis, boolean blocking, int batches) {
     start(1_000, 1_000, 20);
-    StoreWriter<String> writer = new StoreWriter<>() {};
-    IntConsumer checkout =
-        n -> {
-          Command command = commands.of("").deduct("order-" + n, List.of(counter("hot").line(1)));
-          command.attach(new Attachment(writer, "order"));
-          send(command, blocking);
-        };
-    IntStream.range(0, 60).forEach(checkout);
-    Batch first = scheduler.next(now);
-    now += (writingMillis + 3) * MILLI;
-    first.calls.forEach(call -> call.answer(VERDICT));
-    List<Command> written = first.calls.stream().map(call -> call.command).toList();
-    Writers.Report report =
-        new Writers.Report(Map.of(), written, writingMillis * MILLI, 0, false, false);
-    finish(first, new Result(Ending.COMMITTED, null, Map.of(), report, true, false));
+    for (int round = 0; round < 8; round++) {
+      checkOutTogether(blocking, writingMillis, 3);
+    }
 
-    IntStream.range(60, 120).forEach(checkout);
-
-    assertThat(Stream.generate(() -> scheduler.next(now)).takeWhile(Objects::nonNull))
-        .map(batch -> batch.calls.size())
+    assertThat(checkOutTogether(blocking, writingMillis, 3))
         .containsExactlyElementsOf(Collections.nCopies(batches, 60 / batches));
+  }
+
+  @Test
+  void batchesThatWaitForTheirCounterBecomeFewer() {
+    start(1_000, 1_000, 20);
+    for (int round = 0; round < 8; round++) {
+      checkOutTogether(true, 20, 3);
+    }
+    assertThat(checkOutTogether(true, 20, 80)).hasSize(6);
+
+    for (int round = 0; round < 8; round++) {
+      checkOutTogether(true, 20, 80);
+    }
+    assertThat(checkOutTogether(true, 20, 80)).containsExactly(60);
+  }
+
+  /** Commits 60 calls with one writer, and returns the sizes of their batches. */
+  @CanIgnoreReturnValue
+  private List<Integer> checkOutTogether(boolean blocking, int writingMillis, int restMillis) {
+    for (int n = 0; n < 60; n++) {
+      Command command = commands.of("").deduct(now + "-" + n, List.of(counter("hot").line(1)));
+      command.attach(new Attachment(ORDERS, "order"));
+      send(command, blocking);
+    }
+    List<Batch> batches =
+        Stream.generate(() -> scheduler.next(now)).takeWhile(Objects::nonNull).toList();
+    now += (writingMillis + restMillis) * MILLI;
+    for (Batch batch : batches) {
+      batch.calls.forEach(call -> call.answer(VERDICT));
+      List<Command> written = batch.calls.stream().map(call -> call.command).toList();
+      Writers.Report report =
+          new Writers.Report(Map.of(), written, writingMillis * MILLI, 0, false, false);
+      finish(batch, new Result(Ending.COMMITTED, null, Map.of(), report, true, false));
+    }
+    return batches.stream().map(batch -> batch.calls.size()).toList();
   }
 
   @Test
