@@ -16,6 +16,8 @@
 
   <properties>
     <module.name>dev.headroom.spring</module.name>
+    <!-- scripts/test-matrix runs these. -->
+    <excludedGroups>matrix</excludedGroups>
     <!-- The oldest that is supported. -->
     <spring-boot.version>3.5.16</spring-boot.version>
   </properties>

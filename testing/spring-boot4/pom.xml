@@ -18,6 +18,7 @@
   <properties>
     <module.name>dev.headroom.spring.boot4tests</module.name>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <excludedGroups>matrix</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

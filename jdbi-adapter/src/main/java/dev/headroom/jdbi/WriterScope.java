@@ -20,8 +20,11 @@ public interface WriterScope {
    * @param isWork whether the code came from {@code with(Runnable)}, and so is given no connection
    * @param code null if the call has no work for its verdict, as for a rejection without {@code
    *     ifRejected}
+   * @param onConflict to be called if the code fails because another transaction has changed a row
+   *     that it read. Its calls are then tried again with their counters locked first, which keeps
+   *     out the other batches on those counters
    */
-  record Run(List<CallListener> calls, boolean isWork, @Nullable Callable<?> code) {}
+  record Run(List<CallListener> calls, boolean isWork, @Nullable Callable<?> code, Runnable onConflict) {}
 
   /**
    * Called on the calling thread, when a call on its own that has a writer or work begins. The

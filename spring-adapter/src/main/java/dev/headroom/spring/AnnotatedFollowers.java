@@ -58,7 +58,7 @@ final class AnnotatedFollowers implements SmartLifecycle {
           (MethodIntrospector.MetadataLookup<HeadroomFollower>)
               method -> AnnotatedElementUtils.findMergedAnnotation(method, HeadroomFollower.class));
     } catch (IllegalStateException namesAMissingClass) {
-      // Spring's own search for event listeners passes over such a bean too.
+      // Spring's own search for event listeners skips such a bean too.
       return Map.of();
     }
   }

@@ -9,12 +9,9 @@ import java.lang.annotation.Target;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 
 /**
- * For a test class. It adds Headroom to a slice such as {@code @DataJpaTest}, and {@link
- * TestCounters} to any test.
+ * Adds Headroom to a test slice such as {@code @DataJpaTest}, and a {@link TestCounters} bean to any test.
  *
- * <p>A call that has only the test's transaction round it would have none in production. So its
- * work runs as it would there, on another thread and in a persistence context of its own, and still
- * rolls back with the test.
+ * <p>If the only transaction around a call is the test's, the call would have none in production. Its work then runs as it would in production: on another thread, with its own persistence context. What it writes still rolls back with the test.
  */
 @Documented
 @Inherited

@@ -11,7 +11,7 @@ import org.springframework.context.i18n.LocaleContextThreadLocalAccessor;
 import org.springframework.util.ClassUtils;
 
 /**
- * What a caller's code finds in its thread, taken along to another.
+ * The caller's thread-locals and class loader, captured for the thread that runs its code.
  *
  * @param basics the MDC, the locale and the web request, which no library registers
  * @param registered the trace, the security context, and what the application has registered
@@ -40,7 +40,7 @@ record CallerContext(
     return registry;
   }
 
-  /** What is missing is cleared, so that no caller finds another's. */
+  /** A value that the caller has not set is cleared, so that it never sees another caller's. */
   private static ContextSnapshotFactory snapshotsOf(ContextRegistry registry) {
     return ContextSnapshotFactory.builder().contextRegistry(registry).clearMissing(true).build();
   }

@@ -6,15 +6,14 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes the transaction of one run, once the run is over and its calls have shown its fate. The
- * first call to learn of a commit does so, and the others wait for that.
+ * Completes the transaction of one run, once the run has returned and its result is known. That is when one of its calls has committed, or all of them have ended. The call that makes it known runs the callbacks, and the run's other calls wait for them.
  */
 final class Ending {
-  /** Of what the calls of one run say, the latest in this list is true of the run. */
+  /** What became of a run. If its calls report different fates, the last in this list counts. */
   enum Fate {
     ROLLED_BACK,
     UNKNOWN,
-    /** Not committed, and not the last word on its calls. */
+    /** Not committed, but its call was retried, replayed or rejected, and so has not failed. */
     DISCARDED,
     COMMITTED
   }
@@ -22,13 +21,13 @@ final class Ending {
   final CallerContext context;
   private final Lock lock = new ReentrantLock();
   private volatile boolean begun;
-  private int unheard;
+  private int openCalls;
   private Fate fate = Fate.ROLLED_BACK;
   private @Nullable WriterTransaction transaction;
 
   Ending(CallerContext context, int calls) {
     this.context = context;
-    this.unheard = calls;
+    this.openCalls = calls;
   }
 
   void begin() {
@@ -43,20 +42,20 @@ final class Ending {
     completeAfter(() -> transaction = ran);
   }
 
-  void hear(Fate ofCall) {
+  void callEnded(Fate ofCall) {
     completeAfter(
         () -> {
-          unheard--;
+          openCalls--;
           fate = ofCall.compareTo(fate) > 0 ? ofCall : fate;
         });
   }
 
-  private void completeAfter(Runnable news) {
+  private void completeAfter(Runnable update) {
     lock.lock();
     try {
-      news.run();
+      update.run();
       WriterTransaction open = transaction;
-      if (open != null && (unheard == 0 || fate == Fate.COMMITTED)) {
+      if (open != null && (openCalls == 0 || fate == Fate.COMMITTED)) {
         transaction = null;
         try (ContextSnapshot.Scope unused = context.open()) {
           open.complete(fate);

@@ -114,7 +114,7 @@ public final class HeadroomAutoConfiguration {
     return new ManagerWatch();
   }
 
-  /** Boot's customizers reach only the manager that Boot makes; this reaches the user's too. */
+  /** Watches every manager bean. Boot's customizers would reach only the one that Boot creates. */
   static final class ManagerWatch implements BeanPostProcessor, PriorityOrdered {
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {

@@ -27,6 +27,6 @@ public @interface HeadroomFollower {
   /** Whether to follow the feed of all tenants. */
   boolean allTenants() default false;
 
-  /** Whether a new name skips the changes that are there already. */
+  /** Whether a follower that has no stored cursor yet skips the changes already in the feed. */
   boolean fromLatest() default false;
 }

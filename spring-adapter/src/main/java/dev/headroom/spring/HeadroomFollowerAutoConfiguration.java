@@ -26,7 +26,7 @@ public final class HeadroomFollowerAutoConfiguration {
     return new Managers(managers);
   }
 
-  /** Reaches a {@link SpringHeadroom} of the user's own too, before anything can follow it. */
+  /** Passes the managers to every {@link SpringHeadroom} bean, before a follower can start. */
   static final class Managers implements BeanPostProcessor, SmartInitializingSingleton {
     private final ObjectProvider<PlatformTransactionManager> provider;
     private final CompletableFuture<List<PlatformTransactionManager>> all =

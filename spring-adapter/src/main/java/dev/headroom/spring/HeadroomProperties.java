@@ -16,18 +16,18 @@ import org.springframework.boot.context.properties.source.InvalidConfigurationPr
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
 
 /**
- * The {@code headroom.*} properties. One that is not set keeps the default of {@link
- * HeadroomBuilder}. An unknown one is an error: a misspelt {@code per} would make a limit that
+ * The {@code headroom.*} properties. A property that is not set keeps the default of {@link
+ * HeadroomBuilder}. An unknown property is an error, because a misspelt {@code per} would make a limit that
  * never resets.
  *
  * @param installSchema When to create Headroom's tables if they are missing.
  * @param timeout How long a write on its own may take, with queueing and retries.
  * @param queueCapacity How many calls may wait for an answer before more are refused.
- * @param maxBatchSize Most requests in one transaction.
- * @param maxTransactions Most batches that run at once.
+ * @param maxBatchSize Maximum number of requests in one transaction.
+ * @param maxTransactions Maximum number of batches that run at once.
  * @param sweeper Whether expired holds are given back in the background.
  * @param sweepInterval Pause of the sweeper once it has caught up.
- * @param sweepChunk Most lines of holds in one sweep.
+ * @param sweepChunk Maximum number of hold lines in one sweep.
  * @param retention Age at which requests and history are deleted. A deleted id can be applied
  *     again. If not set, or "none", nothing is ever deleted.
  * @param pool Headroom's own connections.
@@ -50,7 +50,7 @@ public record HeadroomProperties(
   /**
    * The pool for calls that join no transaction.
    *
-   * @param maxSize Most connections that Headroom opens beside the application's.
+   * @param maxSize Maximum number of connections that Headroom opens in addition to the application's.
    * @param url JDBC URL of the application's database. If not set, the settings of the
    *     application's DataSource are copied.
    * @param username User for the URL.
@@ -74,7 +74,7 @@ public record HeadroomProperties(
    * @param amount How much each key may use.
    * @param amountFrom Name of a Function bean that gives a Counter's amount, in place of a
    *     constant.
-   * @param refreshedEvery How long an answer of that bean is used. If not set, one minute.
+   * @param refreshedEvery How long a result of that bean is cached. If not set, one minute.
    * @param fixedPerWindow Whether an amount from that bean or from withLimit is kept until the
    *     window ends.
    * @param per Period after which the limit starts again. Without it or a rolling length, it never
@@ -85,9 +85,8 @@ public record HeadroomProperties(
    *     (04-06, month first).
    * @param rolling Length of a rolling window, such as 24h, in place of a period.
    * @param times How many periods make one window, such as 3 months for a quarter.
-   * @param countedFrom Date from which those are counted, such as 2027-01-04. If not set, 1970.
-   * @param refill What a key gains, up to the amount: as each window starts, or steadily in each
-   *     refill-every.
+   * @param countedFrom Date from which windows of several periods are counted, such as 2027-01-04. If not set, 1970.
+   * @param refill How much a key regains, up to the amount: at the start of each window, or steadily over each refill-every.
    * @param refillEvery Time in which a key steadily gains one refill, such as 30s, in place of a
    *     period.
    * @param startingWith What a key of a refilling limit has at first. If not set, the amount.
@@ -125,7 +124,7 @@ public record HeadroomProperties(
     }
   }
 
-  /** The bounds are the library's. This adds the property's name to its complaint. */
+  /** Lets the library check the value, and adds the property's name to its exception. */
   @CanIgnoreReturnValue
   static <T> T checked(String property, Object value, Supplier<T> use) {
     try {

@@ -17,16 +17,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 
 /**
- * Holds back the plain inserts of each call's last flush, and sends those of all calls as one JDBC
- * batch for each statement. Hibernate is told that each has inserted its row.
+ * Merges the inserts of a batch's calls. It holds back the plain INSERTs of each call's last flush, and reports to Hibernate that they succeeded. Later it sends one JDBC batch for each SQL text.
  *
- * <p>One call's statements keep their order. Any other statement sends what is held first, but for
- * a later call's query that takes no lock and names none of the tables. If a row is refused, the
- * whole run fails, and Headroom narrows it down to one call. For one call alone nothing is held, so
- * its failure is the one that JPA reports.
+ * <p>Each call's statements keep their order. The held rows are sent before any other statement. The exception is a later call's query that takes no lock and names none of their tables.
+ *
+ * <p>If the database refuses a row, all of the calls fail, and Headroom bisects them. Nothing is held for a single call, so the guilty call ends with the exception that JPA reports.
  */
 final class HeldInserts {
-  /** Besides {@code prepareStatement}. */
+  /** The methods of a connection that can lead to SQL, besides {@code prepareStatement}. */
   static final Set<String> WAYS_TO_SQL =
       Set.of("createStatement", "prepareCall", "setSavepoint", "unwrap");
 
@@ -44,10 +42,10 @@ final class HeldInserts {
   private final List<Insert> held = new ArrayList<>();
   private @Nullable Object caller;
 
-  /** Where the present call's last row is held, or -1. */
+  /** The index of the statement that holds the current call's last row, or -1. */
   private int position = -1;
 
-  /** It fails the run even if the call that met it swallows it, since the rows are others'. */
+  /** Kept in case the call that triggered the send catches it: the rows are other calls'. */
   private @Nullable SQLException failure;
 
   HeldInserts(Connection connection, boolean holds) {
@@ -55,7 +53,7 @@ final class HeldInserts {
     this.holds = holds;
   }
 
-  /** Begins a run for this caller, or for a writer, which uses the connection directly. */
+  /** Begins the next call's work; or, given null, a writer, which uses the connection directly. */
   void nextRun(@Nullable Object next) throws SQLException {
     if (next == null) {
       send();
@@ -117,7 +115,7 @@ final class HeldInserts {
     return text.toLowerCase(Locale.ROOT);
   }
 
-  /** One statement, which each call's session takes for its own. */
+  /** One prepared statement, which the sessions of all calls share. */
   private static final class Insert implements InvocationHandler {
     final String sql;
     final String table;

@@ -31,7 +31,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** A Hibernate persistence unit on Headroom's DataSource. Loaded only if Hibernate is present. */
 final class JpaUnit {
-  /** Spring has no getter for it, and offers no way to open a session on a given connection. */
+  /** A private field of the manager and of the factory bean. Spring has no getter for it, and applies it only to sessions that it opens itself, which cannot be given a connection. */
   private static final String INITIALIZER = "entityManagerInitializer";
 
   private static final int JDBC_BATCH = 1_000;
@@ -72,7 +72,7 @@ final class JpaUnit {
     return List.copyOf(units.values());
   }
 
-  /** Only Hibernate does, and not if it picks a schema or a database for each tenant. */
+  /** Only Hibernate can be given one, unless it picks a schema or a database for each tenant. */
   private static boolean takesAnyConnection(EntityManagerFactory factory) {
     try {
       return !factory

@@ -93,7 +93,7 @@ record LimitDeclaration(String name, DeclaredLimit declared) {
     return counter -> function.obtain().apply(counter);
   }
 
-  /** A function of the key, say, would fail only at its first use. Unknown types may pass. */
+  /** A function with other type arguments would fail only when called. Unknown types pass. */
   private static boolean hasOtherTypes(String bean, ConfigurableListableBeanFactory beans) {
     if (!beans.containsBeanDefinition(bean)) {
       return false;

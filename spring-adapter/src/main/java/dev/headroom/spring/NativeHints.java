@@ -25,7 +25,7 @@ import org.springframework.util.ClassUtils;
  * the image is built, so it can look for types on the class path.
  */
 final class NativeHints implements RuntimeHintsRegistrar {
-  /** What {@code inTransaction} and a batch writer get is a proxy of these. */
+  /** {@code inTransaction} and writers are given proxies of these types. */
   private static final List<Class<?>> WATCHED =
       List.of(
           Connection.class,

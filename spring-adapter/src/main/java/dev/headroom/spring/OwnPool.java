@@ -86,7 +86,7 @@ final class OwnPool {
     }
   }
 
-  /** Asks the original for credentials at each connect, so that it follows their rotation. */
+  /** Reads the original's credentials for each new connection, since they may be rotated. */
   private static final class Copy extends HikariDataSource {
     private final HikariDataSource original;
 

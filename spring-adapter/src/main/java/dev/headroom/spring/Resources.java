@@ -11,17 +11,17 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
-/** Finds the beans that a writer's transaction must know of. They may be made after Headroom. */
+/** Finds the persistence units and DataSources for a run. They may be created after Headroom. */
 final class Resources {
   private static final boolean HAS_HIBERNATE =
       isPresent("org.springframework.orm.jpa.JpaTransactionManager")
           && isPresent("org.hibernate.Session");
 
   /**
-   * What there is.
+   * The beans that were found.
    *
-   * @param units which can work on the batch's connection
-   * @param others whose work would commit apart
+   * @param units the persistence units that can use the batch's connection
+   * @param others the DataSources whose writes would commit separately
    */
   record Found(DataSource dataSource, List<JpaUnit> units, List<DataSource> others) {}
 

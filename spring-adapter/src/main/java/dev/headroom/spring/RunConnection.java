@@ -12,8 +12,7 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /**
- * The connection that Spring and Hibernate have during one run. An after-commit listener may still
- * load an entity's lazy part, and the batch's connection is gone by then, so one is borrowed.
+ * The connection that Spring and Hibernate see during one run. It leads to the batch's connection while the run lasts. After that it borrows from the application's pool, because an after-commit listener may still load a lazy association.
  */
 final class RunConnection implements InvocationHandler {
   final Connection proxy =
@@ -32,7 +31,7 @@ final class RunConnection implements InvocationHandler {
     this.pool = pool;
   }
 
-  /** From now on no code of the caller's waits for an insert's result. */
+  /** From now on inserts may be held back, since the caller's code has returned. */
   void beginLastFlush() {
     inLastFlush = true;
   }
@@ -54,7 +53,7 @@ final class RunConnection implements InvocationHandler {
     if (method.getDeclaringClass() == Object.class) {
       return name.equals("equals") ? self == first : method.invoke(this);
     }
-    // Hibernate does both as it begins, and a driver may make a round trip of either.
+    // Hibernate calls both when a transaction begins, and either can cost a round trip.
     if (name.equals("getAutoCommit")
         || (name.equals("setAutoCommit") && Boolean.FALSE.equals(first))) {
       return false;

@@ -9,6 +9,7 @@ import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spring.WatchedTransaction.Phase;
+import dev.headroom.internal.InWriter;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,12 +32,10 @@ import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * A {@link Headroom} that joins the thread's Spring transaction on its DataSource, and commits on
- * its own where none is open.
+ * A {@link Headroom} for Spring. If the thread has a transaction on the application's DataSource, a call joins it. Otherwise the call commits on its own.
  *
  * <p>A write throws {@link IllegalStateException} in a transaction that could not commit it: one
- * that is read-only, rollback-only, already committing, or on another resource. If the database
- * gives up a joined transaction, as in a deadlock, the transaction is marked rollback-only and the
+ * that is read-only, rollback-only, already committing, or on another resource. If the database aborts the transaction, as after a deadlock, the transaction is marked rollback-only and the
  * call throws a {@link DataAccessException}.
  */
 public final class SpringHeadroom extends ForwardingHeadroom
@@ -50,11 +49,10 @@ public final class SpringHeadroom extends ForwardingHeadroom
   private final boolean isView;
 
   /**
-   * Wraps an instance that you built, and closes it when it is closed itself. Make it a bean: that
-   * is how it finds JPA for {@link #with(Runnable)}.
+   * Wraps an instance that you have built. Closing the wrapper closes that instance. Declare the wrapper as a bean, or {@link #with(Runnable)} cannot find the application's JPA set-up.
    *
-   * @param headroom built on a pool that serves nothing else
-   * @param dataSource the same database, as the transaction manager knows it
+   * @param headroom an instance whose connection pool nothing else uses
+   * @param dataSource the DataSource that your transaction manager uses for the same database
    */
   public SpringHeadroom(JdbiHeadroom headroom, DataSource dataSource) {
     this.headroom = requireNonNull(headroom, "headroom");
@@ -95,8 +93,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
   }
 
   /**
-   * Returns whether this thread may be inside any Spring transaction. For {@link
-   * dev.headroom.HeadroomBuilder#callersTransaction}, if you build Headroom yourself.
+   * Returns whether this thread may be inside a Spring transaction, on any resource. If you build Headroom yourself, pass this method to {@link dev.headroom.HeadroomBuilder#callersTransaction}.
    */
   public static boolean isInTransaction() {
     return TransactionSynchronizationManager.isActualTransactionActive()
@@ -121,7 +118,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
   }
 
   /**
-   * Returns a view whose writes hand the value to the writer, which adds your own rows to their
+   * Returns a view whose writes pass the value to the writer, which adds your own rows to their
    * transaction. The writer runs in a Spring transaction on that connection, as the work of {@link
    * #with(Runnable)} does. Closing the view does nothing.
    */
@@ -132,8 +129,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
   /**
    * Returns the writes as futures.
    *
-   * @throws IllegalStateException inside a transaction, as does each write of the result; use
-   *     {@code onItsOwn().async()} there
+   * @throws IllegalStateException inside a transaction, which a future cannot join. Each write of the returned view checks this again. Use {@code onItsOwn().async()} there
    */
   @Override
   public AsyncHeadroom async() {
@@ -155,7 +151,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
   protected <T> T write(Function<Headroom, T> call) {
     Joinable joinable = joinable();
     if (joinable == null) {
-      // In a writer the engine refuses, and says why.
+      // Inside work or a writer, the engine refuses the write with a better message.
       if (isOtherTransactionOpen() && !WriterTransaction.isCurrent(dataSource)) {
         throw refusal(
             "is not on Headroom's DataSource, or its manager is neither a bean nor passed to"
@@ -198,7 +194,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
       transaction.doom();
       throw translate(e);
     } catch (RuntimeException e) {
-      // The request is undone, so its writer's work must not commit either.
+      // A savepoint has undone the request, but not what its work left in a session or a callback.
       if (transaction.writersBeyondSql() != writers) {
         transaction.doom();
       }
@@ -236,6 +232,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
   }
 
   private void requireNoTransaction() {
+    InWriter.refuseWrite();
     if (joinable() != null || isOtherTransactionOpen()) {
       throw refusal("cannot be joined by async()");
     }
@@ -248,7 +245,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
             + ". Nothing was changed. To commit regardless of it, call SpringHeadroom.onItsOwn()");
   }
 
-  /** Gives the type that JdbcTemplate would, so that one retry policy serves both. */
+  /** Returns the exception type that JdbcTemplate would throw, so that one retry policy serves both. */
   private static DataAccessException translate(TransactionRolledBackException failure) {
     String message = String.valueOf(failure.getMessage());
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

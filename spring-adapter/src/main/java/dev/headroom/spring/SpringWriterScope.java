@@ -8,6 +8,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.springframework.dao.OptimisticLockingFailureException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -16,12 +19,16 @@ import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Gives each run of a caller's code a Spring transaction of its own on the batch's connection. So
- * one call's work has its own persistence context, callbacks and resources, as it would under
- * {@code @Transactional}. The calls share only the commit, and their inserts' statements.
+ * Gives each run a Spring transaction of its own on the batch's connection. A <i>run</i> is one execution of a call's work, or of a writer for all of its calls.
+ *
+ * <p>So each call's work has its own persistence context, callbacks and resources, as it would under {@code @Transactional}. The calls share only the commit, and the statements that insert their rows.
  */
 final class SpringWriterScope implements WriterScope {
   private static final int CLOSE_WAIT_SECONDS = 10;
+  private static final int MAX_CAUSES = 16;
+
+  /** By name, since JPA is optional. */
+  private static final String JPA_VERSION_CONFLICT = "jakarta.persistence.OptimisticLockException";
 
   private final Resources resources;
 
@@ -77,9 +84,23 @@ final class SpringWriterScope implements WriterScope {
           runWatched(transaction, code, run.calls());
         }
       }
+    } catch (Exception e) {
+      if (isVersionConflict(e)) {
+        run.onConflict().run();
+      }
+      throw e;
     } finally {
       ending.ran(transaction);
     }
+  }
+
+  private static boolean isVersionConflict(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(
+            cause ->
+                cause instanceof OptimisticLockingFailureException
+                    || cause.getClass().getName().equals(JPA_VERSION_CONFLICT));
   }
 
   /** Runs the code, and refuses it if it has used the Hibernate session of one of its callers. */

@@ -12,9 +12,7 @@ import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Runs a writer in a test's transaction as a batch would run it. Joined in the usual way, it would
- * find the caller's entities attached and all of its thread-locals, and pass where production
- * fails.
+ * Runs work or a writer in a test's transaction as a batch would run it. If it joined in the usual way, it would share the test's persistence context and thread-locals, and could pass where production fails.
  */
 final class TestRun {
   private static final Set<String> BEGIN_TRANSACTIONS =
@@ -22,7 +20,7 @@ final class TestRun {
 
   private TestRun() {}
 
-  /** Spring tells nobody of a method that only takes part in a transaction. */
+  /** Only the stack shows a method that has joined the test's transaction. */
   static boolean isOutsideTheApplicationsTransactions() {
     return StackWalker.getInstance()
         .walk(
@@ -35,7 +33,7 @@ final class TestRun {
     WriterCall call = scope.onCall();
     FutureTask<?> task =
         new FutureTask<>(
-            scope.prepare(connection, List.of(new Run(List.of(call), run.isWork(), run.code()))));
+            scope.prepare(connection, List.of(new Run(List.of(call), run.isWork(), run.code(), () -> {}))));
     new Thread(null, () -> InWriter.during(task), "headroom-test-writer", 0, false).start();
     try {
       task.get();
@@ -44,7 +42,7 @@ final class TestRun {
       call.end(Fate.ROLLED_BACK);
       throw e.getCause() instanceof Exception thrown ? thrown : e;
     } finally {
-      // What the writer has changed in the caller's entities is lost, as it would be.
+      // The test must read what the run has written, and not its own stale entities.
       for (JpaUnit unit : call.resources.units()) {
         unit.clearCurrentSession();
       }

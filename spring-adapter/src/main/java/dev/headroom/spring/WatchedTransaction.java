@@ -27,7 +27,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionSynchronizationUtils;
 
 /**
- * A physical transaction of this thread, followed from its begin to its end.
+ * A physical transaction of this thread, watched from its begin to its end.
  *
  * <p>Spring's own thread state cannot say whether a write would commit. It still shows an active
  * transaction and a bound connection to after-commit callbacks, and it also binds connections that
@@ -71,7 +71,7 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
 
   static @Nullable WatchedTransaction innermost() {
     WatchedTransaction transaction = INNERMOST.get();
-    // Another listener that throws can keep ours from hearing of an end.
+    // If another listener throws, ours may not be notified that a transaction has ended.
     while (transaction != null && transaction.status.isCompleted()) {
       transaction = transaction.outer;
     }
@@ -110,7 +110,7 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
     return status.isRollbackOnly();
   }
 
-  /** Writes out what an ORM holds back. An entity callback that it sets off may call again. */
+  /** Flushes the ORM's pending changes. An entity callback in that flush may call this again. */
   void flushPendingChanges() {
     if (!flushing) {
       flushing = true;
@@ -122,7 +122,7 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
     }
   }
 
-  /** Runs a joined writer and flushes its work, so that a row which is refused fails its call. */
+  /** Runs joined work or a writer, and flushes, so that a refused row fails its own call. */
   void runWriter(Connection connection, List<DataSource> others, Callable<?> writer)
       throws Exception {
     WriterGuard guard = new WriterGuard(connection, others, this::isManaged);
@@ -148,7 +148,7 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
               TransactionSynchronizationManager.getSynchronizations().size() > callbacks;
         }
       } else {
-        // Under SYNCHRONIZATION_NEVER the guard would hear nothing.
+        // Under SYNCHRONIZATION_NEVER the guard could not be registered as a callback.
         WriterTransaction inner = new WriterTransaction(guard);
         try {
           inner.run(flushed);
@@ -170,16 +170,14 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   }
 
   /**
-   * Returns how many writers may have left what no savepoint undoes: a callback, or changes in a
-   * session such as JPA's.
+   * Returns how many runs may have left something that a savepoint cannot undo: a callback, or changes in a session such as JPA's.
    */
   int writersBeyondSql() {
     return writersBeyondSql;
   }
 
   /**
-   * Fails as a participant would, so that an attempt to commit throws. Marking the outermost status
-   * would make that attempt roll back in silence.
+   * Marks the transaction rollback-only as an inner {@code @Transactional} method would, so that its commit throws. Marking the outermost status would make the commit roll back silently.
    */
   void doom() {
     TransactionStatus participant = manager.getTransaction(PARTICIPATE);
@@ -233,7 +231,7 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
       if (failure != null) {
         forget(execution, false);
       } else if (transaction == null) {
-        // Without synchronization, this is the only news of a NESTED transaction.
+        // Without synchronization, this is the only notice of a NESTED transaction.
         around(execution).ifPresent(around -> around.savepoint(execution));
       } else {
         transaction.resources = bound();

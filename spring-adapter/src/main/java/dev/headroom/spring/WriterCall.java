@@ -7,7 +7,7 @@ import dev.headroom.spring.Ending.Fate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A call on its own that has writers. At its end it tells the runs of each attempt their fate. */
+/** A call on its own that has work or a writer. When it ends, the runs of its last attempt get its result, and those of earlier attempts are discarded. */
 final class WriterCall implements CallListener {
   final CallerContext context;
   final Resources.Found resources;
@@ -24,7 +24,7 @@ final class WriterCall implements CallListener {
 
   synchronized void attempted(List<Ending> runs) {
     if (ended) {
-      runs.forEach(run -> run.hear(Fate.DISCARDED));
+      runs.forEach(run -> run.callEnded(Fate.DISCARDED));
     } else {
       attempts.add(runs);
     }
@@ -48,14 +48,14 @@ final class WriterCall implements CallListener {
       for (CallersSession.Watch session : sessions) {
         session.callEnded();
       }
-      // Another call's failure may have ended an attempt before this one's turn.
+      // Skip the attempts that another call's failure ended before this call's code ran.
       int last = attempts.size() - 1;
       while (last > 0 && attempts.get(last).stream().noneMatch(Ending::hasBegun)) {
         last--;
       }
       for (int i = 0; i < attempts.size(); i++) {
         for (Ending run : attempts.get(i)) {
-          run.hear(i == last ? fate : Fate.DISCARDED);
+          run.callEnded(i == last ? fate : Fate.DISCARDED);
         }
       }
     } finally {

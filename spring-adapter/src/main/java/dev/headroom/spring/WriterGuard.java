@@ -22,11 +22,9 @@ import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronization;
 
 /**
- * A callback that fails one run of a writer, if its work would be dropped or would commit apart
- * from its request.
+ * Fails a run whose writes would be lost, or would commit separately from its request.
  *
- * <p>Every transaction manager suspends the thread's callbacks before it begins or leaves a
- * transaction. And Spring binds to the thread each session or connection that it opens during one.
+ * <p>It detects them in two ways. It is registered as a callback, and every transaction manager suspends the thread's callbacks before it begins or leaves a transaction. It also inspects the thread's resources, where Spring binds each session or connection that it opens.
  */
 final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
 
@@ -43,11 +41,13 @@ final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
   /** Null unless the writer is running. */
   private @Nullable Set<Object> boundBefore;
 
-  /** It fails the run even if the writer swallows it, since some rows are then missing. */
+  /** Kept so that the run fails even if its code catches the exception: rows are then missing. */
   private @Nullable IllegalTransactionStateException refusal;
 
   /**
-   * The predicate says whether a caller's transaction commits the session that is bound to a key.
+   * Creates a guard.
+   *
+   * @param isCommitted whether the caller's transaction will commit the session bound to a key
    */
   WriterGuard(Connection connection, List<DataSource> others, Predicate<Object> isCommitted) {
     this.connection = connection;
@@ -86,7 +86,7 @@ final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
     }
   }
 
-  /** Spring asks a bound holder before it asks the DataSource, so no statement gets through. */
+  /** Binds a holder that throws to each other DataSource, since Spring uses a bound one first. */
   private Map<DataSource, Object> blockOthers() {
     Map<DataSource, Object> displaced = new HashMap<>();
     for (DataSource other : others) {
@@ -125,7 +125,7 @@ final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
     inspectResources();
   }
 
-  /** Each use of an EntityManager that is already bound, as by open-in-view, opens its holder. */
+  /** Resets the use count of an EntityManager that is already bound, so that a new use shows. */
   private void forgetEarlierUses(Object key, Object resource) {
     if (isStraySession(key, resource) && resource instanceof ResourceHolderSupport holder) {
       while (holder.isOpen()) {

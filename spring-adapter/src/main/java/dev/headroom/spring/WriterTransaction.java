@@ -28,11 +28,9 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The Spring transaction of one run, and its manager. It binds what the JDBC and JPA managers look
- * for, so they take part in it.
+ * The Spring transaction of one run, and also its manager. It binds the resources that Spring's JDBC and JPA managers look for, so that their transactions join this one.
  *
- * <p>Its commit only flushes, since the real one comes later and may fail. It then takes the
- * callbacks and their resources off the thread, and keeps them for {@link #complete}.
+ * <p>Its commit only flushes, because the batch commits later and may fail. It then removes the callbacks and their resources from the thread, and keeps them for {@link #complete}.
  */
 @SuppressWarnings("serial")
 final class WriterTransaction extends AbstractPlatformTransactionManager
@@ -58,7 +56,7 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
   private @Nullable RunConnection connection;
   private @Nullable Holder holder;
 
-  /** For a writer that joins a transaction without callbacks. It binds nothing. */
+  /** For a run that joins a transaction whose manager supports no callbacks. Binds nothing. */
   WriterTransaction(WriterGuard guard) {
     this.guard = guard;
     setRollbackOnCommitFailure(true);
@@ -142,7 +140,7 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     }
   }
 
-  /** Headroom undoes the rows. */
+  /** Only collects the callbacks. Headroom undoes the rows, if they must be undone. */
   @Override
   protected void doRollback(DefaultTransactionStatus status) {
     guard.inspectResources();
@@ -168,16 +166,16 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     return unbound;
   }
 
-  /** Tells the sessions and the callbacks, on any thread. What they throw is logged. */
+  /** Notifies the sessions and the callbacks, on any thread. What they throw is logged. */
   void complete(Fate fate) {
-    // The thread may be in a transaction, which is not the callbacks'.
+    // The thread may be in the caller's transaction, which the callbacks must not join.
     SuspendedResourcesHolder callers = hasCallbacks() ? suspend(this) : null;
     try {
       for (JpaSession session : sessions) {
         logFailure(() -> session.completed(fate == Fate.COMMITTED));
       }
       if (hasCallbacks()) {
-        tellCallbacks(fate);
+        notifyCallbacks(fate);
       }
     } finally {
       for (JpaSession session : sessions) {
@@ -190,7 +188,7 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     }
   }
 
-  private void tellCallbacks(Fate fate) {
+  private void notifyCallbacks(Fate fate) {
     theirResources.forEach(TransactionSynchronizationManager::bindResource);
     if (fate == Fate.COMMITTED) {
       callbacks.forEach(callback -> logFailure(callback::afterCommit));
@@ -212,7 +210,7 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
         || CLEANS_UP.matcher(callback.getClass().getName()).matches();
   }
 
-  /** The call has its verdict, and the other callbacks must still hear it. */
+  /** A failure cannot change the call's verdict, and must not stop the other callbacks. */
   private void logFailure(Runnable callback) {
     try {
       callback.run();

@@ -42,7 +42,9 @@ import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.ExtendedEntityManagerCreator;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.NestedTransactionNotSupportedException;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
@@ -279,6 +281,35 @@ class WorkApartTest {
     transaction.executeWithoutResult(tx -> take(batchMapper::add));
 
     assertCommitted();
+  }
+
+  @Test
+  void nestedIsASavepointUnderTheJdbcManagerAndFailsUnderJpas() {
+    TransactionTemplate nested = new TransactionTemplate(jdbcManager);
+    nested.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
+    String undone = id();
+
+    assertThatThrownBy(
+            () -> take(id -> shop.template(Propagation.NESTED).executeWithoutResult(tx -> {})))
+        .hasCauseInstanceOf(NestedTransactionNotSupportedException.class);
+    take(
+        id -> {
+          shop.addNote(id);
+          nested.executeWithoutResult(
+              tx -> {
+                shop.addNote(undone);
+                tx.setRollbackOnly();
+              });
+        });
+
+    assertCommitted();
+    assertThat(shop.hasNote(undone)).isFalse();
+  }
+
+  @Test
+  void asyncInsideIsRefusedAsAnyWriteIs() {
+    assertRefusedOnItsOwn(id -> shop.headroom.async().deduct(id, item.line(1)).join());
+    assertRefusedJoined(id -> shop.headroom.async().deduct(id, item.line(1)).join());
   }
 
   @Test

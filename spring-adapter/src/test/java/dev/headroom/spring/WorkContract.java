@@ -27,6 +27,11 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.LockModeType;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +100,7 @@ abstract class WorkContract {
     for (String table : List.of("purchase", "outbox")) {
       shop.jdbc.execute("ALTER TABLE " + table + " ADD began TIMESTAMP(6) DEFAULT " + began);
     }
-    // Hibernate's first use is slow, and a slow writer's calls step aside.
+    // Hibernate's first use is slow, and the calls of slow work are set aside.
     stock();
     take(() -> sales.sell(order, buyer));
   }
@@ -372,6 +377,24 @@ abstract class WorkContract {
     Buyer after = buyers.findById(buyer).orElseThrow();
     assertThat(after.points).isEqualTo(8);
     assertThat(after.version).isEqualTo(8);
+  }
+
+  @Test
+  void soDoBlockingCallsThatAreSplitAmongBatches() throws Exception {
+    Counter ample = shop.itemWith(10_000);
+    Runnable work = () -> buyers.findById(buyer).orElseThrow().points++;
+    Callable<Outcome> call = () -> shop.headroom.with(work).deduct(id(), ample.line(1)).orThrow();
+    ExecutorService callers = Executors.newFixedThreadPool(40);
+
+    try {
+      for (Future<Outcome> answer : callers.invokeAll(Collections.nCopies(1_000, call))) {
+        assertThat(answer.get().isApplied()).isTrue();
+      }
+    } finally {
+      callers.shutdown();
+    }
+
+    assertThat(buyers.findById(buyer).orElseThrow().points).isEqualTo(1_000);
   }
 
   @Test

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 /**
  * The fields by which a request names a counter.
  *
- * @param name of the stock or limit
- * @param key the counter's own
+ * @param name the name of the stock or limit
+ * @param key the counter's key
  * @param kind needed only where several counters have that name and key
  * @param at a time in the calendar window that is meant, if not the present one
  * @param lot one named lot of an item

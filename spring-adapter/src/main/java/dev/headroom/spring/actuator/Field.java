@@ -63,7 +63,7 @@ record Field(String name, @Nullable String value) {
     }
   }
 
-  /** Makes a call in which Headroom can find fault with nothing but this field. */
+  /** Makes a call in which only this field can be invalid, and blames the field if it is. */
   <T> T blamedFor(Supplier<T> call) {
     try {
       return call.get();

@@ -82,7 +82,7 @@ public final class HeadroomEndpoint {
     this.repairs = new Repairs(headroom);
   }
 
-  /** Tells what can be read and done, and the headers that a write needs. */
+  /** Lists the reads and actions, and the headers that a write needs. */
   @ReadOperation
   public Map<String, Object> index() {
     return OperationResponseBody.of(
@@ -92,7 +92,7 @@ public final class HeadroomEndpoint {
             "writeHeaders", writable ? CsrfToken.asHeader() : Map.of()));
   }
 
-  /** Answers one of the views. */
+  /** Answers one of the reads. */
   @ReadOperation
   public WebEndpointResponse<Object> read(
       @Selector String view,
@@ -162,7 +162,7 @@ public final class HeadroomEndpoint {
           Field figure = new Field("amount", amount);
           Outcome outcome =
               switch (action) {
-                // The release of an unknown id would refuse that request when it comes.
+                // The release of an unknown id would reject that request when it arrives.
                 case "release" -> of.release(Reading.request(of, ownId).id());
                 case "repair" -> repairs.apply(of, new Field("plan", plan).text(), requestId, note);
                 default -> {

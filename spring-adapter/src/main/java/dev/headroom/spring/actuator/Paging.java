@@ -15,7 +15,7 @@ record Paging(Field after, Field max) {
   /**
    * A part of a listing.
    *
-   * @param items those of this part
+   * @param items the entries of this part
    * @param next the {@code after} of the next part; null at the end
    */
   record Page(List<?> items, @Nullable String next) implements OperationResponseBody {}
@@ -45,7 +45,7 @@ record Paging(Field after, Field max) {
             shown.apply(items.subList(0, size)), cursorOf.apply(items.get(size - 1)).toString());
   }
 
-  /** Pages a list that Headroom gives whole, by the number of items to skip. */
+  /** Pages a list that Headroom returns whole, by the number of items to skip. */
   Page of(List<?> all) {
     int from = (int) Math.min(after.number(0, Integer.MAX_VALUE, 0), all.size());
     int to = Math.min(from + size(), all.size());

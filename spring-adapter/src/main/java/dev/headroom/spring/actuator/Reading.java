@@ -22,7 +22,7 @@ record Reading(Headroom headroom, Paging paging) {
     }
   }
 
-  /** A level with the first part of each of its listings, which for a lot are its item's. */
+  /** A level with the first part of each listing. For a lot, the listings are its item's. */
   record Details(
       String kind,
       StockLevel level,

@@ -17,7 +17,7 @@ final class Repairs {
   /**
    * A repair as the endpoint shows it.
    *
-   * @param plan stands for the counter and the steps
+   * @param plan identifies the counter and the steps
    * @param drift how the counter differs from its history
    * @param steps what applying it does
    */

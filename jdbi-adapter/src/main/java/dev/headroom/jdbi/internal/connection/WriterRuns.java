@@ -62,7 +62,7 @@ public final class WriterRuns {
                       loan.requireOpen();
                       handOver(writer, loan.connection(), handed);
                       return true;
-                    }));
+                    }, () -> distrust(handed)));
           }
         });
     return runs;
@@ -75,7 +75,12 @@ public final class WriterRuns {
           Work.runFor(call);
           return true;
         };
-    return new Run(List.of(call.host()), true, Work.hasCodeFor(call) ? code : null);
+    return new Run(List.of(call.host()), true, Work.hasCodeFor(call) ? code : null, () -> distrust(List.of(call)));
+  }
+
+  /** Code that fails after reading an outcome is run again with the counters locked. */
+  private static void distrust(List<Decided> calls) {
+    calls.forEach(Decided::outcome);
   }
 
   public static void inMemory(BatchWriter<?> writer, List<Decided> calls) throws Exception {
