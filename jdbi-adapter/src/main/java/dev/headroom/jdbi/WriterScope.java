@@ -24,7 +24,8 @@ public interface WriterScope {
    *     that it read. Its calls are then tried again with their counters locked first, which keeps
    *     out the other batches on those counters
    */
-  record Run(List<CallListener> calls, boolean isWork, @Nullable Callable<?> code, Runnable onConflict) {}
+  record Run(
+      List<CallListener> calls, boolean isWork, @Nullable Callable<?> code, Runnable onConflict) {}
 
   /**
    * Called on the calling thread, when a call on its own that has a writer or work begins. The

@@ -6,7 +6,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes the transaction of one run, once the run has returned and its result is known. That is when one of its calls has committed, or all of them have ended. The call that makes it known runs the callbacks, and the run's other calls wait for them.
+ * Completes the transaction of one run, once the run has returned and its result is known. That is
+ * when one of its calls has committed, or all of them have ended. The call that makes it known runs
+ * the callbacks, and the run's other calls wait for them.
  */
 final class Ending {
   /** What became of a run. If its calls report different fates, the last in this list counts. */

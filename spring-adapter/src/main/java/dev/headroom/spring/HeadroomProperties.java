@@ -17,8 +17,8 @@ import org.springframework.boot.sql.init.DatabaseInitializationMode;
 
 /**
  * The {@code headroom.*} properties. A property that is not set keeps the default of {@link
- * HeadroomBuilder}. An unknown property is an error, because a misspelt {@code per} would make a limit that
- * never resets.
+ * HeadroomBuilder}. An unknown property is an error, because a misspelt {@code per} would make a
+ * limit that never resets.
  *
  * @param installSchema When to create Headroom's tables if they are missing.
  * @param timeout How long a write on its own may take, with queueing and retries.
@@ -50,7 +50,8 @@ public record HeadroomProperties(
   /**
    * The pool for calls that join no transaction.
    *
-   * @param maxSize Maximum number of connections that Headroom opens in addition to the application's.
+   * @param maxSize Maximum number of connections that Headroom opens in addition to the
+   *     application's.
    * @param url JDBC URL of the application's database. If not set, the settings of the
    *     application's DataSource are copied.
    * @param username User for the URL.
@@ -85,8 +86,10 @@ public record HeadroomProperties(
    *     (04-06, month first).
    * @param rolling Length of a rolling window, such as 24h, in place of a period.
    * @param times How many periods make one window, such as 3 months for a quarter.
-   * @param countedFrom Date from which windows of several periods are counted, such as 2027-01-04. If not set, 1970.
-   * @param refill How much a key regains, up to the amount: at the start of each window, or steadily over each refill-every.
+   * @param countedFrom Date from which windows of several periods are counted, such as 2027-01-04.
+   *     If not set, 1970.
+   * @param refill How much a key regains, up to the amount: at the start of each window, or
+   *     steadily over each refill-every.
    * @param refillEvery Time in which a key steadily gains one refill, such as 30s, in place of a
    *     period.
    * @param startingWith What a key of a refilling limit has at first. If not set, the amount.

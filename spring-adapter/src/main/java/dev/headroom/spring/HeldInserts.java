@@ -17,11 +17,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 
 /**
- * Merges the inserts of a batch's calls. It holds back the plain INSERTs of each call's last flush, and reports to Hibernate that they succeeded. Later it sends one JDBC batch for each SQL text.
+ * Merges the inserts of a batch's calls. It holds back the plain INSERTs of each call's last flush,
+ * and reports to Hibernate that they succeeded. Later it sends one JDBC batch for each SQL text.
  *
- * <p>Each call's statements keep their order. The held rows are sent before any other statement. The exception is a later call's query that takes no lock and names none of their tables.
+ * <p>Each call's statements keep their order. The held rows are sent before any other statement.
+ * The exception is a later call's query that takes no lock and names none of their tables.
  *
- * <p>If the database refuses a row, all of the calls fail, and Headroom bisects them. Nothing is held for a single call, so the guilty call ends with the exception that JPA reports.
+ * <p>If the database refuses a row, all of the calls fail, and Headroom bisects them. Nothing is
+ * held for a single call, so the guilty call ends with the exception that JPA reports.
  */
 final class HeldInserts {
   /** The methods of a connection that can lead to SQL, besides {@code prepareStatement}. */

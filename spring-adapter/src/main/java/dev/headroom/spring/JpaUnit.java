@@ -31,7 +31,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** A Hibernate persistence unit on Headroom's DataSource. Loaded only if Hibernate is present. */
 final class JpaUnit {
-  /** A private field of the manager and of the factory bean. Spring has no getter for it, and applies it only to sessions that it opens itself, which cannot be given a connection. */
+  /**
+   * A private field of the manager and of the factory bean. Spring has no getter for it, and
+   * applies it only to sessions that it opens itself, which cannot be given a connection.
+   */
   private static final String INITIALIZER = "entityManagerInitializer";
 
   private static final int JDBC_BATCH = 1_000;

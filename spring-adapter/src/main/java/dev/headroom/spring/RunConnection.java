@@ -12,7 +12,9 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.jdbc.support.JdbcUtils;
 
 /**
- * The connection that Spring and Hibernate see during one run. It leads to the batch's connection while the run lasts. After that it borrows from the application's pool, because an after-commit listener may still load a lazy association.
+ * The connection that Spring and Hibernate see during one run. It leads to the batch's connection
+ * while the run lasts. After that it borrows from the application's pool, because an after-commit
+ * listener may still load a lazy association.
  */
 final class RunConnection implements InvocationHandler {
   final Connection proxy =

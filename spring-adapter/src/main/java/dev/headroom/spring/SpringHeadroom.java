@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.AsyncHeadroom;
 import dev.headroom.Headroom;
 import dev.headroom.TransactionRolledBackException;
+import dev.headroom.internal.InWriter;
 import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.spi.ForwardingHeadroom;
 import dev.headroom.spring.WatchedTransaction.Phase;
-import dev.headroom.internal.InWriter;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,11 +32,13 @@ import org.springframework.transaction.support.ResourceHolderSupport;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * A {@link Headroom} for Spring. If the thread has a transaction on the application's DataSource, a call joins it. Otherwise the call commits on its own.
+ * A {@link Headroom} for Spring. If the thread has a transaction on the application's DataSource, a
+ * call joins it. Otherwise the call commits on its own.
  *
  * <p>A write throws {@link IllegalStateException} in a transaction that could not commit it: one
- * that is read-only, rollback-only, already committing, or on another resource. If the database aborts the transaction, as after a deadlock, the transaction is marked rollback-only and the
- * call throws a {@link DataAccessException}.
+ * that is read-only, rollback-only, already committing, or on another resource. If the database
+ * aborts the transaction, as after a deadlock, the transaction is marked rollback-only and the call
+ * throws a {@link DataAccessException}.
  */
 public final class SpringHeadroom extends ForwardingHeadroom
     implements AutoCloseable, BeanFactoryAware, SmartInitializingSingleton {
@@ -49,7 +51,8 @@ public final class SpringHeadroom extends ForwardingHeadroom
   private final boolean isView;
 
   /**
-   * Wraps an instance that you have built. Closing the wrapper closes that instance. Declare the wrapper as a bean, or {@link #with(Runnable)} cannot find the application's JPA set-up.
+   * Wraps an instance that you have built. Closing the wrapper closes that instance. Declare the
+   * wrapper as a bean, or {@link #with(Runnable)} cannot find the application's JPA set-up.
    *
    * @param headroom an instance whose connection pool nothing else uses
    * @param dataSource the DataSource that your transaction manager uses for the same database
@@ -93,7 +96,8 @@ public final class SpringHeadroom extends ForwardingHeadroom
   }
 
   /**
-   * Returns whether this thread may be inside a Spring transaction, on any resource. If you build Headroom yourself, pass this method to {@link dev.headroom.HeadroomBuilder#callersTransaction}.
+   * Returns whether this thread may be inside a Spring transaction, on any resource. If you build
+   * Headroom yourself, pass this method to {@link dev.headroom.HeadroomBuilder#callersTransaction}.
    */
   public static boolean isInTransaction() {
     return TransactionSynchronizationManager.isActualTransactionActive()
@@ -129,7 +133,8 @@ public final class SpringHeadroom extends ForwardingHeadroom
   /**
    * Returns the writes as futures.
    *
-   * @throws IllegalStateException inside a transaction, which a future cannot join. Each write of the returned view checks this again. Use {@code onItsOwn().async()} there
+   * @throws IllegalStateException inside a transaction, which a future cannot join. Each write of
+   *     the returned view checks this again. Use {@code onItsOwn().async()} there
    */
   @Override
   public AsyncHeadroom async() {
@@ -245,7 +250,9 @@ public final class SpringHeadroom extends ForwardingHeadroom
             + ". Nothing was changed. To commit regardless of it, call SpringHeadroom.onItsOwn()");
   }
 
-  /** Returns the exception type that JdbcTemplate would throw, so that one retry policy serves both. */
+  /**
+   * Returns the exception type that JdbcTemplate would throw, so that one retry policy serves both.
+   */
   private static DataAccessException translate(TransactionRolledBackException failure) {
     String message = String.valueOf(failure.getMessage());
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -9,19 +9,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
-import org.springframework.dao.OptimisticLockingFailureException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Gives each run a Spring transaction of its own on the batch's connection. A <i>run</i> is one execution of a call's work, or of a writer for all of its calls.
+ * Gives each run a Spring transaction of its own on the batch's connection. A <i>run</i> is one
+ * execution of a call's work, or of a writer for all of its calls.
  *
- * <p>So each call's work has its own persistence context, callbacks and resources, as it would under {@code @Transactional}. The calls share only the commit, and the statements that insert their rows.
+ * <p>So each call's work has its own persistence context, callbacks and resources, as it would
+ * under {@code @Transactional}. The calls share only the commit, and the statements that insert
+ * their rows.
  */
 final class SpringWriterScope implements WriterScope {
   private static final int CLOSE_WAIT_SECONDS = 10;

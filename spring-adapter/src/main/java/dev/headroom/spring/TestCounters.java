@@ -10,7 +10,9 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Erases Headroom's data between tests that commit. {@link AutoConfigureHeadroom} adds this bean. */
+/**
+ * Erases Headroom's data between tests that commit. {@link AutoConfigureHeadroom} adds this bean.
+ */
 public final class TestCounters {
   private static final List<String> TABLES =
       List.of("headroom_hold", "headroom_ledger", "headroom_counter");
@@ -22,10 +24,13 @@ public final class TestCounters {
   }
 
   /**
-   * Erases every tenant's counters, holds, ids and history, and commits. It also drops the cached results of limit functions. In a test that has a transaction, call it before the first write, or it waits for that write's locks.
+   * Erases every tenant's counters, holds, ids and history, and commits. It also drops the cached
+   * results of limit functions. In a test that has a transaction, call it before the first write,
+   * or it waits for that write's locks.
    */
   public void wipe() {
-    // Spring takes the wrapper for another DataSource, so this commits outside the test's transaction.
+    // Spring takes the wrapper for another DataSource, so this commits outside the test's
+    // transaction.
     DataSource apart = new DelegatingDataSource(headroom.dataSource());
     JdbcTemplate jdbc = new JdbcTemplate(apart);
     new TransactionTemplate(new JdbcTransactionManager(apart))

@@ -12,7 +12,9 @@ import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Runs work or a writer in a test's transaction as a batch would run it. If it joined in the usual way, it would share the test's persistence context and thread-locals, and could pass where production fails.
+ * Runs work or a writer in a test's transaction as a batch would run it. If it joined in the usual
+ * way, it would share the test's persistence context and thread-locals, and could pass where
+ * production fails.
  */
 final class TestRun {
   private static final Set<String> BEGIN_TRANSACTIONS =
@@ -33,7 +35,8 @@ final class TestRun {
     WriterCall call = scope.onCall();
     FutureTask<?> task =
         new FutureTask<>(
-            scope.prepare(connection, List.of(new Run(List.of(call), run.isWork(), run.code(), () -> {}))));
+            scope.prepare(
+                connection, List.of(new Run(List.of(call), run.isWork(), run.code(), () -> {}))));
     new Thread(null, () -> InWriter.during(task), "headroom-test-writer", 0, false).start();
     try {
       task.get();

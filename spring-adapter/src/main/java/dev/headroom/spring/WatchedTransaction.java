@@ -170,14 +170,16 @@ final class WatchedTransaction implements TransactionSynchronization, PriorityOr
   }
 
   /**
-   * Returns how many runs may have left something that a savepoint cannot undo: a callback, or changes in a session such as JPA's.
+   * Returns how many runs may have left something that a savepoint cannot undo: a callback, or
+   * changes in a session such as JPA's.
    */
   int writersBeyondSql() {
     return writersBeyondSql;
   }
 
   /**
-   * Marks the transaction rollback-only as an inner {@code @Transactional} method would, so that its commit throws. Marking the outermost status would make the commit roll back silently.
+   * Marks the transaction rollback-only as an inner {@code @Transactional} method would, so that
+   * its commit throws. Marking the outermost status would make the commit roll back silently.
    */
   void doom() {
     TransactionStatus participant = manager.getTransaction(PARTICIPATE);

@@ -7,7 +7,10 @@ import dev.headroom.spring.Ending.Fate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A call on its own that has work or a writer. When it ends, the runs of its last attempt get its result, and those of earlier attempts are discarded. */
+/**
+ * A call on its own that has work or a writer. When it ends, the runs of its last attempt get its
+ * result, and those of earlier attempts are discarded.
+ */
 final class WriterCall implements CallListener {
   final CallerContext context;
   final Resources.Found resources;

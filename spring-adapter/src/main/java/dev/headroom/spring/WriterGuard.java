@@ -24,7 +24,9 @@ import org.springframework.transaction.support.TransactionSynchronization;
 /**
  * Fails a run whose writes would be lost, or would commit separately from its request.
  *
- * <p>It detects them in two ways. It is registered as a callback, and every transaction manager suspends the thread's callbacks before it begins or leaves a transaction. It also inspects the thread's resources, where Spring binds each session or connection that it opens.
+ * <p>It detects them in two ways. It is registered as a callback, and every transaction manager
+ * suspends the thread's callbacks before it begins or leaves a transaction. It also inspects the
+ * thread's resources, where Spring binds each session or connection that it opens.
  */
 final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
 

@@ -28,9 +28,11 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The Spring transaction of one run, and also its manager. It binds the resources that Spring's JDBC and JPA managers look for, so that their transactions join this one.
+ * The Spring transaction of one run, and also its manager. It binds the resources that Spring's
+ * JDBC and JPA managers look for, so that their transactions join this one.
  *
- * <p>Its commit only flushes, because the batch commits later and may fail. It then removes the callbacks and their resources from the thread, and keeps them for {@link #complete}.
+ * <p>Its commit only flushes, because the batch commits later and may fail. It then removes the
+ * callbacks and their resources from the thread, and keeps them for {@link #complete}.
  */
 @SuppressWarnings("serial")
 final class WriterTransaction extends AbstractPlatformTransactionManager

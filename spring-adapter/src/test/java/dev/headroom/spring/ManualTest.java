@@ -14,7 +14,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 
-/** Runs the code that docs/spring.md shows. */
+/** Runs the code that the Spring pages of the manual show. */
 class ManualTest {
   static class OwnBean {
     // docs:start spring-own-bean

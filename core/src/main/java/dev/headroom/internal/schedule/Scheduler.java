@@ -124,7 +124,9 @@ final class Scheduler {
       // Blocking calls that are under way together come from different threads, so they have no
       // order to keep.
       ticket.batches =
-          asynchronous == 0 ? Math.min(settings.maxTransactions(), writers.batchesFor(call, unanswered.size())) : 1;
+          asynchronous == 0
+              ? Math.min(settings.maxTransactions(), writers.batchesFor(call, unanswered.size()))
+              : 1;
       ticket.aside = ticket.level > 0 || ticket.batches > 1;
       queues.join(ticket);
       ticket.tenant.track(ticket);

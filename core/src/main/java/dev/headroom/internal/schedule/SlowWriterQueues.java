@@ -18,7 +18,9 @@ import java.util.function.BiFunction;
  * of time alone, as on a locked row, have lanes of their own, so that they delay no others.
  */
 final class SlowWriterQueues {
-  /** The most batches for one writer. Headroom's own pool has 10 connections, and reads need some. */
+  /**
+   * The most batches for one writer. Headroom's own pool has 10 connections, and reads need some.
+   */
   static final int SIDE_BY_SIDE = 6;
 
   private static final int LANES = 2;

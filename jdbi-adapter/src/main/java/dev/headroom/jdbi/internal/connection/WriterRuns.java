@@ -62,7 +62,8 @@ public final class WriterRuns {
                       loan.requireOpen();
                       handOver(writer, loan.connection(), handed);
                       return true;
-                    }, () -> distrust(handed)));
+                    },
+                    () -> distrust(handed)));
           }
         });
     return runs;
@@ -75,7 +76,11 @@ public final class WriterRuns {
           Work.runFor(call);
           return true;
         };
-    return new Run(List.of(call.host()), true, Work.hasCodeFor(call) ? code : null, () -> distrust(List.of(call)));
+    return new Run(
+        List.of(call.host()),
+        true,
+        Work.hasCodeFor(call) ? code : null,
+        () -> distrust(List.of(call)));
   }
 
   /** Code that fails after reading an outcome is run again with the counters locked. */
