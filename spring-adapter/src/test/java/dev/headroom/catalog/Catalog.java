@@ -11,6 +11,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ public final class Catalog {
     @ManyToOne public Product product;
   }
 
-  /** What the tests of the cache have in common. */
+  /** A cached entity. It has a version, since slow calls may run in batches side by side. */
   public interface Tally {
     UUID id();
 
@@ -107,6 +108,7 @@ public final class Catalog {
   @Cache(usage = CacheConcurrencyStrategy.READ_WRITE, region = "strict")
   public static class StrictTally implements Tally {
     @Id @GeneratedValue UUID id;
+    @Version long version;
     int total;
 
     @Override
@@ -125,6 +127,7 @@ public final class Catalog {
   @Cache(usage = CacheConcurrencyStrategy.NONSTRICT_READ_WRITE, region = "loose")
   public static class LooseTally implements Tally {
     @Id @GeneratedValue UUID id;
+    @Version long version;
     int total;
 
     @Override

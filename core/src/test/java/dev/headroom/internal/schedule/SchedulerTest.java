@@ -27,7 +27,6 @@ import dev.headroom.spi.StoreWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,16 +101,17 @@ class SchedulerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"100, true, 6", "4, true, 1", "100, false, 1"})
+  @CsvSource({"100, true, 10 10 10 10 10 10 16", "4, true, 76", "100, false, 76"})
   void blockingCallsAreSplitAmongBatchesWhileWritingTakesMostOfTheTime(
-      int writingMillis, boolean blocking, int batches) {
+      int writingMillis, boolean blocking, String sizes) {
     start(1_000, 1_000, 20);
     for (int round = 0; round < 8; round++) {
       checkOutTogether(blocking, writingMillis, 3);
     }
 
     assertThat(checkOutTogether(blocking, writingMillis, 3))
-        .containsExactlyElementsOf(Collections.nCopies(batches, 60 / batches));
+        .map(String::valueOf)
+        .containsExactly(sizes.split(" "));
   }
 
   @Test
@@ -120,18 +120,21 @@ class SchedulerTest {
     for (int round = 0; round < 8; round++) {
       checkOutTogether(true, 20, 3);
     }
-    assertThat(checkOutTogether(true, 20, 80)).hasSize(6);
+    assertThat(checkOutTogether(true, 20, 80)).hasSize(7);
 
     for (int round = 0; round < 8; round++) {
       checkOutTogether(true, 20, 80);
     }
-    assertThat(checkOutTogether(true, 20, 80)).containsExactly(60);
+    assertThat(checkOutTogether(true, 20, 80)).containsExactly(76);
   }
 
-  /** Commits 60 calls with one writer, and returns the sizes of their batches. */
+  /**
+   * Commits 76 calls with one writer, and returns the sizes of their batches. The first 16 calls
+   * are too few to be split.
+   */
   @CanIgnoreReturnValue
   private List<Integer> checkOutTogether(boolean blocking, int writingMillis, int restMillis) {
-    for (int n = 0; n < 60; n++) {
+    for (int n = 0; n < 76; n++) {
       Command command = commands.of("").deduct(now + "-" + n, List.of(counter("hot").line(1)));
       command.attach(new Attachment(ORDERS, "order"));
       send(command, blocking);
