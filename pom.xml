@@ -187,6 +187,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Modules with a forkCount hand their classes to their JVMs in this order. -->
+            <runOrder>alphabetical</runOrder>
             <useModulePath>false</useModulePath>
           </configuration>
         </plugin>

@@ -15,6 +15,8 @@
   <description>The API, the rules, the engine and the in-memory store.</description>
 
   <properties>
+    <!-- Two test JVMs at a time. Modules take turns, so that the fault tests have the CPU to themselves. -->
+    <forkCount>2</forkCount>
     <module.name>dev.headroom</module.name>
   </properties>
 

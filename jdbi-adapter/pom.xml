@@ -15,6 +15,8 @@
   <description>The SQL store, its dialects and its schema.</description>
 
   <properties>
+    <!-- Three test JVMs at a time, since many tests wait for a lock or a timeout. Each starts its own servers. -->
+    <forkCount>3</forkCount>
     <module.name>dev.headroom.jdbi</module.name>
     <flyway.version>13.13.0</flyway.version>
     <!-- Each such test says how to run it. -->

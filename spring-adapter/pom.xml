@@ -15,6 +15,8 @@
   <description>A Headroom bean that joins Spring's transactions, for Boot 3.5 and 4.</description>
 
   <properties>
+    <!-- Two test JVMs at a time. -->
+    <forkCount>2</forkCount>
     <module.name>dev.headroom.spring</module.name>
     <!-- scripts/test-matrix runs these. -->
     <excludedGroups>matrix</excludedGroups>

@@ -16,6 +16,8 @@
   <description>Runs the starter's jar and its compiled tests on Spring Boot 4. Not published.</description>
 
   <properties>
+    <!-- Two test JVMs at a time. -->
+    <forkCount>2</forkCount>
     <module.name>dev.headroom.spring.boot4tests</module.name>
     <spring-boot.version>4.2.0</spring-boot.version>
     <excludedGroups>matrix</excludedGroups>

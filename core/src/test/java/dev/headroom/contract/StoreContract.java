@@ -37,9 +37,12 @@ public abstract class StoreContract {
     }
   }
 
-  @Nested
-  class Async extends EveryOperation {
-    Async() {
+  /**
+   * Every operation once more, through {@code async()}. A store sees the same batches either way,
+   * so its test need not have a nested class that extends this one.
+   */
+  protected abstract class ThroughAsync extends EveryOperation {
+    protected ThroughAsync() {
       super(Way.async(fixture));
     }
   }

@@ -45,8 +45,11 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
   /** Joined callers have their own pool, so that they still race when the other holds just one. */
   private final HikariDataSource callers;
 
+  private final Jdbi jdbi;
+
   private SqlFixture(String url) {
     this.url = url;
+    this.jdbi = Jdbi.create(url);
     this.pool = newPool(Integer.parseInt(property("poolSize", "10")));
     this.callers = newPool(CALLER_CONNECTIONS);
     JdbiHeadroom.builder(pool).installSchema().sweeper(false).build().close();
@@ -100,7 +103,7 @@ public final class SqlFixture implements JoinableFixture<JdbiHeadroom> {
 
   /** Returns Jdbi in autocommit and outside the pool, for a test's own statements. */
   public Jdbi jdbi() {
-    return Jdbi.create(url);
+    return jdbi;
   }
 
   @Override
