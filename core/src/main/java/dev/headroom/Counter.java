@@ -51,9 +51,13 @@ public sealed interface Counter permits DefinedCounter {
   Optional<Duration> rollingLength();
 
   /**
-   * Returns the calendar window that this counter names. Only these counters name one: those from
-   * {@link #at}, those passed to a limit function, and those in a {@link Change} or a {@link
-   * Reconciliation.Drift}.
+   * Returns the calendar window that this counter is about. A counter has one if it comes from
+   * {@link #at}, is passed to a limit function, or is in a {@link Change}, a {@link RequestRecord},
+   * a {@link Rejection}, a {@link Reconciliation.Drift} or an {@link Outcome}. An outcome omits it
+   * for a line of yours that went to the current window. So do the recorded lines of a step, which
+   * act on the windows of their request.
+   *
+   * <p>To read or change that window in another call, pass its start to {@link #at}.
    */
   @JsonProperty
   Optional<Window.Span> window();
