@@ -18,6 +18,7 @@ import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Request;
+import dev.headroom.internal.model.Trait;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -45,7 +46,8 @@ final class MisledWrites implements Scans.PageVisitor {
   /** As many as an item can have lots. */
   private static final int MAX_COUNTS = 1_000;
 
-  private record Count(Entry entry, long moment, boolean wasLate) {}
+  /** The level of its moment lacks a late count, and has the later entries of that same instant. */
+  private record Count(Entry entry, long moment, boolean wasLate, List<Entry> sameInstant) {}
 
   /** Newest first: those of lots, back to the last count of the whole item or the last repair. */
   private final Deque<Count> counts = new ArrayDeque<>();
@@ -78,6 +80,9 @@ final class MisledWrites implements Scans.PageVisitor {
       BigDecimal before = figures.used();
       figures = entry.appliedTo(figures);
       reset = reset == null ? null : reset.followedBy(entry, figures.used());
+      counts.stream()
+          .takeWhile(count -> page.at() <= count.moment)
+          .forEach(count -> count.sameInstant.add(entry));
       if (entry.operation() == Operation.REPAIR || entry.requestId().equals(lastRepair)) {
         // The earlier counts have been corrected, and that correction is no count of its own.
         lastRepair = entry.requestId();
@@ -92,7 +97,8 @@ final class MisledWrites implements Scans.PageVisitor {
         } else if (counts.size() == MAX_COUNTS) {
           counts.removeLast();
         }
-        counts.addFirst(new Count(entry, counted.at(), page.at() > counted.at()));
+        counts.addFirst(
+            new Count(entry, counted.at(), page.at() > counted.at(), new ArrayList<>(0)));
       }
     }
     return true;
@@ -178,32 +184,41 @@ final class MisledWrites implements Scans.PageVisitor {
     }
     Counter counter = line.counter();
     Optional<String> name = counter.lotName();
-    List<Units> moved =
-        count.entry.trace().lots().stream()
-            .filter(units -> name.isEmpty() || units.lot().equals(name))
-            .toList();
     BigDecimal then;
     try {
       then = tenant.levelWithRows(counter, Micros.toInstant(count.moment), rows).onHand();
     } catch (IllegalArgumentException olderThanTheHistory) {
       return List.of();
     }
-    if (count.wasLate) {
-      then =
-          name.isEmpty()
-              ? then.add(count.entry.limitChange())
-              : moved.stream().map(Units::amount).reduce(then, BigDecimal::add);
+    then = count.wasLate ? then.add(onHandChange(count.entry, name)) : then;
+    for (Entry later : count.sameInstant) {
+      then = then.subtract(onHandChange(later, name));
     }
     // It is 0 if the rows were still right at that moment, and at most what they are wrong by.
     BigDecimal excess =
         then.subtract(line.amount()).max(restored.min(ZERO)).min(restored.max(ZERO));
     long lot =
-        moved.stream()
+        moved(count.entry, name)
             .filter(units -> units.amount().signum() == excess.signum())
             .findFirst()
             .map(MisledWrites::keyOf)
             .orElse(name.map(LotInfo::keyOf).orElse(LotInfo.UNDATED));
     return excess.signum() == 0 ? List.of() : List.of(new Part(lot, excess.negate()));
+  }
+
+  private static BigDecimal onHandChange(Entry entry, Optional<String> lot) {
+    if (Trait.MOVES_HELD.appliesTo(entry.operation()) || entry.operation() == Operation.SET_FLOOR) {
+      return ZERO;
+    }
+    // The units of a sale are listed as what it has used.
+    BigDecimal units = moved(entry, lot).map(Units::amount).reduce(ZERO, BigDecimal::add);
+    return lot.isEmpty()
+        ? entry.limitChange().subtract(entry.usedChange())
+        : entry.usedChange().signum() == 0 ? units : units.negate();
+  }
+
+  private static Stream<Units> moved(Entry entry, Optional<String> lot) {
+    return entry.trace().lots().stream().filter(units -> lot.isEmpty() || units.lot().equals(lot));
   }
 
   private static long keyOf(Units units) {

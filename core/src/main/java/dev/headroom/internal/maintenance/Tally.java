@@ -70,7 +70,11 @@ final class Tally implements Scans.PageVisitor {
     lastVersion = LedgerRow.OfHistory.versionAt(page.position());
     parts = page.isCarriedForward() ? page.parts() : Part.plus(parts, page.parts());
     last = page.rowState();
-    lastWrittenAt = page.at();
+    // A repair that has restored a bucket could not refill it.
+    if (page.isCarriedForward()
+        || page.entries().stream().anyMatch(entry -> entry.operation() != Operation.REPAIR)) {
+      lastWrittenAt = page.at();
+    }
     hasEntries |= !page.isCarriedForward();
     if (page.isCarriedForward()) {
       sum = page.opening();

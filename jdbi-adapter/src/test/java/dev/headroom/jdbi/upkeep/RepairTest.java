@@ -126,9 +126,10 @@ class RepairTest extends OnEveryDatabase {
     Counter bucket = Limit.named("api").of(10).refilling(1, MINUTE).counter("k");
     headroom.deduct("calls", bucket.line(6)).orThrow();
     clock.advance(MINUTE.multipliedBy(3));
-    execute("DELETE FROM headroom_counter WHERE kind = 'refill'");
-
-    headroom.maintenance().planRepairs().get(0).apply("ticket-7").orThrow();
+    for (String ticket : List.of("first", "second")) {
+      execute("DELETE FROM headroom_counter WHERE kind = 'refill'");
+      headroom.maintenance().planRepairs().get(0).apply(ticket).orThrow();
+    }
     clock.advance(MINUTE);
 
     assertThat(headroom.balance(bucket).used()).isEqualTo("2");

@@ -71,6 +71,25 @@ class SettledDriftTest extends OnEveryDatabase {
     assertThat(headroom.level(SHOES).onHand()).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+  void soDoesOneOfTheSameInstantAsLaterWrites(boolean beforeTheCount, boolean ofALot) {
+    Counter counted = ofALot ? SHOES.lot("B17") : SHOES;
+    headroom.restock("delivery", counted.line(20)).orThrow();
+    headroom.reserve("cart", DAY, SHOES.line(5)).orThrow();
+    if (beforeTheCount) {
+      execute("UPDATE headroom_hold SET amount = 8");
+    }
+    headroom.recount("count", headroom.level(counted).counted(19)).orThrow();
+    headroom.deduct("sold", SHOES.line(2)).orThrow();
+    headroom.writeOff("broken", counted.line(1)).orThrow();
+    execute("UPDATE headroom_hold SET amount = 8");
+
+    repair(headroom.maintenance().planRepairs());
+
+    assertThat(headroom.level(counted).onHand()).isEqualTo("16");
+  }
+
   @Test
   void aCountStandsThoughAStrayRowWasCountedAsHeld() {
     headroom.restock("delivery", SHOES.line(20)).orThrow();
