@@ -148,7 +148,9 @@ public final class DetailsFormat {
     }
   }
 
-  /** The views tell a paused counter by how its details begin. */
+  /**
+   * The SQL views recognize a paused counter by how its details begin, so that field comes first.
+   */
   static void write(JsonGenerator out, State state) throws IOException {
     Json.flag(out, "paused", state.paused());
     Json.unlessZero(out, "latest", state.latest());

@@ -1,4 +1,4 @@
-/** The JSON bodies of the ledger's rows. A reader passes over fields that it does not know. */
+/** The JSON bodies of the ledger's rows. A reader skips fields that it does not know. */
 @NullMarked
 package dev.headroom.internal.format;
 

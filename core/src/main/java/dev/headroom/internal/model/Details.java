@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * What only some counters have.
  *
  * @param parts the free units of each lot by its key, or what is still in a rolling window
- * @param lapsedAt the time of the last part that lapsed; a node with a slower clock counts from it
+ * @param lapsedAt when the last part expired or rolled off; an instance whose clock is behind uses
+ *     this as its time
  * @param spared the holds that were open at the last reset, each with the parts that its rows had.
  *     Format 2 stored no parts
  * @param bucket how a refilling limit gains, and how far it has got

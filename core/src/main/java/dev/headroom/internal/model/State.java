@@ -6,8 +6,8 @@ import dev.headroom.internal.Amounts;
 import java.math.BigDecimal;
 
 /**
- * The details of a counter that no sum of its history tells. Each page repeats them, so that a row
- * which is lost can get them back.
+ * The details of a counter that cannot be summed from its history. Each page repeats them, so that
+ * a repair can rebuild a lost row.
  *
  * @param paused whether the whole counter is
  * @param latest the latest deadline that an item has received, or 0

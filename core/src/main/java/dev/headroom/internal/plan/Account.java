@@ -106,7 +106,7 @@ public abstract class Account {
     return account;
   }
 
-  /** Returns rows that stand in for the due ones, where only their sums matter. */
+  /** Returns made-up rows with the sums of the due holds, for a read that needs only those sums. */
   public static List<HoldRow> dueRows(CounterRow.WithHolds found, long now) {
     HoldRow any = HoldRow.before(found.row().id(), now);
     return found.holds().stream()
@@ -217,7 +217,7 @@ public abstract class Account {
   /** Gives back one row of a hold at its deadline. */
   abstract void giveBack(HoldRow hold, long due);
 
-  /** Enters what the time has changed since the last write. */
+  /** Records what time has changed since the last write: expired lots, roll-offs and refills. */
   abstract void lapse(long now);
 
   /** As {@link #lapse(long)}, after a search that has left holds with this first deadline. */
@@ -344,7 +344,7 @@ public abstract class Account {
     }
   }
 
-  /** Takes back all but so many entries. The figures are the caller's to restore. */
+  /** Drops all but the first entries. The caller must restore the figures. */
   void keepEntries(int count) {
     entries.subList(count, entries.size()).clear();
     places.subList(count, places.size()).clear();
@@ -396,7 +396,7 @@ public abstract class Account {
     return before;
   }
 
-  /** Returns the row as it stands now; once the plan is made, as it must stand at the commit. */
+  /** Returns the row with all changes so far. Once the plan is made, this is the row to commit. */
   public CounterRow current() {
     return row(limit, used, version(), details());
   }
@@ -426,7 +426,7 @@ public abstract class Account {
         : row(limitAtLastTake, usedAtLastTake.subtract(taken()), before.version(), details());
   }
 
-  /** Returns when the sweeper must come. */
+  /** Returns when the counter must next be swept. */
   long due() {
     return nextDue;
   }

@@ -54,8 +54,8 @@ public final class Books {
   private final Set<CounterId> behind = new HashSet<>(0);
 
   /**
-   * Opens the books with due holds given back and lapsed amounts gone, so that no verdict or figure
-   * counts one.
+   * Opens the books with due holds given back and expired lots and usage removed, so that no
+   * verdict or figure counts one.
    */
   Books(List<Command> commands, Planner.Facts facts, long now, long token) {
     this.facts = facts;
@@ -125,7 +125,7 @@ public final class Books {
     }
   }
 
-  /** Keeps the step at hand, which leaves all as it was, out of the feed. */
+  /** Keeps the current step, which leaves all as it was, out of the feed. */
   public void nothingChanges() {
     journal.skip();
   }
@@ -153,7 +153,7 @@ public final class Books {
 
   public void put(RequestId id, Request request) {
     Request known = recordOf(id);
-    // A new row needs its counter locked, to tell the sweeper of its deadline.
+    // A new row needs its counter locked, since the counter's nextDue must cover the deadline.
     boolean hasEmptyRow =
         request.holdsNothing()
             && (accounts.containsKey(request.charges().get(0).counter())
@@ -192,7 +192,8 @@ public final class Books {
   }
 
   /**
-   * An answer of "expired" is recorded, so that a node with a slower clock cannot contradict it.
+   * Records the expiry of each due hold that the command names, so that an instance whose clock is
+   * behind cannot contradict it.
    */
   void expireNamedHolds(Command command) {
     if (!command.op().comesBeforeExpiry()) {
@@ -328,7 +329,7 @@ public final class Books {
     return amend(command, towards(List.of(), true, lines), underTheRule);
   }
 
-  /** Returns what turns the claims that stand into those that are wanted, in lock order. */
+  /** Returns the changes that turn the standing claims into the wanted ones, in lock order. */
   public List<ClaimChange> towards(List<Charge> standing, boolean held, List<Charge> wanted) {
     List<ClaimChange> amendments = new ArrayList<>(wanted.size());
     if (standing.isEmpty()) {
@@ -377,7 +378,10 @@ public final class Books {
     return amendments;
   }
 
-  /** Makes all of the amendments or, if a counter refuses, none. What stands is in their order. */
+  /**
+   * Makes all of the changes or, if a counter rejects one, none. The resulting claims keep their
+   * order.
+   */
   public Posting amend(Command command, List<ClaimChange> amendments, boolean underTheRule) {
     if (command.target() != null) {
       limits.updateMoved(
