@@ -9,8 +9,8 @@ import java.util.Optional;
  * @param checked how many counters were checked
  * @param drifted how many of them disagree with their history
  * @param drifts the first 1,000 of those
- * @param damaged descriptions of the first 1,000 rows that cannot be read, among the rows of the
- *     feed and of the indexes that Headroom keeps in the ledger
+ * @param damaged descriptions of the first 1,000 rows of the ledger that cannot be read. Damaged
+ *     history is a drift instead
  */
 public record Reconciliation(long checked, long drifted, List<Drift> drifts, List<String> damaged) {
   /** A result without damaged rows. */

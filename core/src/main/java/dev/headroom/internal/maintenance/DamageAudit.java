@@ -5,6 +5,7 @@ import dev.headroom.internal.format.FeedFormat;
 import dev.headroom.internal.format.FollowerFormat;
 import dev.headroom.internal.format.IndexFormat;
 import dev.headroom.internal.format.PendingFormat;
+import dev.headroom.internal.format.RequestFormat;
 import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.scan.Scans;
 import dev.headroom.spi.LedgerKey;
@@ -13,9 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds the damaged rows that readers pass over: those of the feed and of the indexes, and the side
- * rows of items. Damaged history is a drift of its counter, and a damaged request fails each call
- * that names it.
+ * Finds the rows that cannot be read: requests, the rows of the feed and of the indexes, and the
+ * side rows of items. Damaged history is a drift of its counter.
  */
 final class DamageAudit {
   private static final int MAX_REPORTED = 1_000;
@@ -26,7 +26,7 @@ final class DamageAudit {
     return List.copyOf(found);
   }
 
-  /** Checks all but the links, which are met among the requests. */
+  /** Checks all but the requests and their links, which {@link HoldAudit} reads and passes on. */
   void checkTenant(Scans scans, String tenant) {
     for (LedgerKey.Kind kind :
         List.of(
@@ -45,8 +45,7 @@ final class DamageAudit {
   void check(List<LedgerRow> rows) {
     for (LedgerRow row : rows) {
       try {
-        if (row instanceof LedgerRow.Other
-            && !FeedFormat.isGap(row)
+        if (!(row instanceof LedgerRow.Other && FeedFormat.isGap(row))
             && found.size() < MAX_REPORTED) {
           var unused = read(row);
         }
@@ -66,7 +65,10 @@ final class DamageAudit {
       case STOCK -> StockFormat.read(row);
       case TAKERS -> IndexFormat.takers(row);
       case PENDING -> PendingFormat.read(row);
-      case REQUEST -> IndexFormat.links(row);
+      case REQUEST ->
+          row instanceof LedgerRow.OfRequest request
+              ? RequestFormat.decode(request)
+              : IndexFormat.links(row);
       case HISTORY -> row;
     };
   }

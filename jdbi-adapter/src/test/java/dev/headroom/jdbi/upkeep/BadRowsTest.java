@@ -82,6 +82,10 @@ class BadRowsTest extends OnEveryDatabase {
   void aCallOnADamagedHoldFailsAtOnceAndNamesIt() {
     headroom.reserve("cart-7", MINUTE, SHOES.line(1)).orThrow();
     damageRequest("cart-7");
+    assertThat(headroom.maintenance().reconcile().damaged())
+        .singleElement()
+        .asString()
+        .contains("cart-7");
 
     try (JdbiHeadroom other = builder().build()) {
       List<ThrowingCallable> calls =

@@ -155,7 +155,7 @@ class DamagedFeedTest extends OnEveryDatabase {
     assertThat(y.rejections(SHOES, "", 10))
         .map(Rejection::requestId)
         .containsExactly("third", "first");
-    assertThat(headroom.maintenance().reconcile().damaged()).hasSize(kind.equals("J") ? 1 : 0);
+    assertThat(headroom.maintenance().reconcile().damaged()).hasSize(1);
   }
 
   @Test

@@ -65,6 +65,7 @@ class WrongHoldRowsTest extends OnEveryDatabase {
   private JdbiHeadroom headroom;
   private StoreHeadroom twin;
   private int ids;
+  private Duration pause = Duration.ofMillis(60);
 
   @BeforeEach
   void hold() {
@@ -149,6 +150,21 @@ class WrongHoldRowsTest extends OnEveryDatabase {
     repairAndCompare();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"RAISED", "DELETED"})
+  void writesAtTheVeryInstantOfACountAreNotTakenForItsError(ByHand change) {
+    pause = Duration.ZERO;
+    countAndReset(30);
+    both(each -> each.restock("more", SHOES.line(9)).orThrow());
+    change.apply();
+    repairAndCompare();
+
+    change.apply();
+    both(each -> each.recount("again", each.level(SHOES).counted(20)).orThrow());
+    both(each -> each.deduct("since", SHOES.line(2)).orThrow());
+    repairAndCompare();
+  }
+
   @Test
   void rowsOfAHoldThatCameLater() {
     both(each -> each.release("cart").orThrow());
@@ -191,7 +207,7 @@ class WrongHoldRowsTest extends OnEveryDatabase {
   private void both(Consumer<Headroom> write) {
     write.accept(headroom);
     write.accept(twin);
-    clock.advance(Duration.ofMillis(60));
+    clock.advance(pause);
   }
 
   private void repairAndCompare() {
