@@ -32,7 +32,7 @@ final class Batch {
   final long startedAt;
   final boolean large;
 
-  /** The level of its writers; see {@link WriterRecords}. */
+  /** The level of its writers; see {@link WriterStatistics}. */
   int level;
 
   final List<Ticket> tickets = new ArrayList<>();
@@ -140,7 +140,7 @@ final class Batch {
    */
   void advise(
       BatchStatistics statistics,
-      WriterRecords writers,
+      WriterStatistics writers,
       boolean sharded,
       @Nullable Set<RowId> locked) {
     Set<Command> sized = new HashSet<>(0);

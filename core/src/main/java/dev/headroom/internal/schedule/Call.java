@@ -67,7 +67,7 @@ public final class Call {
   boolean needsLock;
   int writerLevel;
   int firstPart;
-  WriterRecords.@Nullable Streak streak;
+  WriterStatistics.@Nullable Streak streak;
   boolean lostConnectionInWriter;
 
   /** Whether its own writer is why it has no verdict yet. */
@@ -90,7 +90,7 @@ public final class Call {
 
   Call(Command command, HeadroomListener listener) {
     this.command = command;
-    this.writers = command.hasWriter() ? WriterRecords.writersOf(command) : List.of();
+    this.writers = command.hasWriter() ? WriterStatistics.writersOf(command) : List.of();
     this.listener = listener;
   }
 

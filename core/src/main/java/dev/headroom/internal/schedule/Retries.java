@@ -27,10 +27,10 @@ final class Retries {
 
   record Fail(String what, @Nullable Throwable cause) implements Next {}
 
-  private final WriterRecords writers;
+  private final WriterStatistics writers;
   private final RandomGenerator random;
 
-  Retries(WriterRecords writers, RandomGenerator random) {
+  Retries(WriterStatistics writers, RandomGenerator random) {
     this.writers = writers;
     this.random = random;
   }

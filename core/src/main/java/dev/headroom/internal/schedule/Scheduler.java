@@ -56,7 +56,7 @@ final class Scheduler {
   private final RowQueues queues = new RowQueues();
   private final Tenants tenants = new Tenants();
   private final Lanes lanes;
-  private final WriterRecords writers;
+  private final WriterStatistics writers;
   private final Retries retries;
 
   /** In the order of their deadlines. */
@@ -87,7 +87,7 @@ final class Scheduler {
     this.admission = admission;
     this.clearer = clearer;
     this.statistics = new BatchStatistics(settings.timeout());
-    this.writers = new WriterRecords(settings.timeout());
+    this.writers = new WriterStatistics(settings.timeout());
     this.retries = new Retries(writers, random);
     this.obstacles = new Obstacles(settings.timeout());
     this.lanes = new Lanes(settings, sharded, statistics, queues, tenants, this::timeOut);
@@ -97,9 +97,9 @@ final class Scheduler {
   void arrive(Call call, long now) {
 
     Tenant tenant = tenants.get(call.command.tenant());
-    call.streak = WriterRecords.refuseIfFailing(call, tenant);
+    call.streak = WriterStatistics.refuseIfFailing(call, tenant);
     admission.enter(call, () -> loadOn(call, tenant));
-    WriterRecords.countAccepted(call.streak);
+    WriterStatistics.countAccepted(call.streak);
     call.deadline = now + settings.timeout().toNanos();
     call.tenant = tenant;
     tenant.count(call, 1, now);

@@ -26,7 +26,7 @@ final class Tenant {
       new TreeSet<>(Comparator.comparingLong(ticket -> ticket.number));
 
   /** The writers whose last call for it has failed. */
-  final Map<Class<?>, WriterRecords.Streak> failingWriters = new HashMap<>(0);
+  final Map<Class<?>, WriterStatistics.Streak> failingWriters = new HashMap<>(0);
 
   int calls;
   int steps;

@@ -108,7 +108,7 @@ class ArchitectureTest {
             noClasses()
                 .that()
                 .haveNameMatching(
-                    ".*\\.schedule\\.(Scheduler|Batch|Lanes|RowQueues|Obstacles|BatchStatistics|Tenants?|Ticket)(\\$.*)?"))
+                    ".*\\.schedule\\.(Scheduler|Batch|Lanes|RowQueues|Obstacles|BatchStatistics|WriterStatistics|Tenants?|Ticket)(\\$.*)?"))
         .check(LIBRARY);
   }
 

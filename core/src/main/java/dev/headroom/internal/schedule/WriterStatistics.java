@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A writer is known by its class, since a lambda that captures is a new object for each call.
  */
-final class WriterRecords {
+final class WriterStatistics {
   private static final long FIRST_LIMIT = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long NANOS_PER_CALL = 250_000;
 
@@ -52,7 +52,7 @@ final class WriterRecords {
 
   private static final int FEW_CALLS = 16;
 
-  private static final class Standing {
+  private static final class WriterState {
     int level;
     double batches = 1;
     int lockedBatches;
@@ -69,12 +69,12 @@ final class WriterRecords {
     }
   }
 
-  private static final Standing UNKNOWN = new Standing();
+  private static final WriterState UNKNOWN = new WriterState();
 
-  private final Map<Class<?>, Standing> records = new WeakHashMap<>();
+  private final Map<Class<?>, WriterState> states = new WeakHashMap<>();
   private final long longestLimit;
 
-  WriterRecords(Duration timeout) {
+  WriterStatistics(Duration timeout) {
     longestLimit = Math.max(FIRST_LIMIT, timeout.toNanos() / 3);
   }
 
@@ -89,7 +89,7 @@ final class WriterRecords {
   int levelOf(Call call) {
     int level = call.writerLevel;
     for (Class<?> writer : call.writers) {
-      level = Math.max(level, records.getOrDefault(writer, UNKNOWN).level);
+      level = Math.max(level, states.getOrDefault(writer, UNKNOWN).level);
     }
     return level;
   }
@@ -101,7 +101,7 @@ final class WriterRecords {
     }
     int batches = 1;
     for (Class<?> writer : call.writers) {
-      batches = Math.max(batches, (int) records.getOrDefault(writer, UNKNOWN).batches);
+      batches = Math.max(batches, (int) states.getOrDefault(writer, UNKNOWN).batches);
     }
     return Math.min(batches, SlowWriterQueues.SIDE_BY_SIDE);
   }
@@ -120,12 +120,12 @@ final class WriterRecords {
    * so.
    */
   boolean needLock(Batch batch) {
-    if (batch.level == 0 && !records.isEmpty()) {
+    if (batch.level == 0 && !states.isEmpty()) {
       for (Call call : batch.calls) {
         for (Class<?> writer : call.writers) {
-          Standing record = records.get(writer);
-          if (record != null && record.lockedBatches > 0) {
-            record.lockedBatches--;
+          WriterState state = states.get(writer);
+          if (state != null && state.lockedBatches > 0) {
+            state.lockedBatches--;
             return true;
           }
         }
@@ -143,16 +143,16 @@ final class WriterRecords {
       // A batch counts by its share of the calls, or those of one call would outvote the others.
       double change = direction * Math.min(1, (double) report.written().size() / underWay);
       boolean maySplit = result.isCommitted() && batch.strategy == Strategy.OPTIMISTIC;
-      Set<Standing> writers = new HashSet<>();
+      Set<WriterState> writers = new HashSet<>();
       report.written().forEach(command -> update(command, writers::add));
-      for (Standing writer : writers) {
+      for (WriterState writer : writers) {
         double wanted = maySplit ? Math.max(1, writer.batches + change) : 1;
         writer.batches = Math.min(wanted, SlowWriterQueues.SIDE_BY_SIDE + 1);
       }
     }
     if (report.readCachedOutcome()) {
       batch.calls.forEach(
-          call -> update(call.command, record -> record.lockedBatches = LOCKED_BATCHES));
+          call -> update(call.command, state -> state.lockedBatches = LOCKED_BATCHES));
     }
     List<Command> late =
         report.troubles().keySet().stream()
@@ -160,10 +160,10 @@ final class WriterRecords {
             .toList();
     if (batch.level > 0 && !report.written().isEmpty()) {
       int needed = levelFor(report.nanos(), report.written().size());
-      report.written().forEach(command -> update(command, record -> record.level = needed));
+      report.written().forEach(command -> update(command, state -> state.level = needed));
     } else if (late.size() > 1 && report.written().isEmpty()) {
       // One late call may be its own row's fault.
-      late.forEach(command -> update(command, record -> record.level = above(batch.level)));
+      late.forEach(command -> update(command, state -> state.level = above(batch.level)));
     }
     for (Call call : batch.calls) {
       Map<Class<?>, Streak> streaks = requireNonNull(call.tenant).failingWriters;
@@ -187,9 +187,9 @@ final class WriterRecords {
     return level;
   }
 
-  private void update(Command command, Consumer<Standing> change) {
+  private void update(Command command, Consumer<WriterState> change) {
     writersOf(command)
-        .forEach(writer -> change.accept(records.computeIfAbsent(writer, w -> new Standing())));
+        .forEach(writer -> change.accept(states.computeIfAbsent(writer, w -> new WriterState())));
   }
 
   /**
