@@ -47,7 +47,7 @@ public interface StoreReader {
   /** Returns the first counters, by id, in these ranges, which are sorted and do not overlap. */
   List<CounterRow> scanCounters(List<CounterRow.Range> ranges, int max);
 
-  /** Returns these ledger rows of one tenant, in any order. */
+  /** Returns these ledger rows, in any order. The list of keys may be empty, or span tenants. */
   List<LedgerRow> ledgerRows(List<LedgerKey> keys);
 
   /**
