@@ -65,7 +65,8 @@ final class JpaCheckout extends Workload {
       bench.enterBlocking(style.label(), SHELF, callers, UpdateLast.of(style));
     }
     // Each new application has proxies and persisters of its own, which undo some compiled code.
-    Pace longer = bench.pace.withWarmupTimes(5);
+    // With IDENTITY ids a call takes up to 60 ms, so a usual turn would be mostly its start.
+    Pace longer = bench.pace.withWarmupTimes(overHttp ? 11 : 7).withTurnsTimes(2);
     bench.compare(new Pace(longer.rounds(), longer.turn(), longer.warmup(), WARM_UP_CALLS));
     if (isPlain) {
       target(bench, uuids, 16, 13);
@@ -78,7 +79,7 @@ final class JpaCheckout extends Workload {
     for (Style style : styles) {
       bench.enterCases(build -> List.of(entry(bench, build, style, false)));
     }
-    Pace longer = bench.pace.withWarmupTimes(10);
+    Pace longer = bench.pace.withWarmupTimes(5);
     bench.warmUp(new Pace(longer.rounds(), longer.turn(), longer.warmup(), WARM_UP_CALLS));
   }
 
