@@ -22,8 +22,8 @@ public interface CallListener {
   }
 
   /**
-   * An attempt that includes this call has got its connection and begins. The whole batch waits for
-   * this method, so keep it quick.
+   * An attempt at this call's batch has a connection, and begins. The whole batch waits for this
+   * method, so keep it quick.
    *
    * @param batch identifies the attempt: all of its calls get the same number, and no other call
    *     does
@@ -31,7 +31,7 @@ public interface CallListener {
    */
   default void onAttempt(long batch, int batchSize) {}
 
-  /** The call got its verdict. That of a joined call is final only if the caller then commits. */
+  /** The call got its verdict. A joined call's verdict is final only if the caller commits. */
   default void onOutcome(Outcome outcome) {}
 
   /** The call ended in an exception. */

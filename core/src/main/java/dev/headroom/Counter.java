@@ -12,8 +12,9 @@ import java.util.Optional;
  * create or register it.
  *
  * <p>Two counters are equal if both are stock or both are limits, and they have the same name, key
- * and window unit. Where they have a lot, a multiple, an anchor, a rolling length, a refill
- * interval or a window from {@link #at}, that must be the same too.
+ * and window unit. They must also agree in each of these that they have: the lot's name, the
+ * window's {@linkplain Window#times multiple and anchor}, the rolling length, the refill interval,
+ * and the window from {@link #at}.
  *
  * <p>A counter that Headroom returns, as in an outcome or a look-up, works in every call, although
  * it carries no {@link Limit}. It uses the newest {@code Limit} that this instance has been given
@@ -29,8 +30,8 @@ public sealed interface Counter permits DefinedCounter {
   String key();
 
   /**
-   * Returns what tells it from other counters with its name and key, such as {@code stock}, {@code
-   * limit}, {@code day}, {@code month*3}, {@code rolling/PT1H} or {@code refill/PT30S}.
+   * Returns the text that distinguishes counters of the same name and key, such as {@code stock},
+   * {@code limit}, {@code day}, {@code month*3}, {@code rolling/PT1H} or {@code refill/PT30S}.
    */
   @JsonProperty
   String kind();
@@ -53,9 +54,9 @@ public sealed interface Counter permits DefinedCounter {
   /**
    * Returns the calendar window that this counter is about. A counter has one if it comes from
    * {@link #at}, is passed to a limit function, or is in a {@link Change}, a {@link RequestRecord},
-   * a {@link Rejection}, a {@link Reconciliation.Drift} or an {@link Outcome}. An outcome omits it
-   * for a line of yours that went to the current window. So do the recorded lines of a step, which
-   * act on the windows of their request.
+   * a {@link Rejection}, a {@link Reconciliation.Drift} or an {@link Outcome}. There are two
+   * exceptions. In an outcome, it is empty for a line of yours that went to the current window. In
+   * a step's record, it is empty for the lines, because a step acts on the windows of its request.
    *
    * <p>To read or change that window in another call, pass its start to {@link #at}.
    */
@@ -97,16 +98,18 @@ public sealed interface Counter permits DefinedCounter {
   }
 
   /**
-   * Returns this counter with an amount that you have looked up yourself. A call that uses the
-   * result goes by that amount, and not by the constant or the function of the {@link Limit}.
+   * Returns this counter with an amount that you have looked up yourself. A call with the returned
+   * counter is checked against that amount, in place of the constant or the function of the {@link
+   * Limit}.
    */
   default Counter withLimit(long limit) {
     return withLimit(BigDecimal.valueOf(limit));
   }
 
   /**
-   * Returns this counter with an amount that you have looked up yourself. A call that uses the
-   * result goes by that amount, and not by the constant or the function of the {@link Limit}.
+   * Returns this counter with an amount that you have looked up yourself. A call with the returned
+   * counter is checked against that amount, in place of the constant or the function of the {@link
+   * Limit}.
    */
   Counter withLimit(BigDecimal limit);
 }

@@ -14,7 +14,7 @@ import java.util.Set;
  * An amount that Headroom takes from several counters in order of preference: from the nearest
  * warehouse first, or from the month's allowance before bought credit.
  *
- * <p>No other call can get in between the split and the deduction. The outcome's movements say how
+ * <p>Headroom chooses the sources and takes from them atomically. The outcome's movements say how
  * much came from each source. A request's plain lines are served first, then its draws in the order
  * given.
  *

@@ -24,11 +24,12 @@ import java.util.stream.StreamSupport;
 
 /**
  * Exact counters for stock and limits. It is safe for any number of threads, so share one instance.
- * The writes are in {@link Writes}.
+ * The writes are in {@link Writes}. A call runs <i>on its own</i>, in a transaction that Headroom
+ * commits, or is <i>joined</i> to a transaction of yours.
  *
- * <p><b>Reads</b> take no lock, with one exception: on MySQL and MariaDB, a joined read locks the
- * holds that it reads if its transaction has already written their counter. A joined read sees what
- * its transaction sees. A read that fails throws {@link NotAppliedException}.
+ * <p><b>Reads</b> take no lock, with one exception. On MySQL and MariaDB, if your transaction has
+ * written a counter, a joined read of that counter locks the holds that it reads. A joined read
+ * sees what its transaction sees. A read that fails throws {@link NotAppliedException}.
  *
  * <p><b>Listings</b> all page in the same way. The last two arguments are {@code after}, where to
  * continue, and {@code max}, which is 1 to 10,000. Start with "", or with 0 in a history, and then
@@ -59,9 +60,9 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Returns the balance for another time. For a limit with calendar windows, that is the present
-   * balance of the window that contains the instant. For stock, and for a limit without windows, it
-   * is the balance as it was at the instant.
+   * Returns the balance for another time. For a limit with calendar windows, the instant chooses
+   * the window, and the result is that window's balance now. For stock, and for a limit without
+   * windows, it is the balance as it was at the instant.
    *
    * @throws IllegalArgumentException for a rolling or a refilling limit, and for a time whose
    *     history retention has removed
@@ -80,8 +81,8 @@ public interface Headroom extends Writes<Outcome> {
   Map<Counter, StockLevel> levels(Collection<Counter> counters);
 
   /**
-   * Returns the level as it was at an earlier time, so that a count taken then can be applied. For
-   * a time in the future, it returns the level now.
+   * Returns the level as it was at an earlier time, so that you can apply a count that was taken
+   * then. For a time in the future, it returns the level now.
    *
    * @throws IllegalArgumentException for a rolling or a refilling limit, and for a time whose
    *     history retention has removed
@@ -123,8 +124,8 @@ public interface Headroom extends Writes<Outcome> {
   /**
    * Lists a counter's history, the oldest entry first.
    *
-   * @param counter if its limit has calendar windows, it must name one with {@link Counter#at}; or
-   *     else use {@link #history(Counter, Instant, long, int)}
+   * @param counter if its limit has calendar windows, name one with {@link Counter#at}, or use
+   *     {@link #history(Counter, Instant, long, int)}
    * @param after 0 to start, then the {@link HistoryEntry#cursor() cursor} of the last entry read
    * @param max 1 to 10,000
    * @throws CursorExpiredException if the cursor is ahead of the history, as it can be after the
@@ -192,7 +193,7 @@ public interface Headroom extends Writes<Outcome> {
   AutoCloseable follow(String name, String startAfter, Consumer<List<Change>> handler);
 
   /**
-   * Lists a counter's open holds, the first to expire first.
+   * Lists a counter's open holds, the soonest deadline first.
    *
    * @param after "" to start, then the {@link OpenHold#cursor() cursor} of the last hold read
    * @param max 1 to 10,000
@@ -221,13 +222,13 @@ public interface Headroom extends Writes<Outcome> {
 
   /**
    * As {@link #list}, but only the counters that have at most {@code available} available. It still
-   * reads the others, so its cost follows the number of counters that it skips.
+   * reads the others, so its cost grows with the number of counters that it skips.
    */
   List<StockLevel> listAtOrBelow(CounterFamily family, BigDecimal available, String after, int max);
 
   /**
    * As {@link #list}, but only the counters that have at most {@code available} available. It still
-   * reads the others, so its cost follows the number of counters that it skips.
+   * reads the others, so its cost grows with the number of counters that it skips.
    */
   default List<StockLevel> listAtOrBelow(
       CounterFamily family, long available, String after, int max) {
@@ -292,7 +293,8 @@ public interface Headroom extends Writes<Outcome> {
    *     Reason#STALE_LEVEL stale}
    * @param progress called after each chunk, with the number of items done so far
    * @return the number of items whose count was accepted
-   * @throws IllegalArgumentException when it comes to an item that was listed before
+   * @throws IllegalArgumentException on reaching an item that is in {@code counts} for the second
+   *     time
    */
   @CanIgnoreReturnValue
   default long recountAll(
@@ -304,8 +306,8 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Applies a snapshot of any size that was taken at an earlier time. Sales and deliveries since
-   * then are kept. It reads each item's level as of that time, and otherwise works as {@link
+   * Applies any number of counts that were all taken at one earlier time. Sales and deliveries
+   * since then are kept. It reads each item's level as of that time, and otherwise works as {@link
    * #recountAll(String, Iterable, Consumer, LongConsumer)} does.
    *
    * @param onHand what was on hand of each item at {@code asOf}
@@ -324,8 +326,8 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * Gives any number of new items their first stock. It works in chunks and can be run again, as
-   * {@link #recountAll(String, Iterable, Consumer, LongConsumer)} does.
+   * Gives any number of new items their first stock. Like {@link #recountAll(String, Iterable,
+   * Consumer, LongConsumer)}, it works in chunks and can be run again.
    *
    * @param hadStock called with each item that is skipped because it has had stock before
    * @return the number of items that were given their stock
@@ -360,9 +362,9 @@ public interface Headroom extends Writes<Outcome> {
 
   /**
    * Returns a view whose writes commit your work together with their request. The work runs in a
-   * Spring transaction on the request's connection, when the request is applied for the first time.
-   * What it writes commits if and only if the request does. If it throws, the call throws {@link
-   * NotAppliedException}.
+   * Spring transaction on the request's connection. What it writes commits if and only if the
+   * request is newly applied, so a repeat writes nothing. If the work throws, the call throws
+   * {@link NotAppliedException}.
    *
    * <p>The work may run on another thread, and more than once. It may also run for a request that
    * is then not applied, in which case its writes are rolled back. So create and load entities
@@ -377,7 +379,7 @@ public interface Headroom extends Writes<Outcome> {
   }
 
   /**
-   * As {@link #with(Runnable)}. If the request is rejected for the first time, {@code ifRejected}
+   * As {@link #with(Runnable)}. If the request is rejected and is not a repeat, {@code ifRejected}
    * runs in place of the work, and what it writes commits with the rejection.
    */
   Headroom with(Runnable work, Consumer<Outcome.Rejected> ifRejected);
@@ -409,6 +411,6 @@ public interface Headroom extends Writes<Outcome> {
    */
   AsyncHeadroom async();
 
-  /** Returns sweeping, retention and reconciliation, for all tenants. */
+  /** Returns the methods that sweep, purge, reconcile and repair, for all tenants. */
   Maintenance maintenance();
 }

@@ -65,8 +65,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
 
   /**
    * How many calls may be waiting for their outcome. Further calls throw {@link
-   * OverloadedException}. Another 25% are kept in reserve for other counters and tenants than those
-   * that filled the queue. Default: 20,000.
+   * OverloadedException}. There is room for 25% more calls, so that the counters and tenants that
+   * filled the queue do not shut out the others. Default: 20,000.
    */
   @CanIgnoreReturnValue
   public B queueCapacity(int calls) {
@@ -82,8 +82,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * The most batches that run at once, each on its own connection: 1 to 256. One database server
-   * seldom needs more than two. Default: 20.
+   * The most batches that run at once, each on its own connection: 1 to 256. On one database server
+   * Headroom usually runs one or two, and more while writers are slow. Default: 20.
    */
   @CanIgnoreReturnValue
   public B maxTransactions(int transactions) {
@@ -119,8 +119,8 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   /**
    * How long records are kept after their last change: 1 s to 36,500 days. Older ones are deleted
    * in the background. A request that has been deleted can no longer be refunded, and its repeat
-   * would be applied again. So choose a longer time than any client repeats or refunds. Default:
-   * nothing is ever deleted.
+   * would be applied again. So keep records for as long as a client may repeat or refund a request.
+   * Default: nothing is ever deleted.
    */
   @CanIgnoreReturnValue
   public B retention(Duration retention) {
@@ -141,9 +141,9 @@ public abstract class HeadroomBuilder<B extends HeadroomBuilder<B>> {
   }
 
   /**
-   * For frameworks: a check of whether the calling thread is in a transaction. If it is, a call on
-   * its own runs its limit function on another thread, so that the function cannot read data that
-   * may yet be rolled back. Default: never.
+   * For frameworks: sets how Headroom learns whether the calling thread is in a transaction. In
+   * one, a call on its own runs its limit function on another thread, so that the function cannot
+   * read data that may yet be rolled back. Default: no thread is taken to be in a transaction.
    */
   @CanIgnoreReturnValue
   public B callersTransaction(BooleanSupplier isOpen) {

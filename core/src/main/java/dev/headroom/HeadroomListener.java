@@ -87,15 +87,15 @@ public interface HeadroomListener {
   /** This many expired holds were given back, by the sweeper or by a write. */
   default void onExpired(int holds) {}
 
-  /** A sweep finished. The lag is how long the oldest of its holds had been expired, or zero. */
+  /** A sweep finished. The lag is how long its oldest hold had been due; zero if none was. */
   default void onSweep(Duration lag) {}
 
   /**
    * Called once for each name under which this instance {@linkplain Headroom#follow follows} the
    * feed.
    *
-   * @param lag gives the age of the oldest change that is waiting for the handler or, if the feed
-   *     cannot be read, for how long that has been so. Otherwise it gives zero
+   * @param lag gives the age of the oldest change that is waiting for the handler, or zero if none
+   *     is. While the feed cannot be read, it keeps growing
    */
   default void onFollower(String name, Supplier<Duration> lag) {}
 }

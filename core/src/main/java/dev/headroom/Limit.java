@@ -17,8 +17,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A family of counters that may each be used up to an amount: once, in each {@link Window}, or as
- * they {@linkplain #refilling(BigDecimal, Duration) refill}.
+ * A family of counters that each start with an amount available. What a key has used does not come
+ * back with time, unless the limit has a {@link Window} or {@linkplain #refilling(BigDecimal,
+ * Duration) refills}.
  *
  * <p>The amount comes from a constant, a function or {@link Counter#withLimit}. Each request is
  * checked against the amount at that time, so the amount can change within a window. {@link
@@ -52,8 +53,8 @@ public final class Limit implements CounterFamily {
   }
 
   /**
-   * Returns this limit with another time for which its function's results are cached: 1 ms to 366
-   * days. Default: 1 minute.
+   * Returns a limit that caches each result of its function for this long: 1 ms to 366 days.
+   * Default: 1 minute.
    */
   @CheckReturnValue
   public Limit refreshedEvery(Duration period) {
@@ -202,7 +203,7 @@ public final class Limit implements CounterFamily {
 
     /**
      * The caller gives the amounts, with {@link Counter#withLimit}. A counter's first use in each
-     * window needs that; later ones may rely on the amount that was stored.
+     * window must give one. Later calls may leave it out, and then use the stored amount.
      */
     public Limit ofGivenAmounts() {
       return from(Definition.Implied.STORED);

@@ -14,7 +14,7 @@ public interface Maintenance {
    * this, since an expired hold never counts. It keeps the table of holds small and the history
    * current.
    *
-   * @return how many holds it gave back, on at least one of their counters; 0 if none was due
+   * @return how many holds it gave back, wholly or on some of their counters; 0 if none was due
    */
   @CanIgnoreReturnValue
   int sweep();

@@ -17,7 +17,7 @@ import java.util.List;
  *     {@code usedChange}. Otherwise units arrived or left, and they have the sign of {@code
  *     limitChange}
  * @param owed the change of what is owed to the request: positive for a new backorder, and negative
- *     for one that was given up before it was covered
+ *     for one that was given back before its units arrived
  */
 public record Movement(
     Counter counter,

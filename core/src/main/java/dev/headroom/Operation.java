@@ -58,8 +58,8 @@ public enum Operation {
   /** Amounts left a rolling window. */
   ROLL_OFF,
   /**
-   * A refilling limit gained. A refill that raises {@code used} records that a key {@linkplain
-   * Limit#startingWith started} below the limit's amount.
+   * A key of a refilling limit regained some of its amount. An entry that raises {@code used}
+   * records instead that the key {@linkplain Limit#startingWith started} below the limit's amount.
    */
   REFILL,
   /** A {@link Repair} made a counter agree with its history again. */

@@ -38,8 +38,8 @@ public enum Reason {
    */
   STALE_LEVEL,
   /**
-   * A bound was reached. Either an item would have more than 1,000 lots with free units, or the
-   * counter of a reset has more than 20,000 open holds, or their ids take more than 1 MB.
+   * A bound was reached. An item would have more than 1,000 lots with free units. Or a {@code
+   * reset} found more than 20,000 open holds on its counter, or more than 1 MB of their ids.
    */
   TOO_MANY,
   /** The counter or the lot is paused. */

@@ -9,8 +9,8 @@ import java.util.Optional;
  * @param checked how many counters were checked
  * @param drifted how many of them disagree with their history
  * @param drifts the first 1,000 of those
- * @param damaged descriptions of the first 1,000 rows of the ledger that cannot be read. Damaged
- *     history is a drift instead
+ * @param damaged descriptions of the first 1,000 rows of the ledger that cannot be read. A counter
+ *     whose history cannot be read is in {@code drifts} instead
  */
 public record Reconciliation(long checked, long drifted, List<Drift> drifts, List<String> damaged) {
   /** A result without damaged rows. */
@@ -24,8 +24,8 @@ public record Reconciliation(long checked, long drifted, List<Drift> drifts, Lis
   }
 
   /**
-   * A counter that something other than Headroom has changed. The two balances are equal if only
-   * its floor, lots, holds or history are wrong.
+   * A counter that something other than Headroom has changed. The two balances can be equal, when
+   * what is wrong is its floor, lots, holds or history.
    *
    * @param tenant its tenant; empty for the default one
    * @param counter the counter, in its window

@@ -6,8 +6,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * An amount of one lot. Undated stock, which has neither a name nor a deadline, is never listed in
- * this way: it is whatever a list of units leaves of the total.
+ * An amount of one lot. Undated stock, which has neither a name nor a deadline, is never listed. If
+ * a movement of 5 lists 3 in lots, the other 2 are undated.
  *
  * @param lot the lot's name, if it has one
  * @param expiresAt the lot's deadline, if it has one

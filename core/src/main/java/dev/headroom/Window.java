@@ -143,9 +143,9 @@ public final class Window {
    * A window that admits no more than the limit in any span of this length: 1 second to 366 days. A
    * limit of the same name with another length has separate counters.
    *
-   * <p>An amount becomes available again exactly {@code length} after it was taken. To keep a
-   * counter small, uses that fall in the same slot, which is 1% of the length, are stored together.
-   * Those may return up to one slot later.
+   * <p>An amount becomes available again {@code length} after it was taken, and never sooner. To
+   * keep a counter small, Headroom cuts time into slots of 1% of the length. Uses that share a slot
+   * are stored as one sum, and may become available up to one slot late.
    */
   public static Window rolling(Duration length) {
     Durations.wholeMicros("length", length, MIN_LENGTH, MAX_LENGTH);
@@ -204,10 +204,10 @@ public final class Window {
   }
 
   /**
-   * Returns a window that is {@code multiple} of this calendar window long, up to 100 years. The
-   * windows are counted from the first that starts in 1970. So quarters begin in January, and
-   * 5-minute windows on the hour. A limit of the same name with another multiple has separate
-   * counters.
+   * Returns a calendar window that is {@code multiple} times as long as this one, up to 100 years.
+   * Counting begins with the first window of this unit that starts in 1970. So quarters begin in
+   * January, and 5-minute windows on the hour. A limit of the same name with another multiple has
+   * separate counters.
    */
   @CheckReturnValue
   public Window times(int multiple) {
@@ -216,9 +216,9 @@ public final class Window {
 
   /**
    * As {@link #times(int)}, but counted from the anchor: one window starts on that date, and the
-   * others follow in both directions. If {@code startingOn} names another day, that window starts
-   * on the first such day after the anchor. A limit of the same name with another anchor has
-   * separate counters.
+   * others lie before and after it. If {@code startingOn} names another day, that window starts on
+   * the first such day after the anchor. A limit of the same name with another anchor has separate
+   * counters.
    */
   @CheckReturnValue
   public Window times(int multiple, LocalDate anchor) {

@@ -44,9 +44,9 @@ import java.util.List;
  * verdict, even if that was a rejection. So to try a rejected request again, give it a new id.
  * Using an id for another operation or other lines throws {@link RequestConflictException}.
  *
- * <p><b>Steps</b> act on an earlier request, whose id is their {@code requestId}. The steps that
- * one request can have many of ({@code adjust}, {@code increase}, {@code capture} and {@code
- * refund}) take an id of their own as the first argument.
+ * <p><b>Steps</b> act on an earlier request, whose id is their {@code requestId}. Four steps can be
+ * made many times on one request: {@code adjust}, {@code increase}, {@code capture} and {@code
+ * refund}. These take an id of their own as the first argument.
  *
  * <p><b>Failures.</b> A call that fails throws {@link NotAppliedException} or {@link
  * OutcomeUnknownException}; a joined call may also throw {@link TransactionRolledBackException}.
@@ -111,8 +111,8 @@ public interface Writes<R> {
    * is spent first. A line may name its lot, with {@link Counter#lot}.
    *
    * <p>It is rejected with {@link Reason#EXPIRED} if the deadline has passed, with {@link
-   * Reason#OTHER_DEADLINE} if a named lot already has another, and with {@link Reason#TOO_MANY} if
-   * an item would have more than 1,000 lots with free units.
+   * Reason#OTHER_DEADLINE} if a named lot already has another deadline, and with {@link
+   * Reason#TOO_MANY} if an item would have more than 1,000 lots with free units.
    */
   default R restock(String requestId, List<Line> lines, Instant expiresAt) {
     return submit(new Restock(requestId, lines, requireNonNull(expiresAt, "expiresAt")));
@@ -125,9 +125,9 @@ public interface Writes<R> {
 
   /**
    * Records units as lost or broken. That does not count as a sale, and it may take safety stock.
-   * It takes free units first, and then held units, from the newest hold on. Those holds stay open,
-   * and the units are owed to them. It is rejected with {@link Reason#INSUFFICIENT} if it is for
-   * more than is on hand.
+   * It takes free units first, and then held units, starting with the newest hold. Those holds stay
+   * open, and the units are owed to them. It is rejected with {@link Reason#INSUFFICIENT} if it is
+   * for more than is on hand.
    */
   default R writeOff(String requestId, List<Line> lines) {
     return submit(new WriteOff(requestId, lines));
@@ -148,8 +148,8 @@ public interface Writes<R> {
 
   /**
    * Stops the sale of an item or a named lot, or the use of a limit's counter, until {@link
-   * #resume}. To deduct or reserve it is then rejected with {@link Reason#PAUSED}. Open holds can
-   * still be confirmed, and refunds, releases and restocks still work.
+   * #resume}. A deduction or a hold of it is then rejected with {@link Reason#PAUSED}. Open holds
+   * can still be confirmed, and refunds, releases and restocks still work.
    *
    * @throws IllegalArgumentException for a limit with calendar windows, unless {@link Counter#at}
    *     names one
@@ -229,8 +229,8 @@ public interface Writes<R> {
    * level that was read when the counting began, so sales since then are kept.
    *
    * <p>It is rejected with {@link Reason#STALE_LEVEL} if a count of a later moment has been
-   * applied. The same goes for a count that differs from its level, if some of the item has expired
-   * since.
+   * applied. It is also rejected so if a count differs from its level, and some of the item has
+   * expired since the level was read.
    */
   default R recount(String requestId, List<StockLevel.Count> counts) {
     return submit(new Recount(requestId, counts));
@@ -242,8 +242,8 @@ public interface Writes<R> {
   }
 
   /**
-   * Holds the amounts, if every one fits. They count as used at once, and are given back after the
-   * {@code ttl}, which is 1 ms to 3,650 days, unless the hold is confirmed first.
+   * Holds the amounts, if every one fits. They count as used at once. Unless the hold is confirmed
+   * first, they are given back after the {@code ttl}, which is 1 ms to 3,650 days.
    */
   default R reserve(String requestId, Duration ttl, List<? extends Demand> lines) {
     return submit(new Reserve(requestId, ttl, lines));
@@ -255,8 +255,9 @@ public interface Writes<R> {
   }
 
   /**
-   * Replaces the lines of an open hold. If the new lines do not fit, the hold stays as it was. A
-   * counter that is already in the hold stays in the window that it was taken from.
+   * Replaces the lines of an open hold. If the new lines do not fit, the hold stays as it was. If
+   * the hold already has a line of a limit, that line keeps its window, even once a later window
+   * has begun.
    */
   default R adjust(String changeId, String requestId, List<Line> lines) {
     return submit(new Adjust(changeId, requestId, lines));
@@ -268,8 +269,8 @@ public interface Writes<R> {
   }
 
   /**
-   * Adds these lines to an open hold, if every one fits. A counter that is already in the hold
-   * stays in the window that it was taken from.
+   * Adds these lines to an open hold, if every one fits. If the hold already has a line of a limit,
+   * that line keeps its window, even once a later window has begun.
    */
   default R increase(String changeId, String requestId, List<Line> lines) {
     return submit(new Increase(changeId, requestId, lines));
@@ -355,8 +356,8 @@ public interface Writes<R> {
   }
 
   /**
-   * Gives back what a hold still holds. If its {@code reserve} has not arrived yet, that will be
-   * rejected when it does.
+   * Gives back what a hold still holds. If the {@code reserve} has not arrived yet, the release is
+   * recorded, and the {@code reserve} is rejected when it arrives.
    */
   default R release(String requestId) {
     return submit(new Release(requestId));
@@ -380,11 +381,12 @@ public interface Writes<R> {
 
   /**
    * Undoes a request. A deduction, a charge or a hold gives back all that it still has. A restock
-   * or a transfer has its units taken out again; that is rejected with {@link Reason#INSUFFICIENT}
-   * if it would take held units, or take on hand below 0, or below the floor where that is
-   * negative.
+   * or a transfer has its units taken out again. Such a cancel is rejected with {@link
+   * Reason#INSUFFICIENT} if it would take held units, or leave less than 0 on hand. An item with a
+   * negative floor may go down to that floor.
    *
-   * <p>If the request has not arrived yet, it will be rejected when it does.
+   * <p>If the request has not arrived yet, the cancel is recorded, and the request is rejected when
+   * it arrives.
    */
   default R cancel(String requestId) {
     return submit(new Cancel(requestId));

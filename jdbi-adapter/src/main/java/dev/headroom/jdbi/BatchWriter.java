@@ -12,8 +12,9 @@ import java.util.List;
  * Reuse one writer object, because only calls with the same object are written together.
  *
  * <p>It must do nothing but SQL on the connection that it is given, because it runs again whenever
- * its transaction is retried. If it throws, Headroom retries the batch in smaller parts to find the
- * call that cannot be written. Only that call fails, with {@link dev.headroom.NotAppliedException}.
+ * its transaction is retried. In Spring, JPA and {@code JdbcTemplate} use that connection too. If
+ * it throws, Headroom retries the batch in smaller parts to find the call that cannot be written.
+ * Only that call fails, with {@link dev.headroom.NotAppliedException}.
  *
  * @param <T> what a call passes to it
  */
@@ -51,7 +52,7 @@ public interface BatchWriter<T> extends StoreWriter<T> {
   interface Entry<T> {
     /**
      * Returns the call's own id. For a step without one, it returns the id of the request that the
-     * step acts on, and for a {@code consume} "".
+     * step acts on. For a {@code consume}, it returns "".
      */
     String requestId();
 
@@ -60,8 +61,9 @@ public interface BatchWriter<T> extends StoreWriter<T> {
 
     /**
      * Returns the outcome that the caller will get. Call this only if you need it. A writer
-     * normally runs before the counters are locked; if it has read an outcome, and another instance
-     * changes that balance meanwhile, it must run again with the counters locked.
+     * normally runs before the counters are locked, so another instance can still change the
+     * outcome's balances. If the writer has read them, it then has to run again with the counters
+     * locked.
      */
     Outcome outcome();
   }

@@ -63,9 +63,9 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
   }
 
   /**
-   * Starts from your pool, from which Headroom borrows connections, and which it never closes. If
-   * your threads can hold all of the pool's connections while they wait for a call on its own, that
-   * call would get none. In that case use {@link #builder(String)}.
+   * Starts from your pool. Headroom borrows connections from it, and never closes it. A call on its
+   * own needs a connection besides any that its caller holds. So if callers can hold all of the
+   * pool's connections while they call Headroom, use {@link #builder(String)}.
    */
   public static Builder builder(DataSource dataSource) {
     requireNonNull(dataSource, "dataSource");
@@ -97,8 +97,8 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
    * and closes it.
    *
    * @param newPool creates a pool that has its address and its maximum size, and has not been
-   *     started. It may be called a second time, for a pool of two connections on which a batch
-   *     takes one round trip. The first pool is then made smaller by two
+   *     started. Headroom may call it a second time, for two connections that send a batch's
+   *     statements in one round trip. It then makes the first pool smaller by two
    */
   public static Builder builderOnOwnPool(Supplier<HikariDataSource> newPool) {
     return new Builder(requireNonNull(newPool, "newPool"), true);
@@ -178,14 +178,14 @@ public final class JdbiHeadroom extends ForwardingHeadroom implements AutoClosea
 
   /**
    * Returns a view whose writes pass the value to the writer, which adds your own rows to their
-   * transaction. For a joined call, the writer runs at once on your connection. Closing the view
-   * does nothing.
+   * transaction. For a joined call, the writer runs once, on your connection, after the verdict.
+   * Closing the view does nothing.
    */
   public <T> JdbiHeadroom with(BatchWriter<T> writer, T value) {
     return new JdbiHeadroom(parts, narrow.andThen(plain -> plain.with(writer, value)), () -> {});
   }
 
-  /** Returns this, which joins a transaction only through {@code in}. */
+  /** Returns this object, whose calls already run on their own. */
   @Override
   public JdbiHeadroom onItsOwn() {
     return this;

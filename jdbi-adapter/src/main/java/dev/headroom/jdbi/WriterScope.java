@@ -31,9 +31,9 @@ public interface WriterScope {
    * Called on the calling thread, when a call on its own that has a writer or work begins. The
    * returned listener is notified of the call's end.
    *
-   * <p>If the call ends with a verdict that is not a replay, the last runs that were prepared for
-   * it have committed. All other runs for the call were rolled back, unless it ends with an unknown
-   * outcome.
+   * <p>The end tells what became of the call's runs. After a verdict that is not a replay, the runs
+   * that were prepared last have committed. After an unknown outcome, runs may have committed.
+   * Every other run was rolled back.
    */
   CallListener onCall();
 

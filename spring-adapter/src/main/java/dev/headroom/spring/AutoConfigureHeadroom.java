@@ -12,9 +12,9 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
  * Adds Headroom to a test slice such as {@code @DataJpaTest}, and a {@link TestCounters} bean to
  * any test.
  *
- * <p>If the only transaction around a call is the test's, the call would have none in production.
- * Its work then runs as it would in production: on another thread, with its own persistence
- * context. What it writes still rolls back with the test.
+ * <p>If the only transaction around a call is the test's, the call's work runs as it does in
+ * production: on another thread, with its own persistence context. What it writes still rolls back
+ * with the test.
  */
 @Documented
 @Inherited

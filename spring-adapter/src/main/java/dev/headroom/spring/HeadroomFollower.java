@@ -9,9 +9,9 @@ import org.springframework.aot.hint.annotation.Reflective;
 
 /**
  * Makes a method of a bean the handler of {@link dev.headroom.Headroom#follow}, for as long as the
- * application runs. The method takes one {@code Change} or a {@code List<Change>}. It runs in a
- * transaction with the follower's cursor, so what it writes to Headroom's database happens exactly
- * once.
+ * application runs. The method takes one {@code Change} or a {@code List<Change>}. It runs in the
+ * transaction that stores the follower's cursor, so what it writes to Headroom's database happens
+ * exactly once.
  */
 @Documented
 @Reflective

@@ -78,8 +78,8 @@ public record HeadroomProperties(
    * @param refreshedEvery How long a result of that bean is cached. If not set, one minute.
    * @param fixedPerWindow Whether an amount from that bean or from withLimit is kept until the
    *     window ends.
-   * @param per Period after which the limit starts again. Without it or a rolling length, it never
-   *     does.
+   * @param per Period after which the limit starts again. A limit without a period, a rolling
+   *     length or a refill never resets.
    * @param zone Time zone whose calendar the period follows. Required with a period.
    * @param startingAt Local time at which a day, week, month or year begins, such as 04:00.
    * @param startingOn First day of a week (sunday), of a month (1 to 31, or last) or of a year

@@ -52,7 +52,7 @@ public final class SpringHeadroom extends ForwardingHeadroom
 
   /**
    * Wraps an instance that you have built. Closing the wrapper closes that instance. Declare the
-   * wrapper as a bean, or {@link #with(Runnable)} cannot find the application's JPA set-up.
+   * wrapper as a bean. Otherwise {@link #with(Runnable)} cannot find the application's JPA set-up.
    *
    * @param headroom an instance whose connection pool nothing else uses
    * @param dataSource the DataSource that your transaction manager uses for the same database

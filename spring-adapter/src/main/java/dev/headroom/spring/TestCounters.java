@@ -25,8 +25,8 @@ public final class TestCounters {
 
   /**
    * Erases every tenant's counters, holds, ids and history, and commits. It also drops the cached
-   * results of limit functions. In a test that has a transaction, call it before the first write,
-   * or it waits for that write's locks.
+   * results of limit functions. In a test that has a transaction, call it before the first write.
+   * Otherwise it waits for that write's locks.
    */
   public void wipe() {
     // Spring takes the wrapper for another DataSource, so this commits outside the test's
