@@ -10,7 +10,9 @@ public enum Reason {
   RELEASED,
   /** The request was cancelled. */
   CANCELLED,
-  /** The step needs an open hold, but the request was a deduction or has been confirmed. */
+  /**
+   * The step needs an open hold, but the request is already final, as a deduction or a confirmed hold is.
+   */
   ALREADY_CONFIRMED,
   /** A refund named a hold that is still open. */
   NOT_CONFIRMED,
