@@ -11,7 +11,8 @@ public enum Reason {
   /** The request was cancelled. */
   CANCELLED,
   /**
-   * The step needs an open hold, but the request is already final, as a deduction or a confirmed hold is.
+   * The step needs an open hold, but the request is already final, as a deduction or a confirmed
+   * hold is.
    */
   ALREADY_CONFIRMED,
   /** A refund named a hold that is still open. */
