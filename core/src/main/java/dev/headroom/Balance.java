@@ -16,9 +16,15 @@ import java.util.Optional;
  * @param withheld how much of {@code limit - used} cannot be taken, because it is {@linkplain
  *     Writes#pause paused}. With 5 units in a paused lot and 3 in another, it is 5, and 3 are
  *     available
+ * @param paused whether this very counter has been paused and not resumed. An item is not paused
+ *     because one of its lots is, nor a lot because its item is
  */
 public record Balance(
-    BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt, BigDecimal withheld) {
+    BigDecimal limit,
+    BigDecimal used,
+    Optional<Instant> resetsAt,
+    BigDecimal withheld,
+    boolean paused) {
 
   /** Drops the amounts' trailing zeros. */
   public Balance {
@@ -29,7 +35,7 @@ public record Balance(
 
   /** The balance of a counter of which nothing is paused. */
   public Balance(BigDecimal limit, BigDecimal used, Optional<Instant> resetsAt) {
-    this(limit, used, resetsAt, BigDecimal.ZERO);
+    this(limit, used, resetsAt, BigDecimal.ZERO, false);
   }
 
   /** Returns {@code limit - used - withheld}, or 0 when that is negative. */

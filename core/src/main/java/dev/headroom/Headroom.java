@@ -344,7 +344,7 @@ public interface Headroom extends Writes<Outcome> {
                 .map(line -> requireNonNull(line, "onHand must not contain null"))
                 .map(
                     line ->
-                        new StockLevel(line.counter(), empty, BigDecimal.ZERO, 0)
+                        new StockLevel(line.counter(), empty, BigDecimal.ZERO)
                             .counted(line.amount()))
                 .iterator(),
         requireNonNull(hadStock, "hadStock"),

@@ -16,17 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param counter what was read
  * @param balance where it stood
  * @param held the part of {@code used} in holds that had not reached their deadline
- * @param revision how many deliveries, transfers and corrections the item has had
  * @param floor what {@link Writes#setFloor} set, or 0
  * @param asOf the time that was asked about, unless it is the present level
- * @param mark opaque text by which a recount knows the moment. It is no part of {@code equals}. A
- *     level whose mark is empty can be counted only while the item's {@code revision} stays
+ * @param mark opaque text, like a cursor, that tells {@link Writes#recount} when the level was
+ *     read. Keep it with a level that you store or send. It is no part of {@code equals}. A level
+ *     whose mark is empty can be counted only if the item has never had stock
  */
 public record StockLevel(
     Counter counter,
     Balance balance,
     BigDecimal held,
-    long revision,
     BigDecimal floor,
     Optional<Instant> asOf,
     String mark) {
@@ -42,8 +41,8 @@ public record StockLevel(
   }
 
   /** The present level of a counter without a floor, and with no mark. */
-  public StockLevel(Counter counter, Balance balance, BigDecimal held, long revision) {
-    this(counter, balance, held, revision, BigDecimal.ZERO, Optional.empty(), "");
+  public StockLevel(Counter counter, Balance balance, BigDecimal held) {
+    this(counter, balance, held, BigDecimal.ZERO, Optional.empty(), "");
   }
 
   /**
@@ -58,6 +57,11 @@ public record StockLevel(
   /** Returns what to pass to {@link Headroom#list} to continue after this level: its key. */
   public String cursor() {
     return counter.key();
+  }
+
+  /** Returns whether this very counter is paused, as {@link Balance#paused} does. */
+  public boolean paused() {
+    return balance.paused();
   }
 
   /** Pairs this level with what was found on the shelf, for {@link Writes#recount}. */
@@ -82,7 +86,7 @@ public record StockLevel(
   }
 
   private List<Object> figures() {
-    return List.of(counter, balance, held, revision, floor, asOf);
+    return List.of(counter, balance, held, floor, asOf);
   }
 
   /**

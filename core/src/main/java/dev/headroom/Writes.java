@@ -226,7 +226,8 @@ public interface Writes<R> {
 
   /**
    * Corrects stock after a count. Each item changes by the difference between its count and the
-   * level that was read when the counting began, so sales since then are kept.
+   * level that was read when the counting began, so sales since then are kept. The lots end up as
+   * they would have if the count had been applied at once.
    *
    * <p>It is rejected with {@link Reason#STALE_LEVEL} if a count of a later moment has been
    * applied. It is also rejected so if a count differs from its level, and some of the item has

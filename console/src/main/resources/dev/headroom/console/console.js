@@ -122,7 +122,7 @@ const VIEWS = {
     const address = {name, key, kind: found.kind, at, lot, tenant};
     const part = view => ({first: found[view], next: after => get(view, {...address, after, max: 200})});
     const request = item => requestLink(item.requestId, tenant);
-    const actions = [...(counter.stock ? ['recount', 'write-off'] : ['set-limit', 'clear-limit']), 'pause', 'resume'];
+    const actions = [...(counter.stock ? ['recount', 'write-off'] : ['set-limit', 'clear-limit']), balance.paused ? 'resume' : 'pause'];
     const summary = [
       h('div', {className: 'bar'},
         heading(nameOf(counter), [lot ? 'lot' : found.kind, tenant && `tenant ${tenant}`, `as of ${time(found.readAt)}`].filter(Boolean).join(' · ')),
@@ -130,7 +130,7 @@ const VIEWS = {
         actions.map(each => action(each, nameOf(counter), address))),
       tiles({
         Available: amount(balance.available),
-        Paused: units(balance.withheld) > 0n && amount(balance.withheld),
+        Paused: (balance.paused || units(balance.withheld) > 0n) && amount(balance.withheld),
         Held: amount(level.held),
         ...(counter.stock
           ? {'On hand': amount(level.onHand), Floor: !lot && amount(level.floor), Item: lot && counterLink({...counter, lotName: null}, tenant)}

@@ -23,7 +23,8 @@ import java.util.TreeMap;
  * @param amount how much
  * @param first whether this is an open hold's first row, by which holds are counted
  * @param placedAt when the hold was reserved, by which a loss finds the newest; 0 if not known
- * @param placedPage the position of that in the counter's history, for holds of one instant
+ * @param placedPage the position of that in the counter's history, for holds of one instant. A
+ *     closed row without a {@code placedAt} has the position at which it was closed, or 0
  */
 public record HoldRow(
     CounterId counter,

@@ -42,6 +42,23 @@ public interface StoreTransaction extends StoreReader, AutoCloseable {
   }
 
   /**
+   * As {@link #pagesIn}, for a counter that this transaction has locked, and never from an old
+   * snapshot.
+   */
+  default List<LedgerRow.OfHistory> newestPages(LedgerRow.Range range) {
+    return pagesIn(List.of(range));
+  }
+
+  /**
+   * Returns a locked counter's rows of holds that were closed at this time or later, as far as an
+   * old snapshot may hide them from {@link #scanHolds}. A store without such snapshots returns
+   * none.
+   */
+  default List<HoldRow> newestClosedHolds(CounterId counter, long since) {
+    return List.of();
+  }
+
+  /**
    * Returns the first deadline after the time for each of these locked counters that has one. A
    * store that cannot be sure may return an earlier time, which must still be after the given one.
    */

@@ -145,7 +145,7 @@ public record BadInput(
   }
 
   private static StockLevel levelOf(Counter counter, String mark) {
-    return new StockLevel(counter, Topic.balance(0, 0), ZERO, 0, ZERO, Optional.empty(), mark);
+    return new StockLevel(counter, Topic.balance(0, 0), ZERO, ZERO, Optional.empty(), mark);
   }
 
   private static List<BadInput> ofWindows() {

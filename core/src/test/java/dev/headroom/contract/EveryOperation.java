@@ -74,6 +74,13 @@ abstract class EveryOperation {
   }
 
   @Nested
+  class Reruns extends RerunContract {
+    Reruns() {
+      super(way);
+    }
+  }
+
+  @Nested
   class Losses extends LossContract {
     Losses() {
       super(way);

@@ -2,6 +2,7 @@ package dev.headroom.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.Balance;
 import dev.headroom.Counter;
 import dev.headroom.Draw;
 import dev.headroom.Limit;
@@ -18,6 +19,31 @@ import org.junit.jupiter.api.Test;
 abstract class PauseContract extends StockTopic {
   PauseContract(Way way) {
     super(way);
+  }
+
+  @Test
+  void eachCounterSaysWhetherItIsPausedEvenWithNothingToWithhold() {
+    receive(OLD.line(1), SOON);
+    applied(headroom.deduct("order", OLD.line(1)));
+    clock.advance(TTL);
+    applied(headroom.pause("lot", OLD));
+    assertThat(headroom.level(OLD).paused()).isTrue();
+    assertThat(headroom.level(SHOES).paused()).isFalse();
+
+    clock.advance(TTL);
+    applied(headroom.resume("lot again", OLD));
+    assertThat(applied(headroom.pause("item", SHOES)).movements().get(0).balance().paused())
+        .isTrue();
+    applied(headroom.pause("limit", ROLLING));
+
+    assertThat(headroom.balances(List.of(OLD, SHOES, ROLLING)).values())
+        .extracting(Balance::paused)
+        .containsExactly(false, true, true);
+    assertThat(headroom.history(SHOES, 0, 10))
+        .extracting(entry -> entry.balance().paused())
+        .containsExactly(false, false, false, false, true);
+    assertThat(headroom.level(OLD, START.plus(TTL)).paused()).isTrue();
+    assertThat(headroom.level(SHOES, START.plus(TTL)).paused()).isFalse();
   }
 
   @Test

@@ -155,7 +155,7 @@ abstract class RecountContract extends Topic {
             "socks differ", List.of(shoes.counted(10), headroom.level(SOCKS).counted(9))));
     receive(SHOES.line(0));
 
-    assertThat(headroom.level(SHOES).revision()).isEqualTo(shoes.revision());
+    assertThat(headroom.level(SHOES)).isEqualTo(shoes);
     applied(headroom.recount("fewer", shoes.counted(7)));
     assertAvailable(SHOES, 7);
   }

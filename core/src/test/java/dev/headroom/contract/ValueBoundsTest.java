@@ -24,11 +24,11 @@ class ValueBoundsTest {
   @ParameterizedTest
   @ValueSource(strings = {"1E+99999999", "-1E+99999999", "1E-99999999"})
   void anAmountOfAHundredMillionDigitsIsRefusedByItsName(BigDecimal huge) {
-    assertRefused("held", () -> new StockLevel(Topic.SHOES, EMPTY, huge, 0));
+    assertRefused("held", () -> new StockLevel(Topic.SHOES, EMPTY, huge));
     assertRefused("limit", () -> new Balance(huge, BigDecimal.ZERO, Optional.empty()));
     assertRefused("used", () -> new Balance(BigDecimal.ZERO, huge, Optional.empty()));
     assertRefused(
-        "onHand", () -> new StockLevel(Topic.SHOES, EMPTY, BigDecimal.ZERO, 0).counted(huge));
+        "onHand", () -> new StockLevel(Topic.SHOES, EMPTY, BigDecimal.ZERO).counted(huge));
     assertRefused("amount", () -> Topic.SHOES.line(huge));
     assertRefused("limit", () -> Topic.DAILY.withLimit(huge));
   }

@@ -53,6 +53,21 @@ abstract class OldSnapshotContract extends SqlTopic {
   }
 
   @Test
+  void aLateCountRunsAgainWhatHasHappenedSince() throws SQLException {
+    Headroom other = anotherNode();
+    applied(other.restock("lot", SHOES.line(4), START.plus(DAY)));
+    StockLevel level = other.level(SHOES);
+    clock.advance(TTL.dividedBy(2));
+    applied(other.reserve("cart", DAY, SHOES.line(4)));
+    applied(other.capture("parcel", "cart", SHOES.line(1)));
+
+    applied(commit(joined -> joined.recount("count", level.counted(12))));
+
+    applied(other.release("cart"));
+    assertThat(other.lots(SHOES)).containsExactly(new Lot(START.plus(DAY), n(1)));
+  }
+
+  @Test
   void getsWhatWasReceivedSince() throws SQLException {
     applied(anotherNode().restock("more", SHOES.line(5)));
 

@@ -78,7 +78,7 @@ class JsonTest {
         """
         {"applied": true, "replayed": false, "early": false, "expiresAt": "2030-05-15T12:05:00Z",
          "movements": [{"counter": %s, "usedChange": 3, "limitChange": 0, "lots": [], "owed": 0,
-           "balance": {"limit": 10, "used": 3, "available": 7, "overdrawn": 0, "withheld": 0, "resetsAt": null}}]}
+           "balance": {"limit": 10, "used": 3, "available": 7, "overdrawn": 0, "withheld": 0, "paused": false, "resetsAt": null}}]}
         """
             .formatted(SHOES_JSON));
     assertWrites(
@@ -104,11 +104,11 @@ class JsonTest {
         jackson,
         level,
         """
-        {"counter": %s, "held": 300, "onHand": 1000, "floor": 0, "asOf": null, "revision": %s,
+        {"counter": %s, "held": 300, "onHand": 1000, "floor": 0, "asOf": null,
          "mark": %s,
-         "balance": {"limit": 1000, "used": 300, "available": 700, "overdrawn": 0, "withheld": 0, "resetsAt": null}}
+         "balance": {"limit": 1000, "used": 300, "available": 700, "overdrawn": 0, "withheld": 0, "paused": false, "resetsAt": null}}
         """
-            .formatted(SHOES_JSON, level.revision(), READER.writeValueAsString(level.mark())));
+            .formatted(SHOES_JSON, READER.writeValueAsString(level.mark())));
     assertWrites(
         jackson,
         headroom.lots(SHOES),
@@ -120,7 +120,7 @@ class JsonTest {
         """
         [{"cursor": %s, "at": "2030-05-15T12:00:00Z", "operation": "RESTOCK", "requestId": "delivery",
           "originalId": null, "usedChange": 0, "limitChange": 1000, "note": "lorry 4",
-          "balance": {"limit": 1000, "used": 0, "available": 1000, "overdrawn": 0, "withheld": 0, "resetsAt": null}}]
+          "balance": {"limit": 1000, "used": 0, "available": 1000, "overdrawn": 0, "withheld": 0, "paused": false, "resetsAt": null}}]
         """
             .formatted(headroom.history(SHOES, 0, 1).get(0).cursor()));
     assertThat(
@@ -169,7 +169,7 @@ class JsonTest {
         headroom.balance(SHOES),
         """
         {"limit": 99999999999999999999.99999999, "used": 0.00000001,
-         "available": 99999999999999999999.99999998, "overdrawn": 0, "withheld": 0, "resetsAt": null}
+         "available": 99999999999999999999.99999998, "overdrawn": 0, "withheld": 0, "paused": false, "resetsAt": null}
         """);
   }
 

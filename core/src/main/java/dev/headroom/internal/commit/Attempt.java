@@ -48,6 +48,9 @@ public final class Attempt {
   /** JSON tools keep this many bits of a number. */
   private static final long TOKENS = 1L << 53;
 
+  /** The history of so many transactions is read as quickly under the lock. */
+  private static final int FEW_VERSIONS = 16;
+
   private final StoreTransaction tx;
   private final List<Command> commands;
   private final Options options;
@@ -226,6 +229,7 @@ public final class Attempt {
     }
     side.readRows(tx, partial.sideRows().wanted());
     side.readHolds(tx, partial.sideRows().wantedHolds(), now);
+    side.readActivity(tx, true, partial.sideRows().wantedActivity(), rows);
   }
 
   private List<RequestId> newIds() {
@@ -313,6 +317,7 @@ public final class Attempt {
   /** Locks the counters, and plans on them as they really are. */
   void lockCounters() {
     ledger.deleteEarlyRecords();
+    readHistoryAhead();
     Map<CounterId, CounterRow> actual = counters.lock(footprint);
     isLocked = true;
     due =
@@ -335,6 +340,49 @@ public final class Attempt {
           throw new Redo(Ending.OVERTAKEN);
         }
       }
+    }
+  }
+
+  /**
+   * A late count, or the cancel of a delivery, may need much history. A plan on the unlocked rows
+   * tells how much, so that only the last of it is read under the lock.
+   */
+  private void readHistoryAhead() {
+    List<Command> readers =
+        commands.stream()
+            .filter(
+                command ->
+                    command
+                        .op()
+                        .mayReadHistory(
+                            command.target() == null ? null : ledger.found().get(command.target())))
+            .toList();
+    if (readers.isEmpty() || footprint.isEmpty()) {
+      return;
+    }
+    Plan cached = plan();
+    Map<CounterId, CounterRow> cachedRows = rows;
+    rows = new HashMap<>(footprint);
+    tx.counters(List.copyOf(footprint.keySet())).forEach(row -> rows.put(row.id(), row));
+    replan();
+    if (side.readCounts(tx, plan().sideRows().wanted())) {
+      replan();
+    }
+    Map<CounterId, Long> wanted = new HashMap<>(plan().sideRows().wantedActivity());
+    wanted
+        .entrySet()
+        .removeIf(
+            item ->
+                requireNonNull(rows.get(item.getKey())).version() - item.getValue()
+                    <= FEW_VERSIONS);
+    if (!wanted.isEmpty() && options.mustStaySmall()) {
+      readers.forEach(command -> postponed.put(command, new Decision.TooLarge(Ledger.LARGE_LINES)));
+      rows = cachedRows;
+      replan();
+    } else {
+      side.readActivity(tx, false, wanted, rows);
+      rows = cachedRows;
+      plan = cached;
     }
   }
 

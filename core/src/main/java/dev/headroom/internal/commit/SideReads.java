@@ -1,9 +1,13 @@
 package dev.headroom.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Slices;
+import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.stock.SideRows;
 import dev.headroom.spi.CounterId;
+import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
@@ -30,10 +34,12 @@ public final class SideReads {
 
   private final Map<LedgerKey, Optional<LedgerRow>> rows = new HashMap<>(0);
   private final Map<CounterId, List<HoldRow>> holds = new HashMap<>(0);
+  private final Map<CounterId, ActivityReader> readers = new HashMap<>(0);
+  private final Map<CounterId, SideRows.Since> activity = new HashMap<>(0);
   private long bytes;
 
   public SideRows.Read soFar() {
-    return new SideRows.Read(rows, holds);
+    return new SideRows.Read(rows, holds, activity);
   }
 
   public void readRows(StoreReader reader, Set<LedgerKey> wanted) {
@@ -54,6 +60,14 @@ public final class SideReads {
     }
   }
 
+  /** Reads the counts among these rows, which need no lock. Returns whether there were any. */
+  boolean readCounts(StoreReader reader, Set<LedgerKey> wanted) {
+    Set<LedgerKey> counts =
+        wanted.stream().filter(StockFormat::isForCounts).collect(Collectors.toSet());
+    readRows(reader, counts);
+    return !counts.isEmpty();
+  }
+
   void readHolds(StoreTransaction tx, Set<CounterId> wanted, long now) {
     for (CounterId counter : new TreeSet<>(wanted)) {
       int max = (int) Math.min(Integer.MAX_VALUE, (MAX_BYTES - bytes) / BYTES_PER_HOLD + 1);
@@ -63,6 +77,36 @@ public final class SideReads {
           (long) open.size() * BYTES_PER_HOLD,
           "It meets more open holds than fit this heap at once. Let some end");
     }
+  }
+
+  /**
+   * Reads the wanted activity of the items, up to these rows. Before they are locked it is of no
+   * use to a plan, but leaves little to read after.
+   */
+  void readActivity(
+      StoreTransaction tx,
+      boolean areLocked,
+      Map<CounterId, Long> wanted,
+      Map<CounterId, CounterRow> items) {
+    wanted.forEach(
+        (item, version) -> {
+          ActivityReader reader =
+              readers.computeIfAbsent(item, id -> new ActivityReader(id, this::spendOnHistory));
+          SideRows.Since read =
+              reader.read(tx, areLocked, version, requireNonNull(items.get(item)).version());
+          if (areLocked) {
+            activity.put(item, read);
+          }
+          readRows(
+              tx,
+              reader.changeRows().stream()
+                  .filter(key -> !rows.containsKey(key))
+                  .collect(Collectors.toSet()));
+        });
+  }
+
+  private void spendOnHistory(long more) {
+    spend(more, "It needs more history than fits this heap at once. Send fewer items in one call");
   }
 
   private void spend(long more, String problem) {

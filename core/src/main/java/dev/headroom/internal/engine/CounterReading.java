@@ -7,11 +7,9 @@ import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.CallLine;
-import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Part;
-import dev.headroom.internal.model.State;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.StockAccount;
 import dev.headroom.spi.CounterRow;
@@ -34,12 +32,11 @@ final class CounterReading {
   BigDecimal held;
   BigDecimal floor;
   BigDecimal withheld;
+  boolean paused;
   long version;
   long recounts;
 
   // Of an item.
-  BigDecimal expired = ZERO;
-  State state = State.NONE;
   List<Part> freeLots = List.of();
   List<Part> heldLots = List.of();
   boolean lotIsPaused;
@@ -56,25 +53,25 @@ final class CounterReading {
     recounts = row.recounts();
     held = account.held(holds, now);
     withheld = account.withheld();
+    paused = account.isPaused();
     if (account instanceof StockAccount stock) {
-      expired = stock.lostToExpiry();
-      state = stock.state();
       freeLots = stock.inventory().shelf().parts();
       heldLots = stock.inventory().heldByLot(holds);
-      lotIsPaused = name != null && stock.isPaused(name);
+      lotIsPaused = lot != null && stock.inventory().shelf().lot(lot).paused();
     }
   }
 
   /** Of a lot, {@code used} is what is held, and the limit what is free or held. */
   Balance balance() {
-    Balance whole = new Balance(limit, used, Micros.unlessNever(row.resetsAt()), withheld);
+    Balance whole = new Balance(limit, used, Micros.unlessNever(row.resetsAt()), withheld, paused);
     if (lot == null) {
       return whole;
     }
     BigDecimal free = Part.at(freeLots, lot).max(ZERO);
     BigDecimal heldOfLot = Part.at(heldLots, lot).max(ZERO);
     BigDecimal available = lotIsPaused ? ZERO : free.min(whole.available());
-    return new Balance(free.add(heldOfLot), heldOfLot, Optional.empty(), free.subtract(available));
+    return new Balance(
+        free.add(heldOfLot), heldOfLot, Optional.empty(), free.subtract(available), lotIsPaused);
   }
 
   StockLevel level(long at, boolean isPresent) {
@@ -83,31 +80,10 @@ final class CounterReading {
         item.asNamed(),
         balance,
         lot == null ? held.max(ZERO) : balance.used(),
-        row.revision(),
         lot == null ? floor : ZERO,
         isPresent ? Optional.empty() : Optional.of(Micros.toInstant(at)),
-        item.counter().isStock() ? StockFormat.encode(mark(at)) : "");
-  }
-
-  private LevelMark mark(long at) {
-    BigDecimal spare = limit.add(floor).subtract(used);
-    List<Part> open = freeLots.stream().filter(part -> part.lapsesAt() > at).toList();
-    return new LevelMark(
-        new LevelMark.Moment(version, at),
-        recounts,
-        expired,
-        state.latest(),
-        unitsOf(spare, open),
-        unitsOf(held, heldLots),
-        Part.sum(open).subtract(spare).max(ZERO),
-        state.firstDebt());
-  }
-
-  /** Returns the lots, and the rest of the sum as undated stock. */
-  private List<Part> unitsOf(BigDecimal sum, List<Part> lots) {
-    return new Charge(row.id(), sum)
-        .with(lots, 0).allParts().stream()
-            .filter(part -> part.amount().signum() > 0 && part.lapsesAt() != LotInfo.OWED)
-            .toList();
+        item.counter().isStock()
+            ? StockFormat.encode(new LevelMark(version, at, recounts), row.id())
+            : "");
   }
 }

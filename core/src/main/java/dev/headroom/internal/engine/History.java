@@ -123,7 +123,11 @@ record History(Reads reads) {
               entry.usedChange(),
               entry.limitChange(),
               new Balance(
-                  row.limit(), row.used(), Micros.unlessNever(resetsAt), entry.trace().withheld()),
+                  row.limit(),
+                  row.used(),
+                  Micros.unlessNever(resetsAt),
+                  entry.trace().withheld(),
+                  entry.trace().paused()),
               Optional.ofNullable(entry.note())));
     }
     return entries;

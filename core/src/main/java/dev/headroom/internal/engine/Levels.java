@@ -13,9 +13,11 @@ import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.commit.LaterWindowReads;
+import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.LotInfo;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.ResolvedLimit;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Arguments;
@@ -30,13 +32,17 @@ import dev.headroom.internal.stock.Piece;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
+import dev.headroom.spi.LedgerKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Reads counters' present figures, as a write would find them. */
 record Levels(Reads reads) {
@@ -54,6 +60,7 @@ record Levels(Reads reads) {
       List<CallLine> items, HoldRow.Which which, Function<CounterReading, T> answer) {
     long now = reads.now();
     Map<CounterId, CounterRow.WithHolds> stored = stored(items, now, which);
+    Set<Counter> pausedLots = pausedLots(items);
     Map<Counter, T> answers = new LinkedHashMap<>();
     for (CallLine item : items) {
       CounterRow.WithHolds found = requireNonNull(stored.get(item.id()));
@@ -61,11 +68,33 @@ record Levels(Reads reads) {
           item.asNamed(),
           counter -> {
             Account account = account(item, found);
-            return answer.apply(
-                new CounterReading(item, account, account.withAllocations(found.holds()), now));
+            CounterReading reading =
+                new CounterReading(item, account, account.withAllocations(found.holds()), now);
+            // An item's row has only the lots with free units, and is right about those.
+            if (reading.lot != null && Part.at(reading.freeLots, reading.lot).signum() == 0) {
+              reading.lotIsPaused = pausedLots.contains(counter);
+            }
+            return answer.apply(reading);
           });
     }
     return answers;
+  }
+
+  /** Returns those of the counters that are paused lots. */
+  Set<Counter> pausedLots(List<CallLine> items) {
+    Map<LedgerKey, Counter> lots = new TreeMap<>();
+    for (CallLine item : items) {
+      item.lots()
+          .keySet()
+          .forEach(
+              lot -> lots.put(StockFormat.lotKey(item.id(), LotInfo.keyOf(lot)), item.asNamed()));
+    }
+    return lots.isEmpty()
+        ? Set.of()
+        : reads.read(reader -> reader.ledgerRows(List.copyOf(lots.keySet()))).stream()
+            .filter(row -> StockFormat.lot(row).paused())
+            .map(row -> lots.get(row.key()))
+            .collect(Collectors.toSet());
   }
 
   /** Returns a row for each line. A counter that is not stored gets an empty row. */

@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.headroom.Counter;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.Micros;
-import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.CallLine;
-import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
-import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +18,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Where counters stood at an earlier time. The cost follows the number of changes since. */
@@ -46,6 +44,7 @@ record PastLevels(Reads reads, List<HoldRow> addedRows) {
     Levels levels = new Levels(reads);
     Map<CounterId, CounterRow.WithHolds> stored =
         levels.stored(items, asOf, withHeld ? HoldRow.Which.OPEN_THEN : HoldRow.Which.DUE);
+    Set<Counter> pausedLots = levels.pausedLots(items);
     Map<Counter, Rewind> rewinds = new LinkedHashMap<>();
     for (CallLine item : items) {
       CounterRow.WithHolds read = requireNonNull(stored.get(item.id()));
@@ -63,14 +62,7 @@ record PastLevels(Reads reads, List<HoldRow> addedRows) {
       }
       Account account = version == 0 ? levels.account(item, found) : Account.asRead(found, asOf);
       CounterReading reading = new CounterReading(item, account, found.holds(), asOf);
-      String lot = item.charge().lot();
-      if (lot != null) {
-        // The row has only the lots that have free units now.
-        LedgerKey key = StockFormat.lotKey(item.id(), LotInfo.keyOf(lot));
-        reading.lotIsPaused =
-            reads.read(reader -> reader.ledgerRows(List.of(key))).stream()
-                .anyMatch(row -> StockFormat.lot(row).paused());
-      }
+      reading.lotIsPaused = pausedLots.contains(item.asNamed());
       rewinds.put(item.asNamed(), new Rewind(reading, asOf));
     }
     List<Rewind> going = new ArrayList<>(rewinds.values());

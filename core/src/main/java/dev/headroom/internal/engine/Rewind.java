@@ -11,7 +11,6 @@ import dev.headroom.internal.format.PageFormat;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Part;
-import dev.headroom.internal.model.State;
 import dev.headroom.spi.LedgerRow;
 import java.util.Comparator;
 import java.util.List;
@@ -70,8 +69,8 @@ final class Rewind {
         foundItsTime = true;
         then.version = stored.version();
         if (hasUndone) {
-          then.state = page.rowState().state();
           then.withheld = hasKept ? then.withheld : page.rowState().withheld();
+          then.paused = page.rowState().state().paused();
         }
         done = true;
         return;
@@ -104,7 +103,6 @@ final class Rewind {
     }
     then.limit = then.limit.subtract(entry.limitChange());
     then.used = then.used.subtract(entry.usedChange());
-    then.expired = then.expired.subtract(entry.expired());
     then.heldLots = Part.plus(then.heldLots, Part.negated(entry.trace().held()));
     Operation operation = entry.operation();
     if (entry.isOfHolds()) {
@@ -152,7 +150,7 @@ final class Rewind {
     }
     if (!foundItsTime) {
       then.version = 0;
-      then.state = State.NONE;
+      then.paused = false;
       then.withheld = hasKept ? then.withheld : ZERO;
     }
     return then.level(asOf, false);

@@ -84,7 +84,7 @@ public final class DetailsFormat {
         body.has("refilledAt") ? bucket(body) : null,
         state(body),
         body.parts("allocated"),
-        new Details.OfStock(lots, body.parts("heldCovers"), body.amountOrZero("expired"), unswept),
+        new Details.OfStock(lots, body.parts("heldCovers"), unswept),
         body.has("overriddenSource")
             ? new Details.Overridden(
                 body.amountOrZero("overriddenLimit"),
@@ -137,7 +137,6 @@ public final class DetailsFormat {
 
   private static void write(JsonGenerator out, Details.OfStock stock) throws IOException {
     Json.parts(out, "heldCovers", stock.heldCovers());
-    Json.unlessZero(out, "expired", stock.expired());
     Details.Unswept unswept = stock.unswept();
     if (unswept != null) {
       out.writeObjectFieldStart("unswept");
@@ -159,6 +158,8 @@ public final class DetailsFormat {
     Json.unlessZero(out, "firstDebt", state.firstDebt());
     Json.unlessZero(out, "nextDebt", state.nextDebt());
     Json.unlessZero(out, "owed", state.owed());
+    Json.unlessZero(out, "changeRows", state.changeRows());
+    Json.flag(out, "standIns", state.hasStandIns());
   }
 
   static State state(Json body) {
@@ -169,7 +170,9 @@ public final class DetailsFormat {
         body.number("undatedAge", 0),
         body.number("firstDebt", 0),
         body.number("nextDebt", 0),
-        body.amountOrZero("owed"));
+        body.amountOrZero("owed"),
+        body.number("changeRows", 0),
+        body.has("standIns"));
   }
 
   private static void write(JsonGenerator out, Bucket bucket) throws IOException {

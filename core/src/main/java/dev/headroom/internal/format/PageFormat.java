@@ -12,6 +12,8 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerRow;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A page of history as one row. */
@@ -45,12 +47,23 @@ public final class PageFormat {
     Json.parts(out, "returned", entry.returned());
     Json.unlessNull(out, "note", entry.note());
     Json.unlessZero(out, "call", entry.call());
+    Json.unlessNever(out, "since", entry.since());
     write(out, entry.trace());
     if (entry.operation() == Operation.REPAIR) {
       write(
           out, "mended", entry.detail() instanceof Entry.Corrected by ? by.change() : Figures.NONE);
     } else if (entry.detail() instanceof Entry.Counted counted) {
       write(out, counted);
+    } else if (entry.detail() instanceof Entry.OfLots asked) {
+      Json.tuples(
+          out,
+          "askedOf",
+          asked.lots().entrySet(),
+          (pair, lot) -> {
+            pair.writeString(lot.getKey());
+            Json.amount(pair, lot.getValue());
+          });
+      Json.texts(out, "arrivals", asked.arrivals().stream().map(String::valueOf).toList());
     } else if (entry.detail() instanceof Entry.Named) {
       out.writeBooleanField("named", true);
     }
@@ -62,6 +75,7 @@ public final class PageFormat {
     }
     Json.unlessZero(out, "count", counted.number());
     Json.unlessNever(out, "countedAt", counted.at());
+
     if (counted.onHand() != null) {
       Json.amount(out, "counted", counted.onHand());
     }
@@ -82,6 +96,7 @@ public final class PageFormat {
     Json.unlessZero(out, "owed", trace.owed());
     Json.parts(out, "held", trace.held());
     Json.unlessZero(out, "withheld", trace.withheld());
+    Json.flag(out, "paused", trace.paused());
   }
 
   static Trace trace(Json owner) {
@@ -97,7 +112,8 @@ public final class PageFormat {
             .toList(),
         owner.amountOrZero("owed"),
         owner.parts("held"),
-        owner.amountOrZero("withheld"));
+        owner.amountOrZero("withheld"),
+        owner.has("paused"));
   }
 
   private static void write(JsonGenerator out, String name, Figures figures) throws IOException {
@@ -161,7 +177,16 @@ public final class PageFormat {
           entry.has("countedFrom") ? figures(entry.object("countedFrom")) : null,
           entry.number("count", 0),
           entry.number("countedAt", Micros.NEVER),
-          entry.has("counted") ? entry.amountOrZero("counted") : null);
+          entry.has("counted") ? entry.amountOrZero("counted") : null,
+          entry.number("since", Micros.NEVER));
+    }
+    if (entry.has("since")) {
+      return new Entry.Withdrawn(entry.number("since", 0));
+    }
+    if (entry.has("askedOf") || entry.has("arrivals")) {
+      Map<String, BigDecimal> lots = new TreeMap<>();
+      entry.tuples("askedOf").forEach(pair -> lots.put(pair.get(0), new BigDecimal(pair.get(1))));
+      return new Entry.OfLots(lots, entry.texts("arrivals").stream().map(Long::valueOf).toList());
     }
     return entry.has("named") ? new Entry.Named() : null;
   }

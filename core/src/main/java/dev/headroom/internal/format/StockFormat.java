@@ -1,9 +1,10 @@
 package dev.headroom.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.headroom.internal.Amounts;
-import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.model.Changes;
 import dev.headroom.internal.model.Count;
 import dev.headroom.internal.model.Debt;
 import dev.headroom.internal.model.LevelMark;
@@ -14,7 +15,11 @@ import dev.headroom.spi.LedgerRow;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /**
  * What an item keeps beside its row, because there may be any number of them; and a level's mark.
@@ -22,6 +27,11 @@ import java.util.stream.Stream;
 public final class StockFormat {
   private static final long COUNTS = 0;
   private static final long DEBTS = 1;
+  private static final long CHANGES = 2;
+  private static final long STAND_INS = 3;
+
+  private static final Pattern MARK =
+      Pattern.compile("([0-9a-z]{1,8})\\.(-?[0-9a-z]{1,12})\\.([0-9a-z]{1,8})(\\.[0-9a-z]{1,7})?");
 
   private StockFormat() {}
 
@@ -37,65 +47,92 @@ public final class StockFormat {
     return new LedgerKey(LedgerKey.Kind.STOCK, item, key, 0);
   }
 
-  public static boolean isOfCounts(LedgerKey key) {
-    return key.position() == COUNTS;
+  public static LedgerKey changesKey(CounterId item, long number) {
+    return new LedgerKey(LedgerKey.Kind.STOCK, item, CHANGES, number);
   }
 
+  /** Requests with the same digest share a row. */
+  public static LedgerKey standInsKey(CounterId item, String request) {
+    long digest = UUID.nameUUIDFromBytes(request.getBytes(UTF_8)).getLeastSignificantBits();
+    return new LedgerKey(LedgerKey.Kind.STOCK, item, STAND_INS, digest & Long.MAX_VALUE);
+  }
+
+  /** Returns whether only late counts read the row. */
+  public static boolean isForCounts(LedgerKey key) {
+    return key.position() == COUNTS || key.position() == CHANGES;
+  }
+
+  /** Returns whether the row is a list of {@link #debts}. */
   public static boolean isOfDebts(LedgerKey key) {
-    return key.position() == DEBTS;
+    return key.position() == DEBTS || key.position() == STAND_INS;
   }
 
   public static String encode(LotInfo lot) {
-    return Json.write(
-        out -> {
-          Json.unlessNull(out, "name", lot.name());
-          Json.unlessNever(out, "deadline", lot.deadline());
-          out.writeNumberField("age", lot.age());
-          Json.flag(out, "paused", lot.paused());
-        });
+    return Json.write(out -> write(out, lot));
+  }
+
+  private static void write(JsonGenerator out, LotInfo lot) throws IOException {
+    Json.unlessNull(out, "name", lot.name());
+    Json.unlessNever(out, "deadline", lot.deadline());
+    out.writeNumberField("age", lot.age());
+    Json.flag(out, "paused", lot.paused());
   }
 
   public static LotInfo lot(LedgerRow row) {
-    return Json.read(
-        row,
-        "record of a lot of",
-        body ->
-            new LotInfo(
-                row.key().position(),
-                body.textOrNull("name"),
-                body.number("deadline", Micros.NEVER),
-                body.number("age", 0),
-                body.has("paused")));
+    return Json.read(row, "record of a lot of", StockFormat::lot);
+  }
+
+  private static LotInfo lot(Json body) {
+    return LotInfo.of(body.textOrNull("name"), body.number("deadline", Micros.NEVER))
+        .aged(body.number("age", 0))
+        .pausing(body.has("paused"));
   }
 
   public static String encodeDebts(Collection<Debt> debts) {
-    return Json.write(
-        page ->
-            Json.objects(
-                page,
-                "debts",
-                List.copyOf(debts),
-                (out, debt) -> {
-                  out.writeNumberField("n", debt.number());
-                  out.writeStringField("id", debt.request());
-                  Json.flag(out, "held", debt.held());
-                  Json.unlessZero(out, "owed", debt.owed());
-                  Json.parts(out, "covers", debt.covers());
-                }));
+    return Json.write(page -> Json.objects(page, "debts", List.copyOf(debts), StockFormat::write));
+  }
+
+  private static void write(JsonGenerator out, Debt debt) throws IOException {
+    out.writeNumberField("n", debt.number());
+    out.writeStringField("id", debt.request());
+    Json.flag(out, "held", debt.held());
+    Json.unlessZero(out, "owed", debt.owed());
+    Json.parts(out, "covers", debt.covers());
+    Json.unlessZero(out, "movedTo", debt.movedTo());
   }
 
   public static List<Debt> debts(LedgerRow row) {
-    return Json.read(
-        row, "record of a page of debts of", page -> page.objects("debts", StockFormat::debt));
+    return Json.read(row, "record of a page of debts of", StockFormat::debts);
   }
 
-  private static Debt debt(Json debt) {
-    return new Debt(
-        Long.parseLong(debt.text("n")),
-        debt.has("held"),
-        debt.text("id"),
-        debt.amountOrZero("owed"),
-        debt.parts("covers"));
+  private static List<Debt> debts(Json body) {
+    return body.objectsOrNone("debts")
+        .map(
+            debt ->
+                new Debt(
+                    Long.parseLong(debt.text("n")),
+                    debt.has("held"),
+                    debt.text("id"),
+                    debt.amountOrZero("owed"),
+                    debt.parts("covers"),
+                    debt.number("movedTo", 0)))
+        .toList();
+  }
+
+  public static String encode(Changes changes) {
+    return Json.write(
+        body -> {
+          Json.objects(body, "debts", changes.claims(), StockFormat::write);
+          Json.objects(body, "lots", changes.lots(), StockFormat::write);
+        });
+  }
+
+  public static Changes changes(LedgerRow row) {
+    return Json.read(
+        row,
+        "record of changes of",
+        body ->
+            new Changes(debts(body), body.objectsOrNone("lots").map(StockFormat::lot).toList()));
   }
 
   public static String encodeCounts(List<Count> counts) {
@@ -107,81 +144,69 @@ public final class StockFormat {
                 counts,
                 (out, count) -> {
                   Json.unlessZero(out, "lot", count.lot());
-                  write(out, count.moment());
-                  Json.parts(out, "change", count.change());
-                  Json.unlessZero(out, "deadlineWas", count.deadlineWas());
+                  out.writeStringField("moment", encode(count.moment()));
+                  Json.amount(out, "counted", count.counted());
+                  Json.unlessZero(out, "held", count.held());
+                  Json.unlessZero(out, "difference", count.difference());
                 }));
   }
 
   public static List<Count> counts(LedgerRow row) {
     return Json.read(
-        row, "record of a count of", body -> body.objects("counts", StockFormat::count));
+        row,
+        "record of a count of",
+        body ->
+            body.objects("counts").stream()
+                .map(
+                    count ->
+                        new Count(
+                            count.number("lot", 0),
+                            mark(count.text("moment")),
+                            count.amountOrZero("counted"),
+                            count.amountOrZero("held"),
+                            count.amountOrZero("difference")))
+                .toList());
   }
 
-  private static Count count(Json count) {
-    return new Count(
-        count.number("lot", 0),
-        moment(count),
-        count.parts("change"),
-        count.number("deadlineWas", 0));
-  }
-
-  /** Reads any of the three. */
+  /** Reads a row of any of these kinds. */
   public static Object read(LedgerRow row) {
-    return isOfCounts(row.key()) ? counts(row) : isOfDebts(row.key()) ? debts(row) : lot(row);
+    long kind = row.key().position();
+    return isOfDebts(row.key())
+        ? debts(row)
+        : kind == COUNTS ? counts(row) : kind == CHANGES ? changes(row) : lot(row);
   }
 
-  public static String encode(LevelMark mark) {
-    return Json.write(
-        out -> {
-          write(out, mark.moment());
-          Json.unlessZero(out, "recounts", mark.recounts());
-          Json.unlessZero(out, "expired", mark.expired());
-          Json.unlessZero(out, "latest", mark.latest());
-          Json.parts(out, "free", mark.free());
-          Json.parts(out, "held", mark.held());
-          Json.unlessZero(out, "owed", mark.owed());
-          Json.unlessZero(out, "firstDebt", mark.firstDebt());
-        });
+  private static String encode(LevelMark mark) {
+    return LongStream.of(mark.version(), mark.at(), mark.recounts())
+        .mapToObj(number -> Long.toString(number, Character.MAX_RADIX))
+        .collect(Collectors.joining("."));
   }
 
-  /** Reads a mark, which has been in the caller's hands. */
+  /** Returns a mark for the caller's hands, which is valid for this item alone. */
+  public static String encode(LevelMark mark, CounterId item) {
+    return encode(mark) + checkOf(item);
+  }
+
+  private static String checkOf(CounterId item) {
+    return "."
+        + Integer.toUnsignedString(
+            (item.tenant() + "/" + item.text()).hashCode(), Character.MAX_RADIX);
+  }
+
+  /** Returns whether a caller's mark was given for this item, in this tenant. */
+  public static boolean isMarkOf(String text, CounterId item) {
+    return text.endsWith(checkOf(item));
+  }
+
+  /** Reads a mark, which may have been in the caller's hands. */
   public static LevelMark mark(String text) {
-    return Damage.ignoring(
-            () ->
-                Json.read(
-                    text,
-                    () -> "mark",
-                    body ->
-                        new LevelMark(
-                            moment(body),
-                            body.number("recounts", 0),
-                            Amounts.plain(body.amountOrZero("expired")),
-                            body.number("latest", 0),
-                            body.parts("free"),
-                            body.parts("held"),
-                            Amounts.plain(body.amountOrZero("owed")),
-                            body.number("firstDebt", 0))))
-        .filter(StockFormat::isSound)
-        .orElseThrow(
-            () -> new IllegalArgumentException("The mark of a level must be as Headroom gave it"));
-  }
-
-  private static boolean isSound(LevelMark mark) {
-    return mark.recounts() >= 0
-        && mark.firstDebt() >= 0
-        && mark.latest() <= Micros.of(Micros.LATEST)
-        && Stream.concat(mark.free().stream(), mark.held().stream())
-            .allMatch(part -> part.amount().signum() > 0 && !LotInfo.isDebt(part.lapsesAt()));
-  }
-
-  private static void write(JsonGenerator out, LevelMark.Moment moment) throws IOException {
-    out.writeNumberField("version", moment.version());
-    out.writeNumberField("at", moment.at());
-  }
-
-  private static LevelMark.Moment moment(Json body) {
-    return new LevelMark.Moment(
-        Long.parseLong(body.text("version")), Long.parseLong(body.text("at")));
+    Matcher numbers = MARK.matcher(text);
+    if (!numbers.matches()) {
+      throw new IllegalArgumentException("The mark of a level must be as Headroom gave it");
+    }
+    return new LevelMark(
+        Long.parseLong(numbers.group(1), Character.MAX_RADIX),
+        Long.parseLong(numbers.group(2), Character.MAX_RADIX),
+        Long.parseLong(numbers.group(3), Character.MAX_RADIX));
   }
 }

@@ -129,7 +129,7 @@ final class Purge {
           .filter(debts -> areGone(key, debts.stream().map(Debt::request)))
           .isPresent();
     }
-    return StockFormat.isOfCounts(key) || key.position() < cutoff;
+    return StockFormat.isForCounts(key) || key.position() < cutoff;
   }
 
   private boolean areGone(LedgerKey of, Stream<String> ids) {

@@ -203,7 +203,7 @@ final class Tally implements Scans.PageVisitor {
   /** Returns false if the row's details are damaged, or not as its last page left them. */
   boolean hasItsState() {
     return Damage.ignoring(() -> DetailsFormat.decode(row).state())
-        .filter(stored -> last.state().equals(State.NONE) || last.state().equals(stored))
+        .filter(stored -> last.state().equals(State.NONE) || stored.follows(last.state()))
         .isPresent();
   }
 

@@ -1,19 +1,33 @@
 package dev.headroom.internal.model;
 
-import java.util.List;
+import java.math.BigDecimal;
 
 /**
- * A count that has been applied or a deadline that has moved, for counts of earlier levels.
+ * A count, as it is kept for the counts that arrive after it.
  *
  * @param lot the key of the lot that was counted, or 0 for the whole item
  * @param moment when it was true
- * @param change the loss or surplus by lot, as it was at that moment
- * @param deadlineWas 0 for a count; else the lot's deadline until then
+ * @param counted what was on hand
+ * @param held what its level showed as held
+ * @param difference its surplus or, if negative, its loss
  */
-public record Count(long lot, LevelMark.Moment moment, List<Part> change, long deadlineWas) {
+public record Count(
+    long lot, LevelMark moment, BigDecimal counted, BigDecimal held, BigDecimal difference) {
   public static final long WHOLE_ITEM = 0;
 
-  public boolean overlaps(long otherLot) {
-    return deadlineWas == 0 && (lot == WHOLE_ITEM || otherLot == WHOLE_ITEM || lot == otherLot);
+  public boolean isOf(long key) {
+    return lot == WHOLE_ITEM || lot == key;
+  }
+
+  public boolean overlaps(Count other) {
+    return isOf(other.lot) || other.lot == WHOLE_ITEM;
+  }
+
+  public boolean differs() {
+    return difference.signum() != 0;
+  }
+
+  public Count differingBy(BigDecimal amount) {
+    return new Count(lot, moment, counted, held, amount);
   }
 }

@@ -13,13 +13,19 @@ import java.util.List;
  * @param request empty for the item's own debt, and for one that requests of format 2 share
  * @param owed what is still missing
  * @param covers the rest, by lot
+ * @param movedTo the number that a late count has given it, if any, where all of it is now; else 0
  */
-public record Debt(long number, boolean held, String request, BigDecimal owed, List<Part> covers) {
+public record Debt(
+    long number, boolean held, String request, BigDecimal owed, List<Part> covers, long movedTo) {
   /** So many debts share a row, so that a delivery to very many writes few. */
   public static final int PER_PAGE = 100;
 
   public Debt {
     owed = Amounts.plain(owed);
+  }
+
+  public Debt(long number, boolean held, String request, BigDecimal owed, List<Part> covers) {
+    this(number, held, request, owed, covers, 0);
   }
 
   /** Adds a signed amount to one lot's share, or to what is {@link LotInfo#OWED}. */
@@ -29,7 +35,12 @@ public record Debt(long number, boolean held, String request, BigDecimal owed, L
         : new Debt(number, held, request, owed, Part.plus(covers, List.of(new Part(lot, amount))));
   }
 
+  /** Returns it with so much less owed, and so much more of a lot. */
+  public Debt covered(long lot, BigDecimal amount) {
+    return plus(lot, amount).plus(LotInfo.OWED, amount.negate());
+  }
+
   public boolean isEmpty() {
-    return owed.signum() == 0 && covers.isEmpty();
+    return owed.signum() == 0 && covers.isEmpty() && movedTo == 0;
   }
 }

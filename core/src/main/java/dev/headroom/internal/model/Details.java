@@ -2,7 +2,6 @@ package dev.headroom.internal.model;
 
 import static java.math.BigDecimal.ZERO;
 
-import dev.headroom.internal.Amounts;
 import dev.headroom.spi.CounterRow;
 import java.math.BigDecimal;
 import java.util.List;
@@ -39,20 +38,11 @@ public record Details(
    *
    * @param lots those among the parts of which the key does not tell all
    * @param heldCovers the units that have covered debts to open holds, by lot
-   * @param expired the sum of all {@link Entry#expired}
    * @param unswept how it stood before the instant whose holds are being given back, if those are
    *     more than one transaction takes
    */
-  public record OfStock(
-      Map<Long, LotInfo> lots,
-      List<Part> heldCovers,
-      BigDecimal expired,
-      @Nullable Unswept unswept) {
-    public static final OfStock NONE = new OfStock(Map.of(), List.of(), ZERO, null);
-
-    public OfStock {
-      expired = Amounts.plain(expired);
-    }
+  public record OfStock(Map<Long, LotInfo> lots, List<Part> heldCovers, @Nullable Unswept unswept) {
+    public static final OfStock NONE = new OfStock(Map.of(), List.of(), null);
   }
 
   /** The figures that the view shows while a sweep is part of the way through one instant. */

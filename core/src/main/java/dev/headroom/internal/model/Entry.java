@@ -1,10 +1,13 @@
 package dev.headroom.internal.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headroom.Operation;
 import dev.headroom.internal.Amounts;
 import dev.headroom.internal.Micros;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,17 @@ public record Entry(
   /** The caller named the window. */
   public record Named() implements Detail {}
 
+  /** The cancel of a restock or a transfer, with the item's version before that delivery. */
+  public record Withdrawn(long since) implements Detail {}
+
+  /**
+   * What a late count needs to make the call again.
+   *
+   * @param lots how much it asked of which named lot
+   * @param arrivals the keys of the lots that it brought, if their order may decide their ages
+   */
+  public record OfLots(Map<String, BigDecimal> lots, List<Long> arrivals) implements Detail {}
+
   /** What a repair took back of a change by hand. Neither of the two is a movement. */
   public record Corrected(Figures change) implements Detail {}
 
@@ -63,8 +77,10 @@ public record Entry(
    * @param number the counter's {@code recounts} after it; 0 in format 2
    * @param at the moment of the count
    * @param onHand what was counted, unless it was only of named lots
+   * @param since the item's version at the oldest of its counts that differed, or else never
    */
-  public record Counted(@Nullable Figures from, long number, long at, @Nullable BigDecimal onHand)
+  public record Counted(
+      @Nullable Figures from, long number, long at, @Nullable BigDecimal onHand, long since)
       implements Detail {}
 
   public Entry {
@@ -105,6 +121,18 @@ public record Entry(
     return cause.call;
   }
 
+  /** Returns the id of the request whose claim it changed. */
+  public String claimant() {
+    return requireNonNullElse(original(), requestId());
+  }
+
+  /** Returns the earlier version of the item that it refers to, or never. */
+  public long since() {
+    return detail instanceof Counted counted
+        ? counted.since()
+        : detail instanceof Withdrawn cancel ? cancel.since() : Micros.NEVER;
+  }
+
   public Figures change() {
     return new Figures(limitChange, usedChange);
   }
@@ -118,15 +146,6 @@ public record Entry(
   /** Returns whether all that it changes of {@code used} is held, or was until that moment. */
   public boolean isOfHolds() {
     return Trait.MOVES_HELD.appliesTo(operation());
-  }
-
-  /** Returns the stock that it takes off because its lot has expired: left, or given back since. */
-  public BigDecimal expired() {
-    boolean byExpiry =
-        isOfHolds() || operation() == Operation.SET_DEADLINE || usedChange.signum() < 0;
-    return limitChange.signum() < 0 && byExpiry && operation() != Operation.REPAIR
-        ? limitChange.negate()
-        : BigDecimal.ZERO;
   }
 
   /** Returns whether both are of calls without ids, which nothing tells apart. */
@@ -149,6 +168,14 @@ public record Entry(
 
   public Entry with(Detail detail) {
     return new Entry(cause, usedChange, limitChange, due, returned, detail, trace);
+  }
+
+  public Entry naming(Map<String, BigDecimal> lots) {
+    return naming(lots, List.of());
+  }
+
+  public Entry naming(Map<String, BigDecimal> lots, List<Long> arrivals) {
+    return lots.isEmpty() && arrivals.isEmpty() ? this : with(new OfLots(lots, arrivals));
   }
 
   public Entry with(Trace trace) {

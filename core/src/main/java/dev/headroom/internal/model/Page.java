@@ -1,6 +1,7 @@
 package dev.headroom.internal.model;
 
 import dev.headroom.internal.Slices;
+import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +76,11 @@ public record Page(
       }
     }
     return pages;
+  }
+
+  /** Returns the counter's version after the page's transaction. */
+  public long version() {
+    return LedgerRow.OfHistory.versionAt(position);
   }
 
   public Figures opening() {

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -240,7 +241,12 @@ public record Request(
     return rows;
   }
 
-  /** Returns the page of its first verdict on a counter, which is usually at the same index. */
+  /** Returns the page of history of its first verdict on a counter, or 0. */
+  public long firstPage(CounterId counter) {
+    return firstPage(counter, 0);
+  }
+
+  /** The verdict's effect is usually at the same index as the charge. */
   private long firstPage(CounterId counter, int index) {
     List<Verdict.Effect> effects = verdict.effects();
     int found =
@@ -268,6 +274,19 @@ public record Request(
       actual.add(wasAmended ? charge.with(held.parts(), 0) : charge);
     }
     return with(actual, captured);
+  }
+
+  /** Returns it with other parts of the same amounts, which is no change of the request. */
+  public Request withParts(UnaryOperator<Charge> change) {
+    return new Request(
+        call,
+        verdict,
+        state,
+        charges.stream().map(change).toList(),
+        captured.stream().map(change).toList(),
+        deadline,
+        closing,
+        bookkeeping);
   }
 
   /**

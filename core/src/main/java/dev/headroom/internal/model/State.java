@@ -16,6 +16,8 @@ import java.math.BigDecimal;
  * @param firstDebt no debt before this number is still owed
  * @param nextDebt the number of the next one
  * @param owed the sum of what is
+ * @param changeRows how many rows of {@link Changes} it has written
+ * @param hasStandIns whether a debt may stand in for units that a sale has on its record
  */
 public record State(
     boolean paused,
@@ -24,11 +26,29 @@ public record State(
     long undatedAge,
     long firstDebt,
     long nextDebt,
-    BigDecimal owed) {
-  public static final State NONE = new State(false, 0, 0, 0, 0, 0, ZERO);
-  public static final State PAUSED = new State(true, 0, 0, 0, 0, 0, ZERO);
+    BigDecimal owed,
+    long changeRows,
+    boolean hasStandIns) {
+  public static final State NONE = new State(false, 0, 0, 0, 0, 0, ZERO, 0, false);
+  public static final State PAUSED = new State(true, 0, 0, 0, 0, 0, ZERO, 0, false);
 
   public State {
     owed = Amounts.plain(owed);
+  }
+
+  /** Returns whether it is a page's state. A capture or a confirm logs changes and adds no page. */
+  public boolean follows(State ofPage) {
+    return changeRows >= ofPage.changeRows
+        && ofPage.equals(
+            new State(
+                paused,
+                latest,
+                lastAge,
+                undatedAge,
+                firstDebt,
+                nextDebt,
+                owed,
+                ofPage.changeRows,
+                hasStandIns));
   }
 }

@@ -15,24 +15,32 @@ import java.util.List;
  * @param owed as in a movement
  * @param held what it changed of the held units, by the keys of their lots, for earlier levels
  * @param withheld what was paused afterwards
+ * @param paused whether the whole counter was
  */
-public record Trace(List<Units> lots, BigDecimal owed, List<Part> held, BigDecimal withheld) {
-  public static final Trace NONE = new Trace(List.of(), ZERO, List.of(), ZERO);
+public record Trace(
+    List<Units> lots, BigDecimal owed, List<Part> held, BigDecimal withheld, boolean paused) {
+  public static final Trace NONE = new Trace(List.of(), ZERO);
 
   public Trace {
     owed = Amounts.plain(owed);
     withheld = Amounts.plain(withheld);
   }
 
-  public static Trace naming(String lot) {
-    return new Trace(List.of(LotInfo.of(lot, Micros.NEVER).units(ZERO)), ZERO, List.of(), ZERO);
+  public Trace(List<Units> lots, BigDecimal owed) {
+    this(lots, owed, List.of(), ZERO, false);
   }
 
-  public Trace withholding(BigDecimal amount) {
-    return amount.compareTo(withheld) == 0 ? this : new Trace(lots, owed, held, amount);
+  public static Trace naming(String lot) {
+    return new Trace(List.of(LotInfo.of(lot, Micros.NEVER).units(ZERO)), ZERO);
+  }
+
+  public Trace withholding(BigDecimal amount, boolean isPaused) {
+    return amount.compareTo(withheld) == 0 && isPaused == paused
+        ? this
+        : new Trace(lots, owed, held, amount, isPaused);
   }
 
   public Trace holding(List<Part> changes) {
-    return changes.equals(held) ? this : new Trace(lots, owed, changes, withheld);
+    return changes.equals(held) ? this : new Trace(lots, owed, changes, withheld, paused);
   }
 }

@@ -16,13 +16,15 @@ import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.StockAccount;
-import dev.headroom.internal.stock.Holder;
+import dev.headroom.internal.recount.Cancellation;
+import dev.headroom.internal.recount.Item;
 import dev.headroom.internal.stock.Withdrawal;
+import dev.headroom.spi.LedgerRow;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gives back all that a deduction or a hold still has, or takes back a restock or a transfer. */
 public record Cancel(String requestId) implements Undo {
@@ -36,38 +38,52 @@ public record Cancel(String requestId) implements Undo {
     return in.step(this, requestId, List.of());
   }
 
+  private static boolean isDelivery(Request target) {
+    return Trait.DELIVERS.appliesTo(target.operation());
+  }
+
+  @Override
+  public boolean mayReadHistory(@Nullable Request target) {
+    return target != null && isDelivery(target);
+  }
+
   @Override
   public Verdict apply(Command command, Request target, RequestState next, Books books) {
-    if (!Trait.DELIVERS.appliesTo(target.operation())) {
-      List<ClaimChange> back =
-          ClaimChange.plus(
-              books.towards(target.held(books.now()), true, List.of()),
-              books.towards(target.sold(), false, List.of()));
+    if (!isDelivery(target)) {
+      // What is held is sold first, so that one movement gives back all.
+      List<Charge> held = target.held(books.now());
+      books.holds().sold(command, target, held);
+      List<ClaimChange> back = books.towards(Charge.plus(held, target.sold()), false, List.of());
       return giveBack(command, target.with(target.charges(), List.of()), back, next, books);
     }
-    Map<StockAccount, Withdrawal> withdrawals = new LinkedHashMap<>();
     List<CounterRejection> rejections = new ArrayList<>(0);
+    List<Supplier<Verdict.Effect>> bookings = new ArrayList<>();
     for (Charge receipt : target.charges()) {
       if (!receipt.isZero() || !receipt.parts().isEmpty()) {
-        StockAccount item = books.stock(receipt.counter());
-        Holder.All holders = books.holds().of(receipt.counter());
-        Withdrawal withdrawal = new Withdrawal(item.inventory(), holders, receipt, books.now());
-        withdrawals.put(item, withdrawal);
-        BigDecimal least = item.figures().floor().min(ZERO).subtract(withdrawal.change());
-        if (withdrawal.isBlocked()
-            || (withdrawal.change().signum() < 0
-                && item.onHandUpTo(least, holders).compareTo(least) < 0)) {
+        StockAccount account = books.stock(receipt.counter());
+        Item item = books.withItsPast(account.id());
+        long version = LedgerRow.OfHistory.versionAt(target.firstPage(account.id())) - 1;
+        Cancellation cancel = new Cancellation(item, requestId, receipt, version);
+        Withdrawal withdrawal = cancel.withdrawal();
+        BigDecimal change = withdrawal.change();
+        BigDecimal least = account.figures().floor().min(ZERO).subtract(change);
+        if ((change.signum() < 0 && account.onHandUpTo(least, item.holders()).compareTo(least) < 0)
+            || !cancel.decide()) {
           rejections.add(
-              item.rejection(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
+              account.rejection(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
         }
+        bookings.add(
+            () ->
+                account.changeStock(
+                    command.entry(ZERO, change).with(cancel.detail()), cancel.book()));
       }
     }
-    if (!rejections.isEmpty()) {
-      return books.reject(command, rejections);
-    }
-    List<Verdict.Effect> effects = new ArrayList<>();
-    withdrawals.forEach(
-        (item, each) -> effects.add(item.book(command, each.change(), each.apply())));
-    return books.close(command, target, next, Posting.of(books.applied(effects)));
+    return rejections.isEmpty()
+        ? books.close(
+            command,
+            target,
+            next,
+            Posting.of(books.applied(bookings.stream().map(Supplier::get).toList())))
+        : books.reject(command, rejections);
   }
 }

@@ -10,7 +10,12 @@ import dev.headroom.Reason;
 import dev.headroom.StockLevel;
 import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.CallLine;
+import dev.headroom.internal.model.Count;
+import dev.headroom.internal.model.Entry;
+import dev.headroom.internal.model.Figures;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.LotInfo;
+import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Arguments;
 import dev.headroom.internal.plan.Books;
@@ -19,7 +24,9 @@ import dev.headroom.internal.plan.CounterRejection;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
 import dev.headroom.internal.plan.StockAccount;
-import dev.headroom.internal.stock.Counting;
+import dev.headroom.internal.recount.Counting;
+import dev.headroom.internal.recount.Item;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Corrects stock by the difference between each count and the level of its moment. */
 public record Recount(String requestId, List<StockLevel.Count> counts) implements NewRequest {
@@ -47,9 +55,6 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
         throw new IllegalArgumentException(
             "counts must list each item once, not " + level.counter());
       }
-      if (!level.mark().isEmpty()) {
-        var unused = StockFormat.mark(level.mark());
-      }
       if (count.onHand().signum() < 0) {
         negative.add(level.counter());
       }
@@ -64,7 +69,27 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
         in.stockLines("recount", lines).stream()
             .map(item -> negative.contains(item.counter()) ? item.of(item.amount().negate()) : item)
             .toList();
+    for (StockLevel.Count count : counts) {
+      StockLevel level = count.level();
+      if (!level.mark().isEmpty()) {
+        var unused = StockFormat.mark(level.mark());
+      } else if (level.counter().lotName().isPresent()) {
+        throw new IllegalArgumentException(
+            "A lot gets its first stock by restock, and is counted from its level: "
+                + level.counter());
+      }
+    }
     return in.request(new Recount(requestId, List.copyOf(counts)), requestId, items);
+  }
+
+  @Override
+  public boolean mayReadHistory(@Nullable Request target) {
+    return counts.stream()
+        .anyMatch(count -> !count.level().mark().isEmpty() && differenceOf(count).signum() != 0);
+  }
+
+  private static BigDecimal differenceOf(StockLevel.Count count) {
+    return count.onHand().subtract(count.level().onHand());
   }
 
   @Override
@@ -75,23 +100,12 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
     List<Supplier<Verdict.Effect>> bookings = new ArrayList<>();
     for (CallLine line : command.items()) {
       List<StockLevel.Count> own = requireNonNull(byItem.get(line.counter()));
-      StockAccount item = books.stock(line.id());
-      Counting counting = item.counting(books.holds().of(line.id()), books.now());
-      own.stream()
-          .map(count -> accept(count, item, counting))
-          .flatMap(Optional::stream)
-          .toList()
-          .stream()
-          .findFirst()
-          .ifPresent(rejections::add);
-      bookings.add(
-          () -> {
-            // No count can be older than an item's first stock and still matter.
-            if (item.figures().revision() > 0 || !own.get(0).level().mark().isEmpty()) {
-              counting.remember();
-            }
-            return item.recount(command, counting, own.get(0));
-          });
+      StockAccount account = books.stock(line.id());
+      Item item = books.withItsPast(line.id());
+      Counting counting =
+          new Counting(item, own.stream().map(count -> toCount(count, item.now())).toList());
+      rejection(own, account, counting).ifPresent(rejections::add);
+      bookings.add(() -> book(command, account, counting, own.get(0).level()));
     }
     return Posting.of(
         rejections.isEmpty()
@@ -99,22 +113,58 @@ public record Recount(String requestId, List<StockLevel.Count> counts) implement
             : books.reject(command, rejections));
   }
 
-  private static Optional<CounterRejection> accept(
-      StockLevel.Count count, StockAccount item, Counting counting) {
+  private static Count toCount(StockLevel.Count count, LevelMark now) {
     StockLevel level = count.level();
-    String name = level.counter().lotName().orElse(null);
-    LotInfo lot = name == null ? null : item.inventory().shelf().find(name);
-    if (name != null && lot == null) {
-      return Optional.of(item.rejection(Reason.UNKNOWN_LOT, name, ZERO, ZERO));
+    return new Count(
+        level.counter().lotName().map(LotInfo::keyOf).orElse(Count.WHOLE_ITEM),
+        level.mark().isEmpty() ? now : StockFormat.mark(level.mark()),
+        count.onHand(),
+        level.held(),
+        differenceOf(count));
+  }
+
+  private static Optional<CounterRejection> rejection(
+      List<StockLevel.Count> counts, StockAccount item, Counting counting) {
+    List<String> lots =
+        counts.stream().flatMap(count -> count.level().counter().lotName().stream()).toList();
+    List<String> unknown = lots.stream().filter(lot -> !item.knows(lot)).toList();
+    if (!unknown.isEmpty()) {
+      return Optional.of(item.rejection(Reason.UNKNOWN_LOT, unknown.get(0), ZERO, ZERO));
     }
-    boolean isFresh =
-        level.mark().isEmpty()
-            ? lot == null
-                && level.revision() == item.figures().revision()
-                && counting.accept(null, counting.present(), level.onHand(), count.onHand())
-            : counting.accept(lot, StockFormat.mark(level.mark()), level.onHand(), count.onHand());
-    return isFresh
-        ? Optional.empty()
-        : Optional.of(item.rejection(Reason.STALE_LEVEL, name, ZERO, ZERO));
+    // A level without a mark stands for an item that has never had stock.
+    boolean isImport = counts.get(0).level().mark().isEmpty();
+    if (isImport
+        ? item.figures().revision() > 0
+        : !counts.stream()
+            .allMatch(count -> StockFormat.isMarkOf(count.level().mark(), item.id()))) {
+      return Optional.of(item.rejection(Reason.STALE_LEVEL, null, ZERO, ZERO));
+    }
+    return (isImport ? counting.bookAsTheyAre() : counting.decide())
+        .map(
+            no ->
+                item.rejection(
+                    no.reason(),
+                    lots.stream()
+                        .filter(lot -> LotInfo.keyOf(lot) == no.count().lot())
+                        .findAny()
+                        .orElse(null),
+                    ZERO,
+                    ZERO));
+  }
+
+  private static Verdict.Effect book(
+      Command command, StockAccount item, Counting counting, StockLevel level) {
+    // An import saves itself the row, and so makes all older levels stale.
+    if (!level.mark().isEmpty()) {
+      counting.remember();
+    }
+    Figures from = new Figures(level.balance().limit(), level.balance().used());
+    boolean hasMovedOn =
+        level.counter().lotName().isEmpty()
+            && level.asOf().isEmpty()
+            && !from.equals(new Figures(item.figures().limit(), item.figures().used()));
+    Entry entry =
+        command.entry(ZERO, counting.change()).with(counting.detail(hasMovedOn ? from : null));
+    return item.recount(entry, counting.book());
   }
 }

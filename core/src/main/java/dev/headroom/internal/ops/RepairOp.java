@@ -4,10 +4,12 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.Operation;
 import dev.headroom.Reason;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.CallLine;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Correction;
 import dev.headroom.internal.model.DefinedCounter;
+import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Figures;
 import dev.headroom.internal.model.Unrecorded;
 import dev.headroom.internal.model.Verdict;
@@ -17,6 +19,8 @@ import dev.headroom.internal.plan.Books;
 import dev.headroom.internal.plan.Command;
 import dev.headroom.internal.plan.NewRequest;
 import dev.headroom.internal.plan.Posting;
+import dev.headroom.internal.plan.StockAccount;
+import dev.headroom.internal.recount.Difference;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.HoldRow;
@@ -101,9 +105,7 @@ public record RepairOp(
     if (!correction.isEmpty()) {
       effect =
           id.isStock()
-              ? books
-                  .stock(id)
-                  .correctCount(command, correction.parts(), books.holds().of(id), books.now())
+              ? correctCount(command, books.stock(id), books)
               : books.limit(id).correctReset(command, correction, books.now());
       change = change.plus(new Figures(effect.limitChange(), effect.usedChange()));
     }
@@ -120,6 +122,16 @@ public record RepairOp(
                     after.used(),
                     effect.resetsAt(),
                     effect.page(),
-                    effect.trace().withholding(account.withheld())))));
+                    effect.trace().withholding(account.withheld(), account.isPaused())))));
+  }
+
+  /** Books what an earlier count should have booked as well. */
+  private Verdict.Effect correctCount(Command command, StockAccount item, Books books) {
+    Difference difference = Difference.of(correction.parts(), item.inventory().shelf());
+    Entry.Counted detail =
+        new Entry.Counted(null, item.figures().recounts() + 1, books.now(), null, Micros.NEVER);
+    return item.recount(
+        new Entry(Operation.RECOUNT, command.nameText(), null, ZERO, difference.sum()).with(detail),
+        difference.book(item.inventory(), books.holds().of(item.id())));
   }
 }

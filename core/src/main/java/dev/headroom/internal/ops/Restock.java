@@ -61,7 +61,7 @@ public record Restock(String requestId, List<Line> lines, @Nullable Instant expi
       line.lots()
           .forEach((name, amount) -> lots.add(new Piece(LotInfo.of(name, deadline), amount)));
       lots.removeIf(lot -> lot.amount().signum() == 0);
-      item.otherDeadline(lots).ifPresent(rejections::add);
+      item.checks().otherDeadline(lots).ifPresent(rejections::add);
       units.put(line.counter(), lots);
     }
     return rejections.isEmpty()

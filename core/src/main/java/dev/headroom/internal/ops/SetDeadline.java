@@ -52,7 +52,6 @@ public record SetDeadline(String requestId, Counter lot, Instant expiresAt) impl
     if (found.deadline() <= now) {
       return Posting.of(books.rejected(Reason.EXPIRED));
     }
-    item.counting(books.holds().of(item.id()), now).moveDeadline(found);
     LotInfo moved = found.until(Math.max(now, Micros.of(expiresAt)));
     return Posting.of(books.applied(List.of(item.change(command, moved, now))));
   }

@@ -53,7 +53,7 @@ public record WriteOff(String requestId, List<Line> lines) implements NewRequest
           StockAccount item = books.stock(line.counter());
           Loss loss = new Loss(item.inventory(), holders);
           loss.take(line);
-          effects.add(item.book(command, line.amount().negate(), Piece.negated(loss.finish())));
+          effects.add(item.writeOff(command, line.amount().negate(), Piece.negated(loss.finish())));
         });
     return Posting.of(books.applied(effects));
   }
@@ -61,7 +61,7 @@ public record WriteOff(String requestId, List<Line> lines) implements NewRequest
   /** A lot's units are there even while the item's on hand is less, for what it owes to sales. */
   private static Optional<CounterRejection> rejection(
       StockAccount item, Charge line, Holder.All holders) {
-    CounterRejection unknown = item.unknownLot(line);
+    CounterRejection unknown = item.checks().unknownLot(line);
     if (unknown != null) {
       return Optional.of(unknown);
     }

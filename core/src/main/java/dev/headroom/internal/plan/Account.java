@@ -120,6 +120,11 @@ public abstract class Account {
     return paused ? limit.subtract(used).max(ZERO) : ZERO;
   }
 
+  /** Returns whether the whole counter is paused. */
+  public final boolean isPaused() {
+    return paused;
+  }
+
   final BigDecimal available() {
     return limit.subtract(used).subtract(withheld()).max(ZERO);
   }
@@ -197,7 +202,7 @@ public abstract class Account {
 
   Verdict.Effect shortfall(Charge wanted, long fitsAt) {
     return new Verdict.Effect(id, wanted.named(), wanted.amount(), ZERO, limit, used, fitsAt)
-        .with(Trace.NONE.withholding(withheld()));
+        .with(Trace.NONE.withholding(withheld(), paused));
   }
 
   /** Returns what turns a claim into the one that a line asks for. */
@@ -334,7 +339,7 @@ public abstract class Account {
     Figures after = change.appliedTo(new Figures(limit, used));
     limit = after.limit();
     used = after.used();
-    Entry entry = change.with(change.trace().withholding(withheld()));
+    Entry entry = change.with(change.trace().withholding(withheld(), paused));
     Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
     if (last != null && entry.continues(last)) {
       entries.set(entries.size() - 1, last.plus(entry));
@@ -364,6 +369,11 @@ public abstract class Account {
         resetsAt,
         Page.positionOf(start(), entries.size() - 1),
         entries.get(entries.size() - 1).trace().holding(List.of()));
+  }
+
+  /** Returns the first position of its transaction in the history, plus its entries so far. */
+  final long nextPosition() {
+    return start() + entries.size();
   }
 
   private long start() {

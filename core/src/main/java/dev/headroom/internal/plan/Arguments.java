@@ -167,7 +167,7 @@ public record Arguments(String tenant, Instant time, LimitResolver resolver) {
   public static Counter whole(String method, Counter counter) {
     if (requireNonNull(counter, "counter").lotName().isPresent()) {
       throw new IllegalArgumentException(
-          method + " takes an item, and not its " + counter + "; use item()");
+          method + " takes a whole item, but " + counter + " is a lot; pass its item()");
     }
     return counter;
   }

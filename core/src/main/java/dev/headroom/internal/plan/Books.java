@@ -7,11 +7,13 @@ import dev.headroom.Reason;
 import dev.headroom.RequestState;
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Pending;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.StepReceipt;
 import dev.headroom.internal.model.Verdict;
+import dev.headroom.internal.recount.Item;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.internal.stock.SideRows;
 import dev.headroom.spi.CounterId;
@@ -259,6 +261,20 @@ public final class Books {
     return laterWindows;
   }
 
+  /** Returns an item with what it takes to look into its past, for one command. */
+  public Item withItsPast(CounterId id) {
+    StockAccount item = stock(id);
+    LevelMark mark = new LevelMark(item.before().version(), now, item.recounts);
+    return new Item(
+        item.inventory(),
+        holds.of(id),
+        sideRows,
+        mark,
+        () -> item.pages(now),
+        () -> holds.unwritten(id),
+        this::request);
+  }
+
   SideRows sideRows() {
     return sideRows;
   }
@@ -295,17 +311,7 @@ public final class Books {
               new Request.Closing(command.op().operation(), kept, whole, posting.verdict()),
               now));
       if (next == RequestState.CONFIRMED) {
-        for (Charge claim : posting.charges()) {
-          holds.sold(
-              command,
-              target,
-              claim,
-              claim.hasDebts()
-                  ? stock(claim.counter()).inventory().piecesOf(claim, true)
-                  : List.of());
-        }
-      } else if (next == RequestState.CANCELLED && target.state() == RequestState.HELD) {
-        target.charges().forEach(claim -> holds.closed(command, target, claim.of(claim.amount())));
+        holds.sold(command, target, posting.charges());
       }
     }
     return posting.verdict();
@@ -447,8 +453,8 @@ public final class Books {
   public Posting receive(Command command, SortedMap<CounterId, List<Piece>> units) {
     for (Map.Entry<CounterId, List<Piece>> item : units.entrySet()) {
       List<Part> lots = Piece.byLot(item.getValue());
-      if (lots.stream().anyMatch(lot -> lot.amount().signum() > 0)
-          && Part.plus(stock(item.getKey()).inventory().shelf().parts(), lots).size() > MAX_LOTS) {
+      List<Part> open = lots.isEmpty() ? lots : stock(item.getKey()).inventory().shelf().parts();
+      if (Part.plus(open, lots).size() > Math.max(MAX_LOTS, open.size())) {
         return Posting.of(rejected(Reason.TOO_MANY));
       }
     }

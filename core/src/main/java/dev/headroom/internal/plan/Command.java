@@ -15,6 +15,7 @@ import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.FirstCall;
 import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.ResolvedLimit;
+import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.RequestId;
 import java.math.BigDecimal;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class Command {
   private final List<RequestId> ids;
   private List<Attachment> attachments = List.of();
   private @Nullable String note;
+  private @Nullable Map<CounterId, Map<String, BigDecimal>> namedLots;
   private long triedAt = Micros.NEVER;
   private List<PlacedDraw> draws = List.of();
   private CallListener listener = CallListener.NONE;
@@ -129,7 +132,18 @@ public final class Command {
     return new FirstCall(op.operation(), original(), charges(), op.terms(this), note);
   }
 
-  Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
+  /** Returns how much its line for the counter asks of which named lot. */
+  Map<String, BigDecimal> lotsOf(CounterId counter) {
+    if (namedLots == null) {
+      namedLots =
+          items.stream()
+              .filter(line -> !line.lots().isEmpty())
+              .collect(Collectors.toMap(CallLine::id, CallLine::lots));
+    }
+    return namedLots.getOrDefault(counter, Map.of());
+  }
+
+  public Entry entry(BigDecimal usedChange, BigDecimal limitChange) {
     Entry.Cause cause = new Entry.Cause(op.operation(), nameText(), original(), note, 0);
     return new Entry(cause, usedChange, limitChange);
   }

@@ -1,6 +1,5 @@
 package dev.headroom.internal.plan;
 
-import static java.math.BigDecimal.ZERO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -138,24 +137,55 @@ public final class Holds {
     }
   }
 
-  /** Notes that held units are sold, with the pieces of stock that they consist of. */
-  public void sold(Command command, Request hold, Charge claim, List<Piece> pieces) {
-    if (!pieces.isEmpty()) {
-      books.stock(claim.counter()).sell(pieces);
+  /** Returns the counter's rows that the batch has closed or expired so far. */
+  List<HoldRow> unwritten(CounterId counter) {
+    return Stream.concat(facts.due().rows().stream(), more.stream())
+        .filter(row -> row.counter().equals(counter))
+        .toList();
+  }
+
+  /** Notes that all of these claims of a hold are sold. */
+  public void sold(Command command, Request hold, List<Charge> claims) {
+    for (Charge claim : claims) {
+      sold(
+          command,
+          hold,
+          claim,
+          claim.hasDebts()
+              ? books.stock(claim.counter()).inventory().piecesOf(claim, true)
+              : List.of());
     }
-    List<Part> lots = pieces.isEmpty() ? claim.parts() : Piece.byLot(pieces);
-    closed(command, hold, claim.with(claim.counter().isStock() ? lots : List.of(), 0));
   }
 
   /**
-   * Notes the end of holding where no entry of the history tells of it, for levels as they were.
+   * Notes that held units are sold, with the pieces of stock that they consist of. No entry of the
+   * history shows that, so closed rows do, for earlier levels and late counts.
    */
-  void closed(Command command, Request hold, Charge claim) {
-    if (!claim.counter().recoversOverTime()) {
-      HoldRow row =
-          HoldRow.closed(
-              claim.counter(), Math.max(books.now(), hold.updatedAt()), command.name(), ZERO);
-      claim.allParts().forEach(part -> more.add(row.of(part.lapsesAt(), part.amount(), false)));
+  public void sold(Command command, Request hold, Charge claim, List<Piece> pieces) {
+    CounterId counter = claim.counter();
+    if (!pieces.isEmpty()) {
+      books.stock(counter).sell(requireNonNull(command.target()).text(), pieces);
+    }
+    if (!counter.recoversOverTime()) {
+      List<Part> lots = pieces.isEmpty() ? claim.parts() : Piece.byLot(pieces);
+      long closedAt = Math.max(books.now(), hold.updatedAt());
+      long position =
+          counter.isStock() && facts.counters().containsKey(counter)
+              ? books.stock(counter).nextPosition()
+              : 0;
+      for (Part part : claim.with(counter.isStock() ? lots : List.of(), 0).allParts()) {
+        more.add(
+            new HoldRow(
+                counter,
+                closedAt,
+                Micros.NEVER,
+                command.name(),
+                part.lapsesAt(),
+                part.amount(),
+                false,
+                0,
+                position));
+      }
     }
   }
 

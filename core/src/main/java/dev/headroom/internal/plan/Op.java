@@ -8,6 +8,7 @@ import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation: the arguments of one write, with all that the engine knows of its kind. Most are a
@@ -42,6 +43,11 @@ public interface Op {
    * from the cache.
    */
   default boolean readsOpenHolds() {
+    return false;
+  }
+
+  /** Returns whether it may need its items' history, which is best read before they are locked. */
+  default boolean mayReadHistory(@Nullable Request target) {
     return false;
   }
 

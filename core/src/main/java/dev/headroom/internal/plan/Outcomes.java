@@ -88,7 +88,8 @@ public final class Outcomes {
         effect.limit(),
         effect.used(),
         Micros.unlessNever(effect.resetsAt()),
-        effect.trace().withheld());
+        effect.trace().withheld(),
+        effect.trace().paused());
   }
 
   /**

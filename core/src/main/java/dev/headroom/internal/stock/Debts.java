@@ -82,6 +82,35 @@ final class Debts {
     return own != null || sold == null || !sold.request().isEmpty() ? own : sold;
   }
 
+  /** Returns a claim's parts with the present numbers of its debts. */
+  List<Part> asNumberedNow(List<Part> parts) {
+    Map<Long, BigDecimal> sums = new TreeMap<>();
+    for (Part part : parts) {
+      long key = part.lapsesAt();
+      Debt debt = LotInfo.isDebt(key) ? find(key - LotInfo.OWED, false) : null;
+      for (; debt != null && debt.movedTo() > debt.number(); debt = find(debt.movedTo(), false)) {
+        key = LotInfo.OWED + debt.movedTo();
+      }
+      sums.merge(key, part.amount(), BigDecimal::add);
+    }
+    return Part.listOf(sums);
+  }
+
+  /** Gives a debt the next number, which its old place points to. Returns its shares. */
+  List<Debt> moveToEnd(long number) {
+    List<Debt> shares =
+        List.copyOf(
+            page(number / Debt.PER_PAGE)
+                .subMap(slot(number, false), slot(number + 1, false))
+                .values());
+    for (Debt share : shares) {
+      put(new Debt(next, share.held(), share.request(), share.owed(), share.covers()));
+      put(new Debt(number, share.held(), share.request(), ZERO, List.of()));
+    }
+    put(new Debt(number, false, shares.get(0).request(), ZERO, List.of(), next++));
+    return shares;
+  }
+
   private void put(Debt debt) {
     long number = debt.number() / Debt.PER_PAGE;
     long slot = slot(debt.number(), debt.held());
@@ -121,11 +150,30 @@ final class Debts {
     }
   }
 
-  /** Makes a piece that has covered a sold debt owed again. */
-  void reopen(Piece piece) {
+  /** Makes a piece that has covered a sold debt owed again. Returns that debt as it was. */
+  Debt reopen(Piece piece) {
     first = first();
     Debt debt = requireNonNull(find(piece.debt(), false));
-    put(debt.plus(piece.key(), piece.amount().negate()).plus(LotInfo.OWED, piece.amount()));
+    put(debt.covered(piece.key(), piece.amount().negate()));
+    return debt;
+  }
+
+  /** Gives units to one debt, out of turn. Returns that debt as it was. */
+  Debt cover(Piece owing, Piece units) {
+    Debt debt = requireNonNull(find(owing.debt(), owing.held()));
+    put(debt.covered(units.key(), units.amount()));
+    return debt;
+  }
+
+  /** Returns the debts of which something is still owed, the oldest first. */
+  List<Debt> owing() {
+    List<Debt> owing = new ArrayList<>();
+    for (long page = first() / Debt.PER_PAGE;
+        owed.signum() > 0 && page * Debt.PER_PAGE < next;
+        page++) {
+      page(page).values().stream().filter(debt -> debt.owed().signum() > 0).forEach(owing::add);
+    }
+    return owing;
   }
 
   /** Gives units, no more than are owed, to the oldest debts, and tells of each that gets some. */
@@ -160,14 +208,14 @@ final class Debts {
     Piece.move(units, any -> true, debt.owed(), given);
     Debt after = debt;
     for (Piece piece : given) {
-      after = after.plus(piece.key(), piece.amount()).plus(LotInfo.OWED, piece.amount().negate());
+      after = after.covered(piece.key(), piece.amount());
       covered.accept(debt, piece);
     }
     put(after);
   }
 
-  /** Returns up to so much of the covers of this debt and later ones, the newest debt's first. */
-  List<Piece> covers(long from, Predicate<Piece> which, BigDecimal amount, Shelf shelf) {
+  /** Returns up to so much of a lot that has covered sales, from this debt on, the newest first. */
+  List<Piece> covers(long from, LotInfo lot, Predicate<String> requests, BigDecimal amount) {
     List<Piece> found = new ArrayList<>();
     BigDecimal rest = amount;
     long last = (next - 1) / Debt.PER_PAGE;
@@ -178,18 +226,13 @@ final class Debts {
       }
       List<Piece> onPage = new ArrayList<>();
       for (Debt debt : page(number).tailMap(slot(from, false)).values()) {
-        debt.covers()
-            .forEach(
-                part ->
-                    onPage.add(
-                        new Piece(
-                            shelf.lot(part.lapsesAt()),
-                            part.amount(),
-                            debt.held(),
-                            debt.number())));
+        BigDecimal some = Part.at(debt.covers(), lot.key());
+        if (!debt.held() && some.signum() > 0 && requests.test(debt.request())) {
+          onPage.add(new Piece(lot, some, false, debt.number()));
+        }
       }
       Collections.reverse(onPage);
-      rest = Piece.move(onPage, which, rest, found);
+      rest = Piece.move(onPage, any -> true, rest, found);
     }
     return found;
   }

@@ -22,6 +22,10 @@ public record Holder(HoldRow row, Charge claim) {
                   .thenComparing(HoldRow::request))
           .reversed();
 
+  public String id() {
+    return row.request().text();
+  }
+
   /** All open holds of one item. */
   public interface All {
     /** Reads them, which only a loss of more than is free needs to. */

@@ -4,6 +4,7 @@ import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.Micros;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Debt;
 import dev.headroom.internal.model.Details;
@@ -29,6 +30,8 @@ public final class Inventory {
   final SideRows rows;
   final Shelf shelf;
   final Debts debts;
+  private final ChangeLog log;
+  private final StandIns standIns;
   private final Map<Long, BigDecimal> heldChanges = new TreeMap<>();
   private final Map<Long, Set<String>> takers = new HashMap<>(0);
 
@@ -39,7 +42,9 @@ public final class Inventory {
   public Inventory(CounterId item, Details stored, BigDecimal spare, SideRows rows) {
     this.item = item;
     this.rows = rows;
-    shelf = new Shelf(item, stored, rows);
+    log = new ChangeLog(item, stored.state().changeRows(), rows);
+    standIns = new StandIns(this, stored.state().hasStandIns());
+    shelf = new Shelf(item, stored, rows, log);
     debts = new Debts(item, stored, rows);
     rebase(List.of(), spare);
   }
@@ -56,6 +61,36 @@ public final class Inventory {
 
   public Shelf shelf() {
     return shelf;
+  }
+
+  public CounterId item() {
+    return item;
+  }
+
+  public StandIns standIns() {
+    return standIns;
+  }
+
+  /** Returns whether it has ever had a lot with a name or a deadline. */
+  public boolean hasLots() {
+    return shelf.latest() > 0
+        || shelf.lastAge() > 0
+        || shelf.lapsedAt() > 0
+        || shelf.nextDeadline() != Micros.NEVER;
+  }
+
+  public boolean isPlain() {
+    return !hasLots() && owed().signum() == 0;
+  }
+
+  /** Returns what is free, less what is owed. */
+  public BigDecimal spare() {
+    return shelf.sum().subtract(owed());
+  }
+
+  /** Reads the debts of which something is still owed, the oldest first. */
+  public List<Debt> owing() {
+    return debts.owing();
   }
 
   public BigDecimal owed() {
@@ -79,7 +114,7 @@ public final class Inventory {
   }
 
   /** Returns the units that these holds have, without what is owed to them. */
-  Stream<Piece> heldBy(List<Holder> holders) {
+  public Stream<Piece> heldBy(List<Holder> holders) {
     return holders.stream()
         .flatMap(holder -> piecesOf(holder.claim(), true).stream())
         .filter(piece -> piece.lot() != null);
@@ -89,7 +124,7 @@ public final class Inventory {
   public List<Piece> piecesOf(Charge claim, boolean held) {
     List<Piece> pieces = new ArrayList<>(claim.parts().size() + 1);
     BigDecimal undated = claim.undated();
-    for (Part part : claim.parts()) {
+    for (Part part : claim.hasDebts() ? debts.asNumberedNow(claim.parts()) : claim.parts()) {
       if (LotInfo.isDebt(part.lapsesAt())) {
         undated =
             undated.add(addShare(part.lapsesAt() - LotInfo.OWED, held, part.amount(), pieces));
@@ -142,35 +177,74 @@ public final class Inventory {
     return taken;
   }
 
+  /** Opens a debt at the end of the queue. */
   @CanIgnoreReturnValue
-  Piece owe(String request, boolean held, BigDecimal amount) {
+  public Piece owe(String request, boolean held, BigDecimal amount) {
     noteHeld(held, LotInfo.OWED, amount);
-    return debts.open(request, held, amount);
+    Piece owing = debts.open(request, held, amount);
+    log.add(request, owing);
+    return owing;
   }
 
-  /** Returns how much of the pieces is gone, since its lot has expired by then. */
-  public BigDecimal giveBack(List<Piece> pieces, long time) {
-    BigDecimal gone = ZERO;
+  /** Adds a piece to a request's claim, where no entry of the history shows that. */
+  Piece give(String request, boolean held, Piece piece) {
+    if (piece.lot() == null) {
+      return owe(request, held, piece.amount());
+    }
+    Piece units = new Piece(piece.lot(), piece.amount(), held, Piece.DIRECT);
+    log.add(request, units);
+    return units;
+  }
+
+  /** Moves a debt to the end of the queue, and returns its new number. */
+  public long moveToEnd(long number) {
+    long newNumber = debts.next();
+    for (Debt share : debts.moveToEnd(number)) {
+      log.add(share.request(), new Piece(null, share.owed().negate(), share.held(), number));
+      log.add(share.request(), new Piece(null, share.owed(), share.held(), newNumber));
+    }
+    return newNumber;
+  }
+
+  /** Returns those of the pieces that are gone, since their lots have expired by then. */
+  public List<Piece> giveBack(String request, List<Piece> pieces, long time) {
+    List<Piece> gone = new ArrayList<>(0);
     for (Piece piece : pieces) {
-      unclaim(piece);
       LotInfo lot = piece.lot();
-      if (lot != null && lot.deadline() <= shelf.lapsedBy(time)) {
-        gone = gone.add(piece.amount());
-      } else if (lot != null) {
-        shelf.add(lot, piece.amount());
+      if (lot == null) {
+        takeAway(request, piece);
+      } else {
+        unclaim(piece);
+        if (shelf.hasExpired(lot, time)) {
+          gone.add(piece);
+        } else {
+          shelf.add(lot, piece.amount());
+        }
       }
     }
     return gone;
   }
 
-  void unclaim(Piece piece) {
+  /** Takes a piece out of a request's claim, where no entry of the history shows that. */
+  public void takeAway(String request, Piece piece) {
+    unclaim(piece);
+    log.add(request, piece.negated());
+  }
+
+  private void unclaim(Piece piece) {
     debts.remove(piece);
     noteHeld(piece.held(), piece.key(), piece.amount().negate());
   }
 
   /** Notes that held pieces are sold. The closed rows of their hold tell earlier levels of that. */
-  public void sell(List<Piece> pieces) {
-    pieces.forEach(debts::sell);
+  public void sell(String request, List<Piece> pieces) {
+    for (Piece piece : pieces) {
+      debts.sell(piece);
+      if (piece.lot() == null) {
+        log.add(request, piece.negated());
+        log.add(request, new Piece(null, piece.amount(), false, piece.debt()));
+      }
+    }
   }
 
   /** Adds and removes free units. Returns them with their lots as they are here. */
@@ -195,13 +269,30 @@ public final class Inventory {
       deficit = deficit.subtract(Piece.sum(shelf.take(lot -> !lot.paused(), deficit)));
     }
     if (debts.owed().signum() > 0 && shelf.sum().compareTo(shelf.paused()) > 0) {
-      debts.cover(
-          shelf.take(lot -> !lot.paused(), debts.owed()),
-          (debt, piece) -> {
-            noteHeld(debt.held(), LotInfo.OWED, piece.amount().negate());
-            noteClaim(debt.request(), debt.held(), piece);
-          });
+      debts.cover(shelf.take(lot -> !lot.paused(), debts.owed()), this::noteCover);
     }
+  }
+
+  /** Covers one debt, out of turn, with units that are not on the shelf. */
+  public void cover(Piece owing, Piece units) {
+    noteCover(debts.cover(owing, units), units);
+  }
+
+  /** Makes units that have covered a sale's debt owed again. */
+  void reopen(Piece cover) {
+    logCover(debts.reopen(cover), cover.negated());
+  }
+
+  private void noteCover(Debt debt, Piece units) {
+    noteHeld(debt.held(), LotInfo.OWED, units.amount().negate());
+    noteClaim(debt.request(), debt.held(), units);
+    logCover(debt, units);
+  }
+
+  private void logCover(Debt debt, Piece units) {
+    log.add(
+        new Debt(debt.number(), debt.held(), debt.request(), ZERO, List.of())
+            .covered(units.key(), units.amount()));
   }
 
   private void noteClaim(String request, boolean held, Piece piece) {
@@ -253,9 +344,10 @@ public final class Inventory {
     return takers;
   }
 
-  /** Hands the pages of debts that have changed to the side rows. */
+  /** Passes the changed pages of debts, and the log, to the side rows. */
   public void write() {
     debts.write();
+    log.write();
   }
 
   public State state(boolean paused) {
@@ -266,10 +358,12 @@ public final class Inventory {
         shelf.lot(LotInfo.UNDATED).age(),
         debts.first(),
         debts.next(),
-        debts.owed());
+        debts.owed(),
+        log.written(),
+        standIns.matter());
   }
 
-  public Details details(BigDecimal expired, Details.@Nullable Unswept unswept) {
+  public Details details(Details.@Nullable Unswept unswept) {
     return new Details(
         shelf.parts(),
         shelf.lapsedAt(),
@@ -277,6 +371,6 @@ public final class Inventory {
         null,
         State.NONE,
         List.of(),
-        new Details.OfStock(shelf.storedLots(), debts.heldCovers(), expired, unswept));
+        new Details.OfStock(shelf.storedLots(), debts.heldCovers(), unswept));
   }
 }

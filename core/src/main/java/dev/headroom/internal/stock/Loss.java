@@ -2,6 +2,7 @@ package dev.headroom.internal.stock;
 
 import static java.math.BigDecimal.ZERO;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.LotInfo;
 import java.math.BigDecimal;
@@ -33,19 +34,23 @@ public final class Loss {
     ofAnyLot(line.ofAnyLot());
   }
 
-  void ofAnyLot(BigDecimal amount) {
-    beyond = beyond.add(held(piece -> piece.lot() != null, free(lot -> true, amount)));
+  public void ofAnyLot(BigDecimal amount) {
+    BigDecimal rest = amount.subtract(Piece.sum(free(lot -> true, amount)));
+    beyond = beyond.add(held(piece -> piece.lot() != null, rest));
   }
 
   /** Returns what the lot does not have. */
-  BigDecimal ofLot(long key, BigDecimal amount) {
-    return held(piece -> piece.key() == key, free(lot -> lot.key() == key, amount));
+  public BigDecimal ofLot(long key, BigDecimal amount) {
+    BigDecimal rest = amount.subtract(Piece.sum(free(lot -> lot.key() == key, amount)));
+    return held(piece -> piece.key() == key, rest);
   }
 
-  BigDecimal free(Predicate<LotInfo> which, BigDecimal amount) {
+  /** Takes only free units, and returns them. */
+  @CanIgnoreReturnValue
+  List<Piece> free(Predicate<LotInfo> which, BigDecimal amount) {
     List<Piece> taken = inventory.shelf.take(which, amount);
     lost.addAll(taken);
-    return amount.subtract(Piece.sum(taken));
+    return taken;
   }
 
   private BigDecimal held(Predicate<Piece> which, BigDecimal amount) {
@@ -59,17 +64,11 @@ public final class Loss {
       rest = Piece.move(has, which, rest, taken);
       if (!taken.isEmpty()) {
         hit.put(holder, has);
-        taken.forEach(inventory::unclaim);
+        taken.forEach(piece -> inventory.takeAway(holder.id(), piece));
         lost.addAll(taken);
       }
     }
     return rest;
-  }
-
-  /** Takes units that a delivery gave to sold debts, which are then owed again. */
-  void reopen(List<Piece> covers) {
-    covers.forEach(inventory.debts::reopen);
-    lost.addAll(covers);
   }
 
   /** Opens the debts, the oldest hold's first, and returns the units that were lost. */
@@ -78,7 +77,7 @@ public final class Loss {
         .forEach(
             (holder, has) -> {
               BigDecimal missing = holder.claim().amount().subtract(Piece.sum(has));
-              has.add(inventory.owe(holder.row().request().text(), true, missing));
+              has.add(inventory.owe(holder.id(), true, missing));
               holders.amend(holder, Piece.asClaimed(has));
             });
     if (beyond.signum() > 0) {

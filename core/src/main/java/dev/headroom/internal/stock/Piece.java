@@ -4,12 +4,14 @@ import static java.math.BigDecimal.ZERO;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.Units;
+import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.Trace;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,10 +27,10 @@ import org.jspecify.annotations.Nullable;
  * @param debt the number of the debt through which a request has it, or {@link #DIRECT}
  */
 public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long debt) {
-  static final long DIRECT = -1;
+  public static final long DIRECT = -1;
 
   /** The order of a claim. It is kept from the start, and given back from the end. */
-  static final Comparator<Piece> ORDER =
+  public static final Comparator<Piece> ORDER =
       Comparator.comparing(Piece::lot, Comparator.nullsLast(LotInfo.ORDER))
           .thenComparingLong(Piece::debt);
 
@@ -40,6 +42,19 @@ public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long
     return lot == null ? LotInfo.OWED : lot.key();
   }
 
+  public boolean isOf(String name) {
+    return lot != null && name.equals(lot.name());
+  }
+
+  /** Returns whether both are of one lot, or both owed. */
+  public boolean isLike(Piece other) {
+    return key() == other.key();
+  }
+
+  public Piece negated() {
+    return of(amount.negate());
+  }
+
   public Piece of(BigDecimal other) {
     return new Piece(lot, other, held, debt);
   }
@@ -49,7 +64,21 @@ public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long
   }
 
   public static List<Piece> negated(List<Piece> pieces) {
-    return pieces.stream().map(piece -> piece.of(piece.amount.negate())).toList();
+    return pieces.stream().map(Piece::negated).toList();
+  }
+
+  /** Returns one piece for each lot of the signed pieces, in order, and none for what is owed. */
+  public static List<Piece> merged(List<Piece> pieces) {
+    Map<Long, Piece> sums = new HashMap<>();
+    for (Piece piece : pieces) {
+      if (piece.lot != null) {
+        sums.merge(
+            piece.key(),
+            new Piece(piece.lot, piece.amount),
+            (a, b) -> a.of(a.amount.add(b.amount)));
+      }
+    }
+    return sums.values().stream().filter(sum -> sum.amount.signum() != 0).sorted(ORDER).toList();
   }
 
   /** Moves up to so much of the first pieces that pass the test, and returns what is missing. */
@@ -68,6 +97,24 @@ public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long
     }
     from.removeIf(piece -> piece.amount.signum() == 0);
     return rest;
+  }
+
+  /** Moves a line's named lots and then the first other pieces. Returns what was not there. */
+  public static Charge move(List<Piece> from, Charge line, List<Piece> to) {
+    Map<String, BigDecimal> lots = new TreeMap<>(line.lots());
+    lots.replaceAll((name, amount) -> move(from, piece -> piece.isOf(name), amount, to));
+    BigDecimal others = move(from, any -> true, line.ofAnyLot(), to);
+    return line.of(lots.values().stream().reduce(others, BigDecimal::add)).naming(lots);
+  }
+
+  /** Moves all of a line: other pieces make up for what is not there of a named lot. */
+  public static void pick(List<Piece> from, Charge line, List<Piece> to) {
+    move(from, any -> true, move(from, line, to).amount(), to);
+  }
+
+  /** Returns the claim that the pieces make up, on the same counter as another. */
+  public static Charge claim(Charge like, List<Piece> pieces) {
+    return like.of(sum(pieces)).with(asClaimed(pieces), 0);
   }
 
   /** Returns the sums by lot, with all that is owed as one, and without undated stock. */
@@ -107,6 +154,6 @@ public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long
     List<Units> lots = new ArrayList<>(sums.size());
     sums.forEach((lot, amount) -> lots.add(lot.units(amount)));
     lots.removeIf(units -> units.amount().signum() == 0);
-    return new Trace(lots, owed, List.of(), ZERO);
+    return new Trace(lots, owed);
   }
 }

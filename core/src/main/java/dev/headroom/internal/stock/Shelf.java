@@ -2,6 +2,7 @@ package dev.headroom.internal.stock;
 
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.internal.Micros;
 import dev.headroom.internal.Texts;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Shelf {
   private final CounterId item;
   private final SideRows rows;
+  private final ChangeLog log;
   private final NavigableMap<LotInfo, BigDecimal> free = new TreeMap<>(LotInfo.ORDER);
 
   /** The lots that have been met. */
@@ -43,7 +45,8 @@ public final class Shelf {
   private long lastAge;
 
   /** Starts without the undated stock, which is whatever the row's figures leave. */
-  Shelf(CounterId item, Details stored, SideRows rows) {
+  Shelf(CounterId item, Details stored, SideRows rows, ChangeLog log) {
+    this.log = log;
     this.item = item;
     this.rows = rows;
     known = new HashMap<>(stored.stock().lots());
@@ -89,11 +92,16 @@ public final class Shelf {
             unmet -> rows.get(StockFormat.lotKey(item, key)).map(StockFormat::lot).orElse(null));
   }
 
+  /** Returns the lots that have been used so far. */
+  public List<LotInfo> known() {
+    return List.copyOf(known.values());
+  }
+
   public BigDecimal free(LotInfo lot) {
     return free.getOrDefault(lot, ZERO);
   }
 
-  BigDecimal sum() {
+  public BigDecimal sum() {
     return sum;
   }
 
@@ -109,7 +117,7 @@ public final class Shelf {
   }
 
   /** Adds a signed amount. */
-  void add(LotInfo lot, BigDecimal amount) {
+  public void add(LotInfo lot, BigDecimal amount) {
     put(lot, amount);
     if (lot.key() != LotInfo.UNDATED) {
       changes.merge(lot.key(), amount, BigDecimal::add);
@@ -150,7 +158,7 @@ public final class Shelf {
             ? find(arriving.key())
             : known.getOrDefault(arriving.key(), LotInfo.of(null, arriving.key()));
     if (lot == null || (lot.name() == null && lastAge > 0 && !free.containsKey(lot))) {
-      lot = arriving.aged(++lastAge).pausing(false);
+      lot = arriving.aged(lastAge + 1).pausing(false);
       remember(lot);
     }
     noteDeadline(lot);
@@ -158,7 +166,7 @@ public final class Shelf {
     return lot;
   }
 
-  /** Gives a named lot another deadline, or pauses it. */
+  /** Gives a lot another deadline or age, or pauses it. */
   public void change(LotInfo lot) {
     LotInfo old = lot(lot.key());
     BigDecimal amount = free(old);
@@ -173,7 +181,9 @@ public final class Shelf {
   }
 
   private void remember(LotInfo lot) {
+    log.add(requireNonNullElse(find(lot.key()), lot.aged(0)));
     known.put(lot.key(), lot);
+    lastAge = Math.max(lastAge, lot.age());
     if (lot.key() != LotInfo.UNDATED) {
       rows.put(StockFormat.lotKey(item, lot.key()), StockFormat.encode(lot));
     }
@@ -198,6 +208,10 @@ public final class Shelf {
   /** Returns the time up to which lots have expired, by this clock or by a faster one. */
   public long lapsedBy(long now) {
     return Math.max(now, lapsedAt);
+  }
+
+  public boolean hasExpired(LotInfo lot, long now) {
+    return lot.deadline() <= lapsedBy(now);
   }
 
   /** Returns what has changed of the lots since the last call. */
@@ -231,7 +245,7 @@ public final class Shelf {
     return lapsedAt;
   }
 
-  long latest() {
+  public long latest() {
     return latest;
   }
 

@@ -1,6 +1,7 @@
 package dev.headroom.internal.stock;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.headroom.internal.model.Activity;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
@@ -24,13 +25,20 @@ public final class SideRows {
    *
    * @param rows each with its row, if it exists
    * @param holds the rows of all open holds of some counters
+   * @param activity what has happened to some items, since the version that was wanted or earlier
    */
   public record Read(
-      Map<LedgerKey, Optional<LedgerRow>> rows, Map<CounterId, List<HoldRow>> holds) {
-    public static final Read NONE = new Read(Map.of(), Map.of());
+      Map<LedgerKey, Optional<LedgerRow>> rows,
+      Map<CounterId, List<HoldRow>> holds,
+      Map<CounterId, Since> activity) {
+    public static final Read NONE = new Read(Map.of(), Map.of(), Map.of());
   }
 
+  /** An item's activity after this version. */
+  public record Since(long version, Activity activity) {}
+
   private final Read read;
+  private final Map<CounterId, Long> wantedActivity = new HashMap<>(0);
   private final Set<LedgerKey> wanted = new HashSet<>(0);
   private final Set<CounterId> wantedHolds = new HashSet<>(0);
   private final Map<LedgerKey, LedgerRow> written = new HashMap<>(0);
@@ -55,13 +63,13 @@ public final class SideRows {
     return isKnown;
   }
 
-  Optional<LedgerRow> get(LedgerKey key) {
+  public Optional<LedgerRow> get(LedgerKey key) {
     require(key);
     LedgerRow row = written.get(key);
     return row != null ? Optional.of(row) : read.rows.getOrDefault(key, Optional.empty());
   }
 
-  void put(LedgerKey key, String body) {
+  public void put(LedgerKey key, String body) {
     written.put(key, new LedgerRow.Other(key, now, body));
   }
 
@@ -70,6 +78,20 @@ public final class SideRows {
       wantedHolds.add(counter);
     }
     return read.holds.getOrDefault(counter, List.of());
+  }
+
+  /** Returns the item's stored activity after this version, and perhaps some before it. */
+  public Activity activity(CounterId item, long version) {
+    Since known = read.activity.get(item);
+    if (known != null && known.version <= version) {
+      return known.activity;
+    }
+    wantedActivity.merge(item, version, Math::min);
+    return Activity.UNKNOWN;
+  }
+
+  public Map<CounterId, Long> wantedActivity() {
+    return wantedActivity;
   }
 
   public Set<LedgerKey> wanted() {
@@ -81,7 +103,7 @@ public final class SideRows {
   }
 
   public boolean isComplete() {
-    return wanted.isEmpty() && wantedHolds.isEmpty();
+    return wanted.isEmpty() && wantedHolds.isEmpty() && wantedActivity.isEmpty();
   }
 
   /** Returns the rows to insert or overwrite. */

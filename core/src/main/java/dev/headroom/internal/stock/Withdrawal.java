@@ -8,8 +8,10 @@ import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.model.Part;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
@@ -19,61 +21,111 @@ import java.util.function.Predicate;
 public final class Withdrawal {
   private final Inventory inventory;
   private final Holder.All holders;
+  private final Sales sales;
+  private final String request;
   private final long now;
-  private final List<Piece> came = new ArrayList<>();
+  private final List<Piece> came;
   private final List<Piece> left;
   private final List<Piece> covers = new ArrayList<>();
+
+  /** The units that are neither free nor cover a debt: sold, moved on or lost. */
+  private final List<Piece> missing = new ArrayList<>();
+
   private BigDecimal free = ZERO;
   private boolean isBlocked;
 
   /**
    * Looks for the units.
    *
-   * @param receipt the signed lots. A positive part with a debt's key is no lot: it tells the first
-   *     debt that the receipt covered
+   * @param receipt as {@link #receipt} gave it
    */
-  public Withdrawal(Inventory inventory, Holder.All holders, Charge receipt, long now) {
+  public Withdrawal(
+      Inventory inventory,
+      Holder.All holders,
+      Sales sales,
+      String request,
+      Charge receipt,
+      long now) {
     this.inventory = inventory;
     this.holders = holders;
+    this.sales = sales;
+    this.request = request;
     this.now = now;
     List<Part> lots = new ArrayList<>(receipt.parts());
-    Optional<Part> covered =
+    List<Part> covered =
         lots.stream()
             .filter(part -> LotInfo.isDebt(part.lapsesAt()) && part.amount().signum() > 0)
-            .findAny();
-    covered.ifPresent(lots::remove);
+            .toList();
+    lots.removeAll(covered);
     BigDecimal undated = receipt.amount().subtract(Part.sum(lots));
-    came.addAll(side(lots, undated));
+    came = side(lots, undated);
     left = side(Part.negated(lots), undated.negate());
+    long first = covered.isEmpty() ? LotInfo.OWED : covered.get(0).lapsesAt();
+    List<Piece> byKey = byKey(came);
+    came.forEach(
+        piece ->
+            find(piece, first - LotInfo.OWED, Part.at(covered, first + 1 + byKey.indexOf(piece))));
+    isBlocked |=
+        free.add(Piece.sum(missing)).compareTo(inventory.shelf.sum().add(Piece.sum(left))) > 0
+            && isHeld(any -> true);
+  }
 
-    for (Piece piece : came) {
-      LotInfo lot = requireNonNull(piece.lot());
-      BigDecimal there = inventory.shelf.free(lot).min(piece.amount());
-      free = free.add(there);
-      if (there.compareTo(piece.amount()) < 0) {
-        // What has expired must not be lost again.
-        isBlocked |=
-            lot.deadline() <= inventory.shelf.lapsedBy(now)
-                || isHeld(held -> held.key() == lot.key());
-        covered.ifPresent(
-            first ->
-                covers.addAll(
-                    inventory.debts.covers(
-                        first.lapsesAt() - LotInfo.OWED,
-                        cover -> !cover.held() && cover.key() == lot.key(),
-                        piece.amount().subtract(there),
-                        inventory.shelf)));
+  /**
+   * Returns what a restock or a transfer keeps for its cancel, once it has covered so much: its
+   * signed lots, and then parts with the keys of debts. The first of those names the first debt
+   * that it covered. The next keys stand for the lots that it brought, in order, with what each has
+   * covered.
+   */
+  public static Charge receipt(
+      Inventory inventory, List<Piece> units, long firstDebt, BigDecimal covered) {
+    Map<Long, BigDecimal> covers = new TreeMap<>();
+    if (covered.signum() > 0) {
+      covers.put(LotInfo.OWED + firstDebt, covered);
+      for (Piece piece : byKey(units)) {
+        LotInfo lot = inventory.shelf.lot(piece.key());
+        BigDecimal some = piece.amount().subtract(inventory.shelf.free(lot)).max(ZERO);
+        covers.put(LotInfo.OWED + firstDebt + covers.size(), some);
       }
     }
-    BigDecimal toLose = amount().subtract(Piece.sum(covers));
-    isBlocked |=
-        toLose.compareTo(inventory.shelf.sum().add(Piece.sum(left))) > 0 && isHeld(any -> true);
+    return new Charge(inventory.item, Piece.sum(units))
+        .with(Part.plus(Piece.byLot(units), Part.listOf(covers)), 0);
+  }
+
+  private static List<Piece> byKey(List<Piece> units) {
+    return units.stream()
+        .filter(piece -> piece.amount().signum() > 0)
+        .sorted(Comparator.comparingLong(Piece::key))
+        .toList();
   }
 
   private List<Piece> side(List<Part> lots, BigDecimal undated) {
     List<Part> positive = lots.stream().filter(part -> part.amount().signum() > 0).toList();
     Charge all = new Charge(inventory.item, Part.sum(positive).add(undated.max(ZERO)));
     return inventory.piecesOf(all.with(positive, 0), false);
+  }
+
+  /** Debts from the first one on are reopened, but by no more than the delivery has covered. */
+  private void find(Piece piece, long firstDebt, BigDecimal covered) {
+    LotInfo lot = requireNonNull(piece.lot());
+    BigDecimal there = inventory.shelf.free(lot).min(piece.amount());
+    BigDecimal rest = piece.amount().subtract(there);
+    free = free.add(there);
+    if (rest.signum() > 0) {
+      // What has expired must not be lost again.
+      isBlocked |=
+          isHeld(held -> held.key() == lot.key())
+              || (inventory.shelf.hasExpired(lot, now) && sales.mayHaveLostToExpiry(lot));
+      List<Piece> found =
+          inventory.debts.covers(firstDebt, lot, sale -> stillHas(sale, lot), rest.min(covered));
+      covers.addAll(found);
+      if (Piece.sum(found).compareTo(rest) < 0) {
+        missing.add(piece.of(rest.subtract(Piece.sum(found))));
+      }
+    }
+  }
+
+  private boolean stillHas(String sale, LotInfo lot) {
+    return Part.at(inventory.standIns().of(sale), lot.key()).signum() >= 0;
   }
 
   private boolean isHeld(Predicate<Piece> which) {
@@ -95,33 +147,51 @@ public final class Withdrawal {
     return isBlocked;
   }
 
+  /** Returns whether it could come out otherwise if the sales since the delivery were known. */
+  public boolean needsSales() {
+    return !missing.isEmpty() || came.stream().anyMatch(this::isGone);
+  }
+
+  /** Reopens the debts, and gives back what left. Returns the units that return to their lots. */
+  public List<Piece> undoWhatIsKnown() {
+    covers.forEach(inventory::reopen);
+    Charge nothing = new Charge(inventory.item, ZERO);
+    List<Piece> back =
+        new ArrayList<>(inventory.standIns().giveUp(request, left, nothing, Map.of()));
+    var unused = inventory.giveBack(request, back, now);
+    back.removeIf(piece -> piece.lot() == null || isGone(piece));
+    return back;
+  }
+
   /**
-   * Carries it out, and returns the signed units. Those of a lot that has expired do not return.
+   * Carries all of it out, and returns the signed units. Only a rerun does this when it is blocked,
+   * and then holds lose their units of the lots.
    */
   public List<Piece> apply() {
     Loss loss = new Loss(inventory, holders);
-    for (Piece piece : came) {
-      var unused = loss.free(lot -> lot.key() == piece.key(), piece.amount());
+    came.forEach(piece -> loss.free(lot -> lot.key() == piece.key(), piece.amount()));
+    List<Piece> units = undoWhatIsKnown();
+    List<Piece> lost = new ArrayList<>(covers);
+    for (Piece piece : missing) {
+      BigDecimal sold = sales.takeBack(piece);
+      lost.add(piece.of(sold));
+      loss.ofAnyLot(loss.ofLot(piece.key(), piece.amount().subtract(sold)));
     }
-    loss.reopen(covers);
-    List<Piece> back = new ArrayList<>();
-    for (Piece piece : left) {
-      if (inventory.giveBack(List.of(piece), now).signum() == 0) {
-        back.add(piece);
-      }
-    }
-    loss.ofAnyLot(amount().subtract(free).subtract(Piece.sum(covers)));
-    back.addAll(Piece.negated(loss.finish()));
-    return back;
+    lost.addAll(loss.finish());
+    units.addAll(Piece.negated(lost));
+    return units;
+  }
+
+  private boolean isGone(Piece piece) {
+    return piece.lot() != null && inventory.shelf.hasExpired(piece.lot(), now);
   }
 
   /** Returns what it adds to the item's limit. */
   public BigDecimal change() {
-    long lapsedBy = inventory.shelf.lapsedBy(now);
-    return Piece.sum(
-            left.stream()
-                .filter(piece -> piece.lot() == null || piece.lot().deadline() > lapsedBy)
-                .toList())
-        .subtract(amount());
+    List<Piece> back =
+        left.isEmpty() || !inventory.standIns().matter()
+            ? left
+            : inventory.standIns().inPlaceOf(request, left);
+    return Piece.sum(back.stream().filter(piece -> !isGone(piece)).toList()).subtract(amount());
   }
 }

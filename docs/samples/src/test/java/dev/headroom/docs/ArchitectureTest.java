@@ -32,6 +32,7 @@ class ArchitectureTest {
           "model",
           "format",
           "stock",
+          "recount",
           "plan",
           "ops",
           "limits",

@@ -172,6 +172,33 @@ class StockRulesTest {
   }
 
   @Test
+  void lateCounts() {
+    // docs:start late-count
+    headroom.restock("first", milk.line(5), friday).orThrow();
+    headroom.restock("second", milk.line(5), sunday).orThrow();
+    StockLevel counting = headroom.level(milk);
+    headroom.deduct("ann", milk.line(5)).orThrow(); // recorded as Friday's 5
+    headroom.recount("count", counting.counted(8)).orThrow(); // Friday's lot had only 3
+    assertFree(milk, "3 until Sunday");
+    headroom.cancel("ann").orThrow();
+    assertFree(milk, "3 until Friday, 5 until Sunday");
+    // docs:end
+  }
+
+  @Test
+  void cancelledDeliveries() {
+    // docs:start cancel-sold
+    headroom.restock("good", milk.line(10), sunday).orThrow();
+    headroom.restock("never came", milk.line(3), friday).orThrow();
+    headroom.deduct("ann", milk.line(3)).orThrow(); // recorded as Friday's 3
+    headroom.cancel("never came").orThrow();
+    assertFree(milk, "7 until Sunday");
+    headroom.cancel("ann").orThrow();
+    assertFree(milk, "10 until Sunday");
+    // docs:end
+  }
+
+  @Test
   void draws() {
     // docs:start rule-9
     headroom.setFloor("allow backorders", milk, -5).orThrow();

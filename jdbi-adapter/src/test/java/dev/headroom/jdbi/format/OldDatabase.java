@@ -42,7 +42,7 @@ public record OldDatabase(DatabaseKind kind, String url) {
     insert("schema-2-rows.sql");
   }
 
-  private void insert(String dump) {
+  void insert(String dump) {
     String rows = ClasspathSqlLocator.create().getResource("dumps/" + dump);
 
     String spelled =

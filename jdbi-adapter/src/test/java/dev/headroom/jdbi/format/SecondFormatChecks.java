@@ -93,7 +93,7 @@ public abstract class SecondFormatChecks {
   private static String asRecordedThen(Object reading) {
     return reading
         .toString()
-        .replaceAll("(withheld=0]), lots=\\[.*?], owed=[-\\d]+", "$1")
+        .replaceAll("(paused=false]), lots=\\[.*?], owed=[-\\d]+", "$1")
         .replaceAll("(STALE_LEVEL), shortfalls=.*?, replayed", "$1, replayed")
         .replaceAll("(id=draw, .*?), lines=.*?, standing", "$1, standing")
         .replaceAll(", mark=.*", "");

@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.internal.connection;
 
+import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -126,6 +127,32 @@ final class InnoDbTransaction extends JoinedTransaction {
                         HoldRow.before(row.counter(), row.expiresAt()),
                         HoldRow.before(row.counter(), row.expiresAt() + 1))),
         () -> holdRowsLike(rows, " FOR UPDATE"));
+  }
+
+  /** A page that is locked is not committed: its batch is waiting for the counter. */
+  @Override
+  public List<LedgerRow.OfHistory> newestPages(LedgerRow.Range range) {
+    List<LedgerRow> fences =
+        Stream.of(range.after(), range.upTo() + 1)
+            .map(
+                position ->
+                    LedgerRow.of(
+                        new LedgerKey(LedgerKey.Kind.HISTORY, range.counter(), position, 0), 0, ""))
+            .toList();
+    claim(fences);
+    List<LedgerRow.OfHistory> found = pagesIn(List.of(range), " FOR UPDATE SKIP LOCKED");
+    edit(Edit.delete(fences));
+    return found;
+  }
+
+  @Override
+  public List<HoldRow> newestClosedHolds(CounterId counter, long since) {
+    RequestId none = new RequestId(counter.tenant(), "");
+    return fenced(
+        Stream.of(
+            HoldRow.closed(counter, since - 1, none, ZERO),
+            HoldRow.before(counter, Long.MIN_VALUE)),
+        () -> holdsClosedSince(counter, since, " FOR UPDATE SKIP LOCKED"));
   }
 
   private List<HoldRow> fenced(Stream<HoldRow> edges, Supplier<List<HoldRow>> read) {

@@ -2,6 +2,7 @@ package dev.headroom.jdbi.internal.migration;
 
 import static java.math.BigDecimal.ZERO;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.internal.Damage;
@@ -11,6 +12,7 @@ import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.Debt;
 import dev.headroom.internal.model.Details;
 import dev.headroom.internal.model.LotInfo;
+import dev.headroom.internal.model.Part;
 import dev.headroom.internal.model.State;
 import dev.headroom.jdbi.internal.dialect.Restoring;
 import dev.headroom.spi.CounterId;
@@ -22,6 +24,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,8 +35,9 @@ import java.util.stream.Collectors;
 
 /**
  * Turns the shortages of format 2 into debts. A request of that format knows only the number of its
- * shortage, so each becomes one debt of that number, which its requests share. The ledger stays as
- * it is. An item is converted under its lock, and once, so nodes that start together take turns.
+ * shortage, so each shortage becomes one debt of that number. {@link OpenShortage} splits the one
+ * that is still owed. An item is converted under its lock, and once, so instances that start
+ * together take turns.
  */
 public final class OldBackorders {
   /** Stays in headroom_schema until all are converted. */
@@ -101,7 +105,8 @@ public final class OldBackorders {
   }
 
   /** Adds the rows of the item's debts, and returns its new details. */
-  private static String convert(CounterId item, Old old, Details details, List<List<?>> rows) {
+  private String convert(CounterId item, Old old, Details details, List<List<?>> rows)
+      throws SQLException {
     Matcher ended = SHORTAGES.matcher(old.details);
     long present = ended.find() ? Long.parseLong(ended.group(1)) : 0;
     SortedMap<Long, Debt> debts = new TreeMap<>();
@@ -115,8 +120,13 @@ public final class OldBackorders {
       latest = lot == LotInfo.UNDATED ? latest : Math.max(latest, lot);
     }
 
+    List<Debt> all = new ArrayList<>(debts.headMap(present).values());
+    all.addAll(new OpenShortage(sql, item, requireNonNull(debts.get(present))).split());
+    long next = all.get(all.size() - 1).number() + 1;
+    List<Part> heldCovers =
+        all.stream().filter(Debt::held).map(Debt::covers).reduce(List.of(), Part::plus);
     long now = Micros.of(Instant.now());
-    debts.values().stream()
+    all.stream()
         .filter(debt -> !debt.isEmpty())
         .collect(Collectors.groupingBy(debt -> debt.number() / Debt.PER_PAGE))
         .forEach(
@@ -132,7 +142,17 @@ public final class OldBackorders {
                       now,
                       StockFormat.encodeDebts(page)));
             });
+    State state = new State(false, latest, 0, 0, present, next, old.owed, 0, false);
+    Details.OfStock stock = new Details.OfStock(Map.of(), heldCovers, null);
     return DetailsFormat.encode(
-        details.with(new State(false, latest, 0, 0, present, present + 1, old.owed), List.of()));
+        new Details(
+            details.parts(),
+            details.lapsedAt(),
+            details.spared(),
+            null,
+            state,
+            List.of(),
+            stock,
+            null));
   }
 }

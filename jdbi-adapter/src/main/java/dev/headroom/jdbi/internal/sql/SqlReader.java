@@ -181,6 +181,14 @@ public class SqlReader implements StoreReader {
     return holdsWhere(counters, Sql.of(" AND closed_at < ?", before), max, "");
   }
 
+  protected final List<HoldRow> holdsClosedSince(CounterId counter, long time, String locking) {
+    return holdsWhere(
+        List.of(counter),
+        Sql.of(" AND closed_at >= ? AND closed_at < ?", time, HoldRow.OPEN),
+        Integer.MAX_VALUE,
+        locking);
+  }
+
   private List<HoldRow> holdsWhere(
       List<CounterId> counters, Sql condition, int max, String locking) {
     List<HoldRow> holds = new ArrayList<>();
@@ -205,6 +213,10 @@ public class SqlReader implements StoreReader {
 
   @Override
   public List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges) {
+    return pagesIn(ranges, "");
+  }
+
+  protected final List<LedgerRow.OfHistory> pagesIn(List<LedgerRow.Range> ranges, String locking) {
     Map<CounterId, List<LedgerRow.Range>> byCounter =
         ranges.stream()
             .collect(
@@ -225,7 +237,8 @@ public class SqlReader implements StoreReader {
               .repeat(
                   "(tenant = ? AND kind = 'H' AND subject = ? AND position > ? AND position <= ?)",
                   " OR ",
-                  bounds);
+                  bounds)
+              .add(locking);
         });
   }
 

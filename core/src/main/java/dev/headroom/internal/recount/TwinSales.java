@@ -1,0 +1,79 @@
+package dev.headroom.internal.recount;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headroom.internal.model.LotInfo;
+import dev.headroom.internal.stock.Piece;
+import dev.headroom.internal.stock.Sales;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The sales on a {@link Twin} since one of its deliveries.
+ *
+ * @param takings what requests have taken since, in order
+ * @param lostToExpiry the keys of the lots of which units have left after their deadline
+ */
+record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Long> lostToExpiry)
+    implements Sales {
+  /** Returns how much each still has of what it has got since, the latest taker first. */
+  private Map<String, BigDecimal> of(LotInfo lot) {
+    Map<String, BigDecimal> sales = new LinkedHashMap<>();
+    for (int i = takings.size() - 1; i >= 0; i--) {
+      sales.merge(
+          takings.get(i).getKey(),
+          amountOf(takings.get(i).getValue().stream(), lot),
+          BigDecimal::add);
+    }
+    for (String sale : twin.sold.keySet()) {
+      Stream<Piece> covers =
+          twin.piecesOf(sale, false).stream().filter(piece -> piece.debt() != Piece.DIRECT);
+      sales.merge(sale, amountOf(covers, lot), BigDecimal::add);
+    }
+    sales.replaceAll((sale, got) -> got.min(amountOf(twin.piecesOf(sale, false).stream(), lot)));
+    sales.values().removeIf(amount -> amount.signum() == 0);
+    sales.remove("");
+    return sales;
+  }
+
+  private static BigDecimal amountOf(Stream<Piece> pieces, LotInfo lot) {
+    return Piece.sum(pieces.filter(piece -> piece.key() == lot.key()).toList());
+  }
+
+  @Override
+  public boolean mayHaveLostToExpiry(LotInfo lot) {
+    return lostToExpiry.contains(lot.key());
+  }
+
+  /** Their debts open oldest first. */
+  @Override
+  public BigDecimal takeBack(Piece units) {
+    Deque<Map.Entry<String, BigDecimal>> found = new ArrayDeque<>();
+    BigDecimal rest = units.amount();
+    for (Map.Entry<String, BigDecimal> sale : of(requireNonNull(units.lot())).entrySet()) {
+      BigDecimal some = rest.min(sale.getValue());
+      if (some.signum() > 0) {
+        found.push(Map.entry(sale.getKey(), some));
+        rest = rest.subtract(some);
+      }
+    }
+    found.forEach(sale -> takeBack(sale.getKey(), units.of(sale.getValue())));
+    return units.amount().subtract(rest);
+  }
+
+  private void takeBack(String sale, Piece units) {
+    List<Piece> has = twin.piecesOf(sale, false);
+    List<Piece> taken = new ArrayList<>();
+    Piece.move(has, units::isLike, units.amount(), taken);
+    taken.forEach(piece -> twin.inventory.takeAway(sale, piece));
+    has.add(twin.inventory.owe(sale, false, units.amount()));
+    twin.set(sale, false, has);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.headroom.internal.stock;
+
+import static java.math.BigDecimal.ZERO;
+
+import dev.headroom.internal.model.LotInfo;
+import java.math.BigDecimal;
+
+/** The sales and outgoing transfers of one item since a delivery, for the cancel of that. */
+public interface Sales {
+  Sales UNKNOWN = new Sales() {};
+
+  /** Returns whether units of an expired lot may have left the item since its deadline. */
+  default boolean mayHaveLostToExpiry(LotInfo lot) {
+    return true;
+  }
+
+  /** Takes up to so many units from the newest that have them, and returns how many. */
+  default BigDecimal takeBack(Piece units) {
+    return ZERO;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.headroom.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.headroom.Claim;
+import dev.headroom.Headroom;
+import dev.headroom.Reason;
+import dev.headroom.StockLevel;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Late counts and cancelled deliveries, which change what has happened since. */
+abstract class RerunContract extends StockTopic {
+  RerunContract(Way way) {
+    super(way);
+  }
+
+  @Test
+  void aLateLossMovesTheSalesSinceToTheNextLotAndTheyStayInItsRecall() {
+    receive(OLD.line(5), SOON);
+    receive(NEW.line(5), LATER);
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.deduct("order", SHOES.line(5)));
+
+    applied(anotherNode().recount("count", level.counted(8)));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(left(NEW, LATER, 3));
+    assertThat(headroom.claims(OLD, "", 10))
+        .extracting(Claim::requestId, Claim::amount)
+        .containsExactly(tuple("order", n(5)));
+    clock.set(SOON);
+    applied(headroom.refund("one", "order", SHOES.line(1)));
+    assertThat(headroom.lots(SHOES)).containsExactly(left(NEW, LATER, 4));
+    applied(headroom.cancel("order"));
+    assertSettlesAt(SHOES, 5);
+  }
+
+  @Test
+  void aLateLossTakesFromTheHoldsOfItsMomentThoughTheyHaveEnded() {
+    receive(OLD.line(2), SOON);
+    receive(NEW.line(4), LATER);
+    for (String hold : List.of("released", "captured", "confirmed")) {
+      clock.advance(Duration.ofSeconds(1));
+      applied(headroom.reserve(hold, WEEK, SHOES.line(2)));
+    }
+    StockLevel level = headroom.level(SHOES);
+    clock.advance(HOUR);
+    applied(headroom.confirm("confirmed"));
+    applied(headroom.capture("parcel", "captured", SHOES.line(1)));
+    applied(headroom.release("released"));
+
+    applied(anotherNode().recount("count", level.counted(3)));
+
+    // At its moment it took three of the newer lot, and the released units covered two of those.
+    assertOnHand(SHOES, 0);
+    assertOnHand(OLD, 1);
+    applied(headroom.cancel("confirmed"));
+    assertThat(headroom.lots(SHOES)).containsExactly(left(OLD, SOON, 1));
+  }
+
+  @Test
+  void aLateCountPutsTheDebtsInTheOrderThatTheyWouldHaveHad() {
+    receive(SHOES.line(10));
+    applied(headroom.setFloor("floor", SHOES, -5));
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.deduct("order", SHOES.line(10)));
+    applied(headroom.deduct("backorder", SHOES.line(1)));
+    applied(headroom.reserve("cart", WEEK, SHOES.line(2)));
+
+    applied(headroom.recount("count", level.counted(8)));
+
+    receive(OLD.line(2), SOON);
+    receive(NEW.line(3), LATER);
+    assertHas("backorder", 0, units(NEW, LATER, 1));
+    assertHas("cart", 0, units(NEW, LATER, 2));
+  }
+
+  @Test
+  void aLateCountFindsItsWayThroughManyTransactions() {
+    receive(OLD.line(30), SOON);
+    receive(NEW.line(30), LATER);
+    StockLevel level = headroom.level(SHOES);
+    for (int i = 0; i < 20; i++) {
+      applied(headroom.reserve("cart-" + i, WEEK, SHOES.line(2)));
+    }
+
+    applied(anotherNode().recount("count", level.counted(57)));
+
+    assertHas("cart-13", 0, units(OLD, SOON, 1), units(NEW, LATER, 1));
+    assertHas("cart-14", 0, units(NEW, LATER, 2));
+    applied(headroom.release("cart-13"));
+    assertThat(headroom.lots(SHOES)).containsExactly(left(OLD, SOON, 1), left(NEW, LATER, 18));
+  }
+
+  @Test
+  void theSaleOfACancelledRestockGivesBackWhatStoodInForIt() {
+    receive(SHOES.line(10));
+    applied(headroom.restock("mistake", OLD.line(3), SOON));
+    applied(headroom.deduct("order", SHOES.line(3)));
+
+    applied(anotherNode().cancel("mistake"));
+
+    assertOnHand(SHOES, 7);
+    clock.set(SOON);
+    applied(headroom.refund("return", "order", SHOES.line(3)));
+    assertSettlesAt(SHOES, 10);
+  }
+
+  @Test
+  void soItDoesIfAnEarlierCancelHasTakenTheFreeUnits() {
+    receive(SHOES.line(10));
+    applied(headroom.restock("first", SHOES.line(5), SOON));
+    applied(headroom.deduct("order", SHOES.line(5)));
+    applied(headroom.restock("second", SHOES.line(5), SOON));
+
+    applied(headroom.cancel("first"));
+    applied(headroom.cancel("second"));
+
+    clock.set(SOON);
+    applied(headroom.cancel("order"));
+    assertSettlesAt(SHOES, 10);
+  }
+
+  @Test
+  void soDoesATransferThatHasPassedItOn() {
+    receive(SHOES.line(10));
+    applied(headroom.restock("mistake", OLD.line(3), SOON));
+    applied(headroom.transfer("truck", SHOES.line(3), SOCKS));
+    applied(headroom.cancel("mistake"));
+
+    applied(headroom.cancel("truck"));
+
+    clock.set(SOON);
+    assertSettlesAt(SHOES, 10);
+    assertOnHand(SOCKS, 0);
+  }
+
+  @Test
+  void aDeliveryCanBeCancelledAfterItsDeadlineIfNoneOfItWasLost() {
+    receive(SHOES.line(10));
+    applied(headroom.restock("mistake", OLD.line(3), SOON));
+    applied(headroom.deduct("order", SHOES.line(3)));
+    clock.set(SOON);
+
+    applied(headroom.cancel("mistake"));
+
+    assertSettlesAt(SHOES, 7);
+  }
+
+  @Test
+  void aLevelCountsOnlyForItsOwnTenant() {
+    receive(SHOES.line(10));
+    StockLevel level = headroom.level(SHOES);
+
+    Headroom other = headroom.tenant("other");
+    applied(other.restock("delivery", SHOES.line(5)));
+
+    rejected(Reason.STALE_LEVEL, other.recount("count", level.counted(3)));
+  }
+}
