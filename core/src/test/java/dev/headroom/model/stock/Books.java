@@ -1,145 +1,140 @@
 package dev.headroom.model.stock;
 
 import static dev.headroom.model.stock.Refusal.refuseIf;
-import static dev.headroom.model.stock.Times.times;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 
 import dev.headroom.Reason;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.function.Consumer;
 
-/** Rule 7 for one item: a copy of its shelf at every moment, and the counts of those moments. */
+/**
+ * Rule 7 for one item. It keeps all that has happened to the item, and for each count runs the
+ * whole story again on an empty shelf, with every count at its own moment.
+ */
 final class Books {
-  private final List<Page> pages = new ArrayList<>();
-  private final List<Count> applied = new ArrayList<>();
-  private final Set<Shelf> unclear = new HashSet<>();
+  private static final Comparator<Sheet> BY_MOMENT =
+      comparingInt(Sheet::minute).thenComparingInt(Sheet::page);
+
+  private final List<Event> story = new ArrayList<>();
+  private final List<Count> counts = new ArrayList<>();
+
+  /** A copy of the shelf after each change, as it was recorded at the time. */
+  private final List<Shelf> pages = new ArrayList<>();
+
   private int sheets;
 
-  /** The shelf as it was recorded, and as counts of earlier moments have since shown it to be. */
-  private record Page(Shelf recorded, Shelf corrected) {}
-
-  private record Count(Sheet sheet, boolean changed) {}
+  /** One of the {@link Effects}, and when it happened. */
+  record Event(int minute, Consumer<Shelf> effect) {}
 
   /**
    * A count that has begun.
    *
-   * @param page the last page of the books that its moment includes
+   * @param events how many events came before its moment
+   * @param page the last page that its moment includes
    * @param serial higher for a level that was read later
    */
-  record Sheet(Target target, int minute, int page, int serial) {
-    private int compareMoment(Sheet other) {
-      return minute != other.minute ? minute - other.minute : page - other.page;
+  record Sheet(Target target, int minute, int events, int page, int serial) {}
+
+  private static final class Count {
+    final Sheet sheet;
+    final int counted;
+    boolean differed;
+
+    Count(Sheet sheet, int counted) {
+      this.sheet = sheet;
+      this.counted = counted;
     }
   }
 
-  /** Adds a page if the shelf has changed. */
-  void record(Shelf shelf) {
+  /** Adds the events of an applied call or of a deadline, which led to this shelf. */
+  void record(List<Event> events, Shelf shelf) {
+    story.addAll(events);
     if (pages.isEmpty() || !at(shelf.now).contents().equals(shelf.contents())) {
-      addPage(shelf);
+      pages.add(shelf.copy());
     }
   }
 
   Shelf at(int minute) {
-    return pages.get(pageAt(minute)).recorded();
+    return pages.get(pageAt(minute));
   }
 
   Sheet begin(Target target, int minute) {
-    return new Sheet(target, minute, pageAt(minute), ++sheets);
+    int events = (int) story.stream().filter(event -> event.minute() <= minute).count();
+    return new Sheet(target, minute, events, pageAt(minute), ++sheets);
   }
 
-  /**
-   * Returns whether the rules leave this count open. They do not say whether, of two levels of one
-   * moment, the one read later is newer. Nor do they say which lots were there at a moment at which
-   * an older count, handed in since, has made or covered a debt.
-   */
+  /** The rules do not say whether, of two levels of one moment, the one read later is newer. */
   boolean isUndecided(Sheet sheet) {
-    boolean isStale = applied.stream().anyMatch(other -> overrules(other, sheet));
-    return (!isStale && unclear.contains(pages.get(sheet.page()).corrected()))
-        || applied.stream()
-            .filter(
-                other -> other.sheet().compareMoment(sheet) == 0 && !other.sheet().equals(sheet))
-            .anyMatch(other -> other.changed() == (other.sheet().serial() < sheet.serial()));
+    return counts.stream()
+        .filter(other -> BY_MOMENT.compare(other.sheet, sheet) == 0 && !other.sheet.equals(sheet))
+        .anyMatch(other -> other.differed == (other.sheet.serial() < sheet.serial()));
   }
 
-  /** Works out what the count would have done at its moment, and does that to all that follows. */
-  void apply(Sheet sheet, int counted, Shelf shelf) {
+  /** Rule 7 allows such a count to be stale, but does not demand it. */
+  boolean hasALotExpiredSince(Sheet sheet, Shelf shelf) {
+    return shelf.hasALotExpiredSince(pages.get(sheet.page()), sheet.minute());
+  }
+
+  /** Returns the shelf as it would be now, had this count been applied at its moment. */
+  Shelf apply(Sheet sheet, int counted, int now) {
     String lot = sheet.target().lot();
-    refuseIf(!shelf.knows(lot), Reason.UNKNOWN_LOT);
-    refuseIf(applied.stream().anyMatch(other -> overrules(other, sheet)), Reason.STALE_LEVEL);
+    refuseIf(!at(now).knows(lot), Reason.UNKNOWN_LOT);
+    refuseIf(counts.stream().anyMatch(other -> overrules(other, sheet)), Reason.STALE_LEVEL);
+    // A count of 0 agrees with a lot that had not arrived yet.
+    refuseIf(counted != 0 && !pages.get(sheet.page()).knows(lot), Reason.UNKNOWN_LOT);
+    Count newest = new Count(sheet, counted);
+    counts.add(newest);
+    counts.sort(
+        comparing(count -> count.sheet, comparingInt(Sheet::events).thenComparing(BY_MOMENT)));
 
-    Shelf then = pages.get(sheet.page()).corrected().copy();
-    then.now = sheet.minute();
-    int difference = counted - then.onHand(lot);
-    Shelf recorded = pages.get(sheet.page()).recorded();
-    refuseIf(difference != 0 && shelf.expired > recorded.expired, Reason.STALE_LEVEL);
-    List<Label> found = new ArrayList<>();
-    if (lot.isEmpty()) {
-      // In time, the surplus would have covered debts, and spared the lots that did so instead.
-      int spared = Math.min(difference, then.owed(any -> true)) - shelf.owed(any -> true);
-      shelf.coversSince(recorded.nextDebt()).limit(Math.max(0, spared)).forEach(found::add);
-    }
-    Label surplus = (then.knows(lot) ? then : shelf).lotForSurplus(lot);
-    times(difference - found.size(), () -> found.add(surplus));
-    Predicate<Label> isOpen = label -> shelf.lot(label.id()).orElse(label).deadline() > shelf.now;
-    refuseIf(
-        found.stream().anyMatch(label -> label.deadline() > then.now && !isOpen.test(label)),
-        Reason.STALE_LEVEL);
-    List<Optional<String>> lost = new ArrayList<>();
-    times(-difference, () -> lost.add(then.lose(lot)));
+    Shelf shelf = runAgain(newest);
+    shelf.now = now;
+    pages.add(shelf.copy());
+    return shelf;
+  }
 
-    List<Shelf> since = new ArrayList<>(List.of(shelf));
-    pages.subList(sheet.page(), pages.size()).forEach(page -> since.add(page.corrected()));
-    for (Shelf later : since) {
-      found.forEach(later::receive);
-      lose(lost, later);
-      if (difference != 0 && later.owed(any -> true) > 0) {
-        unclear.add(later);
+  /** What the result shows as moved is what the newest count lost or found at its moment. */
+  private Shelf runAgain(Count newest) {
+    Shelf shelf = new Shelf();
+    Map<String, Integer> moved = Map.of();
+    int played = 0;
+    for (Count count : counts) {
+      play(story.subList(played, count.sheet.events()), shelf);
+      played = count.sheet.events();
+      String lot = count.sheet.target().lot();
+      int onHand = shelf.onHand(lot);
+      shelf.moved.clear();
+      play(List.of(new Event(count.sheet.minute(), Effects.count(lot, count.counted))), shelf);
+      if (count == newest) {
+        newest.differed = count.counted != onHand;
+        moved = Map.copyOf(shelf.moved);
       }
-      later.tidy();
+      shelf.tidy();
     }
-    applied.add(new Count(sheet, difference < 0 || found.stream().anyMatch(isOpen)));
-    addPage(shelf);
+    play(story.subList(played, story.size()), shelf);
+    shelf.moved.clear();
+    shelf.moved.putAll(moved);
+    return shelf;
+  }
+
+  private static void play(List<Event> events, Shelf shelf) {
+    for (Event event : events) {
+      shelf.now = event.minute();
+      event.effect().accept(shelf);
+    }
   }
 
   private static boolean overrules(Count other, Sheet sheet) {
-    int order = other.sheet().compareMoment(sheet);
-    return other.sheet().target().overlaps(sheet.target())
-        && (order > 0 || (order == 0 && other.changed()));
-  }
-
-  /** Had a unit been missed in time, whoever took it would have taken the next in line. */
-  private static void lose(List<Optional<String>> lots, Shelf shelf) {
-    List<Optional<String>> left = new ArrayList<>();
-    for (Optional<String> lot : lots) {
-      if (lot.isPresent() && shelf.onHand(lot.get()) > 0) {
-        shelf.lose(lot.get());
-      } else {
-        left.add(lot);
-      }
-    }
-    for (Optional<String> lot : left) {
-      shelf.lose(
-          shelf.lots().stream()
-              .map(Label::id)
-              .dropWhile(id -> !lot.equals(Optional.of(id)))
-              .filter(id -> shelf.free(id) > 0)
-              .findFirst()
-              .orElse(""));
-    }
-  }
-
-  private void addPage(Shelf shelf) {
-    pages.add(new Page(shelf.copy(), shelf.copy()));
+    int order = BY_MOMENT.compare(other.sheet, sheet);
+    return other.sheet.target().overlaps(sheet.target())
+        && (order > 0 || (order == 0 && other.differed));
   }
 
   private int pageAt(int minute) {
-    int page = pages.size() - 1;
-    while (pages.get(page).recorded().now > minute) {
-      page--;
-    }
-    return page;
+    return (int) pages.stream().filter(page -> page.now <= minute).count() - 1;
   }
 }

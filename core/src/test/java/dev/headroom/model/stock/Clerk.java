@@ -11,6 +11,7 @@ import dev.headroom.Demand;
 import dev.headroom.Draw;
 import dev.headroom.Headroom;
 import dev.headroom.Outcome;
+import dev.headroom.Reason;
 import dev.headroom.StockLevel;
 import dev.headroom.Transfer;
 import java.time.Duration;
@@ -218,7 +219,8 @@ final class Clerk {
   }
 
   private void handIn(Count count) {
-    if (model.books(count.sheet().target().item()).isUndecided(count.sheet())) {
+    String item = count.sheet().target().item();
+    if (model.books(item).isUndecided(count.sheet())) {
       return;
     }
     int error = step.number() < 4 ? step.number() : 3 - step.number();
@@ -227,10 +229,15 @@ final class Clerk {
     if (!step.careless()) {
       counts.remove(count);
     }
-    call(
-        "recount level " + count.name() + " as " + counted,
-        () -> model.count(count.sheet(), counted),
-        h -> h.recount(id, count.level().counted(counted)));
+    Outcome outcome =
+        trial.send(
+            step,
+            "recount level " + count.name() + " as " + counted,
+            h -> h.recount(id, count.level().counted(counted)));
+    boolean isStale = outcome instanceof Outcome.Rejected no && no.reason() == Reason.STALE_LEVEL;
+    if (!isStale || !model.books(item).hasALotExpiredSince(count.sheet(), model.shelf(item))) {
+      applied = trial.compare(step, () -> model.count(count.sheet(), counted), outcome);
+    }
   }
 
   private void cancel(Order order) {
@@ -238,7 +245,7 @@ final class Clerk {
   }
 
   private void refund(Order order) {
-    List<Amount> part = partOf(order.sold);
+    List<Amount> part = order.reassigned.isEmpty() ? partOf(order.sold) : partOfRecord(order);
     call(
         "refund " + order + " " + part,
         () -> sales.refund(order, part),
@@ -252,6 +259,10 @@ final class Clerk {
   }
 
   private void stepOfHold(Order hold, List<Amount> lines) {
+    boolean adds = step.action() == Action.INCREASE || step.action() == Action.ADJUST;
+    if (adds && sales.isUndecided(hold, lines)) {
+      return;
+    }
     String of = hold.id;
     String text = step.action() + " " + of + " ";
     List<Amount> part = partOf(hold.held);
@@ -305,6 +316,23 @@ final class Clerk {
             .filter(line -> line.units() > 0 || !sales.hasAny(place))
             .toList()
         : part;
+  }
+
+  /** Names a lot only as far as the sale's record has it, which the model does not know. */
+  private List<Amount> partOfRecord(Order order) {
+    Amount line = step.lines().get(0);
+    if (!line.target().isLot() || !model.shelf(line.item()).knows(line.lot())) {
+      return List.of(new Amount(Target.whole(line.item()), line.units()));
+    }
+    int sold =
+        trial.headroom.claims(counter(line.target()), "", 100).stream()
+            .filter(claim -> claim.requestId().equals(order.id))
+            .mapToInt(claim -> claim.amount().subtract(claim.held()).intValueExact())
+            .sum();
+    return List.of(
+        sold == 0
+            ? new Amount(Target.whole(line.item()), 1)
+            : new Amount(line.target(), Math.min(sold, line.units())));
   }
 
   /** A settle and a partial confirm must list exactly the hold's items. */

@@ -12,9 +12,12 @@ import dev.headroom.Outcome;
 import dev.headroom.RequestRecord;
 import dev.headroom.RequestState;
 import dev.headroom.StockLevel;
+import dev.headroom.Units;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
@@ -25,7 +28,8 @@ import java.util.stream.Stream;
 record Figures(Naming naming) {
   private static final String LEVEL = "%s: on hand %s, held %s, available %s";
   private static final String BALANCE = ", limit %s, used %s, floor %s";
-  private static final String CLAIM = "%s has of %s: %s, held %s, lots %s, owed %s";
+  private static final String AMOUNT = "%s has of %s: %s, held %s";
+  private static final String CLAIM = AMOUNT + ", lots %s, owed %s";
   private static final String MOVEMENT = "%s: used %+d, limit %+d, lots %s, owed %+d, available %s";
   private static final List<Target> TARGETS =
       ITEMS.stream()
@@ -97,8 +101,10 @@ record Figures(Naming naming) {
                 shelf,
                 id -> target.isLot() && !id.equals(target.lot()) ? 0 : shelf.count(id, order::has));
         int owed = target.isLot() ? 0 : shelf.owed(order::has);
-        if (amount > 0) {
+        if (amount > 0 && !order.reassigned.contains(target.item())) {
           lines.add(CLAIM.formatted(order, target, amount, held, lots, owed));
+        } else if (amount > 0 && !target.isLot()) {
+          lines.add(AMOUNT.formatted(order, target, amount, held));
         }
         if (held > 0 && !target.isLot()) {
           lines.add(order + " holds " + held + " of " + target);
@@ -108,18 +114,21 @@ record Figures(Naming naming) {
     return lines.stream().sorted().toList();
   }
 
-  List<String> claims(Headroom headroom, List<Order> orders) {
+  /** Leaves out the lots of a sale and item for which {@code reassigned} holds. */
+  List<String> claims(
+      Headroom headroom, List<String> orders, BiPredicate<String, String> reassigned) {
     List<String> lines = new ArrayList<>();
-    for (Order order : orders) {
-      RequestRecord record = headroom.request(order.id).orElseThrow();
+    List<Claim> claims = new ArrayList<>();
+    for (String order : orders) {
+      RequestRecord record = headroom.request(order).orElseThrow();
       boolean open = record.state() == RequestState.HELD;
       int deadline = record.expiresAt().map(naming::minute).orElse(Label.NEVER);
       lines.add(order + " is " + record.state() + (open ? " until " + deadline : ""));
-      record.claims().forEach(claim -> lines.add(describe(claim)));
+      claims.addAll(record.claims());
     }
     for (Target target : TARGETS) {
       if (target.isLot()) {
-        headroom.claims(counter(target), "", 100).forEach(claim -> lines.add(describe(claim)));
+        headroom.claims(counter(target), "", 100).forEach(claims::add);
       } else {
         headroom
             .openHolds(counter(target), "", 100)
@@ -127,17 +136,25 @@ record Figures(Naming naming) {
                 hold -> lines.add(hold.requestId() + " holds " + hold.amount() + " of " + target));
       }
     }
+    for (Claim claim : claims) {
+      Target target = target(claim.counter());
+      if (!reassigned.test(claim.requestId(), target.item())) {
+        lines.add(describe(claim));
+      } else if (!target.isLot()) {
+        lines.add(AMOUNT.formatted(claim.requestId(), target, claim.amount(), claim.held()));
+      }
+    }
     return lines.stream().sorted().toList();
   }
 
-  static List<String> movements(Map<String, Shelf> before, Warehouse model) {
+  static List<String> movements(Map<String, Shelf> before, Warehouse model, boolean byLot) {
     List<String> lines = new ArrayList<>();
     before.forEach(
         (item, was) -> {
           Shelf is = model.shelf(item);
           int used = is.used() - was.used();
           int limit = is.limit() - was.limit();
-          List<String> lots = describe(is, id -> is.moved.getOrDefault(id, 0));
+          List<String> lots = byLot ? describe(is, id -> is.moved.getOrDefault(id, 0)) : List.of();
           int owed = is.moved.getOrDefault("", 0);
           if (used != 0 || limit != 0 || !lots.isEmpty() || owed != 0) {
             lines.add(MOVEMENT.formatted(item, used, limit, lots, owed, is.available("")));
@@ -146,7 +163,7 @@ record Figures(Naming naming) {
     return lines;
   }
 
-  List<String> movements(Outcome.Applied applied) {
+  List<String> movements(Outcome.Applied applied, boolean byLot) {
     if (applied.replayed()) {
       return List.of();
     }
@@ -155,12 +172,24 @@ record Figures(Naming naming) {
         applied.movements().stream().sorted(comparing(each -> each.counter().name())).toList()) {
       int used = movement.usedChange().intValueExact();
       int limit = movement.limitChange().intValueExact();
-      List<String> lots = naming.describe(movement.lots());
+      List<String> lots = byLot ? naming.describe(movement.lots()) : List.of();
       int owed = movement.owed().intValueExact();
       if (used != 0 || limit != 0 || !lots.isEmpty() || owed != 0) {
         Target item = target(movement.counter());
         lines.add(
             MOVEMENT.formatted(item, used, limit, lots, owed, movement.balance().available()));
+      }
+    }
+    return lines;
+  }
+
+  /** Returns a different line for each unit of the claim's lots. */
+  List<String> eachUnit(Claim claim) {
+    List<String> lines = new ArrayList<>();
+    for (Units units : claim.lots()) {
+      Label lot = naming.label(units.lot(), units.expiresAt().orElse(Instant.MAX));
+      for (int i = 0; i < units.amount().intValueExact(); i++) {
+        lines.add("%s has unit %d of %s %s".formatted(claim.requestId(), i, claim.counter(), lot));
       }
     }
     return lines;

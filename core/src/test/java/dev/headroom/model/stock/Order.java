@@ -1,9 +1,7 @@
 package dev.headroom.model.stock;
 
 import dev.headroom.RequestState;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,6 +14,9 @@ final class Order {
   RequestState state;
   boolean captured;
 
+  /** The minute of its {@code reserve}, or -1 for a sale. */
+  int reservedAt = -1;
+
   /** {@link Label#NEVER} for an allocation. */
   int deadline;
 
@@ -23,10 +24,14 @@ final class Order {
   final Set<String> items = new TreeSet<>();
 
   /** What the hold has asked for by the name of a lot. */
-  final Map<Target, Integer> named = new HashMap<>();
+  final Map<Target, Integer> named = new LinkedHashMap<>();
 
-  /** The lines that the hold had at its deadline. */
-  final List<Amount> lapsed = new ArrayList<>();
+  /**
+   * The items of which a late count or a cancelled delivery has taken lots from this sale. Its
+   * record keeps those lots, for a recall, while the model has the units that a refund would
+   * return.
+   */
+  final Set<String> reassigned = new TreeSet<>();
 
   Order(String id, int arrival) {
     this.id = id;

@@ -3,19 +3,21 @@ package dev.headroom.model.stock;
 /**
  * Where a unit lies. A place that waits for a unit is what the rules call owed.
  *
- * @param request who holds or has bought the unit
+ * @param request who holds, has bought or has moved the unit
  * @param arrival higher for a newer request
  */
 record Place(Kind kind, String request, int arrival) {
   static final Place FREE = new Place(Kind.FREE, "", 0);
 
-  /** Moved away, lost or expired. What waits for such a place is the item's own debt. */
+  /** Lost or expired. What waits for such a place is the item's own debt. */
   static final Place GONE = new Place(Kind.GONE, "", Integer.MAX_VALUE);
 
   enum Kind {
     FREE,
     HELD,
     SOLD,
+    /** Taken to the other item by a transfer. */
+    MOVED,
     GONE
   }
 

@@ -10,8 +10,8 @@ import static dev.headroom.RequestState.EXPIRED;
 import static dev.headroom.RequestState.HELD;
 import static dev.headroom.RequestState.RELEASED;
 import static dev.headroom.model.stock.Refusal.refuseIf;
-import static dev.headroom.model.stock.Times.times;
 import static dev.headroom.model.stock.Warehouse.ITEMS;
+import static dev.headroom.model.stock.Warehouse.linesOf;
 import static dev.headroom.model.stock.Warehouse.lotsFirst;
 
 import dev.headroom.Reason;
@@ -48,12 +48,14 @@ final class Sales {
     taking.accept(order, order.held);
     order.state = HELD;
     order.deadline = deadline;
+    order.reservedAt = warehouse.now();
     orders.add(order);
   }
 
   Taking lines(List<Amount> lines) {
     return (order, place) -> {
-      take(place, lines);
+      requireRoom(lines);
+      force(place, lines);
       note(order, lines);
     };
   }
@@ -61,7 +63,7 @@ final class Sales {
   Taking anyway(List<Amount> lines) {
     return (order, place) -> {
       warehouse.requireKnown(lines);
-      lotsFirst(lines).forEach(line -> force(place, line));
+      force(place, lines);
     };
   }
 
@@ -89,7 +91,8 @@ final class Sales {
             draw.sources().stream().filter(source -> shelf(source).knows(source.lot())).toList();
         List<Target> open = known.stream().filter(paused.negate()).toList();
         List<Target> candidates = open.isEmpty() ? known : open;
-        force(place, new Amount(candidates.get(candidates.size() - 1), draw.least() - taken));
+        Target last = candidates.get(candidates.size() - 1);
+        force(place, List.of(new Amount(last, draw.least() - taken)));
       }
     };
   }
@@ -102,18 +105,20 @@ final class Sales {
   void adjust(Order order, List<Amount> lines) {
     requireOpen(order);
     warehouse.requireKnown(lines);
-    int[] roomBefore = ITEMS.stream().mapToInt(item -> shelf(item).room()).toArray();
-    int[] heldBefore = ITEMS.stream().mapToInt(item -> held(order, item)).toArray();
-    List<Amount> missing = trimTo(order, lines);
+    List<Amount> missing = new ArrayList<>();
+    for (String item : ITEMS) {
+      missing.addAll(Effects.trim(shelf(item).copy(), order.held, linesOf(item, lines)));
+    }
     requireNotPaused(missing);
     for (Amount line : missing) {
-      refuseIf(line.target().isLot() && line.units() > free(line), INSUFFICIENT);
-      force(order.held, line);
+      boolean tooFew = line.units() > shelf(line.item()).free(line.lot());
+      refuseIf(line.target().isLot() && tooFew, INSUFFICIENT);
     }
-    for (int i = 0; i < ITEMS.size(); i++) {
-      int increase = held(order, ITEMS.get(i)) - heldBefore[i];
-      refuseIf(increase > 0 && increase > roomBefore[i], INSUFFICIENT);
+    for (Amount held : all(order.held)) {
+      int increase = total(held.item(), lines) - held.units();
+      refuseIf(increase > 0 && increase > shelf(held.item()).room(), INSUFFICIENT);
     }
+    warehouse.change(lines, own -> Effects.resize(order.held, own));
     order.items.clear();
     order.named.clear();
     note(order, lines);
@@ -141,7 +146,7 @@ final class Sales {
   void confirm(Order order, List<Amount> lines) {
     requireOpen(order);
     keep(order, lines);
-    giveBack(order.held, all(order.held));
+    giveBackAll(order.held);
     order.state = CONFIRMED;
   }
 
@@ -152,7 +157,11 @@ final class Sales {
 
   void allocate(Order order) {
     if (order.state == EXPIRED) {
-      take(order.held, order.lapsed);
+      requireRoom(
+          ITEMS.stream()
+              .flatMap(item -> shelf(item).expiredHolds.get(order.held).stream())
+              .toList());
+      ITEMS.forEach(item -> warehouse.change(item, Effects.retake(order.held)));
     }
     order.state = HELD;
     order.deadline = Label.NEVER;
@@ -160,34 +169,56 @@ final class Sales {
 
   void settle(Order order, List<Amount> lines) {
     warehouse.requireKnown(lines);
-    trimTo(order, lines).forEach(line -> force(order.held, line));
+    warehouse.change(lines, own -> Effects.resize(order.held, own));
     keep(order, all(order.held));
     order.state = CONFIRMED;
   }
 
   void release(Order order) {
-    giveBack(order.held, all(order.held));
+    giveBackAll(order.held);
     order.state = RELEASED;
   }
 
   void refund(Order order, List<Amount> lines) {
-    giveBack(order.sold, lines);
+    // The record decides which lots can be refunded by name.
+    requireHas(
+        order.sold,
+        lines.stream()
+            .map(
+                line ->
+                    order.reassigned.contains(line.item())
+                        ? new Amount(Target.whole(line.item()), line.units())
+                        : line)
+            .toList());
+    warehouse.change(lines, own -> Effects.giveBack(order.sold, own));
   }
 
   void cancel(Order order) {
     release(order);
-    giveBack(order.sold, all(order.sold));
+    giveBackAll(order.sold);
     order.state = CANCELLED;
   }
 
   void expire() {
     for (Order order : orders) {
       if (order.state == HELD && order.deadline <= warehouse.now()) {
-        order.lapsed.addAll(linesOf(order));
-        release(order);
+        List<Amount> named = new ArrayList<>();
+        order.named.forEach((lot, units) -> named.add(new Amount(lot, units)));
+        for (String item : ITEMS) {
+          warehouse.change(item, Effects.expire(order.held, item, linesOf(item, named)));
+        }
         order.state = EXPIRED;
       }
     }
+  }
+
+  /**
+   * Of holds of one instant, the rules do not say how new one is that gets an item only by a later
+   * step.
+   */
+  boolean isUndecided(Order hold, List<Amount> added) {
+    return added.stream().anyMatch(line -> !hold.items.contains(line.item()))
+        && orders.stream().filter(other -> other.reservedAt == hold.reservedAt).count() > 1;
   }
 
   /** Returns how many of each item the place has or is owed. */
@@ -197,69 +228,37 @@ final class Sales {
         .toList();
   }
 
-  private List<Amount> linesOf(Order order) {
-    List<Amount> lines = new ArrayList<>();
-    order.named.forEach(
-        (lot, asked) -> {
-          int has = shelf(lot).count(lot.lot(), order.held::equals);
-          lines.add(new Amount(lot, Math.max(0, Math.min(asked, has))));
-        });
-    for (Amount all : all(order.held)) {
-      int named =
-          lines.stream()
-              .filter(line -> line.item().equals(all.item()))
-              .mapToInt(Amount::units)
-              .sum();
-      lines.add(new Amount(all.target(), all.units() - named));
-    }
-    return lines;
-  }
-
-  /** Gives back what the hold has beyond these lines, and returns what it lacks of them. */
-  private List<Amount> trimTo(Order order, List<Amount> lines) {
-    Place aside = new Place(Place.Kind.HELD, "aside", 0);
-    List<Amount> missing = new ArrayList<>();
-    for (Amount line : lotsFirst(lines)) {
-      Shelf shelf = shelf(line.item());
-      int kept = Math.min(line.units(), shelf.count(line.lot(), order.held::equals));
-      times(kept, () -> shelf.shift(order.held, line.lot(), aside));
-      missing.add(new Amount(line.target(), line.units() - kept));
-    }
-    giveBack(order.held, all(order.held));
-    for (Amount line : all(aside)) {
-      times(line.units(), () -> shelf(line.item()).shift(aside, "", order.held));
-    }
-    return missing;
-  }
-
-  private void take(Place place, List<Amount> lines) {
+  private void requireRoom(List<Amount> lines) {
     warehouse.requireKnown(lines);
     requireNotPaused(lines);
-    for (Amount line : lotsFirst(lines)) {
-      refuseIf(line.units() > shelf(line.item()).available(line.lot()), INSUFFICIENT);
-      force(place, line);
+    for (String item : ITEMS) {
+      Shelf scratch = shelf(item).copy();
+      for (Amount line : lotsFirst(linesOf(item, lines))) {
+        refuseIf(line.units() > scratch.available(line.lot()), INSUFFICIENT);
+        Effects.claim(Place.GONE, List.of(line)).accept(scratch);
+      }
     }
   }
 
-  /** What a named lot does not have is taken as a line of its item. */
-  private void force(Place place, Amount line) {
-    times(line.units(), () -> shelf(line.item()).claim(place, free(line) > 0 ? line.lot() : ""));
+  private void requireHas(Place place, List<Amount> lines) {
+    for (Amount line : lines) {
+      Shelf shelf = shelf(line.item());
+      refuseIf(line.units() > shelf.count(line.lot(), place::equals), EXCEEDS_ORIGINAL);
+      refuseIf(total(line.item(), lines) > shelf.count("", place::equals), EXCEEDS_ORIGINAL);
+    }
+  }
+
+  private void force(Place place, List<Amount> lines) {
+    warehouse.change(lines, own -> Effects.claim(place, own));
   }
 
   private void keep(Order order, List<Amount> lines) {
-    for (Amount line : lotsFirst(lines)) {
-      Shelf shelf = shelf(line.item());
-      refuseIf(line.units() > shelf.count(line.lot(), order.held::equals), EXCEEDS_ORIGINAL);
-      times(line.units(), () -> shelf.shift(order.held, line.lot(), order.sold));
-    }
+    requireHas(order.held, lines);
+    warehouse.change(lines, own -> Effects.shift(order.held, order.sold, own));
   }
 
-  private void giveBack(Place place, List<Amount> lines) {
-    for (Amount line : lotsFirst(lines)) {
-      Shelf shelf = shelf(line.item());
-      refuseIf(line.units() > shelf.count(line.lot(), place::equals), EXCEEDS_ORIGINAL);
-      times(line.units(), () -> shelf.giveBack(place, line.lot()));
-    }
+  private void giveBackAll(Place place) {
+    ITEMS.forEach(item -> warehouse.change(item, Effects.giveBackAll(place)));
   }
 
   private static void note(Order order, List<Amount> lines) {
@@ -291,12 +290,8 @@ final class Sales {
     refuseIf(order.state == EXPIRED, Reason.EXPIRED);
   }
 
-  private int held(Order order, String item) {
-    return shelf(item).count("", order.held::equals);
-  }
-
-  private int free(Amount line) {
-    return shelf(line.item()).free(line.lot());
+  private static int total(String item, List<Amount> lines) {
+    return linesOf(item, lines).stream().mapToInt(Amount::units).sum();
   }
 
   private Shelf shelf(Target target) {

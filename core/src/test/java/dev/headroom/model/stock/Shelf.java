@@ -6,8 +6,8 @@ import static java.util.Comparator.comparingInt;
 
 import dev.headroom.model.stock.Place.Kind;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +28,6 @@ final class Shelf {
   /** A place for each unit that is owed, numbered from the oldest. */
   private final TreeMap<Integer, Place> owed = new TreeMap<>();
 
-  /** The first number of each debt: of all that one call left owing to one place. */
-  private final TreeSet<Integer> debtStarts = new TreeSet<>();
-
-  private Place owedLast = Place.FREE;
   private final List<Place> owedByThisLoss = new ArrayList<>();
 
   /** The oldest first. */
@@ -43,24 +39,38 @@ final class Shelf {
   int floor;
   int now;
 
-  /** How many units have ever been lost to a deadline. */
-  int expired;
+  final Deliveries deliveries = new Deliveries(this);
+
+  /** The lots that have lost units at or after their deadline. */
+  final Set<String> spoiled = new HashSet<>();
+
+  /** Numbers the claims of units. */
+  int claims;
+
+  /** The number of each request's latest claim. */
+  private final Map<String, Integer> latestClaims = new HashMap<>();
+
+  /** The lines that each expired hold had at its deadline. */
+  final Map<Place, List<Amount>> expiredHolds = new HashMap<>();
 
   /** What the present call has moved of each lot, and under "" what it has come to be owed. */
   final Map<String, Integer> moved = new HashMap<>();
 
   Shelf copy() {
     Shelf copy = new Shelf();
-    units.forEach(unit -> copy.units.add(new Unit(unit.lot, unit.place, unit.debt)));
+    units.forEach(unit -> copy.units.add(unit.copy()));
     copy.owed.putAll(owed);
     copy.debts = debts;
-    copy.debtStarts.addAll(debtStarts);
     copy.lots.putAll(lots);
     copy.latestDeadline = latestDeadline;
     copy.paused.addAll(paused);
     copy.floor = floor;
     copy.now = now;
-    copy.expired = expired;
+    copy.spoiled.addAll(spoiled);
+    copy.claims = claims;
+    copy.latestClaims.putAll(latestClaims);
+    deliveries.copyTo(copy.deliveries);
+    copy.expiredHolds.putAll(expiredHolds);
     return copy;
   }
 
@@ -88,6 +98,15 @@ final class Shelf {
     return lots.get(lot).deadline() <= now;
   }
 
+  /** Returns whether a deadline that was still to come on an earlier shelf has passed. */
+  boolean hasALotExpiredSince(Shelf earlier, int minute) {
+    return (earlier.latestDeadline > minute && earlier.latestDeadline <= now)
+        || lots.values().stream()
+            .filter(lot -> isExpired(lot.id()))
+            .anyMatch(
+                lot -> earlier.lot(lot.id()).map(was -> was.deadline() > minute).orElse(true));
+  }
+
   void receive(Label label) {
     if (label.name().isEmpty() && free(label.id()) == 0) {
       lots.remove(label.id());
@@ -95,13 +114,9 @@ final class Shelf {
     if (!lots.containsKey(label.id())) {
       write(label);
     }
-    putBack(label.id());
-  }
-
-  void putBack(String lot) {
-    if (!isExpired(lot)) {
-      units.add(new Unit(lot, Place.FREE, 0));
-      moved.merge(lot, 1, Integer::sum);
+    if (!isExpired(label.id())) {
+      units.add(new Unit(label.id()));
+      moved.merge(label.id(), 1, Integer::sum);
     }
   }
 
@@ -116,14 +131,14 @@ final class Shelf {
   void tidy() {
     for (Unit unit : in(FREE, "").filter(unit -> isExpired(unit.lot)).toList()) {
       unit.moveTo(Place.GONE, 0);
-      expired++;
+      spoiled.add(unit.lot);
     }
-    owedByThisLoss.stream().sorted(comparingInt(Place::arrival)).forEach(this::owe);
+    owedByThisLoss.stream().sorted(comparingInt(this::age)).forEach(this::owe);
     owedByThisLoss.clear();
-    owedLast = Place.FREE;
     for (Unit unit : toTake("").limit(owed.size()).toList()) {
       Map.Entry<Integer, Place> oldest = owed.pollFirstEntry();
       unit.moveTo(oldest.getValue(), oldest.getKey());
+      unit.claimed = ++claims;
     }
   }
 
@@ -133,18 +148,20 @@ final class Shelf {
   void claim(Place place, String lot) {
     Optional<Unit> unit = toTake(lot).findFirst();
     unit.ifPresentOrElse(found -> found.moveTo(place, 0), () -> owe(place));
-    moved.merge(unit.map(found -> found.lot).orElse(""), 1, Integer::sum);
+    latestClaims.put(place.request(), ++claims);
+    unit.ifPresent(found -> found.claimed = claims);
+    moved.merge(unit.map(found -> found.lot).orElse(""), place.isClaim() ? 1 : -1, Integer::sum);
   }
 
   /** Rule 4, for one unit. */
   void giveBack(Place place, String lot) {
     if (lot.isEmpty() && owed.containsValue(place)) {
       owed.descendingMap().values().remove(place);
-      moved.merge("", -1, Integer::sum);
+      moved.merge("", place.isClaim() ? -1 : 0, Integer::sum);
     } else {
       Unit latest = at(place, lot).reduce((sooner, later) -> later).orElseThrow();
       latest.moveTo(Place.FREE, 0);
-      moved.merge(latest.lot, -1, Integer::sum);
+      moved.merge(latest.lot, place.isClaim() ? -1 : isExpired(latest.lot) ? 0 : 1, Integer::sum);
     }
   }
 
@@ -155,50 +172,46 @@ final class Shelf {
         .ifPresentOrElse(unit -> unit.place = to, () -> owed.put(oldestDebtTo(from), to));
   }
 
-  /** Rule 8: hands over one free unit. */
-  Label send(String lot) {
-    Unit unit = toTake(lot).findFirst().orElseThrow();
-    remove(unit);
-    return lots.get(unit.lot);
+  /** Returns the lot of each unit that this line would take. */
+  List<Label> next(Amount line) {
+    return toTake(line.lot()).limit(line.units()).map(unit -> lots.get(unit.lot)).toList();
   }
 
   // Losses and surpluses
 
-  /** Rule 5, for one unit. Returns the lot that it came from, unless the item now owes it. */
-  Optional<String> lose(String lot) {
-    Optional<Unit> lost = Stream.concat(in(FREE, lot), newestFirst(HELD, lot)).findFirst();
-    lost.ifPresentOrElse(this::remove, () -> owedByThisLoss.add(Place.GONE));
-    return lost.map(unit -> unit.lot);
+  /** Rule 5, for one unit. */
+  void lose(String lot) {
+    nextToLose(lot).ifPresentOrElse(this::remove, () -> owedByThisLoss.add(Place.GONE));
   }
 
-  /** Returns the number of the debt that a free unit would cover, if there is one. */
-  int nextDebt() {
-    return owed.isEmpty() ? Integer.MAX_VALUE : debtStarts.floor(owed.firstKey());
+  /** Whoever had the unit is owed one. */
+  void remove(Unit unit) {
+    if (isExpired(unit.lot) && unit.place.isOnHand()) {
+      spoiled.add(unit.lot);
+    }
+    if (!unit.place.is(FREE)) {
+      owedByThisLoss.add(unit.place);
+    }
+    unit.moveTo(Place.GONE, 0);
+    moved.merge(unit.lot, -1, Integer::sum);
   }
 
-  /** Reopens the newest debt, of this one and those after it, that a unit of the lot covered. */
-  boolean uncover(String lot, int firstDebt) {
-    Optional<Unit> newest =
-        of(lot).filter(unit -> unit.debt >= firstDebt).max(comparingInt(unit -> unit.debt));
-    newest.ifPresent(
-        unit -> {
-          owed.put(unit.debt, unit.place);
-          unit.moveTo(Place.GONE, 0);
-          moved.merge(lot, -1, Integer::sum);
-        });
-    return newest.isPresent();
+  /** The debt that the unit had covered is open again, at its old place in the queue. */
+  void uncover(Unit unit) {
+    owed.put(unit.debt, unit.place);
+    unit.moveTo(Place.GONE, 0);
+    moved.merge(unit.lot, -1, Integer::sum);
   }
 
-  /** Returns the lot of each unit that has covered this debt or a later one, the newest first. */
-  Stream<Label> coversSince(int firstDebt) {
-    Comparator<Unit> oldestFirst =
-        Comparator.<Unit>comparingInt(unit -> debtStarts.floor(unit.debt))
-            .thenComparingInt(unit -> lots.get(unit.lot).deadline())
-            .thenComparing(unit -> lots.get(unit.lot).name());
-    return units.stream()
-        .filter(unit -> unit.debt >= firstDebt)
-        .sorted(oldestFirst.reversed())
-        .map(unit -> lots.get(unit.lot));
+  /** Orders the debts of one loss. A sale is as old as its latest claim. */
+  int age(Place place) {
+    boolean isSale = place.is(Kind.SOLD) || place.is(Kind.MOVED);
+    return isSale ? latestClaims.get(place.request()) : place.arrival();
+  }
+
+  /** Returns whether the present loss leaves a debt that no free unit can cover. */
+  boolean isShort() {
+    return owedByThisLoss.size() > free("");
   }
 
   /** Rule 6. */
@@ -215,7 +228,7 @@ final class Shelf {
   // Figures
 
   int free(String lot) {
-    return (int) in(FREE, lot).count();
+    return unitsIn(lot, place -> place.is(FREE));
   }
 
   int inReach(String lot) {
@@ -249,7 +262,7 @@ final class Shelf {
 
   int onHand(String lot) {
     int missing = lot.isEmpty() ? owed(place -> !place.is(HELD)) : 0;
-    return (int) of(lot).filter(unit -> unit.place.isOnHand()).count() - missing;
+    return unitsIn(lot, Place::isOnHand) - missing;
   }
 
   int held(String lot) {
@@ -257,7 +270,7 @@ final class Shelf {
   }
 
   int onHandInHolds() {
-    return (int) in(HELD, "").count();
+    return unitsIn("", place -> place.is(HELD));
   }
 
   int used() {
@@ -270,8 +283,12 @@ final class Shelf {
 
   /** Returns how many units lie in such places and, for the whole item, are owed to them. */
   int count(String lot, Predicate<Place> places) {
-    int there = (int) of(lot).filter(unit -> places.test(unit.place)).count();
-    return there + (lot.isEmpty() ? owed(places) : 0);
+    return unitsIn(lot, places) + (lot.isEmpty() ? owed(places) : 0);
+  }
+
+  /** Returns the lots that have fewer units in such places on the other shelf. */
+  Stream<String> lotsWithFewerIn(Shelf other, Predicate<Place> places) {
+    return lots.keySet().stream().filter(lot -> other.count(lot, places) < count(lot, places));
   }
 
   int owed(Predicate<Place> places) {
@@ -279,10 +296,19 @@ final class Shelf {
         Stream.concat(owed.values().stream(), owedByThisLoss.stream()).filter(places).count();
   }
 
-  private Stream<Unit> of(String lot) {
+  /** In spending order. */
+  Stream<Unit> of(String lot) {
     Stream<String> order = lot.isEmpty() ? lots().stream().map(Label::id) : Stream.of(lot);
     return order.flatMap(
         id -> units.stream().filter(unit -> unit.lot.equals(id)).sorted(comparingInt(u -> u.debt)));
+  }
+
+  private int unitsIn(String lot, Predicate<Place> places) {
+    int there = 0;
+    for (Unit unit : units) {
+      there += (lot.isEmpty() || unit.lot.equals(lot)) && places.test(unit.place) ? 1 : 0;
+    }
+    return there;
   }
 
   private Stream<Unit> in(Kind kind, String lot) {
@@ -299,16 +325,13 @@ final class Shelf {
         .filter(unit -> !isExpired(unit.lot) && (!lot.isEmpty() || !paused.contains(unit.lot)));
   }
 
-  private Stream<Unit> newestFirst(Kind kind, String lot) {
-    return in(kind, lot).sorted(comparingInt(unit -> -unit.place.arrival()));
+  private Optional<Unit> nextToLose(String lot) {
+    Stream<Unit> newestFirst = in(HELD, lot).sorted(comparingInt(unit -> -unit.place.arrival()));
+    return Stream.concat(in(FREE, lot), newestFirst).findFirst();
   }
 
   private void owe(Place place) {
     owed.put(++debts, place);
-    if (!place.equals(owedLast)) {
-      debtStarts.add(debts);
-    }
-    owedLast = place;
   }
 
   private int oldestDebtTo(Place place) {
@@ -316,14 +339,5 @@ final class Shelf {
         .filter(debt -> owed.get(debt).equals(place))
         .findFirst()
         .orElseThrow();
-  }
-
-  /** Whoever had the unit is owed one. */
-  private void remove(Unit unit) {
-    if (unit.place.isClaim()) {
-      owedByThisLoss.add(unit.place);
-    }
-    unit.moveTo(Place.GONE, 0);
-    moved.merge(unit.lot, -1, Integer::sum);
   }
 }

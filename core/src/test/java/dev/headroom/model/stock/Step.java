@@ -20,6 +20,10 @@ record Step(Action action, List<Amount> lines, int pick, int number, boolean car
   }
 
   Step doing(Action other) {
-    return new Step(other, lines, 0, number, careless, way);
+    return doing(other, lines, number);
+  }
+
+  Step doing(Action other, List<Amount> otherLines, int otherNumber) {
+    return new Step(other, otherLines, 0, otherNumber, careless, way);
   }
 }

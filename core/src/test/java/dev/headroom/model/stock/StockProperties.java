@@ -4,6 +4,7 @@ import dev.headroom.Headroom;
 import dev.headroom.contract.JoinableFixture;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -11,13 +12,14 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.PropagationMode;
+import net.jqwik.api.statistics.StatisticsReport;
 
 /**
  * Holds a store to the model of stock. The seed is fixed, so that a build is repeatable. For a long
  * run, set {@code -Dheadroom.stock.tries=100000} and any {@code -Dheadroom.stock.seed}.
  */
 @AddLifecycleHook(value = Tries.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
-public abstract class StockProperties<H extends Headroom & AutoCloseable> {
+public abstract class StockProperties<H extends Headroom & AutoCloseable> implements Tries.Usual {
   static final Instant START = Instant.parse("2020-03-02T00:00:00Z");
   private static final List<List<Action>> CALLS_AND_UNDOS =
       List.of(
@@ -31,9 +33,6 @@ public abstract class StockProperties<H extends Headroom & AutoCloseable> {
 
   protected abstract JoinableFixture<H> fixture();
 
-  /** Returns how many stories each property tries in an ordinary build. */
-  protected abstract int tries();
-
   @Provide
   protected Arbitrary<Story> stories() {
     return Story.any();
@@ -41,16 +40,21 @@ public abstract class StockProperties<H extends Headroom & AutoCloseable> {
 
   @Provide
   Arbitrary<Step> steps() {
-    return Story.anyStep();
+    return Story.anyStep(List.of(Action.values()));
   }
 
   @Property
+  @StatisticsReport(onFailureOnly = true)
   void everyVerdictAndFigureIsTheModels(@ForAll("stories") Story story) {
     try (Trial<H> trial = new Trial<>(fixture(), START)) {
       play(story, trial, () -> trial.compareFigures());
       trial.same(List.of(), trial.headroom.maintenance().reconcile().drifts());
+      checkCoverage(trial.reached);
     }
   }
+
+  /** Is given the applied writes and the hard cases of each story that is compared. */
+  protected void checkCoverage(Set<Enum<?>> reached) {}
 
   @Property
   void sweepingChangesNoFigure(@ForAll("stories") Story story) {

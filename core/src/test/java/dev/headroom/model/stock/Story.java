@@ -1,11 +1,24 @@
 package dev.headroom.model.stock;
 
+import static dev.headroom.model.stock.Action.BEGIN_COUNT;
+import static dev.headroom.model.stock.Action.CANCEL;
+import static dev.headroom.model.stock.Action.CANCEL_DELIVERY;
+import static dev.headroom.model.stock.Action.CAPTURE;
+import static dev.headroom.model.stock.Action.CHARGE;
+import static dev.headroom.model.stock.Action.DEDUCT;
+import static dev.headroom.model.stock.Action.HAND_IN;
+import static dev.headroom.model.stock.Action.LOOK_BACK;
+import static dev.headroom.model.stock.Action.PASS;
+import static dev.headroom.model.stock.Action.REFUND;
+import static dev.headroom.model.stock.Action.RESERVE;
+import static dev.headroom.model.stock.Action.RESTOCK;
+import static dev.headroom.model.stock.Action.SET_FLOOR;
+import static dev.headroom.model.stock.Action.TRANSFER;
 import static net.jqwik.api.Arbitraries.frequency;
 import static net.jqwik.api.Arbitraries.integers;
 import static net.jqwik.api.Combinators.combine;
 
 import java.util.List;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
@@ -19,17 +32,59 @@ import net.jqwik.api.Tuple;
 public record Story(List<Step> steps, boolean ticking) {
   static final List<String> LOT_NAMES = List.of("A", "B", "C");
 
+  /** Few kinds of step, so that they often act on the same units. */
+  private static final List<Action> LATE_COUNTS =
+      List.of(
+          RESTOCK,
+          DEDUCT,
+          DEDUCT,
+          RESERVE,
+          CHARGE,
+          SET_FLOOR,
+          CANCEL,
+          REFUND,
+          CAPTURE,
+          TRANSFER,
+          CANCEL_DELIVERY,
+          BEGIN_COUNT,
+          BEGIN_COUNT,
+          LOOK_BACK,
+          HAND_IN);
+
+  private static final List<Action> CANCELLED_DELIVERIES =
+      List.of(
+          PASS,
+          RESTOCK,
+          DEDUCT,
+          DEDUCT,
+          CHARGE,
+          SET_FLOOR,
+          CANCEL,
+          REFUND,
+          TRANSFER,
+          CANCEL_DELIVERY,
+          CANCEL_DELIVERY,
+          CANCEL_DELIVERY);
+
   static Arbitrary<Story> any() {
+    return Arbitraries.frequencyOf(
+        Tuple.of(3, of(List.of(Action.values()))),
+        Tuple.of(2, of(LATE_COUNTS)),
+        Tuple.of(1, of(CANCELLED_DELIVERIES)));
+  }
+
+  private static Arbitrary<Story> of(List<Action> kinds) {
     Arbitrary<List<Step>> steps =
-        anyStep()
+        anyStep(kinds)
             .list()
             .ofMinSize(1)
             .ofMaxSize(60)
             .withSizeDistribution(RandomDistribution.uniform());
-    return combine(steps, oneIn(2)).as((list, still) -> new Story(list, !still)).withoutEdgeCases();
+    return combine(steps, oneIn(2)).as((list, still) -> new Story(list, !still));
   }
 
-  static Arbitrary<Step> anyStep() {
+  /** An action that is listed twice comes twice as often. */
+  static Arbitrary<Step> anyStep(List<Action> kinds) {
     Arbitrary<Target> targets =
         combine(
                 frequency(Tuple.of(4, "near"), Tuple.of(1, "far")),
@@ -43,8 +98,7 @@ public record Story(List<Step> steps, boolean ticking) {
                     both && !first.target().equals(second.target())
                         ? List.of(first, second)
                         : List.of(first));
-    Arbitrary<Action> actions =
-        frequency(Stream.of(Action.values()).map(a -> Tuple.of(a.weight, a)).toList());
+    Arbitrary<Action> actions = frequency(kinds.stream().map(a -> Tuple.of(a.weight, a)).toList());
     return combine(
             actions, oneOrTwoLines, upTo(11), upTo(11), oneIn(10), Arbitraries.of(Step.Way.class))
         .as(Step::new);

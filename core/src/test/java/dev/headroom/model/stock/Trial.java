@@ -7,12 +7,15 @@ import dev.headroom.contract.JoinableFixture;
 import dev.headroom.contract.MutableClock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The model and two nodes of Headroom on an empty store, kept in step. A difference fails with the
@@ -22,6 +25,9 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
   final Warehouse model = new Warehouse();
   final Naming naming;
   final H headroom;
+
+  /** The writes that were applied, and the hard cases among them. */
+  final Set<Enum<?>> reached = new HashSet<>();
 
   private final H otherNode;
   private final JoinableFixture<H> fixture;
@@ -54,18 +60,45 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
 
   /** Makes a call on both sides, compares the verdicts, and returns whether it was applied. */
   boolean call(Step step, String text, Runnable expected, Function<Headroom, Outcome> actual) {
+    return compare(step, expected, send(step, text, actual));
+  }
+
+  Outcome send(Step step, String text, Function<Headroom, Outcome> call) {
+    note(text + (step.way() == Step.Way.OWN ? "" : " (" + step.way() + ")"));
+    Outcome outcome =
+        explained(
+            () ->
+                switch (step.way()) {
+                  case OWN -> call.apply(headroom);
+                  case OTHER_NODE -> call.apply(otherNode);
+                  case JOINED -> fixture.joined(headroom, call);
+                });
+    if (outcome instanceof Outcome.Rejected no) {
+      note("  -> " + no.reason());
+    }
+    return outcome;
+  }
+
+  boolean compare(Step step, Runnable expected, Outcome outcome) {
     Map<String, Shelf> before = new TreeMap<>();
     Warehouse.ITEMS.forEach(item -> before.put(item, model.shelf(item).copy()));
     Set<Reason> refusal = model.attempt(expected);
-    note(
-        text
-            + (step.way() == Step.Way.OWN ? "" : " (" + step.way() + ")")
-            + (refusal.isEmpty() ? "" : " -> " + refusal));
-    Outcome outcome = explained(() -> send(step.way(), actual));
     if (!(outcome instanceof Outcome.Rejected no && refusal.contains(no.reason()))) {
+      // A late count's movement is the net change of a whole story, which no rule spells out.
+      boolean byLot = step.action() != Action.HAND_IN;
       same(
-          refusal.isEmpty() ? Figures.movements(before, model) : List.copyOf(refusal),
-          outcome instanceof Outcome.Applied yes ? figures.movements(yes) : List.of(outcome));
+          refusal.isEmpty() ? Figures.movements(before, model, byLot) : List.copyOf(refusal),
+          outcome instanceof Outcome.Applied yes
+              ? figures.movements(yes, byLot)
+              : List.of(outcome));
+    }
+    if (refusal.isEmpty()) {
+      reached.add(step.action());
+      before.forEach(
+          (item, was) ->
+              Stream.of(HardCase.values())
+                  .filter(hard -> hard.isReachedBy(step.action(), was, model.shelf(item)))
+                  .forEach(reached::add));
     }
     return refusal.isEmpty();
   }
@@ -82,7 +115,10 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
 
   List<String> allFigures() {
     List<String> all = new ArrayList<>(stockFigures());
-    all.addAll(explained(() -> figures.claims(headroom, model.sales.orders)));
+    List<String> ids = model.sales.orders.stream().map(order -> order.id).toList();
+    BiPredicate<String, String> reassigned =
+        (id, item) -> model.sales.orders.get(ids.indexOf(id)).reassigned.contains(item);
+    all.addAll(explained(() -> figures.claims(headroom, ids, reassigned)));
     return all;
   }
 
@@ -91,10 +127,14 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
   }
 
   void same(List<?> expected, List<?> actual) {
+    same(transcript, expected, actual);
+  }
+
+  static void same(List<String> transcript, List<?> expected, List<?> actual) {
     if (!expected.equals(actual)) {
       throw new AssertionError(
           "%s\nexpected %s\n but was %s"
-              .formatted(story(), without(expected, actual), without(actual, expected)));
+              .formatted(story(transcript), without(expected, actual), without(actual, expected)));
     }
   }
 
@@ -102,7 +142,7 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
     try {
       return work.get();
     } catch (RuntimeException e) {
-      throw new AssertionError(story() + "\nthrew " + e, e);
+      throw new AssertionError(story(transcript) + "\nthrew " + e, e);
     }
   }
 
@@ -116,15 +156,7 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
     }
   }
 
-  private Outcome send(Step.Way way, Function<Headroom, Outcome> call) {
-    return switch (way) {
-      case OWN -> call.apply(headroom);
-      case OTHER_NODE -> call.apply(otherNode);
-      case JOINED -> fixture.joined(headroom, call);
-    };
-  }
-
-  private String story() {
+  private static String story(List<String> transcript) {
     return "By the minute:\n" + String.join("\n", transcript);
   }
 

@@ -8,9 +8,19 @@ final class Unit {
   /** The number of the debt that brought it to its place, or 0. */
   int debt;
 
-  Unit(String lot, Place place, int debt) {
+  /** Higher for a unit that a request has claimed later. */
+  int claimed;
+
+  Unit(String lot) {
     this.lot = lot;
-    moveTo(place, debt);
+    this.place = Place.FREE;
+  }
+
+  Unit copy() {
+    Unit copy = new Unit(lot);
+    copy.moveTo(place, debt);
+    copy.claimed = claimed;
+    return copy;
   }
 
   void moveTo(Place place, int debt) {

@@ -5,8 +5,10 @@ import static dev.headroom.Reason.INSUFFICIENT;
 import static dev.headroom.Reason.OTHER_DEADLINE;
 import static dev.headroom.Reason.PAUSED;
 import static dev.headroom.Reason.UNKNOWN_LOT;
+import static dev.headroom.model.stock.Effects.claim;
+import static dev.headroom.model.stock.Effects.giveBackAll;
 import static dev.headroom.model.stock.Refusal.refuseIf;
-import static dev.headroom.model.stock.Times.times;
+import static java.util.Collections.nCopies;
 import static java.util.Comparator.comparing;
 
 import dev.headroom.Reason;
@@ -17,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The model of stock, written from the rules in docs/stock-rules.md alone: shelves, time, and the
@@ -28,24 +32,22 @@ final class Warehouse {
 
   final Sales sales = new Sales(this);
 
-  /** The restocks and transfers that can still be cancelled. */
-  final Map<String, List<Arrival>> deliveries = new LinkedHashMap<>();
+  /** The items that each restock or transfer came to, while it can still be cancelled. */
+  final Map<String, List<String>> deliveries = new LinkedHashMap<>();
 
   private final Map<String, Shelf> shelves = new TreeMap<>();
   private final Map<String, Books> books = new TreeMap<>();
-  private int now;
 
-  /**
-   * One unit that came to an item.
-   *
-   * @param firstDebt the oldest debt that was open when it came
-   */
-  record Arrival(String item, Label label, boolean transferred, int firstDebt) {}
+  /** What the present call has done to each item. */
+  private final Map<String, List<Books.Event>> events = new TreeMap<>();
+
+  private int now;
 
   Warehouse() {
     for (String item : ITEMS) {
       shelves.put(item, new Shelf());
       books.put(item, new Books());
+      events.put(item, new ArrayList<>());
     }
     record();
   }
@@ -62,6 +64,17 @@ final class Warehouse {
     return books.get(item);
   }
 
+  /** The only way to change a shelf, so that its story is complete. */
+  void change(String item, Consumer<Shelf> effect) {
+    effect.accept(shelf(item));
+    events.get(item).add(new Books.Event(now, effect));
+  }
+
+  /** Changes each item by its own lines. */
+  void change(List<Amount> lines, Function<List<Amount>, Consumer<Shelf>> effect) {
+    ITEMS.forEach(item -> change(item, effect.apply(linesOf(item, lines))));
+  }
+
   /** Makes a call wholly or not at all, and returns any reasons for which it was refused. */
   Set<Reason> attempt(Runnable call) {
     Map<String, Shelf> before = new TreeMap<>();
@@ -71,6 +84,7 @@ final class Warehouse {
       call.run();
     } catch (Refusal refusal) {
       shelves.putAll(before);
+      events.values().forEach(List::clear);
       return refusal.reasons;
     }
     tidy();
@@ -92,22 +106,19 @@ final class Warehouse {
   }
 
   private void tidy() {
-    shelves.values().forEach(Shelf::tidy);
+    ITEMS.forEach(item -> change(item, Shelf::tidy));
   }
 
   void restock(String id, List<Amount> lines, int deadline) {
     refuseIf(deadline <= now, EXPIRED);
-    List<Arrival> arrivals = new ArrayList<>();
     for (Amount line : lines.stream().sorted(comparing(Amount::lot)).toList()) {
-      Label label = new Label(line.lot(), deadline);
-      times(line.units(), () -> arrivals.add(arrive(line.item(), label, false)));
+      deliver(id, line.item(), nCopies(line.units(), new Label(line.lot(), deadline)));
     }
-    deliveries.put(id, arrivals);
+    deliveries.put(id, lines.stream().map(Amount::item).distinct().toList());
   }
 
-  /** Each line goes to the other item. */
+  /** The lines are of one item, and go to the other. */
   void transfer(String id, List<Amount> lines) {
-    List<Arrival> arrivals = new ArrayList<>();
     Set<Reason> reasons = EnumSet.noneOf(Reason.class);
     for (Amount line : lines) {
       Shelf from = shelf(line.item());
@@ -119,17 +130,17 @@ final class Warehouse {
         if (line.units() > from.movable(line.lot())) {
           reasons.add(INSUFFICIENT);
         }
-        int units = Math.min(line.units(), from.inReach(line.lot()));
-        times(units, () -> arrivals.add(arrive(other(line.item()), from.send(line.lot()), true)));
+        List<Label> units = from.next(line);
+        change(line.item(), claim(movedBy(id), List.of(new Amount(line.target(), units.size()))));
+        deliver(id, other(line.item()), units);
       } catch (Refusal refusal) {
         reasons.addAll(refusal.reasons);
       }
-      tidy();
     }
     if (!reasons.isEmpty()) {
       throw new Refusal(reasons);
     }
-    deliveries.put(id, arrivals);
+    deliveries.put(id, List.of(other(lines.get(0).item())));
   }
 
   static String other(String item) {
@@ -138,69 +149,62 @@ final class Warehouse {
 
   /** Rule 8. */
   void cancelDelivery(String id) {
-    List<Arrival> missing = new ArrayList<>();
-    for (Arrival arrival : deliveries.get(id)) {
-      Shelf shelf = shelf(arrival.item());
-      String lot = arrival.label().id();
-      if (shelf.free(lot) > 0) {
-        shelf.lose(lot);
-      } else {
-        refuseIf(shelf.isExpired(lot) || shelf.held(lot) > 0, INSUFFICIENT);
-        if (!shelf.uncover(lot, arrival.firstDebt())) {
-          missing.add(arrival);
-        }
-      }
-    }
-    for (Arrival arrival : missing) {
-      Shelf shelf = shelf(arrival.item());
-      refuseIf(shelf.free("") == 0 && shelf.onHandInHolds() > 0, INSUFFICIENT);
-      shelf.lose("");
-    }
-    for (Arrival arrival : deliveries.get(id)) {
-      Shelf shelf = shelf(arrival.item());
+    for (String item : deliveries.get(id)) {
+      Shelf shelf = shelf(item);
+      refuseIf(shelf.deliveries.isSpoiled(id), INSUFFICIENT);
+      int held = shelf.onHandInHolds();
+      change(item, any -> any.deliveries.cancel(id));
+      refuseIf(shelf.onHandInHolds() < held || (held > 0 && shelf.isShort()), INSUFFICIENT);
       refuseIf(shelf.onHand("") < Math.min(shelf.floor, 0), INSUFFICIENT);
     }
-    for (Arrival arrival : deliveries.remove(id)) {
-      if (arrival.transferred()) {
-        shelf(other(arrival.item())).putBack(arrival.label().id());
-      }
+    ITEMS.forEach(item -> change(item, giveBackAll(movedBy(id))));
+    for (String item : deliveries.remove(id)) {
+      sales.orders.stream()
+          .filter(order -> shelf(item).deliveries.takenBackFrom.contains(order.sold))
+          .forEach(order -> order.reassigned.add(item));
     }
   }
 
   void writeOff(List<Amount> lines) {
     requireKnown(lines);
     for (Amount line : lotsFirst(lines)) {
-      Shelf shelf = shelf(line.item());
-      refuseIf(line.units() > shelf.onHand(line.lot()), INSUFFICIENT);
-      times(line.units(), () -> shelf.lose(line.lot()));
+      refuseIf(line.units() > shelf(line.item()).onHand(line.lot()), INSUFFICIENT);
+      change(line.item(), Effects.lose(List.of(line)));
     }
   }
 
   void count(Books.Sheet sheet, int counted) {
     String item = sheet.target().item();
-    books(item).apply(sheet, counted, shelf(item));
+    Shelf before = shelf(item);
+    Shelf after = books(item).apply(sheet, counted, now);
+    shelves.put(item, after);
+    for (Order order : sales.orders) {
+      if (before.lotsWithFewerIn(after, order.sold::equals).findAny().isPresent()) {
+        order.reassigned.add(item);
+      }
+    }
   }
 
   void setFloor(String item, int floor) {
-    shelf(item).floor = floor;
+    change(item, shelf -> shelf.floor = floor);
   }
 
   void setDeadline(Target lot, int deadline) {
     Shelf shelf = shelf(lot.item());
     refuseIf(!shelf.knows(lot.lot()), UNKNOWN_LOT);
     refuseIf(shelf.isExpired(lot.lot()), EXPIRED);
-    shelf.write(new Label(lot.lot(), Math.max(deadline, now)));
+    Label label = new Label(lot.lot(), Math.max(deadline, now));
+    change(lot.item(), any -> any.write(label));
     if (deadline <= now) {
       shelf.moved.put(lot.lot(), -shelf.free(lot.lot()));
     }
   }
 
   void setPaused(Target target, boolean paused) {
-    Shelf shelf = shelf(target.item());
-    refuseIf(!shelf.knows(target.lot()), UNKNOWN_LOT);
-    shelf.paused.remove(target.lot());
+    refuseIf(!shelf(target.item()).knows(target.lot()), UNKNOWN_LOT);
+    change(target.item(), shelf -> shelf.paused.remove(target.lot()));
     if (paused) {
-      shelf.paused.add(target.lot());
+      change(target.item(), shelf -> shelf.paused.add(target.lot()));
     }
   }
 
@@ -212,15 +216,24 @@ final class Warehouse {
     return lines.stream().sorted(comparing(line -> !line.target().isLot())).toList();
   }
 
+  static List<Amount> linesOf(String item, List<Amount> lines) {
+    return lines.stream().filter(line -> line.item().equals(item)).toList();
+  }
+
+  private static Place movedBy(String transfer) {
+    return new Place(Place.Kind.MOVED, transfer, 0);
+  }
+
   /** Rule 1: a name has one deadline. */
-  private Arrival arrive(String item, Label label, boolean transferred) {
-    Shelf shelf = shelf(item);
-    refuseIf(!shelf.lot(label.id()).orElse(label).equals(label), OTHER_DEADLINE);
-    shelf.receive(label);
-    return new Arrival(item, label, transferred, shelf.nextDebt());
+  private void deliver(String id, String item, List<Label> units) {
+    for (Label label : units) {
+      refuseIf(!shelf(item).lot(label.id()).orElse(label).equals(label), OTHER_DEADLINE);
+    }
+    change(item, Effects.receive(id, units));
   }
 
   private void record() {
-    shelves.forEach((item, shelf) -> books(item).record(shelf));
+    shelves.forEach((item, shelf) -> books(item).record(events.get(item), shelf));
+    events.values().forEach(List::clear);
   }
 }

@@ -79,7 +79,7 @@ class SqlStockTest {
     }
 
     @Override
-    protected int tries() {
+    public int tries() {
       return 5;
     }
 
