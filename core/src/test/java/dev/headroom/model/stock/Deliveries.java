@@ -1,5 +1,6 @@
 package dev.headroom.model.stock;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import java.util.ArrayList;
@@ -12,18 +13,24 @@ import java.util.stream.Stream;
 /** Rule 8 for one shelf: the units that were restocked or transferred to it, and their cancel. */
 final class Deliveries {
   private final Shelf shelf;
+
+  /** The oldest first. */
   private final List<Arrival> arrivals = new ArrayList<>();
 
-  /** Who had claimed units of a delivery directly, and lost them to its cancel. */
+  /** Who has lost units to a cancel, and keeps them on its record. */
   final Set<Place> takenBackFrom = new HashSet<>();
 
   /**
    * One unit of a delivery.
    *
-   * @param foundDebts whether anything was owed when it came
-   * @param claims how many claims came before it
+   * @param coversDebt whether it went to a debt as it came
+   * @param since the last claim whose units its cancel leaves alone
    */
-  private record Arrival(String delivery, String lot, boolean foundDebts, int claims) {}
+  private record Arrival(String delivery, String lot, boolean coversDebt, int since) {
+    Arrival reachingBackTo(int claim) {
+      return new Arrival(delivery, lot, coversDebt, Math.min(since, claim));
+    }
+  }
 
   Deliveries(Shelf shelf) {
     this.shelf = shelf;
@@ -34,32 +41,41 @@ final class Deliveries {
     copy.takenBackFrom.addAll(takenBackFrom);
   }
 
-  void receive(String delivery, Label label) {
-    shelf.receive(label);
-    boolean foundDebts = shelf.owed(any -> true) > 0;
-    arrivals.add(new Arrival(delivery, label.id(), foundDebts, shelf.claims));
+  void receive(String delivery, List<Label> units) {
+    units.forEach(shelf::receive);
+    int debts = shelf.owed(any -> true);
+    List<Label> covering = new ArrayList<>(shelf.next("", debts));
+    for (Label unit : units) {
+      arrivals.add(new Arrival(delivery, unit.id(), covering.remove(unit), shelf.claims));
+    }
   }
 
   /** Returns whether a cancel could take units that a deadline has already taken. */
   boolean isSpoiled(String delivery) {
-    return unitsOf(delivery).stream().anyMatch(arrival -> shelf.spoiled.contains(arrival.lot()));
+    return unitsOf(delivery).anyMatch(arrival -> shelf.spoiled.contains(arrival.lot()));
   }
 
   /** Whoever has a unit of the delivery is owed another in its place. */
   void cancel(String delivery) {
     List<Arrival> missing = new ArrayList<>();
-    for (Arrival arrival : unitsOf(delivery)) {
+    for (Arrival arrival : unitsOf(delivery).sorted(comparing(Arrival::coversDebt)).toList()) {
       if (shelf.onHand(arrival.lot()) > 0) {
         shelf.lose(arrival.lot());
-      } else if (!arrival.foundDebts() || !reopenDebt(arrival)) {
+      } else if (!arrival.coversDebt() || !reopenDebt(arrival)) {
         missing.add(arrival);
       }
     }
     missing.removeIf(this::takeBack);
     missing.forEach(arrival -> shelf.lose(""));
+
+    // This cancel may have taken a newer delivery's free units, in place of its own sold ones.
+    Arrival first = unitsOf(delivery).findFirst().orElseThrow();
+    arrivals
+        .subList(arrivals.indexOf(first), arrivals.size())
+        .replaceAll(newer -> newer.reachingBackTo(first.since()));
   }
 
-  /** Reopens the newest debt that a unit of the lot has covered since it arrived. */
+  /** Reopens the newest debt that a unit of the lot has covered. */
   private boolean reopenDebt(Arrival arrival) {
     Optional<Unit> newest =
         claimedSince(arrival).filter(unit -> unit.debt > 0).max(comparingInt(unit -> unit.debt));
@@ -67,7 +83,7 @@ final class Deliveries {
     return newest.isPresent();
   }
 
-  /** Takes a unit of the lot from the latest request that has claimed one since it arrived. */
+  /** Takes a unit of the lot from the request that has claimed last. */
   private boolean takeBack(Arrival arrival) {
     Optional<Unit> latest =
         claimedSince(arrival)
@@ -82,10 +98,10 @@ final class Deliveries {
   }
 
   private Stream<Unit> claimedSince(Arrival arrival) {
-    return shelf.of(arrival.lot()).filter(unit -> unit.claimed > arrival.claims());
+    return shelf.of(arrival.lot()).filter(unit -> unit.claimed > arrival.since());
   }
 
-  private List<Arrival> unitsOf(String delivery) {
-    return arrivals.stream().filter(arrival -> arrival.delivery().equals(delivery)).toList();
+  private Stream<Arrival> unitsOf(String delivery) {
+    return arrivals.stream().filter(arrival -> arrival.delivery().equals(delivery));
   }
 }

@@ -18,7 +18,7 @@ final class Effects {
   private Effects() {}
 
   static Consumer<Shelf> receive(String delivery, List<Label> units) {
-    return shelf -> units.forEach(label -> shelf.deliveries.receive(delivery, label));
+    return shelf -> shelf.deliveries.receive(delivery, units);
   }
 
   static Consumer<Shelf> claim(Place place, List<Amount> lines) {

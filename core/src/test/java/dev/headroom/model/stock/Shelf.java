@@ -172,9 +172,9 @@ final class Shelf {
         .ifPresentOrElse(unit -> unit.place = to, () -> owed.put(oldestDebtTo(from), to));
   }
 
-  /** Returns the lot of each unit that this line would take. */
-  List<Label> next(Amount line) {
-    return toTake(line.lot()).limit(line.units()).map(unit -> lots.get(unit.lot)).toList();
+  /** Returns the lot of each unit that such a line would take. */
+  List<Label> next(String lot, int number) {
+    return toTake(lot).limit(number).map(unit -> lots.get(unit.lot)).toList();
   }
 
   // Losses and surpluses

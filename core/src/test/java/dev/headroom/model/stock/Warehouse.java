@@ -111,14 +111,21 @@ final class Warehouse {
 
   void restock(String id, List<Amount> lines, int deadline) {
     refuseIf(deadline <= now, EXPIRED);
-    for (Amount line : lines.stream().sorted(comparing(Amount::lot)).toList()) {
-      deliver(id, line.item(), nCopies(line.units(), new Label(line.lot(), deadline)));
+    for (String item : ITEMS) {
+      List<Label> units = new ArrayList<>();
+      for (Amount line : linesOf(item, lines).stream().sorted(comparing(Amount::lot)).toList()) {
+        units.addAll(nCopies(line.units(), new Label(line.lot(), deadline)));
+      }
+      requireOneDeadline(item, units);
+      change(item, Effects.receive(id, units));
     }
     deliveries.put(id, lines.stream().map(Amount::item).distinct().toList());
   }
 
   /** The lines are of one item, and go to the other. */
   void transfer(String id, List<Amount> lines) {
+    String to = other(lines.get(0).item());
+    List<Label> moved = new ArrayList<>();
     Set<Reason> reasons = EnumSet.noneOf(Reason.class);
     for (Amount line : lines) {
       Shelf from = shelf(line.item());
@@ -130,9 +137,10 @@ final class Warehouse {
         if (line.units() > from.movable(line.lot())) {
           reasons.add(INSUFFICIENT);
         }
-        List<Label> units = from.next(line);
+        List<Label> units = from.next(line.lot(), line.units());
         change(line.item(), claim(movedBy(id), List.of(new Amount(line.target(), units.size()))));
-        deliver(id, other(line.item()), units);
+        requireOneDeadline(to, units);
+        moved.addAll(units);
       } catch (Refusal refusal) {
         reasons.addAll(refusal.reasons);
       }
@@ -140,7 +148,8 @@ final class Warehouse {
     if (!reasons.isEmpty()) {
       throw new Refusal(reasons);
     }
-    deliveries.put(id, List.of(other(lines.get(0).item())));
+    change(to, Effects.receive(id, moved));
+    deliveries.put(id, List.of(to));
   }
 
   static String other(String item) {
@@ -225,11 +234,10 @@ final class Warehouse {
   }
 
   /** Rule 1: a name has one deadline. */
-  private void deliver(String id, String item, List<Label> units) {
+  private void requireOneDeadline(String item, List<Label> units) {
     for (Label label : units) {
       refuseIf(!shelf(item).lot(label.id()).orElse(label).equals(label), OTHER_DEADLINE);
     }
-    change(item, Effects.receive(id, units));
   }
 
   private void record() {
