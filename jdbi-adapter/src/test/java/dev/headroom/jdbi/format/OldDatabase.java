@@ -32,6 +32,12 @@ public record OldDatabase(DatabaseKind kind, String url) {
     return this;
   }
 
+  OldDatabase fillInFormat3() {
+    run("V3");
+    insert("schema-3-rows.sql");
+    return this;
+  }
+
   /** Fills the empty tables of format 1. */
   public void insertRows() {
     insert("schema-1-rows.sql");

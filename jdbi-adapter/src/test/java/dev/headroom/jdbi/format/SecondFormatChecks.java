@@ -20,7 +20,6 @@ import dev.headroom.contract.MutableClock;
 import dev.headroom.jdbi.DatabaseKind;
 import dev.headroom.jdbi.JdbiHeadroom;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import org.jdbi.v3.core.Jdbi;
@@ -65,14 +64,7 @@ public abstract class SecondFormatChecks {
 
   /** Format 2 recorded neither the lots of a movement nor which count was stale. */
   private static List<String> readings(Headroom view) {
-    List<Object> all = new ArrayList<>();
-    STORIES.forEach(story -> all.add(view.request(story.id()).orElseThrow()));
-    for (Counter counter : COUNTERS) {
-      all.add(view.level(counter));
-      all.addAll(view.history(counter, WRITTEN, 0, 1_000));
-      all.addAll(view.openHolds(counter, "", 100));
-      view.rejections(counter, "", 100).forEach(rejection -> all.add(rejection.shortfall()));
-    }
+    List<Object> all = Readings.of(view, STORIES, COUNTERS);
     all.add(view.lots(NEAR));
     all.add(view.level(NEAR, WRITTEN.plusSeconds(8)));
     view.changes("", 1_000).stream()
@@ -91,12 +83,10 @@ public abstract class SecondFormatChecks {
   }
 
   private static String asRecordedThen(Object reading) {
-    return reading
-        .toString()
+    return Readings.text(reading)
         .replaceAll("(paused=false]), lots=\\[.*?], owed=[-\\d]+", "$1")
         .replaceAll("(STALE_LEVEL), shortfalls=.*?, replayed", "$1, replayed")
-        .replaceAll("(id=draw, .*?), lines=.*?, standing", "$1, standing")
-        .replaceAll(", mark=.*", "");
+        .replaceAll("(id=draw, .*?), lines=.*?, standing", "$1, standing");
   }
 
   @Test

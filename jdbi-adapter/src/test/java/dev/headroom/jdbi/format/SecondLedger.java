@@ -138,6 +138,19 @@ public final class SecondLedger {
                       (h, id) -> h.note("gone").restock(id, List.of(FAR.line(1), ERASED.line(1))))))
           .toList();
 
+  /** A draw of today would not backorder where that one did, so plain lines take its place. */
+  static final List<Story> STORIES_TODAY =
+      STORIES.stream()
+          .map(
+              story ->
+                  story.id().equals("draw")
+                      ? applied(
+                          "draw",
+                          APPLIED,
+                          (h, id) -> h.deduct(id, List.of(FAR.line(9), NEAR.line(1))))
+                      : story)
+          .toList();
+
   private SecondLedger() {}
 
   /** Does what the dump came from, on a node of its own. The database must have no counters. */
@@ -145,14 +158,9 @@ public final class SecondLedger {
     write(node, database, STORIES);
   }
 
-  /** As {@link #write}, by today's library, whose draw would not backorder where that one did. */
+  /** As {@link #write}, by today's library. */
   static void writeToday(JdbiHeadroom.Builder node, Jdbi database) {
-    Story asDrawn =
-        applied("draw", APPLIED, (h, id) -> h.deduct(id, List.of(FAR.line(9), NEAR.line(1))));
-    write(
-        node,
-        database,
-        STORIES.stream().map(story -> story.id().equals("draw") ? asDrawn : story).toList());
+    write(node, database, STORIES_TODAY);
   }
 
   private static void write(JdbiHeadroom.Builder node, Jdbi database, List<Story> stories) {
@@ -172,12 +180,7 @@ public final class SecondLedger {
     assertThat(headroom.changes("", 10)).hasSize(2);
     clock.set(WRITTEN);
     headroom.maintenance().purge();
-    for (Story story : stories) {
-      for (Call call : story.calls()) {
-        assertThat(call.apply(headroom, story.id()).replayed()).isFalse();
-        clock.advance(Duration.ofMillis(100));
-      }
-    }
+    play(stories, headroom, clock);
     headroom.forget(ERASED);
     assertThat(headroom.changes("", 10_000)).isNotEmpty();
     headroom.consume(ROLLING.line(1)).orThrow();
@@ -188,6 +191,16 @@ public final class SecondLedger {
             h.execute(
                 "UPDATE headroom_counter SET used_amount = used_amount + 1 WHERE counter_name = 'near'"));
     headroom.maintenance().planRepairs().get(0).apply("repair").orThrow();
+  }
+
+  /** Makes the calls 100 ms apart. */
+  static void play(List<Story> stories, Headroom headroom, MutableClock clock) {
+    for (Story story : stories) {
+      for (Call call : story.calls()) {
+        assertThat(call.apply(headroom, story.id()).replayed()).isFalse();
+        clock.advance(Duration.ofMillis(100));
+      }
+    }
   }
 
   private static Call lot(long amount, Duration life) {
