@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param withheld how much of {@code limit - used} cannot be taken, because it is {@linkplain
  *     Writes#pause paused}. With 5 units in a paused lot and 3 in another, it is 5, and 3 are
  *     available
- * @param paused whether this very counter has been paused and not resumed. An item is not paused
+ * @param paused whether this counter itself has been paused and not resumed. An item is not paused
  *     because one of its lots is, nor a lot because its item is
  */
 public record Balance(

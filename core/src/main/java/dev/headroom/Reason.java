@@ -35,9 +35,9 @@ public enum Reason {
    */
   NOT_REVERSIBLE,
   /**
-   * The count is outdated: a count of a later moment has been applied, or some of the item has
-   * expired since the level was read. Read the level and count again. A {@link Repair} whose plan
-   * is outdated gets this reason too.
+   * The count is outdated. Usually a count of a later moment has been applied, or some of the item
+   * has expired since the level was read. A level can also be too old, or of another tenant. Read
+   * the level and count again. A {@link Repair} whose plan is outdated gets this reason too.
    */
   STALE_LEVEL,
   /**

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * A counter's balance together with its open holds, read at one moment.
  *
  * @param counter what was read
- * @param balance where it stood
+ * @param balance its limit and what was used
  * @param held the part of {@code used} in holds that had not reached their deadline
  * @param floor what {@link Writes#setFloor} set, or 0
- * @param asOf the time that was asked about, unless it is the present level
+ * @param asOf the earlier time that was asked about; empty for the present level
  * @param mark opaque text, like a cursor, that tells {@link Writes#recount} when the level was
  *     read. Keep it with a level that you store or send. It is no part of {@code equals}. A level
  *     whose mark is empty can be counted only if the item has never had stock
@@ -59,7 +59,7 @@ public record StockLevel(
     return counter.key();
   }
 
-  /** Returns whether this very counter is paused, as {@link Balance#paused} does. */
+  /** Returns whether this counter itself is paused, as {@link Balance#paused} does. */
   public boolean paused() {
     return balance.paused();
   }
@@ -97,7 +97,7 @@ public record StockLevel(
    */
   public record Count(StockLevel level, BigDecimal onHand) {
 
-    /** Checks the count. That of an item may be negative, as on hand may. */
+    /** Checks the count. An item's count may be negative, since on hand can be. */
     public Count {
       requireNonNull(level, "level");
       onHand =

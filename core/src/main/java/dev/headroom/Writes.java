@@ -230,7 +230,7 @@ public interface Writes<R> {
    * they would have if the count had been applied at once.
    *
    * <p>It is rejected with {@link Reason#STALE_LEVEL} if a count of a later moment has been
-   * applied. It is also rejected so if a count differs from its level, and some of the item has
+   * applied. A count that differs from its level gets that reason too, if some of the item has
    * expired since the level was read.
    */
   default R recount(String requestId, List<StockLevel.Count> counts) {
