@@ -55,18 +55,32 @@ final class Deliveries {
     return unitsOf(delivery).anyMatch(arrival -> shelf.spoiled.contains(arrival.lot()));
   }
 
-  /** Whoever has a unit of the delivery is owed another in its place. */
+  /** Returns whether a loss of the delivery's lots would reach held units. */
+  boolean isHeld(String delivery) {
+    return unitsOf(delivery)
+        .map(Arrival::lot)
+        .anyMatch(
+            lot ->
+                shelf.held(lot) > 0
+                    && unitsOf(delivery).filter(unit -> unit.lot().equals(lot)).count()
+                        > shelf.free(lot));
+  }
+
+  /**
+   * Whoever has a unit of the delivery is owed another in its place. Held units go last, and only
+   * when a late count has the cancel run again.
+   */
   void cancel(String delivery) {
     List<Arrival> missing = new ArrayList<>();
     for (Arrival arrival : unitsOf(delivery).sorted(comparing(Arrival::coversDebt)).toList()) {
-      if (shelf.onHand(arrival.lot()) > 0) {
+      if (shelf.free(arrival.lot()) > 0) {
         shelf.lose(arrival.lot());
       } else if (!arrival.coversDebt() || !reopenDebt(arrival)) {
         missing.add(arrival);
       }
     }
     missing.removeIf(this::takeBack);
-    missing.forEach(arrival -> shelf.lose(""));
+    missing.forEach(arrival -> shelf.lose(shelf.onHand(arrival.lot()) > 0 ? arrival.lot() : ""));
 
     // This cancel may have taken a newer delivery's free units, in place of its own sold ones.
     Arrival first = unitsOf(delivery).findFirst().orElseThrow();
@@ -87,7 +101,7 @@ final class Deliveries {
   private boolean takeBack(Arrival arrival) {
     Optional<Unit> latest =
         claimedSince(arrival)
-            .filter(unit -> !unit.place.equals(Place.GONE))
+            .filter(unit -> unit.place.is(Place.Kind.SOLD) || unit.place.is(Place.Kind.MOVED))
             .max(comparingInt(unit -> shelf.age(unit.place)));
     latest.ifPresent(
         unit -> {

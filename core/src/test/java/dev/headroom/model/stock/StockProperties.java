@@ -45,29 +45,22 @@ public abstract class StockProperties<H extends Headroom & AutoCloseable> implem
 
   @Property
   @StatisticsReport(onFailureOnly = true)
-  void everyVerdictAndFigureIsTheModels(@ForAll("stories") Story story) {
+  void everyFigureIsTheModelsAndSweepingChangesNone(@ForAll("stories") Story story) {
     try (Trial<H> trial = new Trial<>(fixture(), START)) {
       play(story, trial, () -> trial.compareFigures());
       trial.same(List.of(), trial.headroom.maintenance().reconcile().drifts());
+      for (int hours : List.of(1, 2, 3)) {
+        trial.pass(hours * Warehouse.HOUR);
+        trial.compareFigures();
+        trial.sweep();
+        trial.compareFigures();
+      }
       checkCoverage(trial.reached);
     }
   }
 
   /** Is given the applied writes and the hard cases of each story that is compared. */
   protected void checkCoverage(Set<Enum<?>> reached) {}
-
-  @Property
-  void sweepingChangesNoFigure(@ForAll("stories") Story story) {
-    try (Trial<H> trial = new Trial<>(fixture(), START)) {
-      play(story, trial, () -> {});
-      for (int hours : List.of(1, 2, 3)) {
-        trial.pass(hours * Warehouse.HOUR);
-        List<String> before = trial.allFigures();
-        trial.sweep();
-        trial.same(before, trial.allFigures());
-      }
-    }
-  }
 
   @Property
   void aCallAndItsUndoChangeNoFigure(@ForAll("stories") Story story, @ForAll("steps") Step step) {

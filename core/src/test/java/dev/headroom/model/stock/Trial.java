@@ -113,7 +113,7 @@ final class Trial<H extends Headroom & AutoCloseable> implements AutoCloseable {
     return explained(() -> figures.stock(headroom));
   }
 
-  List<String> allFigures() {
+  private List<String> allFigures() {
     List<String> all = new ArrayList<>(stockFigures());
     List<String> ids = model.sales.orders.stream().map(order -> order.id).toList();
     BiPredicate<String, String> reassigned =

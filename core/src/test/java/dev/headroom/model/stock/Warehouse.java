@@ -160,7 +160,7 @@ final class Warehouse {
   void cancelDelivery(String id) {
     for (String item : deliveries.get(id)) {
       Shelf shelf = shelf(item);
-      refuseIf(shelf.deliveries.isSpoiled(id), INSUFFICIENT);
+      refuseIf(shelf.deliveries.isSpoiled(id) || shelf.deliveries.isHeld(id), INSUFFICIENT);
       int held = shelf.onHandInHolds();
       change(item, any -> any.deliveries.cancel(id));
       refuseIf(shelf.onHandInHolds() < held || (held > 0 && shelf.isShort()), INSUFFICIENT);
