@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Claim;
 import dev.headroom.Headroom;
+import dev.headroom.Lot;
 import dev.headroom.Reason;
 import dev.headroom.StockLevel;
 import java.time.Duration;
@@ -75,6 +76,23 @@ abstract class RerunContract extends StockTopic {
     receive(NEW.line(3), LATER);
     assertHas("backorder", 0, units(NEW, LATER, 1));
     assertHas("cart", 0, units(NEW, LATER, 2));
+  }
+
+  @Test
+  void aStandInThatHasMovedInTheQueueIsRefundedInParts() {
+    StockLevel empty = headroom.level(SHOES);
+    receive(NEW.line(5), LATER);
+    applied(headroom.charge("order", SHOES.line(2)));
+    applied(headroom.reserve("cart", WEEK, SHOES.line(2)));
+    applied(headroom.recount("count", empty.counted(-6)));
+    receive(SHOES.line(2), SOON.plus(HOUR));
+    receive(SHOES.line(5), SOON);
+
+    applied(headroom.refund("first", "order", SHOES.line(1)));
+    applied(headroom.refund("second", "order", NEW.line(1)));
+
+    assertThat(headroom.lots(SHOES))
+        .containsExactly(new Lot(SOON, n(3)), new Lot(SOON.plus(HOUR), n(1)));
   }
 
   @Test

@@ -42,10 +42,11 @@ public final class StandIns {
   }
 
   List<Part> of(String sale) {
-    return row(sale)
-        .filter(each -> each.request().equals(sale))
-        .flatMap(each -> each.covers().stream())
-        .toList();
+    return inventory.debts.asNumberedNow(
+        row(sale)
+            .filter(each -> each.request().equals(sale))
+            .flatMap(each -> each.covers().stream())
+            .toList());
   }
 
   private void add(String sale, List<Piece> signed) {
