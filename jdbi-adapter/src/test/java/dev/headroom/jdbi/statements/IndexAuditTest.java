@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.statements;
 
+import dev.headroom.StockLevel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -162,6 +163,12 @@ class IndexAuditTest {
     headroom.extend(run + "-changed", RETENTION).orThrow();
     headroom.settle(run + "-changed", item.line(3)).orThrow();
     headroom.release(run + "-released").orThrow();
+
+    Counter withLots = item(firstItem + 4);
+    headroom.restock(run + "-lot", withLots.lot("B17").line(5)).orThrow();
+    StockLevel counting = headroom.level(withLots);
+    headroom.deduct(run + "-since", withLots.line(6)).orThrow();
+    headroom.recount(run + "-late", counting.counted(12)).orThrow();
   }
 
   /** The optimizer gives up on an index when a list grows too long. */

@@ -53,7 +53,7 @@ class BadRowsTest extends OnEveryDatabase {
     IntStream.range(0, bad).forEach(i -> lockRequest("bad-" + i));
 
     assertThat(sweepOnceThrough(bad)).isEqualTo(bad + GOOD);
-    assertAllShoesAreBack();
+    assertAllShoesAreBack(0);
   }
 
   @Test
@@ -75,7 +75,7 @@ class BadRowsTest extends OnEveryDatabase {
     IntStream.range(0, bad).forEach(i -> damageRequest("bad-" + i));
 
     assertThat(sweepOnceThrough(bad)).isEqualTo(bad + GOOD);
-    assertAllShoesAreBack();
+    assertAllShoesAreBack(bad);
   }
 
   @Test
@@ -154,10 +154,12 @@ class BadRowsTest extends OnEveryDatabase {
     return IntStream.range(0, chunks).map(i -> headroom.maintenance().sweep()).sum();
   }
 
-  private void assertAllShoesAreBack() {
+  private void assertAllShoesAreBack(int damagedRequests) {
     assertThat(rowsIn("headroom_hold")).isZero();
     assertThat(rowsIn("headroom_counter WHERE used_amount <> 0")).isZero();
-    assertThat(headroom.maintenance().reconcile().isClean()).isTrue();
+    Reconciliation result = headroom.maintenance().reconcile();
+    assertThat(result.drifted()).isZero();
+    assertThat(result.damaged()).hasSize(damagedRequests);
   }
 
   /** Headroom takes a moment to notice that a lock is gone. */
