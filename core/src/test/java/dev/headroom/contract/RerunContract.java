@@ -177,4 +177,17 @@ abstract class RerunContract extends StockTopic {
 
     rejected(Reason.STALE_LEVEL, other.recount("count", level.counted(3)));
   }
+
+  @Test
+  void theCancelOfATransferDestroysNoUnits() {
+    receive(OLD.line(2), SOON);
+    applied(headroom.transfer("truck", SHOES.line(2), HATS));
+    applied(headroom.deduct("sale", HATS.line(2)));
+    applied(headroom.restock("more", HATS.line(5)));
+    clock.advance(WEEK);
+
+    assertThat(rejected(Reason.INSUFFICIENT, headroom.cancel("truck")).shortfalls())
+        .containsExactly(shortOf(SHOES, 2, 0));
+    assertOnHand(HATS, 5);
+  }
 }

@@ -57,6 +57,7 @@ public record Cancel(String requestId) implements Undo {
       return giveBack(command, target.with(target.charges(), List.of()), back, next, books);
     }
     List<CounterRejection> rejections = new ArrayList<>(0);
+    List<CounterRejection> cannotReturn = new ArrayList<>(0);
     List<Supplier<Verdict.Effect>> bookings = new ArrayList<>();
     for (Charge receipt : target.charges()) {
       if (!receipt.isZero() || !receipt.parts().isEmpty()) {
@@ -72,11 +73,20 @@ public record Cancel(String requestId) implements Undo {
           rejections.add(
               account.rejection(Reason.INSUFFICIENT, null, withdrawal.amount(), withdrawal.free()));
         }
+        // The cancel of a transfer only moves units. Those that went back to an expired lot would
+        // vanish.
+        BigDecimal gone = receipt.amount().add(change).negate();
+        if (gone.signum() > 0) {
+          cannotReturn.add(account.rejection(Reason.INSUFFICIENT, null, gone, ZERO));
+        }
         bookings.add(
             () ->
                 account.changeStock(
                     command.entry(ZERO, change).with(cancel.detail()), cancel.book()));
       }
+    }
+    if (rejections.isEmpty()) {
+      rejections = cannotReturn;
     }
     return rejections.isEmpty()
         ? books.close(

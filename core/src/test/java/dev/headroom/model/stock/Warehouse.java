@@ -14,6 +14,7 @@ import static java.util.Comparator.comparing;
 import dev.headroom.Reason;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class Warehouse {
   /** The items that each restock or transfer came to, while it can still be cancelled. */
   final Map<String, List<String>> deliveries = new LinkedHashMap<>();
 
+  private final Set<String> transfers = new HashSet<>();
   private final Map<String, Shelf> shelves = new TreeMap<>();
   private final Map<String, Books> books = new TreeMap<>();
 
@@ -150,6 +152,7 @@ final class Warehouse {
     }
     change(to, Effects.receive(id, moved));
     deliveries.put(id, List.of(to));
+    transfers.add(id);
   }
 
   static String other(String item) {
@@ -158,6 +161,8 @@ final class Warehouse {
 
   /** Rule 8. */
   void cancelDelivery(String id) {
+    int before = onHandInAll();
+    boolean isTransfer = transfers.contains(id);
     for (String item : deliveries.get(id)) {
       Shelf shelf = shelf(item);
       refuseIf(shelf.deliveries.isSpoiled(id) || shelf.deliveries.isHeld(id), INSUFFICIENT);
@@ -167,11 +172,16 @@ final class Warehouse {
       refuseIf(shelf.onHand("") < Math.min(shelf.floor, 0), INSUFFICIENT);
     }
     ITEMS.forEach(item -> change(item, giveBackAll(movedBy(id))));
+    refuseIf(isTransfer && onHandInAll() != before, INSUFFICIENT);
     for (String item : deliveries.remove(id)) {
       sales.orders.stream()
           .filter(order -> shelf(item).deliveries.takenBackFrom.contains(order.sold))
           .forEach(order -> order.reassigned.add(item));
     }
+  }
+
+  private int onHandInAll() {
+    return ITEMS.stream().mapToInt(item -> shelf(item).onHand("")).sum();
   }
 
   void writeOff(List<Amount> lines) {

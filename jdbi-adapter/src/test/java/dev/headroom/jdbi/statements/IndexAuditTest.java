@@ -1,6 +1,5 @@
 package dev.headroom.jdbi.statements;
 
-import dev.headroom.StockLevel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -10,6 +9,7 @@ import dev.headroom.Limit;
 import dev.headroom.Line;
 import dev.headroom.Outcome;
 import dev.headroom.Stock;
+import dev.headroom.StockLevel;
 import dev.headroom.Window;
 import dev.headroom.contract.MutableClock;
 import dev.headroom.jdbi.DatabaseKind;
