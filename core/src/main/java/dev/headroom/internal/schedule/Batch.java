@@ -35,6 +35,9 @@ final class Batch {
   /** The level of its writers; see {@link WriterStatistics}. */
   int level;
 
+  /** The level of their time limit. It stays 0 for a quick writer that is only kept apart. */
+  int limitLevel;
+
   final List<Ticket> tickets = new ArrayList<>();
   final Set<Tenant> tenants = new HashSet<>(2);
   final List<Call> calls = new ArrayList<>();
@@ -161,7 +164,7 @@ final class Batch {
       }
     }
     strategy = needsLock ? Strategy.LOCKED : Strategy.OPTIMISTIC;
-    writerLimit = writers.limit(level, calls.size());
+    writerLimit = writers.limit(limitLevel, calls.size());
     Batch first = ahead;
 
     boolean trustsCache = isFirstAttempt && !large && statistics.trustsCache();

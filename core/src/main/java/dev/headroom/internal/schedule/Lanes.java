@@ -165,7 +165,9 @@ final class Lanes {
 
   private Batch takeFirst(Deque<Ticket> queue, int maxCalls, long now) {
     Batch batch = new Batch(now, true, null);
-    batch.level = queue.element().aside ? Math.max(1, queue.element().level) : 0;
+    Ticket first = queue.element();
+    batch.level = first.aside ? Math.max(1, first.level) : 0;
+    batch.limitLevel = first.batches > 1 ? batch.level : first.level;
     for (Ticket ticket = queue.peek(); ticket != null; ticket = queue.peek()) {
       if (!batch.tickets.isEmpty()
           && (batch.cost + ticket.call.lines() > MAX_LARGE_LINES

@@ -105,7 +105,7 @@ final class Scheduler {
     tenant.count(call, 1, now);
     unanswered.add(call);
     asynchronous += call.isAsynchronous() ? 1 : 0;
-    enqueue(call);
+    enqueue(call, now);
   }
 
   /** Returns how many calls wait for the busiest of its counters. Steps count as one counter. */
@@ -117,7 +117,7 @@ final class Scheduler {
     return load;
   }
 
-  private void enqueue(Call call) {
+  private void enqueue(Call call, long now) {
     if (!obstacles.catches(call)) {
       Ticket ticket = new Ticket(call, tickets++);
       ticket.level = writers.levelOf(call);
@@ -127,7 +127,7 @@ final class Scheduler {
           asynchronous == 0
               ? Math.min(settings.maxTransactions(), writers.batchesFor(call, unanswered.size()))
               : 1;
-      ticket.aside = ticket.level > 0 || ticket.batches > 1;
+      ticket.aside = ticket.level > 0 || ticket.batches > 1 || writers.keepsBlocking(call, now);
       queues.join(ticket);
       ticket.tenant.track(ticket);
       lanes.offer(ticket, false);
@@ -155,7 +155,7 @@ final class Scheduler {
   void finished(Batch batch, Result result, long now) {
     lanes.free(batch);
     statistics.learn(batch, result, now);
-    writers.learn(batch, result, now - batch.startedAt, unanswered.size());
+    writers.learn(batch, result, now, unanswered.size());
     tenants.resume();
     int failed = 0;
     List<Ticket> again = new ArrayList<>(0);
@@ -278,7 +278,7 @@ final class Scheduler {
       if (call.isDone()) {
         forget(call, now);
       } else {
-        enqueue(call);
+        enqueue(call, now);
       }
     }
   }

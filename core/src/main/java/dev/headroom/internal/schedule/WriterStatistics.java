@@ -52,10 +52,18 @@ final class WriterStatistics {
 
   private static final int FEW_CALLS = 16;
 
+  /**
+   * If rows of a writer block twice within this time, its calls are batched apart for as long. Each
+   * such batch waits out its limit, and other calls must not keep sharing that wait.
+   */
+  private static final long BLOCKING_NANOS = TimeUnit.SECONDS.toNanos(2);
+
   private static final class WriterState {
     int level;
     double batches = 1;
     int lockedBatches;
+    int blockedRuns;
+    long blockedAt;
   }
 
   /** One writer's failures since its last success, for one tenant. */
@@ -106,6 +114,23 @@ final class WriterStatistics {
     return Math.min(batches, SlowWriterQueues.SIDE_BY_SIDE);
   }
 
+  /** Returns whether the rows of one of its writers keep blocking. */
+  boolean keepsBlocking(Call call, long now) {
+    for (Class<?> writer : call.writers) {
+      WriterState state = states.getOrDefault(writer, UNKNOWN);
+      if (state.blockedRuns > 1 && now - state.blockedAt < BLOCKING_NANOS) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void noteBlocked(WriterState state, long now) {
+    state.blockedRuns =
+        now - state.blockedAt < BLOCKING_NANOS ? Math.min(2, state.blockedRuns + 1) : 1;
+    state.blockedAt = now;
+  }
+
   int above(int level) {
     return limit(level, 0).toNanos() < longestLimit ? level + 1 : Math.max(1, level);
   }
@@ -134,8 +159,9 @@ final class WriterStatistics {
     return false;
   }
 
-  /** Takes note of a batch that took so long, while so many calls were under way. */
-  void learn(Batch batch, Result result, long nanos, int underWay) {
+  /** Takes note of a batch that has ended now, while so many calls were under way. */
+  void learn(Batch batch, Result result, long now, int underWay) {
+    long nanos = now - batch.startedAt;
     Writers.Report report = result.writers();
     if (!report.written().isEmpty() && underWay > FEW_CALLS) {
       double ratio = (double) report.nanos() / Math.max(1, nanos - report.nanos());
@@ -158,6 +184,11 @@ final class WriterStatistics {
         report.troubles().keySet().stream()
             .filter(command -> report.troubles().get(command) instanceof Writers.Late)
             .toList();
+    if (batch.limitLevel == 0 && !report.written().isEmpty()) {
+      Set<WriterState> blocked = new HashSet<>(0);
+      late.forEach(command -> update(command, blocked::add));
+      blocked.forEach(state -> noteBlocked(state, now));
+    }
     if (batch.level > 0 && !report.written().isEmpty()) {
       int needed = levelFor(report.nanos(), report.written().size());
       report.written().forEach(command -> update(command, state -> state.level = needed));
