@@ -62,6 +62,43 @@ abstract class RerunContract extends StockTopic {
   }
 
   @Test
+  void aHoldThatIsCapturedInFullKeepsItsAge() {
+    receive(OLD.line(1), SOON);
+    receive(NEW.line(2), LATER);
+    applied(headroom.reserve("older", WEEK, SHOES.line(1)));
+    clock.advance(HOUR);
+    applied(headroom.reserve("newer", WEEK, SHOES.line(2)));
+    StockLevel level = headroom.level(SHOES);
+    clock.advance(HOUR);
+    applied(headroom.capture("parcel", "newer", SHOES.line(2)));
+
+    applied(anotherNode().recount("count", level.counted(1)));
+
+    assertHas("older", 0, units(OLD, SOON, 1));
+  }
+
+  @Test
+  void aRerunKnowsThatASaleHadALotWhichItGaveBackAndThenGotAgain() {
+    receive(OLD.line(1), SOON);
+    applied(headroom.setFloor("floor", SHOES, -10));
+    receive(NEW.line(1), LATER);
+    applied(headroom.deduct("order", SHOES.line(3)));
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.restock("mistake", OLD.line(1), SOON));
+    applied(headroom.refund("one", "order", SHOES.line(1)));
+    applied(headroom.cancel("mistake"));
+    assertHas("order", 0, units(OLD, SOON, 1), units(NEW, LATER, 1));
+
+    applied(anotherNode().recount("count", level.counted(-2)));
+
+    // Now the returned unit has gone to the item's own debt, and the order is still owed one.
+    applied(headroom.refund("two", "order", SHOES.line(1)));
+    assertThat(headroom.lots(SHOES)).isEmpty();
+    applied(headroom.cancel("order"));
+    assertThat(headroom.lots(SHOES)).containsExactly(left(OLD, SOON, 1));
+  }
+
+  @Test
   void aLateCountPutsTheDebtsInTheOrderThatTheyWouldHaveHad() {
     receive(SHOES.line(10));
     applied(headroom.setFloor("floor", SHOES, -5));
@@ -93,6 +130,53 @@ abstract class RerunContract extends StockTopic {
 
     assertThat(headroom.lots(SHOES))
         .containsExactly(new Lot(SOON, n(3)), new Lot(SOON.plus(HOUR), n(1)));
+  }
+
+  @Test
+  void aRefundDropsTheNewestDebtThoughOnlyAnOlderOneIsOnTheRecord() {
+    receive(SHOES.line(2));
+    applied(headroom.restock("mistake", OLD.line(3), SOON));
+    applied(headroom.setFloor("floor", SHOES, -10));
+    applied(headroom.deduct("order", SHOES.line(7)));
+    applied(headroom.reserve("cart", WEEK, SHOES.line(1)));
+    applied(headroom.cancel("mistake"));
+
+    applied(anotherNode().refund("one", "order", SHOES.line(1)));
+
+    // The order is owed 2 before the cart, and 2 after it.
+    assertHas("order", 1, units(OLD, SOON, 3));
+    receive(NEW.line(2), LATER);
+    assertHas("cart", 1);
+    receive(NEW.line(1), LATER);
+    assertHas("cart", 0, units(NEW, LATER, 1));
+    applied(headroom.cancel("order"));
+    assertThat(headroom.lots(SHOES)).containsExactly(left(NEW, LATER, 2));
+    assertOnHand(SHOES, 5);
+  }
+
+  @Test
+  void theRefundOfALotThatTheSaleNeverHadDropsItsDebtFirst() {
+    receive(NEW.line(2), LATER);
+    applied(headroom.restock("mistake", OLD.line(2), SOON));
+    applied(headroom.reserve("order", WEEK, SHOES.line(2)));
+    applied(headroom.capture("first", "order", SHOES.line(1)));
+    applied(headroom.adjust("less", "order", SHOES.line(0)));
+    applied(headroom.cancel("mistake"));
+    applied(headroom.setFloor("floor", SHOES, -10));
+    applied(headroom.deduct("other", SHOES.line(2)));
+    applied(headroom.increase("more", "order", SHOES.line(1)));
+    applied(headroom.confirm("order"));
+    assertHas("order", 1, units(OLD, SOON, 1));
+
+    applied(anotherNode().refund("one", "order", OLD.line(1)));
+
+    assertHas("order", 0, units(NEW, LATER, 1));
+    assertThat(headroom.claims(NEW, "", 10))
+        .extracting(Claim::requestId)
+        .containsExactly("order", "other");
+    assertHas("other", 1, units(NEW, LATER, 1));
+    applied(headroom.cancel("order"));
+    assertHas("other", 0, units(NEW, LATER, 2));
   }
 
   @Test
@@ -153,6 +237,38 @@ abstract class RerunContract extends StockTopic {
     clock.set(SOON);
     assertSettlesAt(SHOES, 10);
     assertOnHand(SOCKS, 0);
+  }
+
+  @Test
+  void aCancelLeavesADebtThatAnEarlierDeliveryOfItsLotHasCovered() {
+    applied(headroom.setFloor("floor", SHOES, -10));
+    applied(headroom.deduct("first", SHOES.line(1)));
+    applied(headroom.deduct("second", SHOES.line(1)));
+    applied(headroom.restock("mistake", OLD.line(1), SOON));
+    receive(NEW.line(1), LATER);
+    applied(headroom.cancel("mistake"));
+    applied(headroom.restock("another", NEW.line(1), LATER));
+
+    applied(anotherNode().cancel("another"));
+
+    assertHas("first", 1);
+    assertHas("second", 0, units(NEW, LATER, 1));
+  }
+
+  @Test
+  void aCancelReopensAnOlderDebtThatItsUnitsHaveCoveredSince() {
+    applied(headroom.setFloor("floor", SHOES, -10));
+    applied(headroom.deduct("first", SHOES.line(1)));
+    applied(headroom.deduct("second", SHOES.line(1)));
+    applied(headroom.restock("mistake", OLD.line(1), SOON));
+    applied(headroom.restock("another", NEW.line(1), LATER));
+    applied(headroom.cancel("mistake"));
+    applied(headroom.cancel("second"));
+    assertHas("first", 0, units(NEW, LATER, 1));
+
+    applied(anotherNode().cancel("another"));
+
+    assertHas("first", 1);
   }
 
   @Test

@@ -339,6 +339,8 @@ abstract class WorkContract {
   @Test
   void aCallSeesTheRowsOfTheCallsBeforeIt() {
     Purchases purchases = shop.context.getBean(Purchases.class);
+    // A query's first run can outlast a batch's time limit, and then the calls would be split.
+    take(() -> assertThat(purchases.countByBuyerId(buyer)).isZero());
 
     allApplied(
         together(

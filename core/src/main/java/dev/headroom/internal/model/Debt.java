@@ -13,7 +13,7 @@ import java.util.List;
  * @param request empty for the item's own debt, and for one that requests of format 2 share
  * @param owed what is still missing
  * @param covers the rest, by lot
- * @param movedTo the number that a late count has given it, if any, where all of it is now; else 0
+ * @param movedTo its new number, if it has been moved back in the queue; else 0
  */
 public record Debt(
     long number, boolean held, String request, BigDecimal owed, List<Part> covers, long movedTo) {

@@ -218,7 +218,15 @@ public record Request(
       Charge first = charges.get(0);
       return List.of(
           new HoldRow(
-              first.counter(), HoldRow.OPEN, deadline, id, Micros.NEVER, first.amount(), true));
+              first.counter(),
+              HoldRow.OPEN,
+              deadline,
+              id,
+              Micros.NEVER,
+              first.amount(),
+              true,
+              createdAt(),
+              firstPage(first.counter(), 0)));
     }
     List<HoldRow> rows = new ArrayList<>(charges.size());
     for (int i = 0; i < charges.size(); i++) {

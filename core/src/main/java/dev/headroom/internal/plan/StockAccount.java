@@ -152,6 +152,9 @@ public final class StockAccount extends Account {
             ? change.pieces()
             : inventory.standIns().giveUp(request, change.pieces(), stays, named);
     BigDecimal gone = Piece.sum(inventory.giveBack(request, back, now)).negate();
+    if (!held && !back.isEmpty()) {
+      stays = inventory.standIns().separateFrom(request, stays, change.back());
+    }
     List<Piece> moved = inventory.take(request, held, more);
     Charge stands =
         stays

@@ -86,15 +86,11 @@ final class Adoption {
     return rest;
   }
 
-  private static List<Piece> owed(List<Piece> pieces) {
-    return pieces.stream().filter(piece -> piece.lot() == null).toList();
-  }
-
   private static boolean areOwedAlike(List<Piece> some, List<Piece> others) {
-    return owed(some).stream()
+    return Piece.owed(some).stream()
         .map(Piece::amount)
         .toList()
-        .equals(owed(others).stream().map(Piece::amount).toList());
+        .equals(Piece.owed(others).stream().map(Piece::amount).toList());
   }
 
   /** Only rows with a debt may differ from their hold's request, so new lots come through one. */
@@ -106,7 +102,7 @@ final class Adoption {
       return;
     }
     List<Piece> lost = new ArrayList<>(Piece.merged(beyond(had, has)));
-    lost.addAll(owed(had));
+    lost.addAll(Piece.owed(had));
     for (Piece piece : lost) {
       List<Piece> taken = new ArrayList<>();
       Piece.move(had, piece::isLike, piece.amount(), taken);
@@ -116,7 +112,7 @@ final class Adoption {
       had.add(inventory.owe(holder.id(), true, piece.amount()));
       inventory.cover(had.get(had.size() - 1), piece);
     }
-    owed(has).forEach(piece -> had.add(inventory.owe(holder.id(), true, piece.amount())));
+    Piece.owed(has).forEach(piece -> had.add(inventory.owe(holder.id(), true, piece.amount())));
     holders.amend(holder, Piece.asClaimed(had));
     units.addAll(gained);
     units.addAll(Piece.negated(lost));
@@ -133,7 +129,7 @@ final class Adoption {
     List<Piece> lost = beyond(had, has);
     units.addAll(gained);
     units.addAll(Piece.negated(lost));
-    for (Piece owing : owed(lost)) {
+    for (Piece owing : Piece.owed(lost)) {
       List<Piece> covers = new ArrayList<>();
       Piece.move(gained, any -> true, owing.amount(), covers);
       covers.forEach(cover -> inventory.cover(owing, cover));

@@ -49,6 +49,7 @@ final class Calls {
     this.twin = twin;
     inventory = twin.inventory;
     shelf = inventory.shelf();
+    inventory.onCover((request, units) -> takings.add(Map.entry(request, List.of(units))));
   }
 
   /** Returns the latest deadline to which units have been lost, really or on the twin. */
@@ -61,17 +62,25 @@ final class Calls {
     inventory.cover();
     expiring = Micros.NEVER;
     while (shelf.nextDeadline() <= time) {
-      noteExpired(List.of(shelf.lapseNext()), time);
+      noteLost(List.of(shelf.lapseNext()), time);
     }
   }
 
-  private void noteExpired(List<Piece> pieces, long time) {
+  /**
+   * Notes which of the units that have left the twin's shelf or its holds were past their deadline.
+   */
+  void noteLost(List<Piece> pieces, long time) {
     for (Piece piece : pieces) {
-      if (piece.lot() != null && piece.lot().deadline() <= time) {
-        lastExpiry = Math.max(lastExpiry, piece.lot().deadline());
-        lostToExpiry.add(piece.key());
+      LotInfo lot = piece.lot();
+      if (lot != null && piece.amount().signum() > 0 && lot.deadline() <= time) {
+        noteExpiry(lot);
+        lostToExpiry.add(lot.key());
       }
     }
+  }
+
+  private void noteExpiry(LotInfo lot) {
+    lastExpiry = Math.max(lastExpiry, lot.deadline());
   }
 
   void make(Event event) {
@@ -84,7 +93,7 @@ final class Calls {
     if (event instanceof Event.Sale sale) {
       sell(sale.hold(), twin.line(Part.sum(sale.units())).naming(sale.namedLots()));
     } else if (event instanceof Event.Movement movement) {
-      noteExpired(event.expired().toList(), event.time());
+      movement.expired().forEach(this::noteExpiry);
       make(movement, movement.entry());
     }
     expiring = isExpiry ? event.time() : Micros.NEVER;
@@ -103,7 +112,7 @@ final class Calls {
       case WRITE_OFF -> {
         Loss loss = new Loss(inventory, twin);
         loss.take(twin.line(entry.limitChange().negate()).naming(movement.namedLots()));
-        var unused = loss.finish();
+        noteLost(loss.finish(), movement.time());
       }
       case SET_DEADLINE, PAUSE, RESUME -> changeLot(movement, entry.operation());
       default -> {
@@ -129,7 +138,7 @@ final class Calls {
         missing = Piece.move(back, twin.line(missing.amount()), kept);
       }
       twin.set(request, true, kept);
-      noteExpired(inventory.giveBack(request, back, movement.time()), movement.time());
+      noteLost(inventory.giveBack(request, back, movement.time()), movement.time());
       take(request, true, missing);
     } else if (change.signum() > 0) {
       take(request, isHeld, line);
@@ -162,7 +171,7 @@ final class Calls {
   }
 
   private void giveBack(String request, boolean isHeld, Charge line, long time) {
-    noteExpired(inventory.giveBack(request, remove(request, isHeld, line, true), time), time);
+    noteLost(inventory.giveBack(request, remove(request, isHeld, line, true), time), time);
   }
 
   void sell(String hold, Charge line) {
@@ -185,13 +194,14 @@ final class Calls {
     Charge left = twin.line(Piece.sum(came).subtract(entry.limitChange())).naming(named);
     take(entry.claimant(), false, left);
 
+    int takingsBefore = takings.size();
     long firstDebt = inventory.firstDebt();
     BigDecimal owed = inventory.owed();
     List<Piece> received = inventory.receive(came);
     inventory.cover();
     Charge receipt =
         Withdrawal.receipt(inventory, received, firstDebt, owed.subtract(inventory.owed()));
-    deliveries.put(entry.claimant(), new Delivery(receipt, takings.size()));
+    deliveries.put(entry.claimant(), new Delivery(receipt, takingsBefore));
   }
 
   /** Gives back what a delivery took, and returns the rest of its cancel. */

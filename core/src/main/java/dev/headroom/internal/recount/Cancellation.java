@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 
 /**
  * The cancel of a restock or a transfer on one item. An item does not know which sales have a lot,
- * so if some units are neither free nor cover a debt, the cancel is made on a {@link Rerun} from
- * the delivery on. Where there can be none, those units are a loss of the item.
+ * so unless all its units are free, the cancel is made on a {@link Rerun} from the delivery on.
+ * Where there can be none, the units that cover no debt are a loss of the item.
  */
 public final class Cancellation {
   private final Item item;
@@ -38,12 +38,8 @@ public final class Cancellation {
 
   /** Works it out, and changes nothing yet. Returns false if it is blocked. */
   public boolean decide() {
-    // A late count may have changed which debts the delivery has covered.
-    boolean needsRerun =
-        withdrawal.needsSales()
-            || (item.now().recounts() > 0 && withdrawal.free().compareTo(withdrawal.amount()) < 0);
     Rerun rerun =
-        needsRerun && version >= 0
+        withdrawal.needsSales() && version >= 0
             ? Rerun.after(item, version, List.of(), true).orElse(null)
             : null;
     if (rerun == null) {
@@ -52,7 +48,7 @@ public final class Cancellation {
     Withdrawal onTwin = rerun.withdrawal(delivery);
     booking =
         () -> {
-          List<Piece> units = new ArrayList<>(withdrawal.undoWhatIsKnown());
+          List<Piece> units = new ArrayList<>(withdrawal.follow(onTwin, rerun.firstDebt()));
           units.addAll(onTwin.apply());
           var unused = rerun.adopt();
           return units;

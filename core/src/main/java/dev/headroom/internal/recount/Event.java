@@ -24,16 +24,6 @@ sealed interface Event {
 
   long time();
 
-  /** Returns the units that left the item or a claim after their lot's deadline. */
-  default Stream<Piece> expired() {
-    return this instanceof Movement movement
-        ? movement.units(ZERO).stream()
-            .filter(
-                piece ->
-                    piece.amount().signum() < 0 && requireNonNull(piece.lot()).deadline() <= time())
-        : Stream.empty();
-  }
-
   /** An entry of the history. */
   record Movement(long position, long time, Entry entry) implements Event {
     /** Returns the signed units of lots, with the undated rest of this amount. */
@@ -51,6 +41,14 @@ sealed interface Event {
         units.sort(Comparator.comparingInt(piece -> lots.arrivals().indexOf(piece.key())));
       }
       return units;
+    }
+
+    /** Returns the lots of which units left the item or a claim after their deadline. */
+    Stream<LotInfo> expired() {
+      return units(ZERO).stream()
+          .filter(piece -> piece.amount().signum() < 0)
+          .map(piece -> requireNonNull(piece.lot()))
+          .filter(lot -> lot.deadline() <= time);
     }
 
     /** Returns the signed units that its own request has gained. A transfer gains what it takes. */

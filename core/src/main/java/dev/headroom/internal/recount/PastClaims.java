@@ -40,17 +40,7 @@ final class PastClaims {
     }
     item.inventory().owing().forEach(debt -> add(Claimant.of(debt), keyOf(debt), debt.owed()));
 
-    // The log's rows have no place among the events. With its losses undone first and its gains
-    // last, a sale runs out of a lot only if it still has that lot now.
-    List<Debt> logged = timeline.changes.stream().flatMap(row -> row.claims().stream()).toList();
-    for (Debt change : logged) {
-      add(Claimant.of(change), keyOf(change), change.owed().negate());
-      undoLots(change, -1);
-    }
-    for (int i = timeline.events.size() - 1; i >= 0; i--) {
-      undo(timeline.events.get(i));
-    }
-    logged.forEach(change -> undoLots(change, 1));
+    timeline.byVersion().descendingMap().values().forEach(this::undo);
     timeline.events.stream()
         .filter(event -> event instanceof Event.Movement movement && movement.cancelsDelivery())
         .forEach(event -> soldNow.remove(((Event.Movement) event).entry().claimant()));
@@ -58,6 +48,21 @@ final class PastClaims {
 
   private static long keyOf(Debt debt) {
     return LotInfo.OWED + debt.number();
+  }
+
+  /**
+   * Within one transaction, the logged changes have no place among the events. With their losses
+   * undone first and their gains last, a sale runs out of a lot only if it still has that lot now.
+   */
+  private void undo(Timeline.Transaction transaction) {
+    for (Debt change : transaction.logged()) {
+      add(Claimant.of(change), keyOf(change), change.owed().negate());
+      undoLots(change, -1);
+    }
+    for (int i = transaction.events().size() - 1; i >= 0; i--) {
+      undo(transaction.events().get(i));
+    }
+    transaction.logged().forEach(change -> undoLots(change, 1));
   }
 
   private void undoLots(Debt change, int sign) {

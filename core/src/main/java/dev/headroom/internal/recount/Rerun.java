@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headroom.Operation;
 import dev.headroom.internal.model.Charge;
 import dev.headroom.internal.model.Count;
+import dev.headroom.internal.model.Debt;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.LevelMark;
 import dev.headroom.internal.model.Part;
@@ -163,7 +164,8 @@ final class Rerun {
               : count);
       compared.put(count, found.get(found.size() - 1));
     }
-    Difference.of(found, twin.inventory, twin).book(twin.inventory, twin);
+    List<Piece> units = Difference.of(found, twin.inventory, twin).book(twin.inventory, twin);
+    calls.noteLost(Piece.negated(units), first.moment().at());
     after.forEach(
         sale -> {
           if (isTied(sale)) {
@@ -222,6 +224,15 @@ final class Rerun {
   /** Begins the cancel of a delivery on the twin. */
   Withdrawal withdrawal(String delivery) {
     return calls.withdrawal(delivery, item.now().at());
+  }
+
+  /** Returns the number of the oldest debt of the real item that has changed in this time. */
+  long firstDebt() {
+    return timeline.changes.stream()
+        .flatMap(row -> row.claims().stream())
+        .mapToLong(Debt::number)
+        .filter(number -> number != Piece.DIRECT)
+        .reduce(item.inventory().firstDebt(), Math::min);
   }
 
   /** Returns what the real item gains by becoming like the twin. */

@@ -10,6 +10,7 @@ import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.Activity;
 import dev.headroom.internal.model.Changes;
 import dev.headroom.internal.model.Charge;
+import dev.headroom.internal.model.Debt;
 import dev.headroom.internal.model.Entry;
 import dev.headroom.internal.model.Page;
 import dev.headroom.internal.model.Request;
@@ -185,6 +186,33 @@ final class Timeline {
           new Event.Sale(
               position, sale.time(), false, sale.hold(), sale.units(), sale.namedLots()));
     }
+  }
+
+  /** What led to one version of the item. */
+  record Transaction(List<Event> events, List<Debt> logged) {
+    Transaction() {
+      this(new ArrayList<>(1), new ArrayList<>(0));
+    }
+  }
+
+  /** Returns the events and the logged changes of claims, by the version to which they led. */
+  NavigableMap<Long, Transaction> byVersion() {
+    NavigableMap<Long, Transaction> all = new TreeMap<>();
+    for (Event event : events) {
+      long version = LedgerRow.OfHistory.versionAt(event.position());
+      all.computeIfAbsent(version, any -> new Transaction()).events.add(event);
+    }
+    NavigableMap<Long, Long> firstWithRows =
+        new TreeMap<>(Map.of(Long.MAX_VALUE, item.now().version() + 1));
+    pages.forEach(
+        page -> firstWithRows.putIfAbsent(page.rowState().state().changeRows(), page.version()));
+    long number = start.changeRows();
+    for (Changes row : changes) {
+      all.computeIfAbsent(firstWithRows.ceilingEntry(++number).getValue(), any -> new Transaction())
+          .logged
+          .addAll(row.claims());
+    }
+    return all;
   }
 
   /** Returns a row of the hold, for its place among the newest. */

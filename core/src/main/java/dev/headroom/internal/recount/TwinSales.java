@@ -1,6 +1,7 @@
 package dev.headroom.internal.recount;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.headroom.internal.model.LotInfo;
 import dev.headroom.internal.stock.Piece;
@@ -12,39 +13,55 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The sales on a {@link Twin} since one of its deliveries.
  *
- * @param takings what requests have taken since, in order
+ * @param takings what requests have taken since, or have got for their debts, in order
  * @param lostToExpiry the keys of the lots of which units have left after their deadline
  */
 record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Long> lostToExpiry)
     implements Sales {
-  /** Returns how much each still has of what it has got since, the latest taker first. */
+  /**
+   * Returns how much each still has of what it has got since. The latest taker comes first, and
+   * those whose older debts were covered come last.
+   */
   private Map<String, BigDecimal> of(LotInfo lot) {
     Map<String, BigDecimal> sales = new LinkedHashMap<>();
-    for (int i = takings.size() - 1; i >= 0; i--) {
-      sales.merge(
-          takings.get(i).getKey(),
-          amountOf(takings.get(i).getValue().stream(), lot),
-          BigDecimal::add);
+    for (boolean covers : List.of(false, true)) {
+      for (int i = takings.size() - 1; i >= 0; i--) {
+        List<Piece> got = takings.get(i).getValue();
+        if (isCover(got) == covers) {
+          sales.merge(takings.get(i).getKey(), amountOf(got, lot), BigDecimal::add);
+        }
+      }
     }
-    for (String sale : twin.sold.keySet()) {
-      Stream<Piece> covers =
-          twin.piecesOf(sale, false).stream().filter(piece -> piece.debt() != Piece.DIRECT);
-      sales.merge(sale, amountOf(covers, lot), BigDecimal::add);
-    }
-    sales.replaceAll((sale, got) -> got.min(amountOf(twin.piecesOf(sale, false).stream(), lot)));
+    sales.replaceAll((sale, got) -> got.min(amountOf(twin.piecesOf(sale, false), lot)));
     sales.values().removeIf(amount -> amount.signum() == 0);
     sales.remove("");
     return sales;
   }
 
-  private static BigDecimal amountOf(Stream<Piece> pieces, LotInfo lot) {
-    return Piece.sum(pieces.filter(piece -> piece.key() == lot.key()).toList());
+  private static boolean isCover(List<Piece> got) {
+    return got.get(0).lot() != null && got.get(0).debt() != Piece.DIRECT;
+  }
+
+  private static BigDecimal amountOf(List<Piece> pieces, LotInfo lot) {
+    return Piece.sum(pieces.stream().filter(piece -> piece.key() == lot.key()).toList());
+  }
+
+  @Override
+  public Optional<Map<String, BigDecimal>> coveredBy(LotInfo lot) {
+    return Optional.of(
+        takings.stream()
+            .filter(taking -> isCover(taking.getValue()))
+            .collect(
+                toMap(
+                    Map.Entry::getKey,
+                    taking -> amountOf(taking.getValue(), lot),
+                    BigDecimal::add)));
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.LedgerKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +21,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An item's queue of {@link Debt debts}. Its row has the sums, and side rows the pages. */
@@ -214,9 +213,14 @@ final class Debts {
     put(after);
   }
 
-  /** Returns up to so much of a lot that has covered sales, from this debt on, the newest first. */
-  List<Piece> covers(long from, LotInfo lot, Predicate<String> requests, BigDecimal amount) {
+  /**
+   * Returns up to so much of a lot that has covered sales, from this debt on, the newest first.
+   *
+   * @param most how much a sale may lose
+   */
+  List<Piece> covers(long from, LotInfo lot, Function<String, BigDecimal> most, BigDecimal amount) {
     List<Piece> found = new ArrayList<>();
+    Map<String, BigDecimal> left = new HashMap<>();
     BigDecimal rest = amount;
     long last = (next - 1) / Debt.PER_PAGE;
     for (long number = last; rest.signum() > 0 && number >= from / Debt.PER_PAGE; number--) {
@@ -224,15 +228,15 @@ final class Debts {
         want(Math.max(from / Debt.PER_PAGE, 2 * number - last), number);
         break;
       }
-      List<Piece> onPage = new ArrayList<>();
-      for (Debt debt : page(number).tailMap(slot(from, false)).values()) {
-        BigDecimal some = Part.at(debt.covers(), lot.key());
-        if (!debt.held() && some.signum() > 0 && requests.test(debt.request())) {
-          onPage.add(new Piece(lot, some, false, debt.number()));
+      for (Debt debt : page(number).tailMap(slot(from, false), true).descendingMap().values()) {
+        BigDecimal some = debt.held() ? ZERO : Part.at(debt.covers(), lot.key()).min(rest);
+        some = some.signum() > 0 ? some.min(left.computeIfAbsent(debt.request(), most)) : ZERO;
+        if (some.signum() > 0) {
+          found.add(new Piece(lot, some, false, debt.number()));
+          left.merge(debt.request(), some, BigDecimal::subtract);
+          rest = rest.subtract(some);
         }
       }
-      Collections.reverse(onPage);
-      rest = Piece.move(onPage, any -> true, rest, found);
     }
     return found;
   }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,8 @@ public final class Inventory {
   private final StandIns standIns;
   private final Map<Long, BigDecimal> heldChanges = new TreeMap<>();
   private final Map<Long, Set<String>> takers = new HashMap<>(0);
+
+  private BiConsumer<String, Piece> coverListener = (request, units) -> {};
 
   /** What the row's figures lack and no debt explains, as after a change by hand. */
   private BigDecimal deficit = ZERO;
@@ -197,6 +200,7 @@ public final class Inventory {
   }
 
   /** Moves a debt to the end of the queue, and returns its new number. */
+  @CanIgnoreReturnValue
   public long moveToEnd(long number) {
     long newNumber = debts.next();
     for (Debt share : debts.moveToEnd(number)) {
@@ -204,6 +208,24 @@ public final class Inventory {
       log.add(share.request(), new Piece(null, share.owed(), share.held(), newNumber));
     }
     return newNumber;
+  }
+
+  /**
+   * Takes a sale's piece out of its debt. What is owed becomes a debt of its own at the same place
+   * in the queue.
+   */
+  Piece detach(String sale, Piece piece) {
+    if (piece.lot() != null) {
+      debts.remove(piece);
+      noteClaim(sale, false, piece);
+      return new Piece(piece.lot(), piece.amount());
+    }
+    takeAway(sale, piece);
+    List<Long> behind =
+        owing().stream().map(Debt::number).filter(each -> each >= piece.debt()).distinct().toList();
+    Piece own = owe(sale, false, piece.amount());
+    behind.forEach(this::moveToEnd);
+    return own;
   }
 
   /** Returns those of the pieces that are gone, since their lots have expired by then. */
@@ -273,6 +295,11 @@ public final class Inventory {
     }
   }
 
+  /** Tells the listener from now on which request gets which units for a debt. */
+  public void onCover(BiConsumer<String, Piece> listener) {
+    coverListener = listener;
+  }
+
   /** Covers one debt, out of turn, with units that are not on the shelf. */
   public void cover(Piece owing, Piece units) {
     noteCover(debts.cover(owing, units), units);
@@ -287,6 +314,8 @@ public final class Inventory {
     noteHeld(debt.held(), LotInfo.OWED, units.amount().negate());
     noteClaim(debt.request(), debt.held(), units);
     logCover(debt, units);
+    coverListener.accept(
+        debt.request(), new Piece(units.lot(), units.amount(), debt.held(), debt.number()));
   }
 
   private void logCover(Debt debt, Piece units) {

@@ -67,6 +67,10 @@ public record Piece(@Nullable LotInfo lot, BigDecimal amount, boolean held, long
     return pieces.stream().map(Piece::negated).toList();
   }
 
+  public static List<Piece> owed(List<Piece> pieces) {
+    return pieces.stream().filter(piece -> piece.lot == null).toList();
+  }
+
   /** Returns one piece for each lot of the signed pieces, in order, and none for what is owed. */
   public static List<Piece> merged(List<Piece> pieces) {
     Map<Long, Piece> sums = new HashMap<>();

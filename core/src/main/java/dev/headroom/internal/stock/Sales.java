@@ -4,6 +4,8 @@ import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.internal.model.LotInfo;
 import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Optional;
 
 /** The sales and outgoing transfers of one item since a delivery, for the cancel of that. */
 public interface Sales {
@@ -12,6 +14,11 @@ public interface Sales {
   /** Returns whether units of an expired lot may have left the item since its deadline. */
   default boolean mayHaveLostToExpiry(LotInfo lot) {
     return true;
+  }
+
+  /** Returns how much of a lot has covered the debts to each request since, if that is known. */
+  default Optional<Map<String, BigDecimal>> coveredBy(LotInfo lot) {
+    return Optional.empty();
   }
 
   /** Takes up to so many units from the newest that have them, and returns how many. */

@@ -62,11 +62,12 @@ public final class StandIns {
     exist = true;
   }
 
-  /** Returns what a sale has in place of the units on its record, in the order of giving back. */
+  /** Returns what a sale has in place of the pieces on its record, in the order of giving back. */
   List<Piece> inPlaceOf(String sale, List<Piece> recorded) {
     List<Part> parts = of(sale);
     List<Piece> has = new ArrayList<>(Piece.merged(recorded));
     List<Part> more = parts.stream().filter(part -> part.amount().signum() > 0).toList();
+    has.addAll(Piece.owed(recorded));
     has.addAll(inventory.piecesOf(new Charge(inventory.item, Part.sum(more)).with(more, 0), false));
     for (Part part : parts) {
       Piece.move(
@@ -87,15 +88,61 @@ public final class StandIns {
     if (!matter() || recorded.isEmpty() || of(sale).isEmpty()) {
       return recorded;
     }
-    List<Piece> units = recorded.stream().filter(piece -> piece.lot() != null).toList();
     List<Piece> has =
         inPlaceOf(sale, inventory.piecesOf(stays.plus(Piece.claim(stays, recorded)), false));
     List<Piece> back = new ArrayList<>();
-    Piece.pick(has, stays.of(Piece.sum(units)).naming(named), back);
-    units.forEach(inventory.debts::remove);
-    add(sale, Stream.concat(Piece.merged(units).stream(), Piece.negated(back).stream()).toList());
-    recorded.stream().filter(piece -> piece.lot() == null).forEach(back::add);
+    Piece.pick(has, stays.of(Piece.sum(recorded)).naming(named), back);
+    recorded.stream().filter(piece -> piece.lot() != null).forEach(inventory.debts::remove);
+    add(
+        sale,
+        Stream.of(Piece.merged(recorded), Piece.owed(recorded), Piece.negated(back))
+            .flatMap(List::stream)
+            .toList());
     return back;
+  }
+
+  /**
+   * Returns a sale's record once the pieces from {@link #giveUp} have gone back. Those may have
+   * included more or less of a recorded debt than the record gave up. Each debt must again belong
+   * to the record alone or to the stand-ins alone, or neither could tell what has covered its part.
+   */
+  public Charge separateFrom(String sale, Charge record, Charge gaveUp) {
+    if (!exist || !(record.hasDebts() || gaveUp.hasDebts())) {
+      return record;
+    }
+    List<Part> parts = inventory.debts.asNumberedNow(record.parts());
+    List<Part> recorded = Part.plus(parts, gaveUp.parts());
+    BigDecimal dropped = ZERO;
+    for (Part share : of(sale)) {
+      if (LotInfo.isDebt(share.lapsesAt()) && Part.at(recorded, share.lapsesAt()).signum() > 0) {
+        Piece owing = new Piece(null, share.amount(), false, share.lapsesAt() - LotInfo.OWED);
+        add(sale, List.of(owing.negated()));
+        if (share.amount().signum() > 0) {
+          add(sale, List.of(inventory.detach(sale, owing)));
+        } else {
+          parts = Part.plus(parts, List.of(share));
+          dropped = dropped.subtract(share.amount());
+        }
+      }
+    }
+    return record.with(Part.plus(parts, Piece.asClaimed(handOver(sale, dropped))), 0);
+  }
+
+  /** Turns so much of a sale's stand-ins, units first, into pieces for its record. */
+  private List<Piece> handOver(String sale, BigDecimal amount) {
+    List<Piece> handed = new ArrayList<>();
+    for (BigDecimal rest = amount; rest.signum() > 0; rest = amount.subtract(Piece.sum(handed))) {
+      // Read anew, since detaching a piece can renumber the debts.
+      List<Piece> standIns = inPlaceOf(sale, List.of());
+      if (standIns.isEmpty()) {
+        break;
+      }
+      Piece first = standIns.get(standIns.size() - 1);
+      Piece some = first.of(first.amount().min(rest));
+      add(sale, List.of(some.negated()));
+      handed.add(inventory.detach(sale, some));
+    }
+    return handed;
   }
 
   /** Takes pieces from a sale, and gives it as many others. One that is owed opens a new debt. */

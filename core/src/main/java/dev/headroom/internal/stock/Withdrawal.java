@@ -9,9 +9,11 @@ import dev.headroom.internal.model.Part;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -104,7 +106,10 @@ public final class Withdrawal {
     return inventory.piecesOf(all.with(positive, 0), false);
   }
 
-  /** Debts from the first one on are reopened, but by no more than the delivery has covered. */
+  /**
+   * Debts are reopened by no more than the delivery has covered. Where it is not known which the
+   * lot has covered since, those from the delivery's first one on are taken for them.
+   */
   private void find(Piece piece, long firstDebt, BigDecimal covered) {
     LotInfo lot = requireNonNull(piece.lot());
     BigDecimal there = inventory.shelf.free(lot).min(piece.amount());
@@ -115,8 +120,12 @@ public final class Withdrawal {
       isBlocked |=
           isHeld(held -> held.key() == lot.key())
               || (inventory.shelf.hasExpired(lot, now) && sales.mayHaveLostToExpiry(lot));
+      BigDecimal most = rest.min(covered);
       List<Piece> found =
-          inventory.debts.covers(firstDebt, lot, sale -> stillHas(sale, lot), rest.min(covered));
+          sales
+              .coveredBy(lot)
+              .map(since -> covers(0, lot, sale -> since.getOrDefault(sale, ZERO), most))
+              .orElseGet(() -> covers(firstDebt, lot, any -> most, most));
       covers.addAll(found);
       if (Piece.sum(found).compareTo(rest) < 0) {
         missing.add(piece.of(rest.subtract(Piece.sum(found))));
@@ -124,8 +133,15 @@ public final class Withdrawal {
     }
   }
 
-  private boolean stillHas(String sale, LotInfo lot) {
-    return Part.at(inventory.standIns().of(sale), lot.key()).signum() >= 0;
+  /** Leaves out the sales that have stand-ins for the lot. */
+  private List<Piece> covers(
+      long from, LotInfo lot, Function<String, BigDecimal> ofSale, BigDecimal amount) {
+    StandIns standIns = inventory.standIns();
+    return inventory.debts.covers(
+        from,
+        lot,
+        sale -> Part.at(standIns.of(sale), lot.key()).signum() < 0 ? ZERO : ofSale.apply(sale),
+        amount);
   }
 
   private boolean isHeld(Predicate<Piece> which) {
@@ -149,12 +165,32 @@ public final class Withdrawal {
 
   /** Returns whether it could come out otherwise if the sales since the delivery were known. */
   public boolean needsSales() {
-    return !missing.isEmpty() || came.stream().anyMatch(this::isGone);
+    return free.compareTo(amount()) < 0;
   }
 
-  /** Reopens the debts, and gives back what left. Returns the units that return to their lots. */
-  public List<Piece> undoWhatIsKnown() {
-    covers.forEach(inventory::reopen);
+  /**
+   * Reopens the debts that the same cancel reopens on a twin of the item, and gives back what left.
+   * Returns the units that return to their lots.
+   *
+   * @param firstDebt no older one has been covered since the delivery
+   */
+  public List<Piece> follow(Withdrawal onTwin, long firstDebt) {
+    for (Piece lost : Piece.merged(onTwin.covers)) {
+      Map<String, BigDecimal> bySale = new HashMap<>();
+      for (Piece cover : onTwin.covers) {
+        if (cover.isLike(lost)) {
+          String sale = requireNonNull(onTwin.inventory.debts.find(cover.debt(), false)).request();
+          bySale.merge(sale, cover.amount(), BigDecimal::add);
+        }
+      }
+      LotInfo lot = inventory.shelf.lot(lost.key());
+      covers(firstDebt, lot, sale -> bySale.getOrDefault(sale, ZERO), lost.amount())
+          .forEach(inventory::reopen);
+    }
+    return giveBackWhatLeft();
+  }
+
+  private List<Piece> giveBackWhatLeft() {
     Charge nothing = new Charge(inventory.item, ZERO);
     List<Piece> back =
         new ArrayList<>(inventory.standIns().giveUp(request, left, nothing, Map.of()));
@@ -170,7 +206,8 @@ public final class Withdrawal {
   public List<Piece> apply() {
     Loss loss = new Loss(inventory, holders);
     came.forEach(piece -> loss.free(lot -> lot.key() == piece.key(), piece.amount()));
-    List<Piece> units = undoWhatIsKnown();
+    covers.forEach(inventory::reopen);
+    List<Piece> units = giveBackWhatLeft();
     List<Piece> lost = new ArrayList<>(covers);
     for (Piece piece : missing) {
       BigDecimal sold = sales.takeBack(piece);

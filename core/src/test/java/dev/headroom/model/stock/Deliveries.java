@@ -92,7 +92,9 @@ final class Deliveries {
   /** Reopens the newest debt that a unit of the lot has covered. */
   private boolean reopenDebt(Arrival arrival) {
     Optional<Unit> newest =
-        claimedSince(arrival).filter(unit -> unit.debt > 0).max(comparingInt(unit -> unit.debt));
+        claimedSince(arrival)
+            .filter(unit -> unit.debt > 0 && !unit.place.isOnHand())
+            .max(comparingInt(unit -> unit.debt));
     newest.ifPresent(shelf::uncover);
     return newest.isPresent();
   }

@@ -172,6 +172,7 @@ final class Warehouse {
       refuseIf(shelf.onHand("") < Math.min(shelf.floor, 0), INSUFFICIENT);
     }
     ITEMS.forEach(item -> change(item, giveBackAll(movedBy(id))));
+    tidy();
     refuseIf(isTransfer && onHandInAll() != before, INSUFFICIENT);
     for (String item : deliveries.remove(id)) {
       sales.orders.stream()
