@@ -3,6 +3,7 @@ package dev.headroom.model.stock;
 import static dev.headroom.model.stock.Refusal.refuseIf;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
+import static java.util.function.Function.identity;
 
 import dev.headroom.Reason;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ final class Books {
   /** Adds the events of an applied call or of a deadline, which led to this shelf. */
   void record(List<Event> events, Shelf shelf) {
     story.addAll(events);
-    if (pages.isEmpty() || !at(shelf.now).contents().equals(shelf.contents())) {
+    if (pages.isEmpty() || !at(shelf.now).contents(identity()).equals(shelf.contents(identity()))) {
       pages.add(shelf.copy());
     }
   }
@@ -70,8 +71,23 @@ final class Books {
   /** The rules do not say whether, of two levels of one moment, the one read later is newer. */
   boolean isUndecided(Sheet sheet) {
     return counts.stream()
-        .filter(other -> BY_MOMENT.compare(other.sheet, sheet) == 0 && !other.sheet.equals(sheet))
-        .anyMatch(other -> other.differed == (other.sheet.serial() < sheet.serial()));
+        .filter(other -> areOfOneMoment(other.sheet, sheet) && !other.sheet.equals(sheet))
+        .anyMatch(
+            other ->
+                other.sheet.page() != sheet.page()
+                    || other.differed == (other.sheet.serial() < sheet.serial()));
+  }
+
+  /** Within one instant, a capture or a confirm does not part two moments. */
+  private boolean areOfOneMoment(Sheet one, Sheet other) {
+    List<Shelf> between =
+        pages.subList(Math.min(one.page(), other.page()), Math.max(one.page(), other.page()) + 1);
+    return one.minute() == other.minute()
+        && between.stream().map(page -> page.contents(Books::owner)).distinct().count() == 1;
+  }
+
+  private static Place owner(Place place) {
+    return place.isClaim() ? place.sold() : place;
   }
 
   /** Rule 7 allows such a count to be stale, but does not demand it. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -75,8 +76,11 @@ final class Shelf {
   }
 
   /** Returns all but the time, to tell whether anything has changed. */
-  List<?> contents() {
-    return List.of(units.stream().map(unit -> unit.place).toList(), owed, lots, paused, floor);
+  List<?> contents(Function<Place, ?> seenAs) {
+    Map<Integer, Object> waiting = new TreeMap<>();
+    owed.forEach((debt, place) -> waiting.put(debt, seenAs.apply(place)));
+    List<?> places = units.stream().map(unit -> seenAs.apply(unit.place)).toList();
+    return List.of(places, waiting, lots, paused, floor);
   }
 
   // Lots
@@ -289,6 +293,11 @@ final class Shelf {
   /** Returns the lots that have fewer units in such places on the other shelf. */
   Stream<String> lotsWithFewerIn(Shelf other, Predicate<Place> places) {
     return lots.keySet().stream().filter(lot -> other.count(lot, places) < count(lot, places));
+  }
+
+  /** Returns how many units are owed to the place, or have come to it for a debt. */
+  long backordered(Place place) {
+    return owed(place::equals) + at(place, "").filter(unit -> unit.debt > 0).count();
   }
 
   int owed(Predicate<Place> places) {

@@ -199,7 +199,8 @@ final class Warehouse {
     Shelf after = books(item).apply(sheet, counted, now);
     shelves.put(item, after);
     for (Order order : sales.orders) {
-      if (before.lotsWithFewerIn(after, order.sold::equals).findAny().isPresent()) {
+      if (before.lotsWithFewerIn(after, order.sold::equals).findAny().isPresent()
+          || after.backordered(order.sold) > before.backordered(order.sold)) {
         order.reassigned.add(item);
       }
     }
