@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
@@ -40,6 +42,17 @@ class DataSourcesTest {
   void worksOnPostgreSql() {
     assertJoinsAndCommitsOnItsOwn(
         App.on(TestServer.shared("postgres").newDatabase()).with("headroom.install-schema=always"));
+  }
+
+  /** On PostgreSQL a rollback undoes a SET, so the pool's own must not be in a transaction. */
+  @ParameterizedTest
+  @ValueSource(strings = {"schema=shop", "connection-init-sql=SET search_path TO shop"})
+  void keepsThePoolsSchemaOnPostgreSql(String setting) {
+    String url = TestServer.shared("postgres").newDatabase();
+    new JdbcTemplate(new DriverManagerDataSource(url)).execute("CREATE SCHEMA shop");
+
+    assertJoinsAndCommitsOnItsOwn(
+        App.on(url).with("headroom.install-schema=always", "spring.datasource.hikari." + setting));
   }
 
   @Test

@@ -88,7 +88,10 @@ public final class Pipelines implements AutoCloseable {
     pool.setMaximumPoolSize(SIZE);
     pool.setLeakDetectionThreshold(0);
     Connections connections = OwnPool.of(pool, timeout, CONNECT_WAIT);
-    pool.setAutoCommit(false);
+    // That saves two statements on InnoDB. On PostgreSQL it would put the pool's own SET of a
+    // schema
+    // or a role into the first transaction, whose rollback undoes it.
+    pool.setAutoCommit(!database.dialect().isInnoDb());
     String settings = url + "&" + own.getDataSourceProperties();
     Pipelines pipelines =
         new Pipelines(
