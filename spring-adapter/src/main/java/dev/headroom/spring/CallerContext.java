@@ -3,10 +3,8 @@ package dev.headroom.spring;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
-import io.micrometer.context.ThreadLocalAccessor;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.BeanUtils;
 import org.springframework.context.i18n.LocaleContextThreadLocalAccessor;
 import org.springframework.util.ClassUtils;
 
@@ -33,9 +31,7 @@ record CallerContext(
     ClassLoader loader = CallerContext.class.getClassLoader();
     if (ClassUtils.isPresent("jakarta.servlet.Servlet", loader)
         && ClassUtils.isPresent(REQUEST_ACCESSOR, loader)) {
-      registry.registerThreadLocalAccessor(
-          BeanUtils.instantiateClass(
-              ClassUtils.resolveClassName(REQUEST_ACCESSOR, loader), ThreadLocalAccessor.class));
+      registry.registerThreadLocalAccessor(new WebRequestAccessor());
     }
     return registry;
   }

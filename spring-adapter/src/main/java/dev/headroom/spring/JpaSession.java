@@ -3,6 +3,7 @@ package dev.headroom.spring;
 import jakarta.persistence.RollbackException;
 import jakarta.transaction.Status;
 import org.hibernate.FlushMode;
+import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.resource.transaction.spi.SynchronizationRegistryImplementor;
 import org.hibernate.resource.transaction.spi.TransactionObserver;
@@ -21,6 +22,7 @@ import org.springframework.orm.jpa.JpaDialect;
 final class JpaSession extends EntityManagerHolder {
   private final SessionImplementor session;
   private final JpaDialect dialect;
+  private final Preparing preparing = new Preparing();
   private boolean isRolledBack;
 
   /** Takes a session whose transaction has begun. */
@@ -28,12 +30,29 @@ final class JpaSession extends EntityManagerHolder {
     super(session);
     this.session = session;
     this.dialect = dialect;
+    session.addEventListeners(preparing);
     setTransactionActive(true);
     setSynchronizedWithTransaction(true);
   }
 
   boolean isMarkedForRollback() {
     return session.getTransaction().getStatus() != TransactionStatus.ACTIVE;
+  }
+
+  /**
+   * Executes Hibernate's pending JDBC batch before SQL that is not Hibernate's. An entity's {@code
+   * PostPersist} callback runs while its row is only in that batch, which it would not be in a
+   * session with default settings.
+   */
+  void executeBatchUnlessPreparing() {
+    if (!preparing.isNow) {
+      try {
+        session.getJdbcCoordinator().executeBatch();
+      } catch (RuntimeException e) {
+        session.markForRollbackOnly();
+        throw e;
+      }
+    }
   }
 
   /**
@@ -74,6 +93,22 @@ final class JpaSession extends EntityManagerHolder {
       session.markForRollbackOnly();
     }
     session.close();
+  }
+
+  /** Tells whether Hibernate itself is preparing a statement. */
+  @SuppressWarnings("serial")
+  private static final class Preparing implements SessionEventListener {
+    boolean isNow;
+
+    @Override
+    public void jdbcPrepareStatementStart() {
+      isNow = true;
+    }
+
+    @Override
+    public void jdbcPrepareStatementEnd() {
+      isNow = false;
+    }
   }
 
   /** An Error, because Hibernate rolls back after any RuntimeException. */

@@ -59,10 +59,7 @@ final class NativeHints implements RuntimeHintsRegistrar {
         .reflection()
         .registerType(ColonPrefixSqlParser.class, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
 
-    hints
-        .reflection()
-        .registerTypeIfPresent(
-            loader, CallerContext.REQUEST_ACCESSOR, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
+    hints.reflection().registerTypeIfPresent(loader, CallerContext.REQUEST_ACCESSOR);
     for (String hasInitializer :
         List.of("JpaTransactionManager", "AbstractEntityManagerFactoryBean")) {
       hints

@@ -6,6 +6,8 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -23,6 +25,7 @@ final class RunConnection implements InvocationHandler {
               RunConnection.class.getClassLoader(), new Class<?>[] {Connection.class}, this);
 
   private final DataSource pool;
+  private final List<Runnable> beforeSql = new ArrayList<>(1);
   private @Nullable HeldInserts batch;
   private @Nullable Connection borrowed;
   private boolean inLastFlush;
@@ -31,6 +34,10 @@ final class RunConnection implements InvocationHandler {
   RunConnection(HeldInserts batch, DataSource pool) {
     this.batch = batch;
     this.pool = pool;
+  }
+
+  void beforeSql(Runnable action) {
+    beforeSql.add(action);
   }
 
   /** From now on inserts may be held back, since the caller's code has returned. */
@@ -70,12 +77,14 @@ final class RunConnection implements InvocationHandler {
           : AopUtils.invokeJoinpointUsingReflection(borrowed(), method, arguments);
     }
     if (arguments != null && first instanceof String sql && name.equals("prepareStatement")) {
+      beforeSql.forEach(Runnable::run);
       PreparedStatement held = inLastFlush && arguments.length == 1 ? batch.hold(sql) : null;
       if (held != null) {
         return held;
       }
       batch.sendBefore(sql);
     } else if (HeldInserts.WAYS_TO_SQL.contains(name)) {
+      beforeSql.forEach(Runnable::run);
       batch.send();
     }
     return AopUtils.invokeJoinpointUsingReflection(batch.connection, method, arguments);

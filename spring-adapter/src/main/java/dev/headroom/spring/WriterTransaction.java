@@ -74,6 +74,7 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     transaction.own.put(resources.dataSource(), transaction.holder);
     for (JpaUnit unit : resources.units()) {
       JpaSession session = unit.open(connection.proxy);
+      connection.beforeSql(session::executeBatchUnlessPreparing);
       transaction.sessions.add(session);
       transaction.own.put(unit.key(), session);
     }

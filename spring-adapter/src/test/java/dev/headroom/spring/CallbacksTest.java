@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.transaction.support.TransactionSynchronization.STATUS_COMMITTED;
 import static org.springframework.transaction.support.TransactionSynchronization.STATUS_ROLLED_BACK;
+import static org.springframework.web.context.request.RequestAttributes.SCOPE_REQUEST;
 
 import dev.headroom.Counter;
 import dev.headroom.NotAppliedException;
@@ -35,11 +36,13 @@ import org.slf4j.MDC;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.target.EmptyTargetSource;
 import org.springframework.context.i18n.LocaleContextHolder;
+import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.transaction.support.SimpleTransactionScope;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
 
 /** Callbacks hear their call's final fate once, in the caller's context. */
 class CallbacksTest {
@@ -243,6 +246,53 @@ class CallbacksTest {
       RequestContextHolder.resetRequestAttributes();
       ContextRegistry.getInstance().removeThreadLocalAccessor("region");
     }
+  }
+
+  @Test
+  void aRequestScopedBeanOfTheWorkEndsWithTheCallersRequest() {
+    ServletRequestAttributes request = new ServletRequestAttributes(new MockHttpServletRequest());
+    Runnable work =
+        () ->
+            RequestContextHolder.currentRequestAttributes()
+                .registerDestructionCallback("bean", () -> heard.add("closed"), SCOPE_REQUEST);
+    RequestContextHolder.setRequestAttributes(request);
+    try {
+      shop.headroom.with(work).deduct(id(), item.line(1)).orThrow();
+
+      assertThat(RequestContextHolder.getRequestAttributes()).isSameAs(request);
+    } finally {
+      RequestContextHolder.resetRequestAttributes();
+    }
+    request.requestCompleted();
+
+    assertThat(heard).containsExactly("closed");
+  }
+
+  @Test
+  void asynchronousWorkCanReadARequestWhoseControllerHasReturned() {
+    Runnable work =
+        () ->
+            heard.add(
+                RequestContextHolder.currentRequestAttributes().getAttribute("who", SCOPE_REQUEST));
+
+    Batches.together(
+        shop,
+        item,
+        1,
+        i -> {
+          ServletRequestAttributes request =
+              new ServletRequestAttributes(new MockHttpServletRequest());
+          request.setAttribute("who", "ann", SCOPE_REQUEST);
+          RequestContextHolder.setRequestAttributes(request);
+          try {
+            return shop.headroom.async().with(work).deduct(id(), item.line(1));
+          } finally {
+            RequestContextHolder.resetRequestAttributes();
+            request.requestCompleted();
+          }
+        });
+
+    assertThat(heard).containsOnly("ann");
   }
 
   @Test

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class OptionalLibrariesTest {
   private static final Pattern OPTIONAL =
       Pattern.compile(
-          ".*(actuator|health|micrometer-(core|jakarta|tracing|metrics)|boot-micrometer|brave|jackson-(databind|annotations|datatype|dataformat|module)|flyway|hibernate|spring-orm|data-jpa|boot-jpa|persistence-api|spring-security|spring-test).*\\.jar");
+          ".*(actuator|health|micrometer-(core|jakarta|tracing|metrics)|boot-micrometer|brave|jackson-(databind|annotations|datatype|dataformat|module)|flyway|hibernate|spring-orm|data-jpa|boot-jpa|persistence-api|spring-security|spring-test|spring-web|tomcat|servlet).*\\.jar");
 
   public static final class Application implements Supplier<List<String>> {
     @Override

@@ -7,6 +7,8 @@ import jakarta.persistence.FetchType;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import jakarta.persistence.Inheritance;
+import jakarta.persistence.InheritanceType;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.Table;
@@ -124,6 +126,20 @@ class Store {
     Outbox(String request) {
       this.request = request;
     }
+  }
+
+  @Entity(name = "Voucher")
+  @Table(name = "voucher")
+  @Inheritance(strategy = InheritanceType.JOINED)
+  static class Voucher {
+    @Id String id;
+    boolean redeemed;
+  }
+
+  @Entity(name = "GiftVoucher")
+  @Table(name = "gift_voucher")
+  static class GiftVoucher extends Voucher {
+    String giver;
   }
 
   interface Buyers extends JpaRepository<Buyer, String> {}

@@ -15,6 +15,7 @@ import dev.headroom.Outcome;
 import dev.headroom.jdbi.BatchWriter;
 import dev.headroom.spring.Store.Buyer;
 import dev.headroom.spring.Store.Buyers;
+import dev.headroom.spring.Store.GiftVoucher;
 import dev.headroom.spring.Store.Outbox;
 import dev.headroom.spring.Store.Purchase;
 import dev.headroom.spring.Store.Purchases;
@@ -44,6 +45,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -53,6 +55,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -282,6 +286,46 @@ abstract class WorkContract {
 
     assertThat(rows("outbox")).isEqualTo(32);
     assertThat(statements("outbox")).isBetween(1, 8);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4})
+  void anEntitysCallbackFindsItsRow(int calls) {
+    String mark = "UPDATE note SET text = 'seen' WHERE id = ?";
+    List<String> notes = Stream.generate(Shop::id).limit(calls).toList();
+    IntConsumer work =
+        i -> entities.persist(new Note(notes.get(i), () -> shop.jdbc.update(mark, notes.get(i))));
+
+    allApplied(together(calls, work));
+
+    assertThat(notes).allMatch(note -> entities.find(Note.class, note).text.equals("seen"));
+  }
+
+  /** On MySQL, Hibernate needs a temporary table for this. */
+  @Test
+  void aBulkUpdateMaySpanTheTablesOfAHierarchy() {
+    GiftVoucher voucher = new GiftVoucher();
+    voucher.id = order;
+    shop.inTransaction(tx -> entities.persist(voucher));
+    Runnable redeem =
+        () ->
+            entities
+                .createQuery("UPDATE GiftVoucher SET redeemed = true, giver = 'Ann' WHERE id = ?1")
+                .setParameter(1, order)
+                .executeUpdate();
+
+    assertThatThrownBy(
+            () ->
+                take(
+                    () -> {
+                      redeem.run();
+                      fail();
+                    }))
+        .hasRootCauseMessage("bad work");
+    assertThat(entities.find(GiftVoucher.class, order).redeemed).isFalse();
+    take(redeem);
+
+    assertThat(entities.find(GiftVoucher.class, order).redeemed).isTrue();
   }
 
   @Test

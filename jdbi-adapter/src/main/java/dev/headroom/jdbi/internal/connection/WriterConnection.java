@@ -41,17 +41,19 @@ final class WriterConnection implements WatchedConnection.Gate {
   private static final String COMMENTS = "(?is)(?:\\s++|/\\*.*?\\*/|(?:--|#)[^\\n]*+)*+";
 
   /**
-   * The start of a statement that ends a transaction, as MySQL's DDL does. It guards against
-   * mistakes, not attacks.
+   * The start of a statement that ends a transaction, as MySQL's DDL does except on the temporary
+   * tables that Hibernate needs for some bulk updates. It guards against mistakes, not attacks.
    */
   private static final Pattern ENDS_TRANSACTION =
       Pattern.compile(
           COMMENTS
-              + "(?:COMMIT|ROLLBACK(?!\\s+(?:WORK\\s+)?TO\\b)|BEGIN|START|END|ABORT|XA|USE|CREATE|ALTER|DROP|RENAME"
+              + "(?:COMMIT|ROLLBACK(?!\\s+(?:WORK\\s+)?TO\\b)|BEGIN|START|END|ABORT|XA|USE|ALTER|RENAME"
+              + "|(?:CREATE|DROP)(?!\\s+TEMPORARY\\s+TABLE\\b)"
               + "|TRUNCATE|GRANT|REVOKE|LOCK|UNLOCK|ANALYZE|OPTIMIZE|FLUSH|SET\\b.*?\\bAUTOCOMMIT)\\b");
 
   private static final Pattern NEEDS_FENCE =
-      Pattern.compile(COMMENTS + "(?:\\{|(?:CALL|EXECUTE|SAVEPOINT)\\b|[^;]*+;\\s*+\\S)");
+      Pattern.compile(
+          COMMENTS + "(?:\\{|(?:CALL|EXECUTE|SAVEPOINT|CREATE|DROP)\\b|[^;]*+;\\s*+\\S)");
 
   private static final Set<String> NEED_FENCE = Set.of("unwrap", "setSavepoint");
 
