@@ -20,7 +20,7 @@
     <module.name>dev.headroom.jdbi</module.name>
     <flyway.version>13.13.0</flyway.version>
     <!-- Each such test says how to run it. -->
-    <excludedGroups>large</excludedGroups>
+    <excludedGroups>large,matrix</excludedGroups>
   </properties>
 
   <dependencies>

@@ -2,13 +2,15 @@ package dev.headroom.contract;
 
 import dev.headroom.jdbi.SqlFixture;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 class MySqlContractTest extends SqlStoreContract {
   MySqlContractTest() {
     super(SqlFixture.primary());
   }
 
-  /** The matrix runs this class on the other servers too. */
+  /** Left to the matrix, which runs this class on the other servers too. */
+  @Tag("matrix")
   @Nested
   class Async extends ThroughAsync {}
 }
