@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -70,13 +71,25 @@ public final class SideReads {
 
   void readHolds(StoreTransaction tx, Set<CounterId> wanted, long now) {
     for (CounterId counter : new TreeSet<>(wanted)) {
-      int max = (int) Math.min(Integer.MAX_VALUE, (MAX_BYTES - bytes) / BYTES_PER_HOLD + 1);
-      List<HoldRow> open = tx.newestHolds(List.of(counter), now, Micros.ALLOCATED, max);
-      holds.put(counter, open);
-      spend(
-          (long) open.size() * BYTES_PER_HOLD,
-          "It meets more open holds than fit this heap at once. Let some end");
+      holds.put(
+          counter,
+          withinBound(
+              max -> tx.newestHolds(List.of(counter), now, Micros.ALLOCATED, max),
+              "It meets more open holds than fit this heap at once. Let some end"));
     }
+  }
+
+  public List<HoldRow> readDueHolds(StoreReader reader, CounterId counter, long now) {
+    return withinBound(
+        max -> reader.holds(List.of(counter), Long.MIN_VALUE, now, max),
+        "It meets more expired holds than fit this heap at once. Sweep first");
+  }
+
+  private List<HoldRow> withinBound(IntFunction<List<HoldRow>> upTo, String problem) {
+    List<HoldRow> found =
+        upTo.apply((int) Math.min(Integer.MAX_VALUE, (MAX_BYTES - bytes) / BYTES_PER_HOLD + 1));
+    spend((long) found.size() * BYTES_PER_HOLD, problem);
+    return found;
   }
 
   /**

@@ -132,11 +132,9 @@ final class ConsistentRead {
       long time,
       Function<StockAccount, T> question) {
     CounterRow row = found.row();
-    List<HoldRow> due =
-        byRows
-            ? reader.holds(List.of(row.id()), Long.MIN_VALUE, time, Integer.MAX_VALUE)
-            : Account.dueRows(found, time);
     SideReads side = new SideReads();
+    List<HoldRow> due =
+        byRows ? side.readDueHolds(reader, row.id(), time) : Account.dueRows(found, time);
     while (true) {
       SideRows rows = new SideRows(side.soFar(), time);
       T answer = question.apply((StockAccount) Account.asRead(row, due, rows, time));
