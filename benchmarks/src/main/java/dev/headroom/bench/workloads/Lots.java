@@ -26,7 +26,7 @@ final class Lots extends Workload {
     bench.enterBlocking(MANY, lots, CALLERS, Usage.OWN);
     bench.enterBlocking(NAMED, Shelf.ample(Goods.NAMED_LOTS, 1), CALLERS, Usage.OWN);
     bench.enterOtherInterfaces(MANY, lots);
-    bench.compare();
+    bench.compare(bench.pace.withWarmupTimes(3));
     bench.target(NEAR, 0.85, Row.label(NAMED, Usage.OWN.name()), Row.label(NONE, Usage.OWN.name()));
     bench.target(NEAR, 0.7, Row.label(MANY, Usage.OWN.name()), Row.label(NONE, Usage.OWN.name()));
   }
