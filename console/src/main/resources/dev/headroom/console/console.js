@@ -210,7 +210,7 @@ const VIEWS = {
       lines('Asked for', request.lines, amounts),
       lines('Has now', request.standing, amounts),
       lines('Of these lots', request.claims.flatMap(({counter, lots}) =>
-        lots.filter(each => each.lot).map(each => ({counter: {...counter, lotName: each.lot}, amount: each.amount}))), amounts),
+        lots.filter(each => each.lotName).map(each => ({counter: {...counter, lotName: each.lotName}, amount: each.amount}))), amounts),
     ];
   },
 

@@ -114,7 +114,8 @@ final class Rewind {
     } else if (operation == Operation.RECOUNT && entry.limitChange().signum() != 0) {
       then.recounts--;
     } else if ((operation == Operation.PAUSE || operation == Operation.RESUME)
-        && entry.trace().lots().stream().anyMatch(units -> units.lot().equals(counter.lotName()))) {
+        && entry.trace().lots().stream()
+            .anyMatch(units -> units.lotName().equals(counter.lotName()))) {
       then.lotIsPaused = operation == Operation.RESUME;
     }
   }

@@ -89,8 +89,8 @@ public final class PageFormat {
         (tuple, units) -> {
           tuple.writeNumber(units.expiresAt().map(Micros::of).orElse(Micros.NEVER));
           Json.amount(tuple, units.amount());
-          if (units.lot().isPresent()) {
-            tuple.writeString(units.lot().get());
+          if (units.lotName().isPresent()) {
+            tuple.writeString(units.lotName().get());
           }
         });
     Json.unlessZero(out, "owed", trace.owed());

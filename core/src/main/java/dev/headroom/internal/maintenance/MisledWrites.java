@@ -218,12 +218,13 @@ final class MisledWrites implements Scans.PageVisitor {
   }
 
   private static Stream<Units> moved(Entry entry, Optional<String> lot) {
-    return entry.trace().lots().stream().filter(units -> lot.isEmpty() || units.lot().equals(lot));
+    return entry.trace().lots().stream()
+        .filter(units -> lot.isEmpty() || units.lotName().equals(lot));
   }
 
   private static long keyOf(Units units) {
     return units
-        .lot()
+        .lotName()
         .map(LotInfo::keyOf)
         .orElse(units.expiresAt().map(Micros::of).orElse(LotInfo.UNDATED));
   }

@@ -70,7 +70,7 @@ public final class Outcomes {
 
   public static Shortfall shortfall(Counter counter, Verdict.Effect effect) {
     Balance balance = balance(effect);
-    Optional<String> lot = effect.trace().lots().stream().findAny().flatMap(Units::lot);
+    Optional<String> lot = effect.trace().lots().stream().findAny().flatMap(Units::lotName);
     return new Shortfall(
         lot.map(counter::lot).orElse(counter),
         effect.usedChange(),

@@ -31,7 +31,7 @@ sealed interface Event {
       List<Piece> units = new ArrayList<>();
       for (Units lot : entry.trace().lots()) {
         long deadline = lot.expiresAt().map(Micros::of).orElse(Micros.NEVER);
-        units.add(new Piece(LotInfo.of(lot.lot().orElse(null), deadline), lot.amount()));
+        units.add(new Piece(LotInfo.of(lot.lotName().orElse(null), deadline), lot.amount()));
       }
       BigDecimal undated = all.subtract(Piece.sum(units));
       if (undated.signum() != 0) {

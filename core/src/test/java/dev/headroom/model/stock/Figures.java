@@ -187,7 +187,7 @@ record Figures(Naming naming) {
   List<String> eachUnit(Claim claim) {
     List<String> lines = new ArrayList<>();
     for (Units units : claim.lots()) {
-      Label lot = naming.label(units.lot(), units.expiresAt().orElse(Instant.MAX));
+      Label lot = naming.label(units.lotName(), units.expiresAt().orElse(Instant.MAX));
       for (int i = 0; i < units.amount().intValueExact(); i++) {
         lines.add("%s has unit %d of %s %s".formatted(claim.requestId(), i, claim.counter(), lot));
       }

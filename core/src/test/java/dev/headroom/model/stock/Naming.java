@@ -47,7 +47,9 @@ record Naming(Instant start) {
         .filter(units -> units.amount().signum() != 0)
         .map(
             units ->
-                units.amount() + " " + label(units.lot(), units.expiresAt().orElse(Instant.MAX)))
+                units.amount()
+                    + " "
+                    + label(units.lotName(), units.expiresAt().orElse(Instant.MAX)))
         .sorted()
         .toList();
   }

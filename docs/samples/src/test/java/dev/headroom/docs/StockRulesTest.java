@@ -276,7 +276,7 @@ class StockRulesTest {
     Claim claim = headroom.request(requestId).orElseThrow().claims().get(0);
     Stream<String> lots =
         claim.lots().stream()
-            .map(lot -> describe(lot.amount(), lot.lot(), lot.expiresAt().orElseThrow()));
+            .map(lot -> describe(lot.amount(), lot.lotName(), lot.expiresAt().orElseThrow()));
     Stream<String> owed =
         Stream.of(claim.owed()).filter(amount -> amount.signum() > 0).map(n -> n + " owed");
     assertThat(Stream.concat(lots, owed).collect(Collectors.joining(", "))).isEqualTo(units);
