@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headroom.Claim;
+import dev.headroom.Counter;
 import dev.headroom.Headroom;
 import dev.headroom.Lot;
 import dev.headroom.Reason;
@@ -237,6 +238,22 @@ abstract class RerunContract extends StockTopic {
     clock.set(SOON);
     assertSettlesAt(SHOES, 10);
     assertOnHand(SOCKS, 0);
+  }
+
+  @Test
+  void theSalesOfACancelledDeliveryAreCoveredOldestFirstWhicheverLotTheyHad() {
+    Counter third = SHOES.lot("B19");
+    applied(headroom.setFloor("floor", SHOES, -10));
+    applied(headroom.restock("mistake", List.of(OLD.line(1), NEW.line(1)), LATER));
+    applied(headroom.deduct("first", NEW.line(1)));
+    applied(headroom.deduct("second", OLD.line(1)));
+    applied(headroom.cancel("mistake"));
+    receive(third.line(1), SOON);
+    receive(SHOES.line(1), LATER);
+
+    applied(headroom.cancel("first"));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(left(third, SOON, 1));
   }
 
   @Test

@@ -25,21 +25,19 @@ import java.util.Set;
 record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Long> lostToExpiry)
     implements Sales {
   /**
-   * Returns how much each still has of what it has got since. The latest taker comes first, and
-   * those whose older debts were covered come last.
+   * Returns what each has got since. The latest taker comes first, and those whose older debts were
+   * covered come last.
    */
-  private Map<String, BigDecimal> of(LotInfo lot) {
-    Map<String, BigDecimal> sales = new LinkedHashMap<>();
+  private Map<String, List<Piece>> newestFirst() {
+    Map<String, List<Piece>> sales = new LinkedHashMap<>();
     for (boolean covers : List.of(false, true)) {
       for (int i = takings.size() - 1; i >= 0; i--) {
         List<Piece> got = takings.get(i).getValue();
         if (isCover(got) == covers) {
-          sales.merge(takings.get(i).getKey(), amountOf(got, lot), BigDecimal::add);
+          sales.computeIfAbsent(takings.get(i).getKey(), sale -> new ArrayList<>()).addAll(got);
         }
       }
     }
-    sales.replaceAll((sale, got) -> got.min(amountOf(twin.piecesOf(sale, false), lot)));
-    sales.values().removeIf(amount -> amount.signum() == 0);
     sales.remove("");
     return sales;
   }
@@ -69,20 +67,25 @@ record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Lo
     return lostToExpiry.contains(lot.key());
   }
 
-  /** Their debts open oldest first. */
+  /** Their debts open oldest first, whichever lots they have lost. */
   @Override
-  public BigDecimal takeBack(Piece units) {
-    Deque<Map.Entry<String, BigDecimal>> found = new ArrayDeque<>();
-    BigDecimal rest = units.amount();
-    for (Map.Entry<String, BigDecimal> sale : of(requireNonNull(units.lot())).entrySet()) {
-      BigDecimal some = rest.min(sale.getValue());
-      if (some.signum() > 0) {
-        found.push(Map.entry(sale.getKey(), some));
-        rest = rest.subtract(some);
-      }
-    }
-    found.forEach(sale -> takeBack(sale.getKey(), units.of(sale.getValue())));
-    return units.amount().subtract(rest);
+  public List<Piece> takeBack(List<Piece> units) {
+    List<Piece> wanted = new ArrayList<>(units);
+    Deque<Map.Entry<String, Piece>> found = new ArrayDeque<>();
+    newestFirst()
+        .forEach(
+            (sale, got) -> {
+              for (Piece lot : List.copyOf(wanted)) {
+                BigDecimal has =
+                    amountOf(got, requireNonNull(lot.lot()))
+                        .min(amountOf(twin.piecesOf(sale, false), requireNonNull(lot.lot())));
+                List<Piece> some = new ArrayList<>(1);
+                Piece.move(wanted, lot::isLike, has, some);
+                some.forEach(piece -> found.push(Map.entry(sale, piece)));
+              }
+            });
+    found.forEach(sale -> takeBack(sale.getKey(), sale.getValue()));
+    return Piece.merged(found.stream().map(Map.Entry::getValue).toList());
   }
 
   private void takeBack(String sale, Piece units) {

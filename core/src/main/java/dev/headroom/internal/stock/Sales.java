@@ -1,9 +1,9 @@
 package dev.headroom.internal.stock;
 
-import static java.math.BigDecimal.ZERO;
 
 import dev.headroom.internal.model.LotInfo;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,8 +21,8 @@ public interface Sales {
     return Optional.empty();
   }
 
-  /** Takes up to so many units from the newest that have them, and returns how many. */
-  default BigDecimal takeBack(Piece units) {
-    return ZERO;
+  /** Takes up to these units from the newest that have them, and returns what it took. */
+  default List<Piece> takeBack(List<Piece> units) {
+    return List.of();
   }
 }

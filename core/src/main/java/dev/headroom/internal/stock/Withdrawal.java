@@ -209,9 +209,10 @@ public final class Withdrawal {
     covers.forEach(inventory::reopen);
     List<Piece> units = giveBackWhatLeft();
     List<Piece> lost = new ArrayList<>(covers);
+    List<Piece> takenBack = sales.takeBack(missing);
+    lost.addAll(takenBack);
     for (Piece piece : missing) {
-      BigDecimal sold = sales.takeBack(piece);
-      lost.add(piece.of(sold));
+      BigDecimal sold = Piece.sum(takenBack.stream().filter(piece::isLike).toList());
       loss.ofAnyLot(loss.ofLot(piece.key(), piece.amount().subtract(sold)));
     }
     lost.addAll(loss.finish());
