@@ -181,6 +181,34 @@ abstract class RerunContract extends StockTopic {
   }
 
   @Test
+  void aRerunKnowsTheLotsThatARefundLeftToAnOlderSale() {
+    applied(headroom.restock("delivery", List.of(SHOES.line(2), OLD.line(2)), LATER));
+    applied(headroom.deduct("order", SHOES.line(4)));
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.refund("two", "order", SHOES.line(2)));
+
+    applied(anotherNode().recount("count", level.counted(3)));
+
+    // The surplus made the unnamed lot the newer one, and so the first to be given back.
+    assertOnHand(OLD, 0);
+    assertOnHand(SHOES, 5);
+  }
+
+  @Test
+  void afterALateCountTheCapturedPartOfABackorderIsStillCoveredFirst() {
+    StockLevel level = headroom.level(SHOES);
+    receive(SHOES.line(1), LATER);
+    applied(headroom.setFloor("floor", SHOES, -8));
+    applied(headroom.reserve("order", WEEK, SHOES.line(5)));
+    applied(headroom.capture("parcel", "order", SHOES.line(3)));
+    applied(anotherNode().recount("count", level.counted(-1)));
+
+    receive(OLD.line(3), SOON);
+
+    assertOnHand(OLD, 0);
+  }
+
+  @Test
   void aLateCountFindsItsWayThroughManyTransactions() {
     receive(OLD.line(30), SOON);
     receive(NEW.line(30), LATER);

@@ -64,6 +64,7 @@ public final class PageFormat {
             Json.amount(pair, lot.getValue());
           });
       Json.texts(out, "arrivals", asked.arrivals().stream().map(String::valueOf).toList());
+      Json.parts(out, "left", asked.left());
     } else if (entry.detail() instanceof Entry.Named) {
       out.writeBooleanField("named", true);
     }
@@ -183,10 +184,11 @@ public final class PageFormat {
     if (entry.has("since")) {
       return new Entry.Withdrawn(entry.number("since", 0));
     }
-    if (entry.has("askedOf") || entry.has("arrivals")) {
+    if (entry.has("askedOf") || entry.has("arrivals") || entry.has("left")) {
       Map<String, BigDecimal> lots = new TreeMap<>();
       entry.tuples("askedOf").forEach(pair -> lots.put(pair.get(0), new BigDecimal(pair.get(1))));
-      return new Entry.OfLots(lots, entry.texts("arrivals").stream().map(Long::valueOf).toList());
+      return new Entry.OfLots(
+          lots, entry.texts("arrivals").stream().map(Long::valueOf).toList(), entry.parts("left"));
     }
     return entry.has("named") ? new Entry.Named() : null;
   }

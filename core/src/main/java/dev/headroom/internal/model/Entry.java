@@ -64,8 +64,10 @@ public record Entry(
    *
    * @param lots how much it asked of which named lot
    * @param arrivals the keys of the lots that it brought, if their order may decide their ages
+   * @param left the units that a refund has left to its sale, by lot
    */
-  public record OfLots(Map<String, BigDecimal> lots, List<Long> arrivals) implements Detail {}
+  public record OfLots(Map<String, BigDecimal> lots, List<Long> arrivals, List<Part> left)
+      implements Detail {}
 
   /** What a repair took back of a change by hand. Neither of the two is a movement. */
   public record Corrected(Figures change) implements Detail {}
@@ -171,11 +173,13 @@ public record Entry(
   }
 
   public Entry naming(Map<String, BigDecimal> lots) {
-    return naming(lots, List.of());
+    return naming(lots, List.of(), List.of());
   }
 
-  public Entry naming(Map<String, BigDecimal> lots, List<Long> arrivals) {
-    return lots.isEmpty() && arrivals.isEmpty() ? this : with(new OfLots(lots, arrivals));
+  public Entry naming(Map<String, BigDecimal> lots, List<Long> arrivals, List<Part> left) {
+    return lots.isEmpty() && arrivals.isEmpty() && left.isEmpty()
+        ? this
+        : with(new OfLots(lots, arrivals, left));
   }
 
   public Entry with(Trace trace) {

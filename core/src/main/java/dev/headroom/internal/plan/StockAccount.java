@@ -164,7 +164,11 @@ public final class StockAccount extends Account {
     back.forEach(piece -> moved.add(piece.negated()));
 
     BigDecimal usedChange = atMostUsed(change.change());
-    coverAndEnter(taking(command, more, usedChange, gone).naming(named), moved);
+    List<Part> left =
+        operation == Operation.REFUND && inventory.hasLots()
+            ? inventory.standIns().unitsOf(request, stands)
+            : List.of();
+    coverAndEnter(taking(command, more, usedChange, gone).naming(named, List.of(), left), moved);
     if (underTheRule && usedChange.signum() > 0) {
       tookUnderTheRule(usedChange);
     }
@@ -224,7 +228,8 @@ public final class StockAccount extends Account {
             .entry(ZERO, change)
             .naming(
                 arrivals.size() < units.size() ? command.lotsOf(id) : Map.of(),
-                arrivals.size() > 1 ? arrivals : List.of());
+                arrivals.size() > 1 ? arrivals : List.of(),
+                List.of());
     Verdict.Effect effect = changeStock(entry, inventory.receive(units));
     if (change.signum() < 0 && used.compareTo(limit) <= 0) {
       movedOut(change.negate());

@@ -48,7 +48,9 @@ final class Adoption {
       }
     }
     Map<String, List<Piece>> owedToSales = owedToSales(inventory);
-    holders.newestFirst().forEach(this::adoptHold);
+    holders
+        .newestFirst()
+        .forEach(holder -> adoptHold(holder, owedToSales.containsKey(holder.id())));
     for (String sale : twin.sold.keySet()) {
       if (!sale.isEmpty()) {
         adoptSale(sale, owedToSales.getOrDefault(sale, List.of()));
@@ -93,12 +95,17 @@ final class Adoption {
         .equals(Piece.owed(others).stream().map(Piece::amount).toList());
   }
 
-  /** Only rows with a debt may differ from their hold's request, so new lots come through one. */
-  private void adoptHold(Holder holder) {
+  /**
+   * Only rows with a debt may differ from their hold's request, so new lots come through one.
+   *
+   * @param sharesADebt whether it has captured a part of what it is owed. The rest then needs a
+   *     debt of its own, since others may come between the two
+   */
+  private void adoptHold(Holder holder, boolean sharesADebt) {
     List<Piece> had = inventory.piecesOf(holder.claim(), true);
     List<Piece> has = twin.piecesOf(holder.id(), true);
     List<Piece> gained = Piece.merged(beyond(has, had));
-    if (gained.isEmpty() && areOwedAlike(had, has)) {
+    if (gained.isEmpty() && areOwedAlike(had, has) && !sharesADebt) {
       return;
     }
     List<Piece> lost = new ArrayList<>(Piece.merged(beyond(had, has)));

@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
 
 /**
  * The claims on an item at the start of a timeline, found by undoing it. Holds and debts are known
- * in full. A sale's lots are kept with its request, so only those are known that have moved since.
+ * in full. A sale's lots are kept with its request, so only those are known that have moved since,
+ * or that a refund has left to it.
  */
 final class PastClaims {
   /** What one request holds, or what it has bought. */
@@ -82,6 +83,9 @@ final class PastClaims {
     } else if (event instanceof Event.Movement movement) {
       Entry entry = movement.entry();
       Claimant claimant = new Claimant(entry.claimant(), entry.isOfHolds());
+      if (entry.detail() instanceof Entry.OfLots lots) {
+        lots.left().forEach(part -> hasAtLeast(claimant, part));
+      }
       movement.claimed().forEach(piece -> add(claimant, piece.key(), piece.amount().negate()));
     }
   }
@@ -90,16 +94,21 @@ final class PastClaims {
     if (amount.signum() == 0) {
       return;
     }
-    List<Part> parts =
-        Part.plus(then.getOrDefault(claimant, List.of()), List.of(new Part(key, amount)));
-    BigDecimal left = Part.at(parts, key);
-    if (left.signum() < 0 && !claimant.held() && !LotInfo.isDebt(key)) {
-      List<Part> stillSold = List.of(new Part(key, left.negate()));
-      soldNow.merge(claimant.request(), stillSold, Part::plus);
-      parts = Part.plus(parts, stillSold);
+    if (!claimant.held() && !LotInfo.isDebt(key)) {
+      hasAtLeast(claimant, new Part(key, amount.negate()));
     }
-    then.put(claimant, parts);
+    then.merge(claimant, List.of(new Part(key, amount)), Part::plus);
     then.remove(claimant, List.of());
+  }
+
+  /** Units of a sale that were not known so far have not moved since, so it still has them. */
+  private void hasAtLeast(Claimant sale, Part units) {
+    BigDecimal known = Part.at(then.getOrDefault(sale, List.of()), units.lapsesAt());
+    if (known.compareTo(units.amount()) < 0) {
+      List<Part> unmoved = List.of(new Part(units.lapsesAt(), units.amount().subtract(known)));
+      soldNow.merge(sale.request(), unmoved, Part::plus);
+      then.merge(sale, unmoved, Part::plus);
+    }
   }
 
   /** Returns the known lots of a sale now. */

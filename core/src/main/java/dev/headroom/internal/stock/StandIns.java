@@ -77,6 +77,13 @@ public final class StandIns {
     return has;
   }
 
+  /** Returns the units that a sale with this record really has, by lot. */
+  public List<Part> unitsOf(String sale, Charge record) {
+    return Piece.merged(inPlaceOf(sale, inventory.piecesOf(record, false))).stream()
+        .map(piece -> new Part(piece.key(), piece.amount()))
+        .toList();
+  }
+
   /**
    * Returns the pieces that really go back when a sale gives these up.
    *
