@@ -98,13 +98,14 @@ final class Adoption {
   /**
    * Only rows with a debt may differ from their hold's request, so new lots come through one.
    *
-   * @param sharesADebt whether it has captured a part of what it is owed. The rest then needs a
+   * @param isOwedAsASale whether it has captured a part of what it is owed. The rest then needs a
    *     debt of its own, since others may come between the two
    */
-  private void adoptHold(Holder holder, boolean sharesADebt) {
+  private void adoptHold(Holder holder, boolean isOwedAsASale) {
     List<Piece> had = inventory.piecesOf(holder.claim(), true);
     List<Piece> has = twin.piecesOf(holder.id(), true);
     List<Piece> gained = Piece.merged(beyond(has, had));
+    boolean sharesADebt = isOwedAsASale && !Piece.owed(had).isEmpty();
     if (gained.isEmpty() && areOwedAlike(had, has) && !sharesADebt) {
       return;
     }

@@ -103,7 +103,7 @@ final class Deliveries {
   private boolean takeBack(Arrival arrival) {
     Optional<Unit> latest =
         claimedSince(arrival)
-            .filter(unit -> unit.place.is(Place.Kind.SOLD) || unit.place.is(Place.Kind.MOVED))
+            .filter(unit -> unit.place.isSale())
             .max(comparingInt(unit -> shelf.age(unit.place)));
     latest.ifPresent(
         unit -> {

@@ -29,6 +29,10 @@ record Place(Kind kind, String request, int arrival) {
     return is(Kind.FREE) || is(Kind.HELD);
   }
 
+  boolean isSale() {
+    return is(Kind.SOLD) || is(Kind.MOVED);
+  }
+
   boolean isClaim() {
     return is(Kind.HELD) || is(Kind.SOLD);
   }

@@ -2,6 +2,7 @@ package dev.headroom.model.stock;
 
 import static dev.headroom.model.stock.Place.Kind.FREE;
 import static dev.headroom.model.stock.Place.Kind.HELD;
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import dev.headroom.model.stock.Place.Kind;
@@ -137,7 +138,9 @@ final class Shelf {
       unit.moveTo(Place.GONE, 0);
       spoiled.add(unit.lot);
     }
-    owedByThisLoss.stream().sorted(comparingInt(this::age)).forEach(this::owe);
+    owedByThisLoss.stream()
+        .sorted(comparing((Place place) -> !place.isSale()).thenComparingInt(this::age))
+        .forEach(this::owe);
     owedByThisLoss.clear();
     for (Unit unit : toTake("").limit(owed.size()).toList()) {
       Map.Entry<Integer, Place> oldest = owed.pollFirstEntry();
@@ -209,8 +212,7 @@ final class Shelf {
 
   /** Orders the debts of one loss. A sale is as old as its latest claim. */
   int age(Place place) {
-    boolean isSale = place.is(Kind.SOLD) || place.is(Kind.MOVED);
-    return isSale ? latestClaims.get(place.request()) : place.arrival();
+    return place.isSale() ? latestClaims.get(place.request()) : place.arrival();
   }
 
   /** Returns whether the present loss leaves a debt that no free unit can cover. */
