@@ -1,5 +1,6 @@
 package dev.headroom.jdbi.format;
 
+import static dev.headroom.jdbi.DatabaseKind.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -13,6 +14,7 @@ import javax.sql.DataSource;
 import net.ttddyy.dsproxy.support.ProxyDataSourceBuilder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /**
@@ -60,6 +62,27 @@ class SecondFormatUpgradeTest {
     assertThatThrownBy(() -> database.column("SELECT limit_at FROM headroom_counter"))
         .as("and this one in every read of a counter")
         .hasMessageContaining("limit_at");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"V1", "V2"})
+  void onPostgreSqlNoNewTablesHideThoseOfALaterSchemaInThePath(String version) {
+    OldDatabase database = new OldDatabase(POSTGRES, POSTGRES.newDatabase());
+    database.run(version);
+    String home = database.column("SELECT current_schema()").get(0);
+    String first = "first_" + Long.toHexString(System.nanoTime());
+    database.execute("CREATE SCHEMA " + first);
+    OldDatabase shadowed =
+        new OldDatabase(POSTGRES, database.url() + "&currentSchema=" + first + "," + home);
+
+    assertThatThrownBy(() -> JdbiHeadroom.builder(shadowed.url()).installSchema().build())
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContainingAll(home, "search_path");
+    assertThatThrownBy(() -> shadowed.run("V3")).hasMessageContaining("Put that schema first");
+
+    assertThat(database.count("pg_tables WHERE schemaname = '" + first + "'")).isZero();
+    assertThat(database.count("headroom_counter")).isZero();
+    database.execute("DROP SCHEMA " + first);
   }
 
   private static boolean diesAfter(int statements, OldDatabase database) {

@@ -2,6 +2,7 @@ package dev.headroom.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.headroom.NotAppliedException;
 import dev.headroom.jdbi.DatabaseKind;
@@ -73,6 +74,16 @@ class RightsTest {
     Traffic.install(successor);
 
     assertThat(Contents.of(successor).get("headroom_stock")).isNotEmpty();
+  }
+
+  @Test
+  void toUpgradeWhatRootInstalled() {
+    assumeFalse(kind == DatabaseKind.POSTGRES, "There the installer must own the tables");
+    new OldDatabase(kind, server.url()).fillInFormat2();
+
+    Traffic.install(installer);
+
+    assertThat(Contents.of(installer).get("headroom_stock")).isNotEmpty();
   }
 
   @Test

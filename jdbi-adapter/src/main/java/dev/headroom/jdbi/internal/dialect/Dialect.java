@@ -210,6 +210,11 @@ public interface Dialect {
     return true;
   }
 
+  /** Returns the schema of Headroom's tables, if new tables would be made in another. */
+  default Optional<String> otherSchemaOfTables(SqlConnection db) {
+    return Optional.empty();
+  }
+
   boolean isMissingTable(SQLException e);
 
   /** Some servers do not tell an account without rights on a table whether the table exists. */

@@ -167,6 +167,11 @@ final class PostgreSql implements Dialect {
   }
 
   @Override
+  public Optional<String> otherSchemaOfTables(SqlConnection db) {
+    return db.server().postgreSqlLaterSchemaWithTheTables();
+  }
+
+  @Override
   public boolean isMissingTable(SQLException e) {
     return UNDEFINED_TABLE.equals(e.getSQLState());
   }

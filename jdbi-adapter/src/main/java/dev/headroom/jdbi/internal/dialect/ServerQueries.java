@@ -51,6 +51,10 @@ public interface ServerQueries {
   @SqlQuery("SELECT to_regclass(:table) IS NOT NULL")
   boolean postgreSqlHas(String table);
 
+  @SqlQuery(
+      "SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass('headroom_schema') AND nspname <> current_schema()")
+  Optional<String> postgreSqlLaterSchemaWithTheTables();
+
   /** Every other value of synchronous_commit waits for the local flush. */
   @SqlQuery(
       "SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off' ORDER BY name")

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.JdbiException;
 
 /** Checks the schema's version at start-up, and installs the schema if asked. */
@@ -88,6 +89,7 @@ public final class Schema {
         if (isInstalled(versions)) {
           return;
         }
+        requireOneSchema();
         String next = newest(versions) == 1 && !isSetAside() ? SET_ASIDE : CREATE;
         try {
           db.handle().createScript(script(next)).executeAsSeparateStatements();
@@ -104,6 +106,17 @@ public final class Schema {
           Backoff.pause(tries, Duration.ofSeconds(1));
         }
       }
+    }
+  }
+
+  /** New tables in an earlier schema of the path would hide the old ones. */
+  private void requireOneSchema() {
+    Optional<String> other = dialect.otherSchemaOfTables(db);
+    if (other.isPresent()) {
+      throw new SchemaException(
+          "Headroom is installed in the schema %s. Put that schema first in search_path for the upgrade"
+              .formatted(other.get()),
+          null);
     }
   }
 

@@ -149,6 +149,8 @@ SELECT tenant, counter_name AS limit_name, item_key AS subject_key,
 FROM headroom_figures
 WHERE kind <> 'stock' AND version > 0;
 
+-- Dropping a view that root has defined takes SYSTEM_USER, and replacing it does not.
+CREATE OR REPLACE SQL SECURITY INVOKER VIEW headroom_counter_now AS SELECT 1 AS unused;
 DROP VIEW IF EXISTS headroom_counter_now;
 
 CREATE OR REPLACE ALGORITHM = MERGE SQL SECURITY INVOKER VIEW headroom_request AS

@@ -4,6 +4,9 @@
 
 DO 'BEGIN IF getdatabaseencoding() <> ''UTF8'' THEN RAISE ''Headroom needs a database whose encoding is UTF8''; END IF; END';
 
+-- New tables would be made in the first schema of the path, and would hide the old ones.
+DO 'DECLARE home name := (SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass(''headroom_schema'')); BEGIN IF home <> current_schema() THEN RAISE ''Headroom is installed in the schema %. Put that schema first in search_path for the upgrade'', home; END IF; END';
+
 CREATE TABLE IF NOT EXISTS headroom_counter (
   tenant       TEXT COLLATE "C" NOT NULL,
   counter_key  BYTEA NOT NULL,
