@@ -32,11 +32,21 @@ export const index = () => call('', {headers: {Accept: 'application/json'}});
 export const get = (view, fields = {}) =>
   call(`/${view}?${new URLSearchParams(given(fields))}`, {headers: {Accept: 'application/json'}});
 
-export const post = async (action, fields) => call(`/${action}`, {
-  method: 'POST',
-  headers: {'Content-Type': 'application/json', Accept: 'application/json', ...(await index()).writeHeaders},
-  body: JSON.stringify(given(fields)),
-});
+export async function post(action, fields) {
+  const send = token => call(`/${action}`, {
+    method: 'POST',
+    headers: {'Content-Type': 'application/json', Accept: 'application/json', ...token},
+    body: JSON.stringify(given(fields)),
+  });
+  try {
+    return await send((await index()).writeHeaders);
+  } catch (error) {
+    // Spring Security's csrf.spa() takes only the cookie's value in a header, and nothing tells that in advance.
+    const cookie = /(?:^|; )XSRF-TOKEN=([^;]+)/.exec(document.cookie);
+    if (error.status !== 403 || !cookie) throw error;
+    return send({'X-XSRF-TOKEN': decodeURIComponent(cookie[1])});
+  }
+}
 
 /** Returns an amount as a whole number of its smallest unit, with which sums are exact. */
 export function units(amount) {

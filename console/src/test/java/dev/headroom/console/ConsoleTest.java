@@ -10,13 +10,17 @@ import dev.headroom.Headroom;
 import dev.headroom.Limit;
 import dev.headroom.Stock;
 import dev.headroom.Window;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +35,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.security.web.csrf.CsrfTokenRequestHandler;
+import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
 
 /** The page in Chromium, behind a login with CSRF tokens. Its screenshots go to target. */
 @Tag("browser")
@@ -61,10 +69,33 @@ class ConsoleTest {
                       .permitAll()
                       .anyRequest()
                       .authenticated())
+          .csrf(
+              csrf ->
+                  csrf.csrfTokenRepository(CookieCsrfTokenRepository.withHttpOnlyFalse())
+                      .csrfTokenRequestHandler(new Tokens()))
           .formLogin(Customizer.withDefaults())
           // The page must look after itself where the application does not forbid frames.
           .headers(headers -> headers.frameOptions(frames -> frames.disable()))
           .build();
+    }
+  }
+
+  /** Spring Security's default, or on demand what its version 7 does under {@code csrf.spa()}. */
+  private static final class Tokens implements CsrfTokenRequestHandler {
+    static final AtomicBoolean AS_IN_THE_COOKIE = new AtomicBoolean();
+    private final CsrfTokenRequestHandler masked = new XorCsrfTokenRequestAttributeHandler();
+
+    @Override
+    public void handle(
+        HttpServletRequest request, HttpServletResponse response, Supplier<CsrfToken> token) {
+      masked.handle(request, response, token);
+    }
+
+    @Override
+    public String resolveCsrfTokenValue(HttpServletRequest request, CsrfToken token) {
+      return AS_IN_THE_COOKIE.get()
+          ? request.getHeader(token.getHeaderName())
+          : masked.resolveCsrfTokenValue(request, token);
     }
   }
 
@@ -236,6 +267,23 @@ class ConsoleTest {
     confirm("Someone ran an UPDATE", "Add -7 to used");
 
     assertThat(acme.balance(spend).withheld()).isEqualTo("120");
+  }
+
+  @Test
+  void itWritesWhereOnlyTheTokenOfTheCookieIsAccepted() throws Exception {
+    Counter hats = WAREHOUSE.counter("hats");
+    headroom.restock("hats-1", hats.line(5)).orThrow();
+    search("hats", "warehouse / hats");
+    browser.awaitText("On hand 5");
+    Tokens.AS_IN_THE_COOKIE.set(true);
+    try {
+      browser.press("Pause warehouse / hats");
+      confirm("Stocktaking", "Available goes from 5 to 0.");
+    } finally {
+      Tokens.AS_IN_THE_COOKIE.set(false);
+    }
+
+    assertThat(headroom.balance(hats).paused()).isTrue();
   }
 
   @Test

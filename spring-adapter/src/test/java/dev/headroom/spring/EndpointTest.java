@@ -240,6 +240,16 @@ class EndpointTest {
   }
 
   @Test
+  void onlyThePathChoosesTheActionAndTheView() throws Exception {
+    Counter item = stocked("by-path", 2);
+
+    assertThat(ann.post("pause", on(item, "action", "recount", "amount", 0)).at("/field"))
+        .isEqualTo("action");
+    assertThat(ann.get("/request?view=repairs").status).isEqualTo(400);
+    assertThat(shop.committed(item)).isEqualTo(2);
+  }
+
+  @Test
   void aLotIsPausedTracedAndWrittenOff() throws Exception {
     Counter item = stocked("recalled", 2);
     shop.headroom.restock(id(), item.lot("B17").line(5)).orThrow();

@@ -108,6 +108,7 @@ public final class HeadroomEndpoint {
       @Nullable String max) {
     return answer(
         () -> {
+          PathSelector.require("view", view);
           Headroom of = viewOf(tenant);
           Paging paging = new Paging(new Field("after", after), new Field("max", max));
           Reading reading = new Reading(of, paging);
@@ -152,6 +153,7 @@ public final class HeadroomEndpoint {
       @Nullable String plan) {
     return answer(
         () -> {
+          PathSelector.require("action", action);
           if (!ACTIONS.contains(action)) {
             throw Refusal.notFound("action", "The actions are " + ACTIONS);
           }
