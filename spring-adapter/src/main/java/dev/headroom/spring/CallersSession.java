@@ -1,10 +1,16 @@
 package dev.headroom.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.hibernate.Session;
@@ -12,6 +18,8 @@ import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.proxy.HibernateProxy;
+import org.hibernate.proxy.LazyInitializer;
 import org.hibernate.resource.jdbc.spi.LogicalConnectionImplementor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.orm.jpa.EntityManagerHolder;
@@ -29,6 +37,12 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 @SuppressWarnings({"serial", "ReferenceEquality"})
 final class CallersSession implements SessionEventListener {
   private static final String PROPERTY = CallersSession.class.getName();
+
+  /** The sessions of the callers whose code this thread is running. */
+  private static final ThreadLocal<Set<CallersSession>> WATCHED =
+      ThreadLocal.withInitial(() -> new HashSet<>(0));
+
+  record Key(String entityName, Object id) {}
 
   private record Managed(Object entity, EntityPersister persister) {}
 
@@ -82,7 +96,7 @@ final class CallersSession implements SessionEventListener {
     }
   }
 
-  private static List<SessionImplementor> ofThisThread() {
+  static List<SessionImplementor> ofThisThread() {
     List<SessionImplementor> sessions = new ArrayList<>(0);
     for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
       if (resource instanceof EntityManagerHolder holder
@@ -92,6 +106,22 @@ final class CallersSession implements SessionEventListener {
       }
     }
     return sessions;
+  }
+
+  /** Identifies an entity or a proxy, if it belongs to a caller whose code this thread runs. */
+  static Optional<Key> keyOf(Object entity, SessionImplementor ofRun) {
+    LazyInitializer proxy = HibernateProxy.extractLazyInitializer(entity);
+    for (CallersSession callers : WATCHED.get()) {
+      EntityPersister persister =
+          requireNonNull(callers.running.get(Thread.currentThread())).persisters.get(entity);
+      if (persister != null) {
+        return Optional.of(
+            new Key(persister.getEntityName(), persister.getIdentifier(entity, ofRun)));
+      } else if (proxy != null && proxy.getSession() == callers.session) {
+        return Optional.of(new Key(proxy.getEntityName(), proxy.getInternalIdentifier()));
+      }
+    }
+    return Optional.empty();
   }
 
   private Watch watch() {
@@ -180,8 +210,11 @@ final class CallersSession implements SessionEventListener {
       Run run = running.computeIfAbsent(Thread.currentThread(), thread -> new Run());
       if (run.covered != entities) {
         run.covered = entities;
-        entities.forEach(
-            managed -> run.snapshots.add(new EntitySnapshot(managed.entity, managed.persister)));
+        WATCHED.get().add(CallersSession.this);
+        for (Managed managed : entities) {
+          run.snapshots.add(new EntitySnapshot(managed.entity, managed.persister));
+          run.persisters.put(managed.entity, managed.persister);
+        }
       }
     }
 
@@ -200,6 +233,7 @@ final class CallersSession implements SessionEventListener {
         return refusal;
       } finally {
         running.remove(Thread.currentThread());
+        WATCHED.get().remove(CallersSession.this);
       }
     }
 
@@ -216,6 +250,7 @@ final class CallersSession implements SessionEventListener {
 
   private final class Run {
     final Queue<EntitySnapshot> snapshots = new ConcurrentLinkedQueue<>();
+    final IdentityHashMap<Object, EntityPersister> persisters = new IdentityHashMap<>();
     @Nullable Queue<Managed> covered;
     @Nullable IllegalTransactionStateException refusedLoad;
 

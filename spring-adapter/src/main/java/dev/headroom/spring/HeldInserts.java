@@ -21,7 +21,7 @@ import org.springframework.aop.support.AopUtils;
  * and reports to Hibernate that they succeeded. Later it sends one JDBC batch for each SQL text.
  *
  * <p>Each call's statements keep their order. The held rows are sent before any other statement.
- * The exception is a later call's query that takes no lock and names none of their tables.
+ * The exception is a later call's query of other tables that takes no lock.
  *
  * <p>If the database refuses a row, all of the calls fail, and Headroom bisects them. Nothing is
  * held for a single call, so the guilty call ends with the exception that JPA reports.
@@ -38,7 +38,7 @@ final class HeldInserts {
               + " ?\\((?!.*\\b(?:select|on|returning)\\b).*\\)");
 
   private static final Pattern QUERY_WITHOUT_LOCK =
-      Pattern.compile("(?s)select (?!.*(?:lock|\\bfor\\b|;)).*");
+      Pattern.compile("(?s)select (?!.*(?:lock|\\bfor\\b|;)).*\\bfrom\\b.*");
 
   final Connection connection;
   private final boolean holds;

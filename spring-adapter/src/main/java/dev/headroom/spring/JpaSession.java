@@ -2,6 +2,7 @@ package dev.headroom.spring;
 
 import jakarta.persistence.RollbackException;
 import jakarta.transaction.Status;
+import java.util.regex.Pattern;
 import org.hibernate.FlushMode;
 import org.hibernate.SessionEventListener;
 import org.hibernate.engine.spi.SessionImplementor;
@@ -20,6 +21,8 @@ import org.springframework.orm.jpa.JpaDialect;
  * So {@link #prepare} runs the first step, and {@link #completed} runs the last.
  */
 final class JpaSession extends EntityManagerHolder {
+  private static final Pattern QUERY = Pattern.compile("(?is)\\s*(?:/\\*.*?\\*/\\s*)?select\\b");
+
   private final SessionImplementor session;
   private final JpaDialect dialect;
   private final Preparing preparing = new Preparing();
@@ -40,12 +43,12 @@ final class JpaSession extends EntityManagerHolder {
   }
 
   /**
-   * Executes Hibernate's pending JDBC batch before SQL that is not Hibernate's. An entity's {@code
-   * PostPersist} callback runs while its row is only in that batch, which it would not be in a
-   * session with default settings.
+   * Executes Hibernate's pending JDBC batch before a query, or any SQL that is not Hibernate's. An
+   * entity's {@code PostPersist} callback runs while its row is only in that batch, which it would
+   * not be in a session with default settings.
    */
-  void executeBatchUnlessPreparing() {
-    if (!preparing.isNow) {
+  void executeBatchBefore(String sql) {
+    if (!preparing.isNow || QUERY.matcher(sql).lookingAt()) {
       try {
         session.getJdbcCoordinator().executeBatch();
       } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.headroom.spring;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.springframework.beans.factory.BeanFactoryUtils.beansOfTypeIncludingAncestors;
 
 import jakarta.persistence.CacheRetrieveMode;
@@ -17,9 +18,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.hibernate.Session;
+import org.hibernate.SessionBuilder;
 import org.hibernate.SessionFactory;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SessionImplementor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
@@ -54,6 +57,7 @@ final class JpaUnit {
         .filter(bean -> key().equals(bean.getObject()))
         .forEach(this::addInitializerOf);
     addInitializerOf(manager);
+    CascadeStop.installIn(factory);
   }
 
   @SuppressWarnings("unchecked")
@@ -91,13 +95,20 @@ final class JpaUnit {
     return requireNonNull(manager.getEntityManagerFactory());
   }
 
+  InheritedScope scopeOfThisThread() {
+    return InheritedScope.of(factory);
+  }
+
   /** Opens a session and begins its transaction as the manager would, but on this connection. */
-  JpaSession open(Connection connection) throws SQLException {
+  JpaSession open(Connection connection, @Nullable InheritedScope ofCaller) throws SQLException {
+    InheritedScope scope = requireNonNullElse(ofCaller, InheritedScope.NONE);
     // The subtype's own method has another return type in Hibernate 7.
-    Session session = ((SessionFactory) factory).withOptions().connection(connection).openSession();
+    SessionBuilder builder = ((SessionFactory) factory).withOptions().connection(connection);
+    Session session = scope.withTenant(builder).openSession();
     session.setJdbcBatchSize(JDBC_BATCH);
     manager.getJpaPropertyMap().forEach(session::setProperty);
     initializers.forEach(initializer -> initializer.accept(session));
+    scope.setFilters(session);
     if (usesCache) {
       // The session reads the rows of the batch's earlier calls. Those must not be cached, since
       // they may never commit, and a cache that hides them would lose their changes.

@@ -6,8 +6,10 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -25,7 +27,7 @@ final class RunConnection implements InvocationHandler {
               RunConnection.class.getClassLoader(), new Class<?>[] {Connection.class}, this);
 
   private final DataSource pool;
-  private final List<Runnable> beforeSql = new ArrayList<>(1);
+  private final List<Consumer<String>> beforeSql = new ArrayList<>(1);
   private @Nullable HeldInserts batch;
   private @Nullable Connection borrowed;
   private boolean inLastFlush;
@@ -36,7 +38,8 @@ final class RunConnection implements InvocationHandler {
     this.pool = pool;
   }
 
-  void beforeSql(Runnable action) {
+  /** The action is given the SQL, or "" where that is not known. */
+  void beforeSql(Consumer<String> action) {
     beforeSql.add(action);
   }
 
@@ -77,17 +80,41 @@ final class RunConnection implements InvocationHandler {
           : AopUtils.invokeJoinpointUsingReflection(borrowed(), method, arguments);
     }
     if (arguments != null && first instanceof String sql && name.equals("prepareStatement")) {
-      beforeSql.forEach(Runnable::run);
+      announce(sql);
       PreparedStatement held = inLastFlush && arguments.length == 1 ? batch.hold(sql) : null;
       if (held != null) {
         return held;
       }
       batch.sendBefore(sql);
     } else if (HeldInserts.WAYS_TO_SQL.contains(name)) {
-      beforeSql.forEach(Runnable::run);
+      announce("");
       batch.send();
     }
-    return AopUtils.invokeJoinpointUsingReflection(batch.connection, method, arguments);
+    Object result = AopUtils.invokeJoinpointUsingReflection(batch.connection, method, arguments);
+    return name.equals("createStatement") && result instanceof Statement statement
+        ? announcing(statement)
+        : result;
+  }
+
+  private void announce(String sql) {
+    beforeSql.forEach(action -> action.accept(sql));
+  }
+
+  /** A plain statement gets its SQL only when it is executed. */
+  private Object announcing(Statement statement) {
+    return Proxy.newProxyInstance(
+        RunConnection.class.getClassLoader(),
+        new Class<?>[] {Statement.class},
+        (self, method, arguments) -> {
+          String name = method.getName();
+          if (arguments != null && name.equals("equals")) {
+            return self == arguments[0];
+          }
+          if (arguments != null && (name.startsWith("execute") || name.equals("addBatch"))) {
+            announce((String) arguments[0]);
+          }
+          return AopUtils.invokeJoinpointUsingReflection(statement, method, arguments);
+        });
   }
 
   private Connection borrowed() throws SQLException {

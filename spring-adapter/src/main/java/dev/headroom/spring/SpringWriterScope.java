@@ -83,7 +83,7 @@ final class SpringWriterScope implements WriterScope {
       if (code != null) {
         inserts.nextRun(run.isWork() ? first : null);
         try (ContextSnapshot.Scope unused = ending.context.open()) {
-          transaction = WriterTransaction.inBatch(first.resources, inserts);
+          transaction = WriterTransaction.inBatch(first, run.isWork(), inserts);
           runWatched(transaction, code, run.calls());
         }
       }

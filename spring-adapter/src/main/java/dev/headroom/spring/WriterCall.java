@@ -5,7 +5,9 @@ import dev.headroom.Outcome;
 import dev.headroom.OutcomeUnknownException;
 import dev.headroom.spring.Ending.Fate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A call on its own that has work or a writer. When it ends, the runs of its last attempt get its
@@ -15,6 +17,7 @@ final class WriterCall implements CallListener {
   final CallerContext context;
   final Resources.Found resources;
   final List<CallersSession.Watch> sessions = Resources.watchCallersSessions();
+  final Map<JpaUnit, InheritedScope> scopes = new HashMap<>(2);
   private final Runnable afterEnd;
   private final List<List<Ending>> attempts = new ArrayList<>(1);
   private boolean ended;
@@ -23,6 +26,9 @@ final class WriterCall implements CallListener {
     this.context = context;
     this.resources = resources;
     this.afterEnd = afterEnd;
+    for (JpaUnit unit : resources.units()) {
+      scopes.put(unit, unit.scopeOfThisThread());
+    }
   }
 
   synchronized void attempted(List<Ending> runs) {

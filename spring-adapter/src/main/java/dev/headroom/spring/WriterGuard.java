@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.PriorityOrdered;
@@ -35,6 +36,12 @@ final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
 
   private static final String OTHER_DATA_SOURCE =
       "use another DataSource, since its work would commit apart";
+
+  /** Hibernate sets PostgreSQL's lock timeout for a single query, and restores it. */
+  private static final Pattern SETS_FOR_THE_TRANSACTION =
+      Pattern.compile(
+          "(?is)\\s*+(?:/\\*.*?\\*/\\s*+)?"
+              + "(?:set\\s++local\\s++(?!lock_timeout\\b)|(?:select|with|do)\\b.*?\\bset_config\\s*\\()");
 
   private final Connection connection;
   private final List<DataSource> others;
@@ -85,6 +92,15 @@ final class WriterGuard implements TransactionSynchronization, PriorityOrdered {
     }
     if (failure != null) {
       throw failure;
+    }
+  }
+
+  /** For work that shares its transaction with other callers' work. */
+  void refuseSettings(String sql) {
+    if (SETS_FOR_THE_TRANSACTION.matcher(sql).lookingAt()) {
+      throw refuse(
+          "use SET LOCAL or set_config in with(Runnable), since the other calls of its batch would"
+              + " get the setting. Make the call inside a transaction, or use a BatchWriter");
     }
   }
 

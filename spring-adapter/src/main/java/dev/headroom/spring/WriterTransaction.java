@@ -64,17 +64,21 @@ final class WriterTransaction extends AbstractPlatformTransactionManager
     setRollbackOnCommitFailure(true);
   }
 
-  static WriterTransaction inBatch(Resources.Found resources, HeldInserts inserts)
+  static WriterTransaction inBatch(WriterCall call, boolean isWork, HeldInserts inserts)
       throws SQLException {
+    Resources.Found resources = call.resources;
     RunConnection connection = new RunConnection(inserts, resources.dataSource());
     WriterTransaction transaction =
         new WriterTransaction(new WriterGuard(connection.proxy, resources.others(), key -> false));
     transaction.connection = connection;
+    if (isWork) {
+      connection.beforeSql(transaction.guard::refuseSettings);
+    }
     transaction.holder = new Holder(connection.proxy);
     transaction.own.put(resources.dataSource(), transaction.holder);
     for (JpaUnit unit : resources.units()) {
-      JpaSession session = unit.open(connection.proxy);
-      connection.beforeSql(session::executeBatchUnlessPreparing);
+      JpaSession session = unit.open(connection.proxy, isWork ? call.scopes.get(unit) : null);
+      connection.beforeSql(session::executeBatchBefore);
       transaction.sessions.add(session);
       transaction.own.put(unit.key(), session);
     }

@@ -27,6 +27,7 @@ import dev.headroom.spring.TransactionsContract.Listeners;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.LockModeType;
+import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -326,6 +327,20 @@ abstract class WorkContract {
     take(redeem);
 
     assertThat(entities.find(GiftVoucher.class, order).redeemed).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"SET LOCAL app.buyer = 'ann'", "select set_config('app.buyer', 'a', true)"})
+  void aSettingThatOtherCallsWouldGetIsRefused(String sql) {
+    Runnable swallowing = () -> assertThatThrownBy(() -> shop.jdbc.execute(sql)).isNotNull();
+    Runnable prepared = () -> shop.jdbc.execute(sql, (PreparedStatement s) -> s.execute());
+
+    for (Runnable work : List.of(swallowing, prepared)) {
+      assertThatThrownBy(() -> take(work))
+          .isInstanceOf(NotAppliedException.class)
+          .hasMessageContaining("SET LOCAL or set_config");
+    }
   }
 
   @Test
