@@ -285,6 +285,38 @@ abstract class RerunContract extends StockTopic {
   }
 
   @Test
+  void aCancelTakesFromASaleNoMoreThanItsDeliveryGaveIt() {
+    receive(SHOES.line(5), LATER);
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.deduct("order", SHOES.line(3)));
+    applied(headroom.reserve("cart", WEEK, SHOES.line(2)));
+    receive(OLD.line(2), SOON);
+    applied(headroom.restock("mistake", OLD.line(5), SOON));
+    applied(headroom.cancel("mistake"));
+
+    applied(anotherNode().recount("count", level.counted(0)));
+
+    assertHas("cart", 2);
+  }
+
+  @Test
+  void aSaleKeepsItsStandInsThroughATimeWithoutLotsOrDebts() {
+    StockLevel first = headroom.level(SHOES);
+    applied(headroom.restock("mistake", SHOES.line(5)));
+    applied(headroom.deduct("order", SHOES.line(4)));
+    StockLevel second = headroom.level(SHOES);
+    applied(headroom.recount("first", first.counted(-5)));
+    applied(headroom.recount("second", second.counted(1)));
+    applied(headroom.setFloor("floor", SHOES, -9));
+    applied(headroom.cancel("mistake"));
+    receive(OLD.line(4), SOON);
+
+    applied(headroom.cancel("order"));
+
+    assertThat(headroom.lots(SHOES)).containsExactly(left(OLD, SOON, 4));
+  }
+
+  @Test
   void aCancelLeavesADebtThatAnEarlierDeliveryOfItsLotHasCovered() {
     applied(headroom.setFloor("floor", SHOES, -10));
     applied(headroom.deduct("first", SHOES.line(1)));

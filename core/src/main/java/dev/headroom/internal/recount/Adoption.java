@@ -168,8 +168,10 @@ final class Adoption {
       Deque<Debt> own = real.getOrDefault(claimant, new ArrayDeque<>());
       BigDecimal rest = debt.owed().add(unplaced.getOrDefault(claimant, ZERO));
       while (rest.signum() > 0 && !own.isEmpty()) {
-        rest = rest.subtract(own.element().owed());
-        inOrder.add(own.remove().number());
+        Debt next = firstOf(own, rest);
+        own.remove(next);
+        rest = rest.subtract(next.owed());
+        inOrder.add(next.number());
       }
       unplaced.put(claimant, rest);
     }
@@ -177,5 +179,13 @@ final class Adoption {
     for (long number : inOrder) {
       last = number > last ? number : inventory.moveToEnd(number);
     }
+  }
+
+  /** Prefers a debt of this very amount, since a debt can only move as a whole. */
+  private static Debt firstOf(Deque<Debt> debts, BigDecimal amount) {
+    return debts.stream()
+        .filter(debt -> debt.owed().compareTo(amount) == 0)
+        .findFirst()
+        .orElse(debts.element());
   }
 }

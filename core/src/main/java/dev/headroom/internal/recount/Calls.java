@@ -210,9 +210,11 @@ final class Calls {
     Delivery delivery =
         deliveries.getOrDefault(request, new Delivery(twin.line(ZERO), takings.size()));
     // It may take the free units of a later delivery, whose cancel must then find its sales.
-    deliveries.replaceAll(
-        (id, other) ->
-            new Delivery(other.receipt, Math.min(other.takingsBefore, delivery.takingsBefore)));
+    if (delivery.receipt.amount().signum() > 0) {
+      deliveries.replaceAll(
+          (id, other) ->
+              new Delivery(other.receipt, Math.min(other.takingsBefore, delivery.takingsBefore)));
+    }
     Sales sales =
         new TwinSales(twin, takings.subList(delivery.takingsBefore, takings.size()), lostToExpiry);
     return new Withdrawal(inventory, twin, sales, request, delivery.receipt, time);

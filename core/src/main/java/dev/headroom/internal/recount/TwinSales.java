@@ -69,12 +69,13 @@ record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Lo
 
   /** Their debts open oldest first, whichever lots they have lost. */
   @Override
-  public List<Piece> takeBack(List<Piece> units) {
+  public List<Piece> takeBack(List<Piece> units, Map<String, List<Piece>> reopened) {
     List<Piece> wanted = new ArrayList<>(units);
     Deque<Map.Entry<String, Piece>> found = new ArrayDeque<>();
     newestFirst()
         .forEach(
             (sale, got) -> {
+              got.addAll(Piece.negated(reopened.getOrDefault(sale, List.of())));
               for (Piece lot : List.copyOf(wanted)) {
                 BigDecimal has =
                     amountOf(got, requireNonNull(lot.lot()))

@@ -389,7 +389,7 @@ public final class Inventory {
         debts.next(),
         debts.owed(),
         log.written(),
-        standIns.matter());
+        standIns.exist());
   }
 
   public Details details(Details.@Nullable Unswept unswept) {

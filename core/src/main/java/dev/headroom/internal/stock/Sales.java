@@ -1,6 +1,5 @@
 package dev.headroom.internal.stock;
 
-
 import dev.headroom.internal.model.LotInfo;
 import java.math.BigDecimal;
 import java.util.List;
@@ -21,8 +20,12 @@ public interface Sales {
     return Optional.empty();
   }
 
-  /** Takes up to these units from the newest that have them, and returns what it took. */
-  default List<Piece> takeBack(List<Piece> units) {
+  /**
+   * Takes up to these units from the newest that have them, and returns what it took.
+   *
+   * @param reopened what each request has just lost, of the units that it had got since
+   */
+  default List<Piece> takeBack(List<Piece> units, Map<String, List<Piece>> reopened) {
     return List.of();
   }
 }

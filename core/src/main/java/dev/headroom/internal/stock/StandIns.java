@@ -28,6 +28,10 @@ public final class StandIns {
     this.exist = exist;
   }
 
+  boolean exist() {
+    return exist;
+  }
+
   /** Without lots and debts, undated units stand in for undated ones, and can be ignored. */
   boolean matter() {
     return exist && !inventory.isPlain();

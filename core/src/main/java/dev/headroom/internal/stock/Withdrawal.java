@@ -9,12 +9,12 @@ import dev.headroom.internal.model.Part;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The cancel of a restock or a transfer on one item, worked out before anything changes. What came
@@ -175,19 +175,23 @@ public final class Withdrawal {
    * @param firstDebt no older one has been covered since the delivery
    */
   public List<Piece> follow(Withdrawal onTwin, long firstDebt) {
+    Map<String, List<Piece>> bySale = onTwin.coversBySale();
     for (Piece lost : Piece.merged(onTwin.covers)) {
-      Map<String, BigDecimal> bySale = new HashMap<>();
-      for (Piece cover : onTwin.covers) {
-        if (cover.isLike(lost)) {
-          String sale = requireNonNull(onTwin.inventory.debts.find(cover.debt(), false)).request();
-          bySale.merge(sale, cover.amount(), BigDecimal::add);
-        }
-      }
-      LotInfo lot = inventory.shelf.lot(lost.key());
-      covers(firstDebt, lot, sale -> bySale.getOrDefault(sale, ZERO), lost.amount())
+      Function<String, BigDecimal> ofSale =
+          sale ->
+              Piece.sum(
+                  bySale.getOrDefault(sale, List.of()).stream().filter(lost::isLike).toList());
+      covers(firstDebt, inventory.shelf.lot(lost.key()), ofSale, lost.amount())
           .forEach(inventory::reopen);
     }
     return giveBackWhatLeft();
+  }
+
+  private Map<String, List<Piece>> coversBySale() {
+    return covers.stream()
+        .collect(
+            Collectors.groupingBy(
+                cover -> requireNonNull(inventory.debts.find(cover.debt(), false)).request()));
   }
 
   private List<Piece> giveBackWhatLeft() {
@@ -206,10 +210,11 @@ public final class Withdrawal {
   public List<Piece> apply() {
     Loss loss = new Loss(inventory, holders);
     came.forEach(piece -> loss.free(lot -> lot.key() == piece.key(), piece.amount()));
+    Map<String, List<Piece>> reopened = coversBySale();
     covers.forEach(inventory::reopen);
     List<Piece> units = giveBackWhatLeft();
     List<Piece> lost = new ArrayList<>(covers);
-    List<Piece> takenBack = sales.takeBack(missing);
+    List<Piece> takenBack = sales.takeBack(missing, reopened);
     lost.addAll(takenBack);
     for (Piece piece : missing) {
       BigDecimal sold = Piece.sum(takenBack.stream().filter(piece::isLike).toList());
