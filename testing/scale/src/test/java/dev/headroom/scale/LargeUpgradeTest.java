@@ -4,18 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headroom.Counter;
+import dev.headroom.Stock;
 import dev.headroom.jdbi.JdbiHeadroom;
 import dev.headroom.testservers.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The time of the upgrade from format 2 does not follow the ledger's size. */
 class LargeUpgradeTest {
@@ -48,6 +52,30 @@ class LargeUpgradeTest {
     try (Handle unusedButKeepsItOpen = Jdbi.open(url)) {
       storeAMillionRequests(url);
       assertQuickUpgrade("h2", url);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "postgres"})
+  void eachOfManyBackordersGetsItsOwnDebt(String kind) {
+    Counter item = Stock.named("warehouse").counter("console");
+    try (TestServer server = TestServer.start(kind)) {
+      try (Release old = new Release(server.url())) {
+        old.backorder(item.name(), item.key(), 20_000);
+      }
+      long start = System.nanoTime();
+      try (JdbiHeadroom headroom = JdbiHeadroom.builder(server.url()).installSchema().build()) {
+        System.out.printf(
+            "Converted 20,000 backorders on %s in %d ms%n",
+            kind, Duration.ofNanos(System.nanoTime() - start).toMillis());
+
+        headroom.restock("delivery", item.line(3)).orThrow();
+
+        assertThat(Stream.of(0, 1, 2, 19_999))
+            .map(
+                i -> headroom.request("order-" + i).orElseThrow().claims().get(0).owed().intValue())
+            .containsExactly(0, 1, 2, 2);
+      }
     }
   }
 

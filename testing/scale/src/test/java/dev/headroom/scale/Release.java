@@ -14,6 +14,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jdbi.v3.core.Jdbi;
@@ -26,6 +28,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
  */
 final class Release implements AutoCloseable {
   private static final ClassLoader LOADER = load();
+  private static final int AT_ONCE = 1_000;
 
   private final Object clock =
       ReflectionSupport.newInstance(
@@ -45,6 +48,20 @@ final class Release implements AutoCloseable {
   /** Stores every operation in every state, by that release's own copy of SecondLedger. */
   void writeLedger(Jdbi database) {
     call(type("jdbi.format.SecondLedger"), "write", node, clock, database);
+  }
+
+  /** Sells two units to each of so many orders, of an item that has none. */
+  void backorder(String stock, String key, int orders) {
+    Object item = call(call(type("Stock"), "named", stock), "counter", key);
+    call(node, "setFloor", "floor", item, -2L * orders);
+    Object async = call(node, "async");
+    Object line = call(item, "line", 2L);
+    for (int first = 0; first < orders; first += AT_ONCE) {
+      IntStream.range(first, Math.min(orders, first + AT_ONCE))
+          .mapToObj(i -> (CompletableFuture<?>) call(async, "deduct", "order-" + i, line))
+          .toList()
+          .forEach(CompletableFuture::join);
+    }
   }
 
   /** Each kind of write says that it was not applied, and why. The ledger must be written. */

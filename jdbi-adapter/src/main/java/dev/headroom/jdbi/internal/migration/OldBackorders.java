@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headroom.internal.Damage;
 import dev.headroom.internal.Micros;
+import dev.headroom.internal.Slices;
 import dev.headroom.internal.format.DetailsFormat;
 import dev.headroom.internal.format.StockFormat;
 import dev.headroom.internal.model.Debt;
@@ -44,6 +45,7 @@ public final class OldBackorders {
   public static final int MARK = -2;
 
   private static final int AT_ONCE = 200;
+  private static final int PAGES_AT_ONCE = 25;
   private static final Pattern SHORTAGES = Pattern.compile("\"shortages\":(\\d+)");
   private static final Pattern FILL =
       Pattern.compile("\\{\"shortage\":(\\d+),\"until\":(\\d+),\"amount\":\"?([\\d.]+)");
@@ -100,7 +102,10 @@ public final class OldBackorders {
         }
       }
     }
-    sql.insert("headroom_ledger (tenant, kind, subject, position, token, written_at, body)", pages);
+    for (List<List<?>> some : Slices.of(pages, PAGES_AT_ONCE)) {
+      sql.insert(
+          "headroom_ledger (tenant, kind, subject, position, token, written_at, body)", some);
+    }
     return true;
   }
 

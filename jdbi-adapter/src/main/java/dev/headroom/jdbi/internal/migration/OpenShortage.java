@@ -1,6 +1,7 @@
 package dev.headroom.jdbi.internal.migration;
 
 import static java.math.BigDecimal.ZERO;
+import static java.util.Objects.requireNonNull;
 
 import dev.headroom.Operation;
 import dev.headroom.RequestState;
@@ -39,12 +40,8 @@ final class OpenShortage {
   private static final String HOLD_ROW =
       "tenant = ? AND counter_key = ? AND closed_at = ? AND expires_at = ? AND request_id = ? AND lapses_at = ?";
 
-  /**
-   * Each costs up to four statements. Older ones keep sharing a debt, so that the upgrade is short.
-   */
-  private static final int MAX_REQUESTS = 10_000;
-
-  private record Backorder(RequestId id, Request request, BigDecimal held, BigDecimal sold) {}
+  /** Without its request, since an item may have very many. */
+  private record Backorder(RequestId id, BigDecimal held, BigDecimal sold) {}
 
   private final Statements sql;
   private final CounterId item;
@@ -98,7 +95,7 @@ final class OpenShortage {
       for (LedgerRow.OfHistory row : rows) {
         before = row.position();
         Page page = Damage.logging(() -> PageFormat.decode(row)).orElse(null);
-        if (page == null || seen.size() >= MAX_REQUESTS) {
+        if (page == null) {
           return true;
         }
         for (int i = page.entries().size() - 1; i >= 0; i--) {
@@ -145,17 +142,7 @@ final class OpenShortage {
       return null;
     }
     RequestId id = new RequestId(item.tenant(), entry.claimant());
-    Request request =
-        sql
-            .query(
-                "SELECT written_at, body FROM headroom_ledger WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0",
-                row -> new LedgerRow.OfRequest(id, row.getLong(1), row.getString(2)),
-                id.tenant(),
-                id.bytes())
-            .stream()
-            .flatMap(row -> Damage.logging(() -> RequestFormat.decode(row)).stream())
-            .findAny()
-            .orElse(null);
+    Request request = request(id);
     if (request == null) {
       return null;
     }
@@ -169,9 +156,21 @@ final class OpenShortage {
                 holdRow(id, request).toArray());
     Charge sold = Charge.byCounter(request.sold()).getOrDefault(item, new Charge(item, ZERO));
     Backorder found =
-        new Backorder(
-            id, request, held.isEmpty() ? ZERO : held.get(0), Part.at(sold.parts(), oldKey));
+        new Backorder(id, held.isEmpty() ? ZERO : held.get(0), Part.at(sold.parts(), oldKey));
     return found.held.add(found.sold).signum() > 0 ? found : null;
+  }
+
+  private @Nullable Request request(RequestId id) throws SQLException {
+    return sql
+        .query(
+            "SELECT written_at, body FROM headroom_ledger WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0",
+            row -> new LedgerRow.OfRequest(id, row.getLong(1), row.getString(2)),
+            id.tenant(),
+            id.bytes())
+        .stream()
+        .flatMap(row -> Damage.logging(() -> RequestFormat.decode(row)).stream())
+        .findAny()
+        .orElse(null);
   }
 
   private List<Object> holdRow(RequestId id, Request hold) {
@@ -199,16 +198,17 @@ final class OpenShortage {
 
   private void renumber(Backorder backorder, long newKey) throws SQLException {
     Request request =
-        backorder.request.withParts(
-            charge -> {
-              BigDecimal amount =
-                  charge.counter().equals(item) ? Part.at(charge.parts(), oldKey) : ZERO;
-              List<Part> moved =
-                  List.of(new Part(oldKey, amount.negate()), new Part(newKey, amount));
-              return amount.signum() == 0
-                  ? charge
-                  : charge.with(Part.plus(charge.parts(), moved), charge.resets());
-            });
+        requireNonNull(request(backorder.id))
+            .withParts(
+                charge -> {
+                  BigDecimal amount =
+                      charge.counter().equals(item) ? Part.at(charge.parts(), oldKey) : ZERO;
+                  List<Part> moved =
+                      List.of(new Part(oldKey, amount.negate()), new Part(newKey, amount));
+                  return amount.signum() == 0
+                      ? charge
+                      : charge.with(Part.plus(charge.parts(), moved), charge.resets());
+                });
     sql.update(
         "UPDATE headroom_ledger SET body = ? WHERE tenant = ? AND kind = 'R' AND subject = ? AND position = 0",
         RequestFormat.encode(backorder.id, request).body(),
