@@ -300,6 +300,49 @@ abstract class RerunContract extends StockTopic {
   }
 
   @Test
+  void aCancelLeavesWhatAHoldHadCapturedBeforeTheDelivery() {
+    receive(NEW.line(4), LATER);
+    receive(OLD.line(5), SOON);
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.reserve("order", WEEK, SHOES.line(6)));
+    applied(headroom.capture("parcel", "order", SHOES.line(4)));
+    applied(headroom.restock("mistake", NEW.line(2), LATER));
+    applied(headroom.cancel("mistake"));
+
+    applied(anotherNode().recount("count", level.counted(4)));
+
+    assertOnHand(NEW, 0);
+  }
+
+  @Test
+  void aCountOfALotAtTheInstantOfACaptureComesAfterIt() {
+    receive(OLD.line(6), SOON);
+    applied(headroom.reserve("order", WEEK, SHOES.line(5)));
+    StockLevel before = headroom.level(SHOES);
+    clock.advance(HOUR);
+    applied(headroom.capture("parcel", "order", SHOES.line(5)));
+    StockLevel after = headroom.level(OLD);
+    applied(headroom.recount("first", before.counted(1)));
+
+    applied(anotherNode().recount("second", after.counted(2)));
+
+    assertOnHand(SHOES, -2);
+  }
+
+  @Test
+  void aLevelKeepsItsPlaceBetweenACaptureAndACancelOfOneInstant() {
+    applied(headroom.restock("delivery", List.of(SHOES.line(2), OLD.line(3)), SOON));
+    applied(headroom.reserve("order", WEEK, SHOES.line(5)));
+    applied(headroom.capture("parcel", "order", SHOES.line(3)));
+    StockLevel level = headroom.level(SHOES);
+    applied(headroom.cancel("order"));
+
+    applied(anotherNode().recount("count", level.counted(0)));
+
+    assertOnHand(OLD, 1);
+  }
+
+  @Test
   void aSaleKeepsItsStandInsThroughATimeWithoutLotsOrDebts() {
     StockLevel first = headroom.level(SHOES);
     applied(headroom.restock("mistake", SHOES.line(5)));

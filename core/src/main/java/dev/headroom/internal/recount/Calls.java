@@ -171,7 +171,11 @@ final class Calls {
   }
 
   private void giveBack(String request, boolean isHeld, Charge line, long time) {
-    noteLost(inventory.giveBack(request, remove(request, isHeld, line, true), time), time);
+    List<Piece> back = remove(request, isHeld, line, true);
+    noteLost(inventory.giveBack(request, back, time), time);
+    if (!back.isEmpty()) {
+      takings.add(Map.entry(request, Piece.negated(back)));
+    }
   }
 
   void sell(String hold, Charge line) {

@@ -1,6 +1,7 @@
 package dev.headroom.internal.recount;
 
 import static java.math.BigDecimal.ZERO;
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Runs an item's recent past again on a {@link Twin}, with each count at its own moment. */
@@ -140,17 +142,8 @@ final class Rerun {
   private void count(List<Count> counts) {
     Count first = counts.get(0);
     calls.passTime(Math.min(first.moment().at(), item.now().at()));
-    // What the level showed as held tells which of the tied sales came before it.
-    List<Event.Sale> after = new ArrayList<>();
-    for (Event.Sale sale : tied) {
-      BigDecimal sold =
-          Part.sum(sale.units().stream().filter(part -> first.isOf(part.lapsesAt())).toList());
-      if (sold.signum() > 0 && sold.compareTo(held(first).subtract(first.held())) <= 0) {
-        calls.make(sale);
-      } else {
-        after.add(sale);
-      }
-    }
+    List<Event.Sale> after = tiedSalesAfter(first);
+    tied.stream().filter(sale -> !after.contains(sale)).forEach(calls::make);
     tied.clear();
 
     List<Count> found = new ArrayList<>();
@@ -174,6 +167,24 @@ final class Rerun {
             calls.make(sale);
           }
         });
+  }
+
+  /** What the level showed as held tells which came before it. The largest are tried first. */
+  private List<Event.Sale> tiedSalesAfter(Count count) {
+    Function<Event.Sale, BigDecimal> amount =
+        sale ->
+            Part.sum(sale.units().stream().filter(part -> count.isOf(part.lapsesAt())).toList());
+    List<Event.Sale> after = new ArrayList<>(tied);
+    BigDecimal soldBefore = tied.isEmpty() ? ZERO : held(count).subtract(count.held());
+    for (Event.Sale sale : tied.stream().sorted(comparing(amount).reversed()).toList()) {
+      BigDecimal sold = amount.apply(sale);
+      if (sold.compareTo(count.held()) > 0
+          || (sold.signum() > 0 && sold.compareTo(soldBefore) <= 0)) {
+        after.remove(sale);
+        soldBefore = soldBefore.subtract(sold);
+      }
+    }
+    return after;
   }
 
   private BigDecimal held(Count count) {

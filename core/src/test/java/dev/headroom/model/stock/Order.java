@@ -33,6 +33,9 @@ final class Order {
    */
   final Set<String> reassigned = new TreeSet<>();
 
+  /** The items for which it has had a debt that is not on its record, and a cancel may reopen. */
+  final Set<String> backorderedByACount = new TreeSet<>();
+
   Order(String id, int arrival) {
     this.id = id;
     this.held = new Place(Place.Kind.HELD, id, arrival);

@@ -297,9 +297,9 @@ final class Shelf {
     return lots.keySet().stream().filter(lot -> other.count(lot, places) < count(lot, places));
   }
 
-  /** Returns how many units are owed to the place, or have come to it for a debt. */
-  long backordered(Place place) {
-    return owed(place::equals) + at(place, "").filter(unit -> unit.debt > 0).count();
+  /** Returns how many units are owed to such places, or have come there for a debt. */
+  long backordered(Predicate<Place> places) {
+    return owed(places) + of("").filter(unit -> places.test(unit.place) && unit.debt > 0).count();
   }
 
   int owed(Predicate<Place> places) {

@@ -176,7 +176,10 @@ final class Warehouse {
     refuseIf(isTransfer && onHandInAll() != before, INSUFFICIENT);
     for (String item : deliveries.remove(id)) {
       sales.orders.stream()
-          .filter(order -> shelf(item).deliveries.takenBackFrom.contains(order.sold))
+          .filter(
+              order ->
+                  shelf(item).deliveries.takenBackFrom.contains(order.sold)
+                      || order.backorderedByACount.contains(item))
           .forEach(order -> order.reassigned.add(item));
     }
   }
@@ -199,9 +202,11 @@ final class Warehouse {
     Shelf after = books(item).apply(sheet, counted, now);
     shelves.put(item, after);
     for (Order order : sales.orders) {
-      if (before.lotsWithFewerIn(after, order.sold::equals).findAny().isPresent()
-          || after.backordered(order.sold) > before.backordered(order.sold)) {
+      if (before.lotsWithFewerIn(after, order.sold::equals).findAny().isPresent()) {
         order.reassigned.add(item);
+      }
+      if (after.backordered(order::has) > before.backordered(order::has)) {
+        order.backorderedByACount.add(item);
       }
     }
   }
