@@ -54,6 +54,11 @@ public record StockLevel(
     return Amounts.plain(balance.limit().add(floor).subtract(balance.used()).add(held));
   }
 
+  /** Returns what can be taken, as {@link Balance#available} does. */
+  public BigDecimal available() {
+    return balance.available();
+  }
+
   /** Returns what to pass to {@link Headroom#list} to continue after this level: its key. */
   public String cursor() {
     return counter.key();

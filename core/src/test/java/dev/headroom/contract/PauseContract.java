@@ -27,6 +27,7 @@ abstract class PauseContract extends StockTopic {
     applied(headroom.deduct("order", OLD.line(1)));
     clock.advance(TTL);
     applied(headroom.pause("lot", OLD));
+    assertThat(headroom.level(OLD).available()).isZero();
     assertThat(headroom.level(OLD).paused()).isTrue();
     assertThat(headroom.level(SHOES).paused()).isFalse();
 
