@@ -253,26 +253,31 @@ public final class Sql implements StatementCustomizer {
   }
 
   private void bind(PreparedStatement statement) throws SQLException {
-    int index = 0;
-    for (Object argument : arguments) {
-      index++;
-      if (argument instanceof byte[] bytes) {
-        statement.setBytes(index, bytes);
-      } else if (argument instanceof String string) {
-        statement.setString(index, string);
-      } else if (argument instanceof Long number) {
-        statement.setLong(index, number);
-      } else if (argument instanceof BigDecimal amount) {
-        statement.setBigDecimal(index, amount);
-      } else if (argument instanceof Literal literal) {
-        statement.setObject(index, literal.value);
-      } else if (argument instanceof PostgreSqlArray array) {
-        array.bind(statement, index);
-      } else if (argument == null) {
-        statement.setNull(index, Types.VARCHAR);
-      } else {
-        statement.setObject(index, argument);
-      }
+    for (int i = 0; i < arguments.size(); i++) {
+      bind(statement, i + 1, arguments.get(i));
+    }
+  }
+
+  public static void bind(PreparedStatement statement, int index, @Nullable Object argument)
+      throws SQLException {
+    if (argument instanceof byte[] bytes) {
+      // After setBytes, MySQL would convert a server-side parameter from the connection's character
+      // set if its column is text.
+      statement.setObject(index, bytes, Types.LONGVARBINARY);
+    } else if (argument instanceof String string) {
+      statement.setString(index, string);
+    } else if (argument instanceof Long number) {
+      statement.setLong(index, number);
+    } else if (argument instanceof BigDecimal amount) {
+      statement.setBigDecimal(index, amount);
+    } else if (argument instanceof Literal literal) {
+      statement.setObject(index, literal.value);
+    } else if (argument instanceof PostgreSqlArray array) {
+      array.bind(statement, index);
+    } else if (argument == null) {
+      statement.setNull(index, Types.VARCHAR);
+    } else {
+      statement.setObject(index, argument);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.headroom.jdbi.internal.migration;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.headroom.internal.Backoff;
 import dev.headroom.jdbi.internal.dialect.Restoring;
+import dev.headroom.jdbi.internal.dialect.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -73,7 +74,11 @@ record Statements(Connection connection) {
 
   private static void bind(PreparedStatement statement, List<?> arguments) throws SQLException {
     for (int i = 0; i < arguments.size(); i++) {
-      statement.setObject(i + 1, arguments.get(i));
+      if (arguments.get(i) instanceof byte[] bytes) {
+        Sql.bind(statement, i + 1, bytes);
+      } else {
+        statement.setObject(i + 1, arguments.get(i));
+      }
     }
   }
 

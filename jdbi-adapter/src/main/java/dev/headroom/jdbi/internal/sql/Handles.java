@@ -5,9 +5,13 @@ import dev.headroom.jdbi.internal.dialect.SqlConnection;
 import dev.headroom.spi.CounterRow;
 import dev.headroom.spi.LedgerRow;
 import java.sql.Connection;
+import java.sql.Types;
 import org.jdbi.v3.core.ConnectionFactory;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
 import org.jdbi.v3.core.statement.StatementCustomizers;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jdbi.v3.sqlobject.SqlObjectPlugin;
@@ -39,6 +43,13 @@ public final class Handles {
           // transaction.
           .addCustomizer(StatementCustomizers.fetchSize(0))
           .configure(org.jdbi.v3.core.Handles.class, c -> c.setForceEndTransactions(false))
+          .registerArgument(
+              new AbstractArgumentFactory<byte[]>(Types.LONGVARBINARY) {
+                @Override
+                protected Argument build(byte[] bytes, ConfigRegistry config) {
+                  return (index, statement, context) -> Sql.bind(statement, index, bytes);
+                }
+              })
           .registerRowMapper(CounterRow.class, Rows::counter)
           .registerRowMapper(LedgerRow.OfRequest.class, Rows::request)
           .registerRowMapper(LedgerRow.OfHistory.class, Rows::page);
