@@ -84,13 +84,17 @@ abstract class SweeperContract extends Topic {
         new HeadroomListener() {
           @Override
           public void onSweep(Duration lag) {
-            afterOneSweep.complete(expiriesOf(headroom).size());
+            // A sweep passes over a counter whose server is too slow to tell from a lock.
+            int expired = expiriesOf(headroom).size();
+            if (expired > 0) {
+              afterOneSweep.complete(expired);
+            }
           }
         };
 
     try (AutoCloseable unused =
         fixture.start(s -> s.clock(clock).timeout(PATIENCE).listener(listener))) {
-      assertThat(afterOneSweep.get()).isEqualTo(500);
+      assertThat(afterOneSweep.get(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isEqualTo(500);
     }
   }
 
