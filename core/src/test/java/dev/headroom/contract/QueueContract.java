@@ -80,6 +80,26 @@ abstract class QueueContract extends Topic {
   }
 
   @Test
+  void aHoldThatAFasterClockHasExpiredIsTakenAgainOnlyOnceInABatch() {
+    receive(SHOES.line(5));
+    applied(headroom.reserve("cart", TTL, SHOES.line(2)));
+    clock.advance(TTL);
+    headroom.maintenance().sweep();
+    AsyncHeadroom behind =
+        stalled(settings -> settings.clock(new MutableClock(START))).view().async();
+    List<CompletableFuture<Outcome>> steps =
+        List.of(
+            behind.allocate("cart"),
+            behind.writeOff("broken", SHOES.line(4)),
+            behind.settle("cart", SHOES.line(3)));
+
+    gate.open();
+
+    steps.forEach(step -> applied(step.join()));
+    assertUsed(SHOES, 3);
+  }
+
+  @Test
   void aBadRequestFailsNoOtherInItsBatch() {
     applied(headroom.reserve("cart", TTL, DAILY.line(1)));
     AsyncHeadroom async = stalled(settings -> {}).view().async();

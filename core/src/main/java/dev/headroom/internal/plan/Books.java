@@ -214,8 +214,7 @@ public final class Books {
     }
     for (RequestId id : command.ids()) {
       Request request = request(id);
-      if (request != null
-          && request.isDue(facts.due().broken().contains(id) ? Micros.NEVER : now)) {
+      if (request != null && request.isDue(holds.isBroken(id) ? Micros.NEVER : now)) {
         put(id, request.changed(RequestState.EXPIRED, request.charges(), request.deadline(), now));
         holds.expired(id);
         if (request.lacksItsEmptyRow()) {

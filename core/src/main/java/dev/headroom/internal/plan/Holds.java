@@ -49,6 +49,14 @@ public final class Holds {
     expired.add(id);
   }
 
+  /**
+   * Returns whether another instance has begun to expire the hold, and this batch has not recorded
+   * that yet. Afterwards the batch may take the hold again.
+   */
+  boolean isBroken(RequestId id) {
+    return facts.due().broken().contains(id) && !expired.contains(id);
+  }
+
   /** Returns the counter's open holds, unless they are too many to read or to keep. */
   public Optional<List<HoldRow>> openToSpare(CounterId counter) {
     List<HoldRow> read =
@@ -98,7 +106,7 @@ public final class Holds {
         withChanges(item, read)
             .collect(Collectors.groupingBy(HoldRow::request, HashMap::new, Collectors.toList()));
     rows.putAll(amended.getOrDefault(item, Map.of()));
-    rows.keySet().removeAll(facts.due().broken());
+    rows.keySet().removeIf(this::isBroken);
     rows.values().removeIf(List::isEmpty);
     return rows;
   }
