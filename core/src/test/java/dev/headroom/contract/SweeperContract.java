@@ -45,6 +45,20 @@ abstract class SweeperContract extends Topic {
   }
 
   @Test
+  void aSweepThatStopsAmongTheRowsWhichALossGaveAHoldLeavesNoDrift() {
+    applied(headroom.restock("delivery", SHOES.line(3), START.plus(DAY)));
+    applied(headroom.reserve("cart", TTL, SHOES.line(3)));
+    applied(headroom.writeOff("broken", SHOES.line(1)));
+    clock.advance(TTL);
+    Maintenance maintenance = start(settings -> settings.sweepChunk(1)).view().maintenance();
+
+    maintenance.sweep();
+
+    assertThat(maintenance.reconcile().drifts()).isEmpty();
+    assertOnHand(SHOES, 2);
+  }
+
+  @Test
   void sweepersOnTwoNodesGiveBackEachHoldOnce() throws InterruptedException {
     List<String> ids = IntStream.range(0, 40).mapToObj(i -> "cart-" + i).toList();
     Race.of(ids.size(), i -> applied(headroom.reserve(ids.get(i), TTL, DAILY.line(2))));

@@ -118,6 +118,7 @@ final class HoldAudit {
     if (exists == isStray
         && isKnown != isStray
         && !excused
+        && !(isStray && isPartlySwept(row, before, actual))
         && !isDamaged(before)
         && before.equals(recordOf(row.request()))
         && rows++ < MAX_ROWS) {
@@ -138,6 +139,35 @@ final class HoldAudit {
         || (read(stored).filter(later -> later.createdAt() > row.expiresAt()).isPresent()
             && rowsOf(record, false).stream()
                 .noneMatch(other -> other.counter().equals(row.counter())));
+  }
+
+  /**
+   * The rows that a loss has given a hold are known only by their sum, and a sweep may have stopped
+   * among them.
+   */
+  private boolean isPartlySwept(HoldRow row, List<LedgerRow> record, List<HoldRow> left) {
+    List<HoldRow> whole =
+        rowsOf(record, false).stream()
+            .filter(
+                own -> own.counter().equals(row.counter()) && own.expiresAt() == row.expiresAt())
+            .toList();
+    return row.counter().isStock()
+        && givenBack(record, row.expiresAt()).contains(row.counter())
+        && sum(left).compareTo(sum(whole)) < 0;
+  }
+
+  private static BigDecimal sum(List<HoldRow> rows) {
+    return rows.stream().map(HoldRow::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  /** Returns the counters whose history has named the hold since its deadline. */
+  private static Set<CounterId> givenBack(List<LedgerRow> record, long deadline) {
+    return record.stream()
+        .skip(1)
+        .filter(links -> links.writtenAt() >= deadline)
+        .flatMap(links -> linksIn(links).orElse(List.of()).stream())
+        .map(Link::counter)
+        .collect(Collectors.toSet());
   }
 
   /** Retention deletes a finished window, which then has nothing to give back. */
@@ -214,12 +244,7 @@ final class HoldAudit {
     if (request == null) {
       return List.of();
     }
-    Set<CounterId> givenBack = new HashSet<>();
-    record.stream()
-        .skip(1)
-        .filter(links -> links.writtenAt() >= request.deadline())
-        .flatMap(links -> linksIn(links).orElse(List.of()).stream())
-        .forEach(link -> givenBack.add(link.counter()));
+    Set<CounterId> givenBack = givenBack(record, request.deadline());
     // In format 2, what had left a rolling window expired without an entry.
     long soon = clock.getAsLong() + CLOCK_MARGIN;
     return request.withLotsOf(actual).holdRows(stored.id()).stream()
