@@ -42,7 +42,7 @@ import java.util.stream.Stream;
  * read before the item is locked, and under the lock only what has been added since.
  */
 final class ActivityReader {
-  /** Running so many changes again takes about a second. */
+  /** Running so many changes again takes from one to several seconds. */
   private static final int MAX_CHANGES = 100_000;
 
   private static final int VERSIONS_AT_ONCE = 256;

@@ -188,6 +188,10 @@ public final class Attempt {
   }
 
   private void replan() {
+    replan(List.of());
+  }
+
+  private void replan(List<Optional<?>> reruns) {
     plan =
         Planner.plan(
             commands,
@@ -198,13 +202,12 @@ public final class Attempt {
                 due,
                 postponed,
                 options.outOfTurn(),
-                side.soFar(),
+                side.soFar(reruns),
                 laterWindows.soFar()),
             now,
             token);
     if (isLocked && !plan.sideRows().isComplete()) {
-      readWhatIsWanted(plan);
-      replan();
+      replan(readWhatIsWanted(plan));
     } else if (!plan.laterWindows().isComplete() && (isLocked || !options.joined())) {
       // A plain read may begin a caller's snapshot, which must not be older than the locks.
       laterWindows.read(tx, plan.laterWindows(), now);
@@ -212,13 +215,16 @@ public final class Attempt {
     }
   }
 
-  /** Side rows change only under their counter's lock, so they are read after it. */
-  private void readWhatIsWanted(Plan partial) {
+  /**
+   * Side rows change only under their counter's lock, so they are read after it. Returns the reruns
+   * that the next plan need not make again.
+   */
+  private List<Optional<?>> readWhatIsWanted(Plan partial) {
     if (options.mustStaySmall() && !partial.large().isEmpty()) {
       partial
           .large()
-          .forEach(command -> postponed.put(command, new Decision.TooLarge(Ledger.LARGE_LINES)));
-      return;
+          .forEach(command -> postponed.put(command, Decision.TooLarge.FOR_A_SMALL_BATCH));
+      return List.of();
     }
     // A loss changes the rows of holds, so the holds that this batch names must be read as they are
     // stored.
@@ -230,6 +236,7 @@ public final class Attempt {
     side.readRows(tx, partial.sideRows().wanted());
     side.readHolds(tx, partial.sideRows().wantedHolds(), now);
     side.readActivity(tx, true, partial.sideRows().wantedActivity(), rows);
+    return partial.sideRows().wantedActivity().isEmpty() ? partial.sideRows().reruns() : List.of();
   }
 
   private List<RequestId> newIds() {
@@ -349,14 +356,7 @@ public final class Attempt {
    */
   private void readHistoryAhead() {
     List<Command> readers =
-        commands.stream()
-            .filter(
-                command ->
-                    command
-                        .op()
-                        .mayReadHistory(
-                            command.target() == null ? null : ledger.found().get(command.target())))
-            .toList();
+        commands.stream().filter(command -> command.mayReadHistory(ledger.found())).toList();
     if (readers.isEmpty() || footprint.isEmpty()) {
       return;
     }
@@ -376,7 +376,7 @@ public final class Attempt {
                 requireNonNull(rows.get(item.getKey())).version() - item.getValue()
                     <= FEW_VERSIONS);
     if (!wanted.isEmpty() && options.mustStaySmall()) {
-      readers.forEach(command -> postponed.put(command, new Decision.TooLarge(Ledger.LARGE_LINES)));
+      readers.forEach(command -> postponed.put(command, Decision.TooLarge.FOR_A_SMALL_BATCH));
       rows = cachedRows;
       replan();
     } else {

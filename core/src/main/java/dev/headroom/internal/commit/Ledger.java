@@ -11,6 +11,7 @@ import dev.headroom.internal.model.Request;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Account;
 import dev.headroom.internal.plan.Command;
+import dev.headroom.internal.plan.Decision;
 import dev.headroom.internal.plan.Plan;
 import dev.headroom.spi.CounterId;
 import dev.headroom.spi.CounterRow;
@@ -31,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ids that one transaction has locked, and what it writes to the ledger. */
 public final class Ledger {
-  /** A request with this many lines has a batch of its own. */
-  public static final int LARGE_LINES = 480;
-
   private static final int UNSIZED_BYTES = 2_000 * RequestFormat.BYTES_PER_LINE;
 
   /** The ledger's part of a {@link WriteSet}. */
@@ -71,7 +69,9 @@ public final class Ledger {
     this.token = token;
     this.placeholder = Request.undoneEarly(Operation.CANCEL, 0, token);
     this.maxBody =
-        options.mustStaySmall() ? LARGE_LINES * RequestFormat.BYTES_PER_LINE : Integer.MAX_VALUE;
+        options.mustStaySmall()
+            ? Decision.TooLarge.LEAST_LINES * RequestFormat.BYTES_PER_LINE
+            : Integer.MAX_VALUE;
     this.unsizedBytesLeft = options.mustStaySmall() ? UNSIZED_BYTES : Long.MAX_VALUE;
   }
 

@@ -40,7 +40,11 @@ public final class SideReads {
   private long bytes;
 
   public SideRows.Read soFar() {
-    return new SideRows.Read(rows, holds, activity);
+    return soFar(List.of());
+  }
+
+  SideRows.Read soFar(List<Optional<?>> reruns) {
+    return new SideRows.Read(rows, holds, activity, reruns);
   }
 
   public void readRows(StoreReader reader, Set<LedgerKey> wanted) {

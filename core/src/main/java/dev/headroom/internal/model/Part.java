@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * An amount that ends at one time: units of a lot, or usage that rolls off a window. Lists of parts
@@ -58,16 +57,20 @@ public record Part(long lapsesAt, BigDecimal amount) {
       return some.isEmpty() ? more : some;
     }
     Map<Long, BigDecimal> sums = new TreeMap<>();
-    Stream.concat(some.stream(), more.stream())
-        .forEach(part -> sums.merge(part.lapsesAt, part.amount, BigDecimal::add));
+    some.forEach(part -> sums.merge(part.lapsesAt, part.amount, BigDecimal::add));
+    more.forEach(part -> sums.merge(part.lapsesAt, part.amount, BigDecimal::add));
     return listOf(sums);
   }
 
   public static List<Part> listOf(Map<Long, BigDecimal> amounts) {
-    return amounts.entrySet().stream()
-        .filter(each -> each.getValue().signum() != 0)
-        .map(each -> new Part(each.getKey(), each.getValue()))
-        .toList();
+    List<Part> parts = new ArrayList<>(amounts.size());
+    amounts.forEach(
+        (key, amount) -> {
+          if (amount.signum() != 0) {
+            parts.add(new Part(key, amount));
+          }
+        });
+    return List.copyOf(parts);
   }
 
   /** Returns the first parts up to this amount, with the last one cut to fit. */

@@ -222,6 +222,12 @@ public final class Command {
     return op instanceof Step step && step.hidesCounters();
   }
 
+  /** Returns whether it may need its items' history, given the stored requests among its ids. */
+  public boolean mayReadHistory(Map<RequestId, Request> requests) {
+    RequestId target = target();
+    return op.mayReadHistory(target == null ? null : requests.get(target));
+  }
+
   public List<Charge> charges() {
     return items.size() == 1
         ? List.of(items.get(0).charge())

@@ -36,7 +36,13 @@ public sealed interface Decision {
   record NeedsLimits(List<Question> questions) implements Postponed {}
 
   /** The stored requests that it names have about this many lines, which do not fit this batch. */
-  record TooLarge(int lines) implements Postponed {}
+  record TooLarge(int lines) implements Postponed {
+    /** A call with this many lines goes to the lane for large calls. */
+    public static final int LEAST_LINES = 480;
+
+    /** For a call that needs many side rows or much history, which have no lines to count. */
+    public static final TooLarge FOR_A_SMALL_BATCH = new TooLarge(LEAST_LINES);
+  }
 
   /** A call that arrived earlier might have made room for it. */
   record OutOfTurn() implements Postponed {}

@@ -21,6 +21,9 @@ public final class Planner {
   /** Reading and writing this many takes about as long as a batch should. */
   private static final int MANY_SIDE_ROWS = 50;
 
+  /** Once a batch has run so many changes of history again, further reruns wait for the next. */
+  private static final int MANY_CHANGES_RERUN = 20_000;
+
   private Planner() {}
 
   /**
@@ -86,6 +89,10 @@ public final class Planner {
       Decision decision = facts.postponed.isEmpty() ? null : facts.postponed.get(command);
       if (!waiting.isEmpty() && !Collections.disjoint(waiting, command.ids())) {
         decision = new Decision.Behind();
+      } else if (decision == null
+          && books.sideRows().changesRerun() > MANY_CHANGES_RERUN
+          && command.mayReadHistory(facts.requests)) {
+        decision = Decision.TooLarge.FOR_A_SMALL_BATCH;
       } else if (decision == null) {
         books.limits().beginCommand(limits.get(decisions.size()));
         books.journal.begin(command, books);

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -34,22 +35,26 @@ final class Calls {
   private final Inventory inventory;
   private final Shelf shelf;
   private final Map<String, Delivery> deliveries = new HashMap<>();
-  private final List<Map.Entry<String, List<Piece>>> takings = new ArrayList<>();
+  private final Takings takings = new Takings();
+
+  /** From each delivery's number up to the next key, the first taking that a cancel reaches. */
+  private final NavigableMap<Integer, Integer> firstTakings = new TreeMap<>();
 
   /** The instant whose holds are being given back. Only all of them together cover debts. */
   private long expiring = Micros.NEVER;
 
+  private int delivered;
   private final Set<Long> lostToExpiry = new HashSet<>();
   private long lastExpiry = Long.MIN_VALUE;
 
-  /** A restock or a transfer, which came after so many takings. */
-  private record Delivery(Charge receipt, int takingsBefore) {}
+  /** A restock or a transfer, which came after so many others. */
+  private record Delivery(Charge receipt, int number) {}
 
   Calls(Twin twin) {
     this.twin = twin;
     inventory = twin.inventory;
     shelf = inventory.shelf();
-    inventory.onCover((request, units) -> takings.add(Map.entry(request, List.of(units))));
+    inventory.onCover((request, units) -> takings.add(request, List.of(units)));
   }
 
   /** Returns the latest deadline to which units have been lost, really or on the twin. */
@@ -155,7 +160,7 @@ final class Calls {
     if (!line.isZero()) {
       List<Piece> taken = inventory.take(request, isHeld, line);
       twin.add(request, isHeld, taken);
-      takings.add(Map.entry(request, taken));
+      takings.add(request, taken);
     }
   }
 
@@ -174,7 +179,7 @@ final class Calls {
     List<Piece> back = remove(request, isHeld, line, true);
     noteLost(inventory.giveBack(request, back, time), time);
     if (!back.isEmpty()) {
-      takings.add(Map.entry(request, Piece.negated(back)));
+      takings.add(request, Piece.negated(back));
     }
   }
 
@@ -198,29 +203,30 @@ final class Calls {
     Charge left = twin.line(Piece.sum(came).subtract(entry.limitChange())).naming(named);
     take(entry.claimant(), false, left);
 
-    int takingsBefore = takings.size();
+    int number = delivered++;
+    firstTakings.put(number, takings.size());
     long firstDebt = inventory.firstDebt();
     BigDecimal owed = inventory.owed();
     List<Piece> received = inventory.receive(came);
     inventory.cover();
     Charge receipt =
         Withdrawal.receipt(inventory, received, firstDebt, owed.subtract(inventory.owed()));
-    deliveries.put(entry.claimant(), new Delivery(receipt, takingsBefore));
+    deliveries.put(entry.claimant(), new Delivery(receipt, number));
   }
 
   /** Gives back what a delivery took, and returns the rest of its cancel. */
   Withdrawal withdrawal(String request, long time) {
     giveBack(request, false, twin.line(Piece.sum(twin.piecesOf(request, false))), time);
-    Delivery delivery =
-        deliveries.getOrDefault(request, new Delivery(twin.line(ZERO), takings.size()));
+    Delivery delivery = deliveries.get(request);
+    if (delivery == null) {
+      return new Withdrawal(inventory, twin, Sales.UNKNOWN, request, twin.line(ZERO), time);
+    }
+    Map.Entry<Integer, Integer> first = requireNonNull(firstTakings.floorEntry(delivery.number));
     // It may take the free units of a later delivery, whose cancel must then find its sales.
     if (delivery.receipt.amount().signum() > 0) {
-      deliveries.replaceAll(
-          (id, other) ->
-              new Delivery(other.receipt, Math.min(other.takingsBefore, delivery.takingsBefore)));
+      firstTakings.tailMap(delivery.number, false).clear();
     }
-    Sales sales =
-        new TwinSales(twin, takings.subList(delivery.takingsBefore, takings.size()), lostToExpiry);
+    Sales sales = new TwinSales(twin, takings, first.getValue(), lostToExpiry);
     return new Withdrawal(inventory, twin, sales, request, delivery.receipt, time);
   }
 

@@ -45,11 +45,12 @@ public final class Cancellation {
     if (rerun == null) {
       return !withdrawal.isBlocked();
     }
-    Withdrawal onTwin = rerun.withdrawal(delivery);
+    TwinRun.Cancelled onTwin = rerun.run().cancel(delivery);
     booking =
         () -> {
-          List<Piece> units = new ArrayList<>(withdrawal.follow(onTwin, rerun.firstDebt()));
-          units.addAll(onTwin.apply());
+          List<Piece> units =
+              new ArrayList<>(withdrawal.follow(onTwin.reopened(), rerun.firstDebt()));
+          units.addAll(onTwin.units());
           var unused = rerun.adopt();
           return units;
         };

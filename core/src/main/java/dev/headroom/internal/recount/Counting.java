@@ -146,17 +146,17 @@ public final class Counting {
 
   private Optional<Rejection> bookBy(Rerun rerun) {
     for (Count count : counts) {
-      if (count.differs() && rerun.wasUnknown(count)) {
+      if (count.differs() && rerun.run().wasUnknown(count)) {
         return Optional.of(new Rejection(Reason.UNKNOWN_LOT, count));
       }
     }
-    counts = counts.stream().map(rerun::compared).toList();
+    counts = counts.stream().map(rerun.run()::compared).toList();
     if (counts.stream().anyMatch(Count::differs)) {
       change = rerun.change();
       booking = rerun::adopt;
     }
     return counts.stream()
-        .filter(count -> count.differs() && rerun.hasExpiredSince(count.moment().at()))
+        .filter(count -> count.differs() && rerun.run().hasExpiredSince(count.moment().at()))
         .map(Rejection::stale)
         .findFirst();
   }

@@ -2,9 +2,9 @@ package dev.headroom.internal.recount;
 
 import static java.math.BigDecimal.ZERO;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.headroom.internal.model.LotInfo;
+import dev.headroom.internal.recount.Takings.Taking;
 import dev.headroom.internal.stock.Piece;
 import dev.headroom.internal.stock.Sales;
 import java.math.BigDecimal;
@@ -17,68 +17,47 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * The sales on a {@link Twin} since one of its deliveries.
  *
- * @param takings what requests have taken since, have got for their debts or, if negative, have
- *     given back, in order
+ * @param from the position of the first taking that counts
  * @param lostToExpiry the keys of the lots of which units have left after their deadline
  */
-record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Long> lostToExpiry)
-    implements Sales {
-  /** The latest taker comes first, and those whose older debts were covered come last. */
-  private Set<String> newestFirst() {
-    Set<String> sales = new LinkedHashSet<>();
-    for (boolean covers : List.of(false, true)) {
-      for (int i = takings.size() - 1; i >= 0; i--) {
-        List<Piece> got = takings.get(i).getValue();
-        if (got.get(0).amount().signum() > 0 && isCover(got) == covers) {
-          sales.add(takings.get(i).getKey());
-        }
-      }
-    }
-    sales.remove("");
-    return sales;
-  }
-
+record TwinSales(Twin twin, Takings takings, int from, Set<Long> lostToExpiry) implements Sales {
   /**
-   * Returns how much each has bought and kept of what it has got since. The latest units go back
+   * Returns how much a sale has bought and kept of what it has got since. The latest units go back
    * first, and a hold sells them last.
    */
-  private Map<String, BigDecimal> keptOf(LotInfo lot) {
-    Map<String, BigDecimal> kept = new HashMap<>();
-    for (Map.Entry<String, List<Piece>> taking : takings) {
-      BigDecimal had = kept.getOrDefault(taking.getKey(), ZERO);
-      kept.put(taking.getKey(), had.add(amountOf(taking.getValue(), lot)).max(ZERO));
+  private BigDecimal keptOf(String sale, LotInfo lot) {
+    BigDecimal kept = ZERO;
+    for (Taking taking : takings.of(sale, from)) {
+      kept = kept.add(amountOf(taking.units(), lot)).max(ZERO);
     }
-    kept.replaceAll(
-        (sale, amount) -> amount.subtract(amountOf(twin.piecesOf(sale, true), lot)).max(ZERO));
-    return kept;
-  }
-
-  private static boolean isCover(List<Piece> got) {
-    Piece first = got.get(0);
-    return first.lot() != null && first.debt() != Piece.DIRECT && first.amount().signum() > 0;
+    return kept.signum() == 0
+        ? ZERO
+        : kept.subtract(amountOf(twin.piecesOf(sale, true), lot)).max(ZERO);
   }
 
   private static BigDecimal amountOf(List<Piece> pieces, LotInfo lot) {
-    return Piece.sum(pieces.stream().filter(piece -> piece.key() == lot.key()).toList());
+    BigDecimal sum = ZERO;
+    for (Piece piece : pieces) {
+      sum = piece.key() == lot.key() ? sum.add(piece.amount()) : sum;
+    }
+    return sum;
   }
 
   @Override
-  public Optional<Map<String, BigDecimal>> coveredBy(LotInfo lot) {
-    Map<String, BigDecimal> kept = keptOf(lot);
-    Map<String, BigDecimal> covered =
-        takings.stream()
-            .filter(taking -> isCover(taking.getValue()))
-            .collect(
-                toMap(
-                    Map.Entry::getKey,
-                    taking -> amountOf(taking.getValue(), lot),
-                    BigDecimal::add));
-    covered.replaceAll((sale, amount) -> amount.min(kept.getOrDefault(sale, ZERO)));
-    return Optional.of(covered);
+  public Optional<Function<String, BigDecimal>> coveredBy(LotInfo lot) {
+    return Optional.of(
+        sale ->
+            takings.of(sale, from).stream()
+                .filter(Taking::isCover)
+                .map(taking -> amountOf(taking.units(), lot))
+                .reduce(BigDecimal::add)
+                .map(covered -> covered.min(keptOf(sale, lot)))
+                .orElse(ZERO));
   }
 
   @Override
@@ -89,28 +68,42 @@ record TwinSales(Twin twin, List<Map.Entry<String, List<Piece>>> takings, Set<Lo
   /** Their debts open oldest first, whichever lots they have lost. */
   @Override
   public List<Piece> takeBack(List<Piece> units, Map<String, List<Piece>> reopened) {
-    Set<String> sales = newestFirst();
     Map<String, List<Piece>> found = new HashMap<>();
-    for (Piece wanted : units) {
-      LotInfo lot = requireNonNull(wanted.lot());
-      Map<String, BigDecimal> kept = keptOf(lot);
-      BigDecimal rest = wanted.amount();
-      for (String sale : sales) {
-        BigDecimal some =
-            kept.getOrDefault(sale, ZERO)
-                .subtract(amountOf(reopened.getOrDefault(sale, List.of()), lot))
-                .min(rest);
-        some = some.signum() > 0 ? some.min(amountOf(twin.piecesOf(sale, false), lot)) : ZERO;
-        if (some.signum() > 0) {
-          found.computeIfAbsent(sale, any -> new ArrayList<>(1)).add(wanted.of(some));
-          rest = rest.subtract(some);
+    Set<String> newestFirst = new LinkedHashSet<>();
+    List<Piece> rest = new ArrayList<>(units);
+    // The latest taker comes first, and those whose older debts were covered come last.
+    for (boolean covers : List.of(false, true)) {
+      for (int i = takings.size() - 1; i >= from && !rest.isEmpty(); i--) {
+        Taking taking = takings.get(i);
+        String sale = taking.request();
+        if (taking.isGain()
+            && taking.isCover() == covers
+            && !sale.isEmpty()
+            && newestFirst.add(sale)) {
+          List<Piece> has = move(rest, sale, reopened.getOrDefault(sale, List.of()));
+          if (!has.isEmpty()) {
+            found.put(sale, has);
+          }
         }
       }
     }
     Deque<String> oldestFirst = new ArrayDeque<>();
-    sales.stream().filter(found::containsKey).forEach(oldestFirst::push);
+    newestFirst.stream().filter(found::containsKey).forEach(oldestFirst::push);
     oldestFirst.forEach(sale -> takeBack(sale, requireNonNull(found.get(sale))));
     return Piece.merged(found.values().stream().flatMap(List::stream).toList());
+  }
+
+  /** Removes from the wanted units those that a sale can lose, and returns them. */
+  private List<Piece> move(List<Piece> wanted, String sale, List<Piece> reopened) {
+    List<Piece> has = new ArrayList<>(0);
+    for (Piece piece : List.copyOf(wanted)) {
+      LotInfo lot = requireNonNull(piece.lot());
+      BigDecimal some = keptOf(sale, lot).subtract(amountOf(reopened, lot));
+      if (some.signum() > 0) {
+        Piece.move(wanted, piece::isLike, some.min(amountOf(twin.piecesOf(sale, false), lot)), has);
+      }
+    }
+    return has;
   }
 
   private void takeBack(String sale, List<Piece> units) {

@@ -8,7 +8,6 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headroom.HeadroomListener;
 import dev.headroom.NotAppliedException;
 import dev.headroom.OutcomeUnknownException;
-import dev.headroom.internal.commit.Ledger;
 import dev.headroom.internal.limits.CallLimitResolver;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Command;
@@ -115,7 +114,7 @@ public final class Call {
   }
 
   boolean isLarge() {
-    return isSweep() || lines() >= Ledger.LARGE_LINES;
+    return isSweep() || lines() >= Decision.TooLarge.LEAST_LINES;
   }
 
   /** Returns its size, as far as that is known. */

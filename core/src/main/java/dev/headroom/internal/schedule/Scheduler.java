@@ -227,7 +227,7 @@ final class Scheduler {
   private void postpone(Ticket ticket, Decision.Postponed why, long now) {
     Call call = ticket.call;
     if (why instanceof Decision.TooLarge size) {
-      call.storedLines = size.lines();
+      call.storedLines = Math.max(call.storedLines, size.lines());
       ticket.tenant.track(ticket);
     } else if (why instanceof Decision.OutOfTurn) {
       queues.link(requireNonNull(ticket.overtook), ticket);

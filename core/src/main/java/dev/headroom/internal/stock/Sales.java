@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The sales and outgoing transfers of one item since a delivery, for the cancel of that. */
 public interface Sales {
@@ -16,7 +17,7 @@ public interface Sales {
   }
 
   /** Returns how much of a lot has covered the debts to each request since, if that is known. */
-  default Optional<Map<String, BigDecimal>> coveredBy(LotInfo lot) {
+  default Optional<Function<String, BigDecimal>> coveredBy(LotInfo lot) {
     return Optional.empty();
   }
 

@@ -6,6 +6,7 @@ import dev.headroom.spi.CounterId;
 import dev.headroom.spi.HoldRow;
 import dev.headroom.spi.LedgerKey;
 import dev.headroom.spi.LedgerRow;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The rows that items keep beside their own, while one plan is made. Which of them a batch needs is
@@ -26,12 +28,14 @@ public final class SideRows {
    * @param rows each with its row, if it exists
    * @param holds the rows of all open holds of some counters
    * @param activity what has happened to some items, since the version that was wanted or earlier
+   * @param reruns the {@link #reruns} of the plan before, if only rows and holds were added since
    */
   public record Read(
       Map<LedgerKey, Optional<LedgerRow>> rows,
       Map<CounterId, List<HoldRow>> holds,
-      Map<CounterId, Since> activity) {
-    public static final Read NONE = new Read(Map.of(), Map.of(), Map.of());
+      Map<CounterId, Since> activity,
+      List<Optional<?>> reruns) {
+    public static final Read NONE = new Read(Map.of(), Map.of(), Map.of(), List.of());
   }
 
   /** An item's activity after this version. */
@@ -42,7 +46,9 @@ public final class SideRows {
   private final Set<LedgerKey> wanted = new HashSet<>(0);
   private final Set<CounterId> wantedHolds = new HashSet<>(0);
   private final Map<LedgerKey, LedgerRow> written = new HashMap<>(0);
+  private final List<Optional<?>> reruns = new ArrayList<>(0);
   private final long now;
+  private long changesRerun;
 
   public SideRows(Read read, long now) {
     this.read = read;
@@ -88,6 +94,32 @@ public final class SideRows {
     }
     wantedActivity.merge(item, version, Math::min);
     return Activity.UNKNOWN;
+  }
+
+  /**
+   * Runs so many changes of history again, unless the plan before has. A plan that has wanted
+   * nothing so far will take the same course next time, so the order of its reruns identifies them.
+   */
+  public <T> Optional<T> runOnce(Class<T> type, int changes, Supplier<Optional<T>> rerun) {
+    changesRerun += changes;
+    Optional<T> result =
+        reruns.size() < read.reruns.size()
+            ? read.reruns.get(reruns.size()).map(type::cast)
+            : rerun.get();
+    if (isComplete()) {
+      reruns.add(result);
+    }
+    return result;
+  }
+
+  /** Returns the reruns that had all their inputs, in order. */
+  public List<Optional<?>> reruns() {
+    return reruns;
+  }
+
+  /** Returns how many changes of history this plan has run again. */
+  public long changesRerun() {
+    return changesRerun;
   }
 
   public Map<CounterId, Long> wantedActivity() {

@@ -124,7 +124,7 @@ public final class Withdrawal {
       List<Piece> found =
           sales
               .coveredBy(lot)
-              .map(since -> covers(0, lot, sale -> since.getOrDefault(sale, ZERO), most))
+              .map(since -> covers(0, lot, since, most))
               .orElseGet(() -> covers(firstDebt, lot, any -> most, most));
       covers.addAll(found);
       if (Piece.sum(found).compareTo(rest) < 0) {
@@ -172,11 +172,11 @@ public final class Withdrawal {
    * Reopens the debts that the same cancel reopens on a twin of the item, and gives back what left.
    * Returns the units that return to their lots.
    *
+   * @param bySale the twin's {@link #coversBySale}
    * @param firstDebt no older one has been covered since the delivery
    */
-  public List<Piece> follow(Withdrawal onTwin, long firstDebt) {
-    Map<String, List<Piece>> bySale = onTwin.coversBySale();
-    for (Piece lost : Piece.merged(onTwin.covers)) {
+  public List<Piece> follow(Map<String, List<Piece>> bySale, long firstDebt) {
+    for (Piece lost : Piece.merged(bySale.values().stream().flatMap(List::stream).toList())) {
       Function<String, BigDecimal> ofSale =
           sale ->
               Piece.sum(
@@ -187,7 +187,8 @@ public final class Withdrawal {
     return giveBackWhatLeft();
   }
 
-  private Map<String, List<Piece>> coversBySale() {
+  /** Returns the covers that it takes from the debts to each sale. */
+  public Map<String, List<Piece>> coversBySale() {
     return covers.stream()
         .collect(
             Collectors.groupingBy(

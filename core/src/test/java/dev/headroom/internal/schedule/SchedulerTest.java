@@ -15,7 +15,6 @@ import dev.headroom.Stock;
 import dev.headroom.internal.Settings;
 import dev.headroom.internal.TestSettings;
 import dev.headroom.internal.commit.Ending;
-import dev.headroom.internal.commit.Ledger;
 import dev.headroom.internal.commit.Writers;
 import dev.headroom.internal.model.Verdict;
 import dev.headroom.internal.plan.Attachment;
@@ -337,7 +336,7 @@ class SchedulerTest {
   void aStepOnALargeRequestMovesToTheLargeLane() {
     send(commands.of("").cancel("big"));
     Batch small = next("big");
-    postpone(small, new Decision.TooLarge(Ledger.LARGE_LINES));
+    postpone(small, Decision.TooLarge.FOR_A_SMALL_BATCH);
 
     assertThat(small.large).isFalse();
     assertThat(next("big").large).isTrue();
@@ -442,7 +441,10 @@ class SchedulerTest {
   @CanIgnoreReturnValue
   private Call deductLarge(String id) {
     return deduct(
-        id, IntStream.range(0, Ledger.LARGE_LINES).mapToObj(i -> id + i).toArray(String[]::new));
+        id,
+        IntStream.range(0, Decision.TooLarge.LEAST_LINES)
+            .mapToObj(i -> id + i)
+            .toArray(String[]::new));
   }
 
   @CanIgnoreReturnValue
