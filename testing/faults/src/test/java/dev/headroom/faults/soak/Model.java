@@ -9,6 +9,7 @@ final class Model {
   private Map<String, Long> lines = Map.of();
   private Map<String, Long> captured = Map.of();
   private boolean open;
+  private boolean allocated;
   private boolean undone;
   private long expiresAt;
 
@@ -32,6 +33,7 @@ final class Model {
       }
       case REFUND ->
           step.amounts().forEach((name, amount) -> lines.merge(name, -amount, Long::sum));
+      case ALLOCATE -> allocated = true;
       case RELEASE -> undone = true;
       case CANCEL -> {
         undone = true;
@@ -64,12 +66,19 @@ final class Model {
                 && asked.keySet().stream().anyMatch(c -> c.charAt(0) != Catalog.PLENTY));
       }
       case "EXPIRED" ->
-          step.operation() == Operation.RESTOCK
+          step.operation() == Operation.RESTOCK || step.namesALot()
               ? step.term() != 0
               : open
+                  && !allocated
+                  && step.operation() != Operation.ALLOCATE
                   && step.operation() != Operation.SETTLE
                   && step.operation() != Operation.CONFIRM_OR_RETAKE;
       case "RELEASED", "CANCELLED" -> undone;
+      case "UNKNOWN_LOT" -> step.namesALot() && step.operation() != Operation.RESTOCK;
+      case "OTHER_DEADLINE" ->
+          step.operation() == Operation.TRANSFER
+              ? step.amounts().keySet().stream().allMatch(c -> c.charAt(0) == Catalog.SCARCE)
+              : step.namesALot() && step.operation() == Operation.RESTOCK;
       case "STALE_LEVEL" -> step.operation() == Operation.RECOUNT;
       default -> false;
     };

@@ -1,6 +1,7 @@
 package dev.headroom.faults.soak;
 
 import static dev.headroom.Operation.ADJUST;
+import static dev.headroom.Operation.ALLOCATE;
 import static dev.headroom.Operation.CANCEL;
 import static dev.headroom.Operation.CAPTURE;
 import static dev.headroom.Operation.CHARGE;
@@ -11,16 +12,20 @@ import static dev.headroom.Operation.CONSUME;
 import static dev.headroom.Operation.DEDUCT;
 import static dev.headroom.Operation.EXTEND;
 import static dev.headroom.Operation.INCREASE;
+import static dev.headroom.Operation.PAUSE;
 import static dev.headroom.Operation.RECOUNT;
 import static dev.headroom.Operation.REFUND;
 import static dev.headroom.Operation.RELEASE;
 import static dev.headroom.Operation.RESERVE;
 import static dev.headroom.Operation.RESET;
 import static dev.headroom.Operation.RESTOCK;
+import static dev.headroom.Operation.RESUME;
 import static dev.headroom.Operation.SETTLE;
+import static dev.headroom.Operation.SET_DEADLINE;
 import static dev.headroom.Operation.SET_FLOOR;
 import static dev.headroom.Operation.SET_LIMIT;
 import static dev.headroom.Operation.TRANSFER;
+import static dev.headroom.Operation.WRITE_OFF;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,6 +46,12 @@ final class Plots {
     }
     if (kind < 16) {
       return draw(id);
+    }
+    if (kind < 18) {
+      return allocation(id);
+    }
+    if (kind < 20) {
+      return List.of(ofANamedLot(id, now));
     }
     return kind < 55 ? sale(id) : kind < 90 ? hold(id) : backOffice(id, now);
   }
@@ -101,6 +112,29 @@ final class Plots {
     return steps;
   }
 
+  /** An allocation never expires, so {@link Soak} releases those that a caller has given up. */
+  private static List<Step> allocation(String id) {
+    Map<String, Long> cart = cart();
+    String first = cart.keySet().iterator().next();
+    cart.merge(first, 1L, Long::sum);
+    return List.of(
+        new Step(RESERVE, id, Step.linesOf(cart), ttl(), 0),
+        new Step(ALLOCATE, id, ""),
+        new Step(CAPTURE, id, first + "=1"),
+        new Step(RELEASE, id, ""));
+  }
+
+  /** All processes meet on the same lot, which is a new one every two seconds. */
+  private static Step ofANamedLot(String id, Instant now) {
+    long deadline = (now.toEpochMilli() / 2_000 + 3) * 2_000;
+    return switch (below(8)) {
+      case 0 -> new Step(SET_DEADLINE, id, scarce() + "=0", 1_000 * below(2), deadline);
+      case 1 -> new Step(PAUSE, id, scarce() + "=0", 0, deadline);
+      case 2, 3 -> new Step(RESUME, id, scarce() + "=0", 0, deadline);
+      default -> new Step(RESTOCK, id, scarce() + "=" + (1 + below(8)), 0, deadline);
+    };
+  }
+
   /** The short holds expire while their next step is on its way. */
   private static int ttl() {
     return below(5) == 0 ? 1 + below(200) : 5_000;
@@ -133,6 +167,7 @@ final class Plots {
       case 9 -> List.of(new Step(SET_FLOOR, id, scarce() + "=0", 0, below(10) - 6));
       case 10, 11, 12, 13 -> List.of(transfer(id));
       case 14, 15 -> List.of(transfer(id), cancel);
+      case 16 -> List.of(new Step(WRITE_OFF, id, scarce() + "=" + (1 + below(3))));
       default -> List.of(restock);
     };
   }

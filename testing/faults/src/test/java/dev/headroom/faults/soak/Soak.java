@@ -106,6 +106,7 @@ final class Soak implements AutoCloseable {
     steps.add(onAllPlenty(Operation.DEDUCT, "closing", 1));
     try (JdbiHeadroom headroom = headroom(Duration.ZERO).build()) {
       insistOn(steps, headroom, "after");
+      insistOn(releasesOfOpenAllocations(), headroom, "releases");
     }
     try (JdbiHeadroom later = headroom(Duration.ofHours(1)).build();
         Connection connection = DriverManager.getConnection(url)) {
@@ -115,6 +116,21 @@ final class Soak implements AutoCloseable {
       return Evidence.collect(
           stories, later, connection, nodes.stream().map(node -> node.feed).toList());
     }
+  }
+
+  private List<Step> releasesOfOpenAllocations() {
+    return stories.entrySet().stream()
+        .filter(story -> hasApplied(story.getValue(), Operation.ALLOCATE))
+        .filter(story -> !hasApplied(story.getValue(), Operation.RELEASE))
+        .map(story -> new Step(Operation.RELEASE, story.getKey(), ""))
+        .toList();
+  }
+
+  private static boolean hasApplied(List<Call> calls, Operation operation) {
+    return calls.stream()
+        .anyMatch(
+            call ->
+                call.step().operation() == operation && call.told().kind() == Told.Kind.APPLIED);
   }
 
   private void insistOn(List<Step> steps, JdbiHeadroom headroom, String name) throws IOException {

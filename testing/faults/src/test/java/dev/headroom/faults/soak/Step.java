@@ -25,7 +25,8 @@ import java.util.function.Supplier;
  * @param story the id of the request that it makes or names
  * @param lines like {@code p1=2,s0=1}; empty if it has none. A draw lists its whole amount for each
  *     source, and a transfer lists its target with 0
- * @param term a floor, or a lot's deadline in milliseconds since 1970, or {@link #DRAW}; else 0
+ * @param term a floor, or a lot's deadline in milliseconds since 1970, or {@link #DRAW}; else 0. A
+ *     deadline on a whole second is also the name of its lot
  */
 record Step(Operation operation, String story, String lines, int ttlMillis, long term) {
   /** The term of a deduction or a hold that draws on its counters, the last one first. */
@@ -56,7 +57,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
 
   boolean hasOwnId() {
     return switch (operation) {
-      case CONSUME, EXTEND, CONFIRM, CONFIRM_OR_RETAKE, SETTLE, RELEASE, CANCEL -> false;
+      case CONSUME, EXTEND, ALLOCATE, CONFIRM, CONFIRM_OR_RETAKE, SETTLE, RELEASE, CANCEL -> false;
       default -> true;
     };
   }
@@ -67,6 +68,10 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
 
   boolean isDraw() {
     return (operation == Operation.DEDUCT || operation == Operation.RESERVE) && term == DRAW;
+  }
+
+  boolean namesALot() {
+    return term > 0 && term % 1_000 == 0;
   }
 
   Map<String, Long> amounts() {
@@ -93,7 +98,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
   /** Does the read that a recount needs first, and returns the write alone. */
   <R> Supplier<R> prepare(Writes<R> writes, Headroom reads) {
     List<Line> all = new ArrayList<>();
-    amounts().forEach((name, amount) -> all.add(Catalog.counter(name).line(amount)));
+    amounts().forEach((name, amount) -> all.add(counter(name).line(amount)));
     Counter first = all.isEmpty() ? null : all.get(0).counter();
     Duration ttl = Duration.ofMillis(ttlMillis);
     return switch (operation) {
@@ -109,6 +114,11 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
         all.sort(Comparator.comparing(Line::amount));
         yield () -> writes.transfer(story, all.get(1), all.get(0).counter());
       }
+      case WRITE_OFF -> () -> writes.writeOff(story, all);
+      case SET_DEADLINE ->
+          () -> writes.setDeadline(story, first, Instant.ofEpochMilli(term).plus(ttl));
+      case PAUSE -> () -> writes.pause(story, first);
+      case RESUME -> () -> writes.resume(story, first);
       case SET_FLOOR -> () -> writes.setFloor(story, first, term);
       case SET_LIMIT -> () -> writes.setLimit(story, first, all.get(0).amount());
       case CLEAR_LIMIT -> () -> writes.clearLimit(story, first);
@@ -122,6 +132,7 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
       case INCREASE -> () -> writes.increase(id(), story, all);
       case CAPTURE -> () -> writes.capture(id(), story, all);
       case EXTEND -> () -> writes.extend(story, ttl);
+      case ALLOCATE -> () -> writes.allocate(story);
       case CONFIRM -> () -> all.isEmpty() ? writes.confirm(story) : writes.confirm(story, all);
       case CONFIRM_OR_RETAKE -> () -> writes.confirmOrRetake(story);
       case SETTLE -> () -> writes.settle(story, all);
@@ -130,6 +141,10 @@ record Step(Operation operation, String story, String lines, int ttlMillis, long
       case CANCEL -> () -> writes.cancel(story);
       default -> throw new IllegalArgumentException("Only Headroom does " + operation);
     };
+  }
+
+  private Counter counter(String name) {
+    return namesALot() ? Catalog.counter(name).lot("" + term) : Catalog.counter(name);
   }
 
   private List<? extends Demand> demands(List<Line> all) {
