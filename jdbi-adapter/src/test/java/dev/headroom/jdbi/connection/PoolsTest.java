@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -77,18 +78,19 @@ class PoolsTest {
       assertThat(headroom.restock("delivery", SHOES.line(5)).isApplied()).isTrue();
 
       turnReadOnly(kind, pool);
+      // A pool may hand out a new connection before the second of its old ones.
       assertThat(
-              IntStream.range(0, 3)
+              IntStream.range(0, 10)
                   .mapToObj(
                       i ->
                           catchThrowable(
                               () ->
                                   headroom.inTransaction(
                                       (c, joined) -> joined.deduct("order", SHOES.line(1)))))
+                  .filter(Objects::nonNull)
                   .toList())
-          .as("each connection fails once at most")
-          .last()
-          .isNull();
+          .as("each of the two connections fails once at most")
+          .hasSizeBetween(1, 2);
       assertThat(headroom.balance(SHOES).available()).isEqualTo("4");
     }
   }
