@@ -66,7 +66,7 @@ final class Model {
                 && asked.keySet().stream().anyMatch(c -> c.charAt(0) != Catalog.PLENTY));
       }
       case "EXPIRED" ->
-          step.operation() == Operation.RESTOCK || step.namesALot()
+          (step.operation() == Operation.RESTOCK || step.namesALot())
               ? step.term() != 0
               : open
                   && !allocated
