@@ -106,7 +106,7 @@ final class Soak implements AutoCloseable {
     steps.add(onAllPlenty(Operation.DEDUCT, "closing", 1));
     try (JdbiHeadroom headroom = headroom(Duration.ZERO).build()) {
       insistOn(steps, headroom, "after");
-      insistOn(releasesOfOpenAllocations(), headroom, "releases");
+      insistOn(releasesOfAllocations(), headroom, "releases");
     }
     try (JdbiHeadroom later = headroom(Duration.ofHours(1)).build();
         Connection connection = DriverManager.getConnection(url)) {
@@ -118,19 +118,15 @@ final class Soak implements AutoCloseable {
     }
   }
 
-  private List<Step> releasesOfOpenAllocations() {
-    return stories.entrySet().stream()
-        .filter(story -> hasApplied(story.getValue(), Operation.ALLOCATE))
-        .filter(story -> !hasApplied(story.getValue(), Operation.RELEASE))
-        .map(story -> new Step(Operation.RELEASE, story.getKey(), ""))
+  /** Those that were said to be released too, since a faulty engine may have lost the release. */
+  private List<Step> releasesOfAllocations() {
+    return stories.values().stream()
+        .flatMap(List::stream)
+        .filter(call -> call.step().operation() == Operation.ALLOCATE)
+        .filter(call -> call.told().kind() == Told.Kind.APPLIED)
+        .map(call -> new Step(Operation.RELEASE, call.step().story(), ""))
+        .distinct()
         .toList();
-  }
-
-  private static boolean hasApplied(List<Call> calls, Operation operation) {
-    return calls.stream()
-        .anyMatch(
-            call ->
-                call.step().operation() == operation && call.told().kind() == Told.Kind.APPLIED);
   }
 
   private void insistOn(List<Step> steps, JdbiHeadroom headroom, String name) throws IOException {
